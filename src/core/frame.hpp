@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "core/frame_pool.hpp"
+#include "core/raw_format.hpp"
+#include "core/time.hpp"
+
+namespace stereoscope {
+
+inline constexpr std::size_t max_eyes = 2;
+
+constexpr std::string_view eye_name(std::size_t eye) { return eye == 0 ? "left" : "right"; }
+
+/// One eye's raw pixels. Copies share the buffer, and so may both eyes of a split frame.
+struct Frame {
+  BufferLease buffer;
+  std::size_t offset = 0;
+  RawFormat format;
+
+  [[nodiscard]] RawView view() const { return {buffer.data() + offset, format}; }
+};
+
+/// Frames taken at one moment: shown, dropped or reconfigured together.
+struct FramePair {
+  std::array<Frame, max_eyes> eyes;  ///< The second is empty for a lone camera.
+  std::size_t index = 0;             ///< Position in the source.
+  TimePoint arrival;
+};
+
+}  // namespace stereoscope

@@ -1,0 +1,9 @@
+#pragma once
+
+// Marks pixel maths that the CPU and CUDA engines share. Forced inlining lets the CPU's loops
+// vectorise it.
+#ifdef __CUDACC__
+#define STEREOSCOPE_PORTABLE __host__ __device__ __forceinline__
+#else
+#define STEREOSCOPE_PORTABLE [[gnu::always_inline]] inline
+#endif

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Text helpers that ignore the locale.
+namespace stereoscope {
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+std::string to_lower(std::string_view text);
+std::string_view trim(std::string_view text);
+
+/// The non-empty pieces between any of the separators.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+std::string join(const std::vector<std::string>& pieces, std::string_view separator);
+
+/// Orders "frame2" before "frame10".
+bool natural_less(std::string_view a, std::string_view b);
+
+/// The number that the whole text spells, if it does.
+template <typename Number>
+std::optional<Number> parse_number(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('+')) text.remove_prefix(1);
+  Number value{};
+  const char* end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, value);
+  if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
+  return value;
+}
+
+}  // namespace stereoscope

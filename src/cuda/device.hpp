@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+// Includes no CUDA header, and exists in builds without CUDA.
+namespace stereoscope::cuda {
+
+struct DeviceStatus {
+  std::string name;     ///< Of the current device, if there is one.
+  std::string problem;  ///< Why there is none, with the remedy.
+};
+
+DeviceStatus device_status();
+
+}  // namespace stereoscope::cuda

@@ -1,0 +1,9 @@
+#include "cuda/device.hpp"
+
+namespace stereoscope::cuda {
+
+DeviceStatus device_status() {
+  return {{}, "this build has no CUDA. Install the CUDA Toolkit, put nvcc on PATH and build again"};
+}
+
+}  // namespace stereoscope::cuda

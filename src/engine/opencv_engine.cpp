@@ -1,0 +1,137 @@
+#include <opencv2/core/cuda_stream_accessor.hpp>
+#include <opencv2/cudaimgproc.hpp>
+#include <opencv2/cudawarping.hpp>
+
+#include "core/error.hpp"
+#include "core/log.hpp"
+#include "cuda/device_frame.hpp"
+#include "cuda/stream.hpp"
+#include "engine/engine.hpp"
+#include "engine/opencv_bayer.hpp"
+#include "engine/opencv_input.hpp"
+#include "engine/remap_plan.hpp"
+
+namespace stereoscope {
+namespace {
+
+using cv::cuda::GpuMat;
+
+// OpenCV gets the outer two pixels wrong, so it is given a mirrored margin to get wrong instead.
+// Four keeps the rows aligned for its word loads.
+constexpr int margin = 4;
+constexpr bool has_deep_malvar = CV_VERSION_MAJOR > 4 || CV_VERSION_MINOR >= 12;
+
+/// The bits a channel has between the steps.
+int working_depth(const EngineSetup& setup) {
+  if (setup.format.bits == 8 && setup.depth == 8) return 8;
+  if (has_deep_malvar || setup.demosaic != Demosaic::malvar || !is_mosaic(setup.format.pattern)) {
+    return 16;
+  }
+  if (setup.depth == 16) {
+    throw Error(
+        "OpenCV {} has no 16-bit Malvar demosaic (4.12 does). Use --demosaic bilinear or --engine "
+        "cuda.",
+        CV_VERSION);
+  }
+  log::warn(
+      "OpenCV {} has no 16-bit Malvar demosaic, so {}-bit samples are rounded to 8 bits first. "
+      "--demosaic bilinear or --engine cuda keeps them.",
+      CV_VERSION, setup.format.bits);
+  return 8;
+}
+
+int mat_type(int depth, int channels) { return CV_MAKETYPE(depth == 8 ? CV_8U : CV_16U, channels); }
+
+cv::Size to_cv(Size size) { return {size.width, size.height}; }
+
+class OpenCvEngine final : public Engine {
+ public:
+  OpenCvEngine(const EngineSetup& setup, cuda::Stream& stream)
+      : format_(setup.format),
+        depth_(working_depth(setup)),
+        raw_stream_(stream.get()),
+        stream_(cv::cuda::StreamAccessor::wrapStream(raw_stream_)),
+        inside_({margin, margin}, to_cv(format_.size)) {
+    const bool usable_as_it_is = depth_ == 8 && format_.bits == 8 && format_.white() == 255 &&
+                                 format_.pattern != Pattern::rgb;
+    if (!usable_as_it_is) packed_.emplace(format_);
+
+    const cv::Size padded(divide_up(inside_.width, 4) * 4 + 2 * margin, inside_.height + 2 * margin);
+    input_.create(padded, mat_type(depth_, format_.pattern == Pattern::rgb ? 4 : 1));
+    input_.setTo(cv::Scalar::all(0), stream_);
+    colour_ = format_.pattern == Pattern::rgb ? input_ : GpuMat(padded, mat_type(depth_, 4));
+    if (is_mosaic(format_.pattern)) {
+      code_ = find_demosaicing_code(format_.pattern, setup.demosaic, stream_);
+    }
+
+    const RemapTable& table = setup.plan->table;
+    map_x_.upload(cv::Mat(table.x).reshape(1, table.size.height), stream_);
+    map_y_.upload(cv::Mat(table.y).reshape(1, table.size.height), stream_);
+    if (depth_ != setup.depth) deep_output_.create(to_cv(table.size), mat_type(depth_, 4));
+    stream_.waitForCompletion();
+  }
+
+  void upload(const Frame& frame) override {
+    if (packed_) {
+      packed_->upload(frame.view(), raw_stream_);
+    } else {
+      cuda::upload_rows(frame.view(), input_plane().data, input_.step, raw_stream_);
+    }
+  }
+
+  void render(const Surface& surface) override {
+    if (packed_) {
+      cuda::check(launch_unpack(packed_->view(), input_plane(), raw_stream_), "unpack a frame");
+    }
+    if (is_mosaic(format_.pattern)) {
+      cuda::check(launch_mirror_margin(input_plane(), margin, raw_stream_), "pad a frame");
+      cv::cuda::demosaicing(input_, colour_, code_, 4, stream_);
+    } else if (format_.pattern == Pattern::mono) {
+      cv::cuda::cvtColor(input_, colour_, cv::COLOR_GRAY2RGBA, 4, stream_);
+    }
+    GpuMat output(to_cv(surface.format.size), mat_type(surface.format.depth, 4), surface.rows);
+    const cv::Scalar opaque_black(0, 0, 0, (1 << depth_) - 1);
+    cv::cuda::remap(colour_(inside_), deep_output_.empty() ? output : deep_output_, map_x_, map_y_,
+                    cv::INTER_LINEAR, cv::BORDER_CONSTANT, opaque_black, stream_);
+    if (!deep_output_.empty()) deep_output_.convertTo(output, CV_8U, 255.0 / 65535, stream_);
+  }
+
+  [[nodiscard]] std::optional<RawView> device_frame() const override {
+    if (packed_) return packed_->view();
+    RawView view{input_plane().data, format_};
+    view.format.padded_stride = input_.step;
+    return view;
+  }
+
+ private:
+  [[nodiscard]] DevicePlane input_plane() const {
+    return {input_(inside_).data, input_.step, format_.size, depth_};
+  }
+
+  RawFormat format_;
+  int depth_;
+  cudaStream_t raw_stream_;
+  cv::cuda::Stream stream_;
+  cv::Rect inside_;
+  int code_ = 0;
+  std::optional<cuda::DeviceFrame> packed_;
+  GpuMat input_;
+  GpuMat colour_;
+  GpuMat map_x_;
+  GpuMat map_y_;
+  GpuMat deep_output_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_opencv_engine(const EngineSetup& setup, cuda::Stream& stream) {
+  try {
+    return std::make_unique<OpenCvEngine>(setup, stream);
+  } catch (const cv::Exception& failure) {
+    cuda::clear_error();
+    throw Error("OpenCV could not start on this GPU: {}. Rebuild it for this GPU, or use --engine cuda.",
+                failure.err);
+  }
+}
+
+}  // namespace stereoscope

@@ -1,0 +1,148 @@
+#include "gl/handles.hpp"
+
+#include <glad/gl.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "gl/context.hpp"
+
+namespace stereoscope::gl {
+namespace {
+
+template <typename Handle>
+Handle generate(void (*generator)(GLsizei, GLuint*)) {
+  GLuint name = 0;
+  generator(1, &name);
+  return Handle(name);
+}
+
+Buffer make_buffer(std::size_t bytes, const void* content, GLenum usage) {
+  auto buffer = generate<Buffer>(glGenBuffers);
+  glBindBuffer(GL_COPY_WRITE_BUFFER, buffer.get());
+  glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(bytes), content, usage);
+  check("allocate a buffer");
+  return buffer;
+}
+
+class MappedFrameMemory final : public FrameMemory {
+ public:
+  explicit MappedFrameMemory(std::size_t bytes) : buffer_(generate<Buffer>(glGenBuffers)) {
+    // Readable client storage is cached, so histograms and other engines can read it at speed.
+    constexpr GLbitfield access =
+        GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    const auto size = static_cast<GLsizeiptr>(round_up(bytes, sizeof(GLuint)));
+    glBindBuffer(GL_COPY_READ_BUFFER, buffer_.get());
+    glBufferStorage(GL_COPY_READ_BUFFER, size, nullptr, access | GL_CLIENT_STORAGE_BIT);
+    data_ = static_cast<std::uint8_t*>(glMapBufferRange(GL_COPY_READ_BUFFER, 0, size, access));
+    check("map a frame buffer");
+  }
+  std::uint8_t* data() override { return data_; }
+  [[nodiscard]] unsigned gl_buffer() const override { return buffer_.get(); }
+
+ private:
+  Buffer buffer_;
+  std::uint8_t* data_ = nullptr;
+};
+
+GLenum channel_type(ImageFormat format) {
+  return format.depth == 8 ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT;
+}
+
+}  // namespace
+
+void delete_buffer(unsigned name) noexcept { glDeleteBuffers(1, &name); }
+void delete_framebuffer(unsigned name) noexcept { glDeleteFramebuffers(1, &name); }
+void delete_query(unsigned name) noexcept { glDeleteQueries(1, &name); }
+void delete_texture(unsigned name) noexcept { glDeleteTextures(1, &name); }
+void delete_vertex_array(unsigned name) noexcept { glDeleteVertexArrays(1, &name); }
+void delete_fence(void* fence) noexcept { glDeleteSync(static_cast<GLsync>(fence)); }
+
+Query make_query() { return generate<Query>(glGenQueries); }
+
+VertexArray make_vertex_array() { return generate<VertexArray>(glGenVertexArrays); }
+
+Buffer make_device_buffer(std::size_t bytes) { return make_buffer(bytes, nullptr, GL_DYNAMIC_COPY); }
+
+Buffer make_device_buffer(std::span<const std::byte> content) {
+  return make_buffer(content.size(), content.data(), GL_STATIC_DRAW);
+}
+
+std::unique_ptr<FrameMemory> make_mapped_frame_memory(std::size_t bytes) {
+  return std::make_unique<MappedFrameMemory>(bytes);
+}
+
+Texture::Texture(ImageFormat format)
+    : format_(format), name_(generate<decltype(name_)>(glGenTextures)) {
+  const int limit = context_info().max_texture_side;
+  if (std::max(format.size.width, format.size.height) > limit) {
+    throw Error("{} is larger than this GPU's textures ({} a side). Use export with --engine cpu.",
+                to_string(format.size), limit);
+  }
+  glBindTexture(GL_TEXTURE_2D, get());
+  glTexStorage2D(GL_TEXTURE_2D, 1, format.depth == 8 ? GL_RGBA8 : GL_RGBA16, format.size.width,
+                 format.size.height);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  check("allocate a texture");
+}
+
+void Texture::upload(const std::uint8_t* rows) const {
+  glBindTexture(GL_TEXTURE_2D, get());
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, format_.size.width, format_.size.height, GL_RGBA,
+                  channel_type(format_), rows);
+  check("upload a texture");
+}
+
+void Texture::upload(const Buffer& pixel_buffer) const {
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixel_buffer.get());
+  upload(nullptr);
+  // Left bound, it would turn later uploads' pointers into offsets.
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+}
+
+Image Texture::read() const {
+  Image image(format_);
+  glBindTexture(GL_TEXTURE_2D, get());
+  glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, channel_type(format_), image.bytes.data());
+  check("read a texture");
+  return image;
+}
+
+Framebuffer::Framebuffer(Size size)
+    : colour_({size, 8}), name_(generate<decltype(name_)>(glGenFramebuffers)) {
+  bind();
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, colour_.get(), 0);
+  check("create a framebuffer");
+}
+
+void Framebuffer::bind() const { glBindFramebuffer(GL_FRAMEBUFFER, name_.get()); }
+
+Image read_framebuffer(Size size) {
+  Image image({size, 8});
+  glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, image.bytes.data());
+  check("read what was drawn");
+  const auto row_bytes = static_cast<std::ptrdiff_t>(image.format.row_bytes());
+  auto top = image.bytes.begin();
+  auto bottom = image.bytes.end();
+  for (int row = 0; row < size.height / 2; ++row, top += row_bytes) {
+    bottom -= row_bytes;
+    std::swap_ranges(top, top + row_bytes, bottom);
+  }
+  return image;
+}
+
+Fence::Fence() : sync_(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)) {
+  glFlush();
+  check("place a fence");
+}
+
+bool Fence::reached() const {
+  const GLenum state = glClientWaitSync(static_cast<GLsync>(sync_.get()), 0, 0);
+  if (state == GL_WAIT_FAILED) check("test a fence");
+  return state != GL_TIMEOUT_EXPIRED;
+}
+
+}  // namespace stereoscope::gl

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "core/frame_pool.hpp"
+#include "core/surface.hpp"
+#include "core/unique_handle.hpp"
+
+namespace stereoscope::gl {
+
+void delete_buffer(unsigned name) noexcept;
+void delete_framebuffer(unsigned name) noexcept;
+void delete_query(unsigned name) noexcept;
+void delete_texture(unsigned name) noexcept;
+void delete_vertex_array(unsigned name) noexcept;
+void delete_fence(void* fence) noexcept;
+
+using Buffer = UniqueHandle<unsigned, delete_buffer>;
+using Query = UniqueHandle<unsigned, delete_query>;
+using VertexArray = UniqueHandle<unsigned, delete_vertex_array>;
+
+Query make_query();
+VertexArray make_vertex_array();
+
+/// Storage on the GPU, which only the GPU writes.
+Buffer make_device_buffer(std::size_t bytes);
+Buffer make_device_buffer(std::span<const std::byte> content);
+
+/// A persistently mapped buffer in host memory. Any thread may write it; destroy it on the
+/// context's.
+std::unique_ptr<FrameMemory> make_mapped_frame_memory(std::size_t bytes);
+
+/// RGBA storage that is never reallocated, so a CUDA registration stays valid.
+class Texture {
+ public:
+  explicit Texture(ImageFormat format);
+
+  [[nodiscard]] unsigned get() const { return name_.get(); }
+  [[nodiscard]] ImageFormat format() const { return format_; }
+
+  void upload(const std::uint8_t* rows) const;
+  void upload(const Buffer& pixel_buffer) const;
+  /// Blocks until earlier drawing is done.
+  [[nodiscard]] Image read() const;
+
+ private:
+  ImageFormat format_;
+  UniqueHandle<unsigned, delete_texture> name_;
+};
+
+/// An 8-bit drawing surface outside any window.
+class Framebuffer {
+ public:
+  explicit Framebuffer(Size size);
+  void bind() const;
+
+ private:
+  Texture colour_;
+  UniqueHandle<unsigned, delete_framebuffer> name_;
+};
+
+/// Reads the bound framebuffer, top row first. Blocks until drawing is done.
+Image read_framebuffer(Size size);
+
+/// A point in the command stream, placed and flushed on construction.
+class Fence {
+ public:
+  Fence();
+  /// Does not block.
+  [[nodiscard]] bool reached() const;
+
+ private:
+  UniqueHandle<void*, delete_fence> sync_;
+};
+
+}  // namespace stereoscope::gl
