@@ -31,6 +31,12 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(blanks) - first + 1);
 }
 
+std::string squash(std::string_view text) {
+  std::string kept = to_lower(text);
+  std::erase_if(kept, [](char c) { return !is_digit(c) && (c < 'a' || c > 'z'); });
+  return kept;
+}
+
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> pieces;
   std::size_t start = text.find_first_not_of(separators);

@@ -13,6 +13,12 @@ constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 std::string to_lower(std::string_view text);
 std::string_view trim(std::string_view text);
+/// The letters and digits alone, in lower case: "Camera_MatrixL" gives "cameramatrixl".
+std::string squash(std::string_view text);
+
+constexpr bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
 
 /// The non-empty pieces between any of the separators.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);

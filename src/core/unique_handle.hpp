@@ -23,6 +23,8 @@ class UniqueHandle {
 
   [[nodiscard]] Handle get() const { return handle_; }
   explicit operator bool() const { return handle_ != Handle{}; }
+  /// For a handle that something else has destroyed or taken over.
+  void release() { handle_ = Handle{}; }
 
  private:
   Handle handle_{};

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "calib/lens_model.hpp"
+#include "core/remap_table.hpp"
+
+// From calibration files to remap tables. The rest of the program needs only this header.
+namespace stereoscope {
+
+/// Where the frames lie on the sensor that was calibrated.
+struct SensorWindow {
+  std::optional<std::array<double, 2>> binning;  ///< Calibrated pixels to a frame's, across and down.
+  std::optional<std::array<int, 2>> crop;        ///< The frame's corner, in calibrated pixels.
+};
+
+struct CalibrationOptions {
+  std::vector<std::filesystem::path> calib;
+  std::vector<std::filesystem::path> maps;
+  std::string built_in;  ///< A source's own calibration, as text; files take precedence.
+  double alpha = 0;
+  std::optional<LensModel> lens_model;
+  std::optional<std::array<int, 2>> cameras;
+  SensorWindow window;
+
+  [[nodiscard]] bool empty() const { return calib.empty() && maps.empty() && built_in.empty(); }
+};
+
+struct CameraReport {
+  std::string name;
+  std::string model;  ///< Empty for ready tables, which have no field of view either.
+  std::size_t coefficients = 0;
+  Size size;
+  std::array<double, 2> field_of_view_deg{};  ///< Of the rectified view, across and down.
+  double valid_share = 0;
+};
+
+/// What was understood from the files.
+struct CalibrationReport {
+  std::string format;
+  std::vector<std::string> keys;
+  std::vector<CameraReport> cameras;
+  std::optional<double> baseline;  ///< In the calibration's own unit.
+  bool vertical = false;
+  bool computed = false;      ///< The files gave no R and P.
+  bool size_assumed = false;  ///< Neither the files nor the caller gave a size.
+  std::vector<std::string> warnings;
+
+  /// Logs the warning too.
+  void warn(std::string warning);
+};
+
+struct Calibration {
+  std::vector<RemapTable> tables;  ///< One an eye.
+  CalibrationReport report;
+};
+
+/// `frames` has each eye's upright size. If it is empty, the files say how many and how large.
+Calibration load_calibration(const CalibrationOptions& options, const std::vector<Size>& frames);
+
+}  // namespace stereoscope

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// A calibration file of any syntax, flattened to named values.
+namespace stereoscope {
+
+inline constexpr std::size_t max_calibration_bytes = std::size_t{256} << 20;
+inline constexpr std::size_t max_table_file_bytes = std::size_t{1} << 30;
+inline constexpr int max_nesting = 32;
+inline constexpr std::size_t max_entries = 50'000;
+
+struct Entry {
+  std::string file;
+  std::string key;                ///< As written, with "/" between levels.
+  std::vector<std::string> path;  ///< The key's levels, each squashed. Never empty.
+  std::vector<double> numbers;
+  std::vector<std::size_t> shape;
+  bool integers = false;  ///< The file declares a whole-number type.
+  std::string text;       ///< A lone value, as written.
+  std::string problem;    ///< Why this is not a list of numbers, if it is not.
+
+  /// "FILE: KEY", to start a message.
+  [[nodiscard]] std::string where() const { return file + ": " + key; }
+  /// Throws unless there are as many finite numbers as one of `counts`. `what` is what they mean.
+  [[nodiscard]] const std::vector<double>& expect(std::initializer_list<std::size_t> counts,
+                                                  std::string_view what) const;
+  [[nodiscard]] double scalar() const { return expect({1}, "this key").front(); }
+};
+
+struct Document {
+  std::string file;
+  std::vector<Entry> entries;
+
+  Entry& add(std::string key);
+  /// The entry with this key, in any letter case or punctuation; null if there is none.
+  [[nodiscard]] const Entry* find(std::string_view key) const;
+  [[nodiscard]] const Entry& require(std::string_view key) const;
+};
+
+using Documents = std::vector<Document>;
+
+/// Throws if two entries that mean the same thing differ by more than rounding.
+void check_agreement(const Entry& first, const Entry& second);
+
+/// Adds the numbers in `text`, which blanks separate, so a comma can only be a decimal one.
+void append_numbers(Entry& entry, std::string_view text);
+
+[[noreturn]] void refuse_nesting(const Document& document);
+
+/// The files' names, for a message.
+std::string file_names(const Documents& documents);
+
+}  // namespace stereoscope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <opencv2/core/affine.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "calib/lens.hpp"
+#include "core/size.hpp"
+
+namespace stereoscope {
+
+/// OpenCV's R1 and P1: the camera turned to its rectified direction, and its ideal lens.
+struct Rectification {
+  cv::Matx33d rotation;
+  cv::Matx34d projection;
+  std::optional<Size> size;  ///< Of the rectified view, if not the camera's.
+};
+
+struct Camera {
+  std::string name;
+  Lens lens;
+  std::optional<Size> size;
+  std::optional<Rectification> rectification;
+};
+
+/// What every file format is read into.
+struct StereoRig {
+  std::string files;            ///< For messages.
+  std::vector<Camera> cameras;  ///< Left, then right; or a lone camera.
+  std::optional<cv::Affine3d> left_to_right;
+};
+
+}  // namespace stereoscope
