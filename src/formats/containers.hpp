@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+
+#include "core/files.hpp"
+#include "formats/frame_file.hpp"
+
+// One opener for each container. Each has been given a file that starts as its kind does.
+namespace stereoscope {
+
+std::unique_ptr<FrameFile> open_headerless(InputFile file, const RawOptions& options);
+std::unique_ptr<FrameFile> open_netpbm(InputFile file);
+std::unique_ptr<FrameFile> open_npy(InputFile file);
+std::unique_ptr<FrameFile> open_ser(InputFile file, const RawOptions& options);
+/// A DNG too.
+std::unique_ptr<FrameFile> open_tiff(InputFile file);
+std::unique_ptr<FrameFile> open_dng(const std::string& path);
+/// Whatever OpenCV decodes.
+std::unique_ptr<FrameFile> open_picture(InputFile file, std::string_view container, std::size_t pages = 1);
+
+}  // namespace stereoscope

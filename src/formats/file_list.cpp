@@ -1,0 +1,97 @@
+#include "formats/file_list.hpp"
+
+#include <glob.h>
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <span>
+
+#include "core/error.hpp"
+#include "core/log.hpp"
+#include "core/text.hpp"
+
+namespace stereoscope {
+namespace {
+
+namespace fs = std::filesystem;
+using Paths = std::vector<fs::path>;
+
+constexpr std::string_view frame_extensions =
+    ".png .pgm .ppm .pnm .tif .tiff .jpg .bmp .npy .ser .dng .raw .bin .bayer .dat .gray .grey";
+constexpr std::string_view stray_extensions = ".txt .md .csv .db .ini .json .xml .yaml .yml .log .npz .part";
+
+std::string kind_of(const fs::path& path) {
+  const std::string extension = to_lower(path.extension().string());
+  if (extension == ".tiff") return ".tif";
+  return extension == ".jpeg" ? ".jpg" : extension;
+}
+
+bool is_one_of(const fs::path& path, std::string_view extensions) {
+  return std::ranges::count(split(extensions, " "), kind_of(path)) > 0;
+}
+
+Paths without_strays(Paths paths) {
+  std::erase_if(paths, [](const fs::path& path) {
+    std::error_code ignored;
+    return path.filename().string().starts_with('.') || is_one_of(path, stray_extensions) ||
+           !fs::is_regular_file(path, ignored);
+  });
+  const auto is_frame = [](const fs::path& path) { return is_one_of(path, frame_extensions); };
+  if (std::ranges::any_of(paths, is_frame)) std::erase_if(paths, std::not_fn(is_frame));
+  return paths;
+}
+
+/// A preview beside raw frames is no part of the sequence.
+void keep_commonest_kind(Paths& paths, const std::string& source) {
+  std::map<std::string, std::size_t> counts;
+  for (const fs::path& path : paths) ++counts[is_one_of(path, frame_extensions) ? kind_of(path) : ""];
+  if (counts.size() < 2) return;
+  const std::string kind = std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; })->first;
+  const std::size_t others = std::erase_if(paths, [&](const fs::path& path) { return kind_of(path) != kind; });
+  log::warn("{}: using its {} {} files and not the {} of other kinds; a quoted glob picks others", source,
+            paths.size(), kind, others);
+}
+
+Paths list_folder(const fs::path& folder) {
+  Paths paths;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    paths.push_back(entry->path());
+  }
+  if (error) throw Error("cannot list {}: {}. Check its permissions.", folder.string(), error.message());
+  return without_strays(std::move(paths));
+}
+
+Paths expand_glob(const std::string& pattern) {
+  glob_t matches{};
+  const std::unique_ptr<glob_t, void (*)(glob_t*)> owner(&matches, globfree);
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): sources are opened before any thread starts
+  if (glob(pattern.c_str(), GLOB_NOSORT | GLOB_BRACE | GLOB_TILDE, nullptr, &matches) != 0) return {};
+  const std::span names(matches.gl_pathv, matches.gl_pathc);
+  return without_strays({names.begin(), names.end()});
+}
+
+}  // namespace
+
+Paths list_frame_files(const std::string& source) {
+  std::error_code ignored;
+  Paths paths;
+  if (fs::is_directory(source, ignored)) {
+    paths = list_folder(source);
+    // EuRoC and KITTI keep a camera's frames one level down.
+    const fs::path data = fs::path(source) / "data";
+    if (paths.empty() && fs::is_directory(data, ignored)) paths = list_folder(data);
+    if (paths.empty()) throw Error("{} holds no frames. Name the folder that the frame files are in.", source);
+  } else if (fs::exists(source, ignored) || source.find_first_of("*?[{~") == std::string::npos) {
+    return {source};
+  } else {
+    paths = expand_glob(source);
+    if (paths.empty()) throw Error("no frame file matches {}. Check the path and the pattern.", source);
+  }
+  keep_commonest_kind(paths, source);
+  std::ranges::sort(paths, natural_less, [](const fs::path& path) -> const std::string& { return path.native(); });
+  return paths;
+}
+
+}  // namespace stereoscope

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace stereoscope {
+
+/// The frame files that a file name, folder or glob stands for, in natural order and without
+/// strays. Throws if there are none.
+std::vector<std::filesystem::path> list_frame_files(const std::string& source);
+
+}  // namespace stereoscope

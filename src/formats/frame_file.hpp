@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "core/immovable.hpp"
+#include "core/raw_format.hpp"
+#include "core/time.hpp"
+#include "formats/raw_options.hpp"
+
+namespace stereoscope {
+
+/// What a file says its samples mean.
+struct FileLevels {
+  int black = 0;
+  int white = 0;
+  std::array<double, 2> red_blue_gains{1, 1};
+};
+
+/// One file of frames, all of one format, read in any order by one thread at a time.
+class FrameFile : Immovable {
+ public:
+  [[nodiscard]] virtual std::string_view container() const = 0;
+  /// At least 1.
+  [[nodiscard]] virtual std::size_t count() const { return 1; }
+  /// As the file has it; `mono` where it names no pattern. May decode the first frame.
+  virtual RawFormat format() = 0;
+  /// Writes `format().used_bytes()` bytes.
+  virtual void read(std::size_t index, std::uint8_t* out) = 0;
+
+  /// From any origin.
+  [[nodiscard]] virtual std::optional<Duration> timestamp(std::size_t /*index*/) const { return std::nullopt; }
+  [[nodiscard]] virtual std::optional<FileLevels> levels() const { return std::nullopt; }
+  /// Bytes at the end that make no whole frame.
+  [[nodiscard]] virtual std::uint64_t leftover_bytes() const { return 0; }
+};
+
+inline constexpr std::string_view headerless_container = "headerless";
+
+/// Finds the container from the content. Cheap: nothing is decoded yet.
+std::unique_ptr<FrameFile> open_frame_file(const std::filesystem::path& path, const RawOptions& options);
+
+}  // namespace stereoscope

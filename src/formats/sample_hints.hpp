@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/raw_format.hpp"
+
+// What a frame's samples suggest about its format. Good for hints, and never for a silent choice.
+namespace stereoscope {
+
+/// For three channels, this looks at green.
+bool looks_like_mosaic(const RawView& frame);
+int largest_sample(const RawView& frame);
+bool has_equal_channels(const RawView& colour_frame);
+
+}  // namespace stereoscope
