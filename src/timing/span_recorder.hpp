@@ -20,13 +20,14 @@ class SpanRecorder {
   void begin_pair(std::uint64_t pair);
 
   /// Calls `enqueue`, and times what it puts on `queue`. The span starts when the queue's earlier
-  /// work ends, so no stage is blamed for the one before it.
+  /// work ends, so no stage is blamed for the one before it. Returns the mark at its end.
   template <typename Enqueue>
-  void measure(Stage stage, Lane lane, WorkQueue& queue, Enqueue&& enqueue) {
+  WorkQueue::Mark measure(Stage stage, Lane lane, WorkQueue& queue, Enqueue&& enqueue) {
     const Range range(queue, stage);
     const WorkQueue::Mark begin = queue.mark();
     enqueue();
     pending_.push_back({stage, lane, pair_, &queue, begin, queue.mark()});
+    return pending_.back().end;
   }
 
   /// Records a span that the host timed itself.

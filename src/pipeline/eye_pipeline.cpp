@@ -1,0 +1,52 @@
+#include "pipeline/eye_pipeline.hpp"
+
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/log.hpp"
+
+namespace stereoscope {
+
+EyePipeline::EyePipeline(std::unique_ptr<Engine> engine, std::unique_ptr<HistogramQueue> histograms, WorkQueue& queue,
+                         SpanRecorder& spans, Lane lane)
+    : engine_(std::move(engine)), histograms_(std::move(histograms)), queue_(queue), spans_(spans), lane_(lane) {}
+
+EyePipeline::~EyePipeline() {
+  try {
+    queue_.finish();
+  } catch (const Error& failure) {
+    log::write(log::Level::debug, failure.what());
+  }
+}
+
+void EyePipeline::upload(const Frame& frame) {
+  release_previous();
+  previous_ = std::exchange(current_, {frame});
+  counted_ = false;
+  spans_.measure(Stage::upload, lane_, queue_, [&] { engine_->upload(frame); });
+}
+
+void EyePipeline::render(const Surface& surface) {
+  current_.done = spans_.measure(Stage::kernels, lane_, queue_, [&] { engine_->render(surface); });
+}
+
+void EyePipeline::settle() {
+  release_previous();
+  if (!histograms_) return;
+  if (!std::exchange(counted_, true) && histograms_pending_ < HistogramQueue::capacity) {
+    histograms_->submit(engine_->device_frame().value_or(current_.frame.view()));
+    ++histograms_pending_;
+  }
+  while (const std::optional<Histogram> result = histograms_->poll()) {
+    histogram_ = result;
+    --histograms_pending_;
+  }
+}
+
+void EyePipeline::release_previous() {
+  if (!previous_.frame.buffer) return;
+  if (!queue_.time_of(previous_.done)) queue_.finish();
+  previous_ = {};
+}
+
+}  // namespace stereoscope

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "analysis/histogram.hpp"
+#include "engine/engine.hpp"
+#include "timing/span_recorder.hpp"
+
+namespace stereoscope {
+
+/// One eye's engine on that eye's queue. It holds each frame for as long as the queue reads it.
+class EyePipeline : Immovable {
+ public:
+  /// `histograms` may be null.
+  EyePipeline(std::unique_ptr<Engine> engine, std::unique_ptr<HistogramQueue> histograms, WorkQueue& queue, SpanRecorder& spans, Lane lane);
+  ~EyePipeline() override;
+
+  void upload(const Frame& frame);
+  void render(const Surface& surface);
+
+  /// Gives back the frame before this one, and counts this one's histogram.
+  void settle();
+
+  [[nodiscard]] const std::optional<Histogram>& histogram() const { return histogram_; }
+
+ private:
+  struct Held {
+    Frame frame;
+    WorkQueue::Mark done = 0;
+  };
+
+  void release_previous();
+
+  std::unique_ptr<Engine> engine_;
+  std::unique_ptr<HistogramQueue> histograms_;
+  WorkQueue& queue_;
+  SpanRecorder& spans_;
+  Lane lane_;
+  Held current_;
+  Held previous_;
+  bool counted_ = true;
+  std::size_t histograms_pending_ = 0;
+  std::optional<Histogram> histogram_;
+};
+
+}  // namespace stereoscope

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "core/orientation.hpp"
+#include "pipeline/backend.hpp"
+#include "pipeline/eye_pipeline.hpp"
+#include "pipeline/machine.hpp"
+
+namespace stereoscope {
+
+struct EyeSetup {
+  RawFormat format;
+  Orientation orientation;
+  std::optional<RemapTable> table;  ///< For the upright frame; empty without a calibration.
+};
+
+struct PipelineSetup {
+  std::vector<EyeSetup> eyes;
+  std::size_t buffer_bytes = 0;  ///< Of each buffer in the pool.
+  /// One being filled, one in the mailbox, one on screen and the one before it.
+  std::size_t buffers = 4;
+  Destination destination = Destination::host;
+  bool has_gl_context = false;
+  int depth = 8;
+  bool histograms = false;
+};
+
+/// Both eyes, from raw pairs to textures or host memory. For one thread: the one whose OpenGL
+/// context is current, if there is one. Its pools must outlive every frame taken from them.
+class StereoPipeline : Immovable {
+ public:
+  /// Takes the best mode that satisfies the request, and logs why it passed over any.
+  StereoPipeline(PipelineSetup setup, const ModeRequest& request);
+  ~StereoPipeline() override;
+
+  /// Switches both eyes, and shows the current pair anew. If it throws, nothing has changed.
+  void reconfigure(const Mode& mode);
+
+  /// Queues a pair's work. A CUDA engine blocks only for `host` interop, `cpu` always.
+  void process(const FramePair& pair);
+  /// The work that can wait until the pair is on screen: returning buffers, histograms, timings.
+  void settle();
+
+  /// Where the current engine reads frames fastest. Any pool's frames work with any engine.
+  [[nodiscard]] FramePool& pool();
+  /// Null before the first pair, and for a host destination.
+  [[nodiscard]] const gl::Texture* texture(std::size_t eye) const;
+  /// The current pair's result. Blocks.
+  Image read(std::size_t eye);
+
+  [[nodiscard]] const Mode& mode() const { return mode_; }
+  [[nodiscard]] const Machine& machine() const { return machine_; }
+  [[nodiscard]] std::size_t eyes() const { return setup_.eyes.size(); }
+  [[nodiscard]] bool calibrated() const { return calibrated_; }
+  [[nodiscard]] Size output_size(std::size_t eye) const;
+  [[nodiscard]] const std::optional<FramePair>& current_pair() const { return current_; }
+  [[nodiscard]] const std::optional<Histogram>& histogram(std::size_t eye) const;
+  [[nodiscard]] SpanRecorder& spans() { return spans_; }
+  /// Needs an OpenGL context.
+  [[nodiscard]] WorkQueue& gl_queue() { return *gl_queue_; }
+
+ private:
+  struct Processor {
+    std::unique_ptr<Backend> backend;
+    std::unique_ptr<FramePool> pool;
+  };
+  /// What a mode switch replaces. The eyes go first, and so finish their work first.
+  struct Stages {
+    std::unique_ptr<Target> target;
+    std::deque<EyePipeline> eyes;
+  };
+
+  Processor& processor_for(EngineKind engine);
+  const std::shared_ptr<const RemapPlan>& plan_for(std::size_t eye, bool rectify);
+  void run(Stages& stages, const FramePair& pair);
+
+  PipelineSetup setup_;
+  Machine machine_;
+  bool calibrated_;
+  Mode mode_;
+  std::unique_ptr<WorkQueue> gl_queue_;
+  SpanRecorder spans_;
+  std::uint64_t processed_ = 0;
+  std::array<Processor, count_of<EngineKind>> processors_;
+  std::array<std::array<std::shared_ptr<const RemapPlan>, 2>, max_eyes> plans_;
+  std::optional<FramePair> current_;
+  std::unique_ptr<Stages> stages_;
+};
+
+}  // namespace stereoscope
