@@ -20,7 +20,8 @@ stereoscope_module(formats
   PRIVATE opencv_imgcodecs opencv_imgproc PkgConfig::libraw TIFF::TIFF)
 
 stereoscope_module(timing
-  SOURCES distribution.cpp frame_pacer.cpp refresh_meter.cpp span_recorder.cpp trace.cpp
+  SOURCES distribution.cpp frame_loop.cpp frame_pacer.cpp refresh_meter.cpp span_recorder.cpp
+          trace.cpp
   PUBLIC stereoscope_core)
 
 stereoscope_module(cuda
@@ -56,3 +57,56 @@ if(with_opencv_cuda)
     PRIVATE engine/opencv_bayer.cpp engine/opencv_engine.cpp engine/opencv_input.cu)
   target_link_libraries(stereoscope_engine PRIVATE opencv_cudaimgproc opencv_cudawarping)
 endif()
+
+stereoscope_module(interop
+  SOURCES target.cpp
+  CUDA_SOURCES one_map_targets.cpp shared_objects.cpp staged_targets.cpp
+  PUBLIC stereoscope_cuda stereoscope_gl stereoscope_timing
+  PRIVATE stereoscope_glad)
+
+stereoscope_module(analysis
+  SOURCES histogram.cpp reference.cpp
+  CUDA_SOURCES cuda_histogram_queue.cpp histogram_kernel.cu
+  PUBLIC stereoscope_cuda)
+
+stereoscope_module(pipeline
+  SOURCES backend.cpp eye_pipeline.cpp machine.cpp stereo_pipeline.cpp
+  CUDA_SOURCES cuda_backend.cpp
+  PUBLIC stereoscope_analysis stereoscope_engine stereoscope_interop)
+
+stereoscope_module(view
+  SOURCES actions.cpp help_card.cpp painter.cpp status.cpp viewer.cpp window.cpp
+  PUBLIC stereoscope_capture stereoscope_pipeline
+  PRIVATE glfw opencv_imgproc stereoscope_glad)
+stereoscope_embed(stereoscope_view shaders/eye.frag shaders/eye.vert)
+
+stereoscope_module(bench
+  SOURCES bench.cpp busy_work.cpp histograms.cpp latency.cpp measuring.cpp memory.cpp
+          opencv_cpu.cpp pacing.cpp workload.cpp
+  CUDA_SOURCES bare_upload.cpp
+  PUBLIC stereoscope_calib stereoscope_view
+  PRIVATE opencv_imgproc stereoscope_glad)
+stereoscope_embed(stereoscope_bench shaders/busy.comp)
+if(with_opencv_cuda)
+  target_sources(stereoscope_bench PRIVATE bench/classic_loop.cpp)
+  # OpenCV's modules bring NPP with them.
+  target_link_libraries(stereoscope_bench PRIVATE opencv_cudaimgproc opencv_cudawarping)
+endif()
+
+foreach(target stereoscope_pipeline stereoscope_bench)
+  target_compile_definitions(${target} PRIVATE
+    $<$<BOOL:${with_cuda}>:STEREOSCOPE_WITH_CUDA>
+    $<$<BOOL:${with_opencv_cuda}>:STEREOSCOPE_WITH_OPENCV_CUDA>)
+endforeach()
+
+stereoscope_module(app
+  SOURCES bench_command.cpp command_line.cpp every_pair.cpp export_command.cpp
+          histogram_command.cpp info_command.cpp input.cpp interrupt.cpp maps_command.cpp
+          option_table.cpp output.cpp progress_bar.cpp run_report.cpp view_command.cpp
+  PUBLIC stereoscope_bench
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(stereoscope_app PRIVATE STEREOSCOPE_VERSION="${PROJECT_VERSION}")
+
+add_executable(stereoscope app/main.cpp)
+target_link_libraries(stereoscope PRIVATE stereoscope_app stereoscope_options)
+set_target_properties(stereoscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -14,26 +14,31 @@ constexpr std::size_t result_bytes = sizeof(Histogram::counts);
 
 class CudaHistogramQueue final : public HistogramQueue {
  public:
-  CudaHistogramQueue(cuda::Stream& stream, const std::optional<RawFormat>& uploaded) : stream_(stream.get()) {
+  CudaHistogramQueue(cuda::Stream& stream, const std::optional<RawFormat>& uploaded)
+      : stream_(stream.get()) {
     if (uploaded) frame_.emplace(*uploaded);
   }
 
   void submit(const RawView& frame) override {
-    if (submitted_ - taken_ == capacity) throw Error("{} histograms are waiting. Take some first.", capacity);
+    if (submitted_ - taken_ == capacity)
+      throw Error("{} histograms are waiting. Take some first.", capacity);
     if (frame_) frame_->upload(frame, stream_);
     Slot& slot = slots_.at(submitted_ % capacity);
     slot.format = frame.format;
     cuda::check(cudaMemsetAsync(counts_.get(), 0, result_bytes, stream_), "clear a histogram");
-    cuda::check(launch_histogram(frame_ ? frame_->view() : frame, reinterpret_cast<ChannelCounts*>(counts_.get()), stream_),
+    cuda::check(launch_histogram(frame_ ? frame_->view() : frame,
+                                 reinterpret_cast<ChannelCounts*>(counts_.get()), stream_),
                 "count a histogram");
-    cuda::check(cudaMemcpyAsync(result(submitted_), counts_.get(), result_bytes, cudaMemcpyDeviceToHost, stream_),
+    cuda::check(cudaMemcpyAsync(result(submitted_), counts_.get(), result_bytes,
+                                cudaMemcpyDeviceToHost, stream_),
                 "download a histogram");
     cuda::check(cudaEventRecord(slot.done.get(), stream_), "record an event");
     ++submitted_;
   }
 
   std::optional<Histogram> poll() override {
-    if (taken_ == submitted_ || !cuda::has_happened(slots_.at(taken_ % capacity).done)) return std::nullopt;
+    if (taken_ == submitted_ || !cuda::has_happened(slots_.at(taken_ % capacity).done))
+      return std::nullopt;
     return wait();
   }
 
@@ -51,7 +56,9 @@ class CudaHistogramQueue final : public HistogramQueue {
     RawFormat format;
   };
 
-  [[nodiscard]] std::uint8_t* result(std::size_t number) const { return results_.get() + number % capacity * result_bytes; }
+  [[nodiscard]] std::uint8_t* result(std::size_t number) const {
+    return results_.get() + number % capacity * result_bytes;
+  }
 
   cudaStream_t stream_;
   std::optional<cuda::DeviceFrame> frame_;
@@ -64,7 +71,8 @@ class CudaHistogramQueue final : public HistogramQueue {
 
 }  // namespace
 
-std::unique_ptr<HistogramQueue> make_cuda_histogram_queue(cuda::Stream& stream, const std::optional<RawFormat>& uploaded) {
+std::unique_ptr<HistogramQueue> make_cuda_histogram_queue(
+    cuda::Stream& stream, const std::optional<RawFormat>& uploaded) {
   return std::make_unique<CudaHistogramQueue>(stream, uploaded);
 }
 

@@ -10,13 +10,17 @@
 namespace stereoscope {
 namespace {
 
-double total(const ChannelCounts& counts) { return std::accumulate(counts.bins.begin(), counts.bins.end(), 0.0); }
+double total(const ChannelCounts& counts) {
+  return std::accumulate(counts.bins.begin(), counts.bins.end(), 0.0);
+}
 
 class CpuHistogramQueue final : public HistogramQueue {
  public:
   void submit(const RawView& frame) override { results_.push_back(count_samples(frame)); }
 
-  std::optional<Histogram> poll() override { return results_.empty() ? std::nullopt : std::optional(wait()); }
+  std::optional<Histogram> poll() override {
+    return results_.empty() ? std::nullopt : std::optional(wait());
+  }
 
   Histogram wait() override {
     const Histogram oldest = results_.at(0);
@@ -75,6 +79,8 @@ Histogram count_samples(const RawView& frame) {
   return histogram;
 }
 
-std::unique_ptr<HistogramQueue> make_cpu_histogram_queue() { return std::make_unique<CpuHistogramQueue>(); }
+std::unique_ptr<HistogramQueue> make_cpu_histogram_queue() {
+  return std::make_unique<CpuHistogramQueue>();
+}
 
 }  // namespace stereoscope

@@ -9,12 +9,14 @@ constexpr int block_threads = 384;
 constexpr int rows_per_block = 4;
 
 /// A block takes rows of one parity, so a thread stays on one channel throughout.
-__global__ void __launch_bounds__(block_threads) count_rows(const RawView frame, ChannelCounts* counts) {
+__global__ void __launch_bounds__(block_threads)
+    count_rows(const RawView frame, ChannelCounts* counts) {
   __shared__ unsigned bins[3][histogram_bins];
   __shared__ unsigned long long sums[3];
   __shared__ unsigned clips[3];
   const int thread = threadIdx.x;
-  for (int i = thread; i < 3 * histogram_bins; i += block_threads) bins[i / histogram_bins][i % histogram_bins] = 0;
+  for (int i = thread; i < 3 * histogram_bins; i += block_threads)
+    bins[i / histogram_bins][i % histogram_bins] = 0;
   if (thread < 3) sums[thread] = clips[thread] = 0;
   __syncthreads();
 
@@ -36,7 +38,8 @@ __global__ void __launch_bounds__(block_threads) count_rows(const RawView frame,
   }
   for (int c = 0; c < 3; ++c) {
     unsigned warp_sum = channel == c ? sum : 0;
-    for (int lanes = warpSize / 2; lanes > 0; lanes /= 2) warp_sum += __shfl_down_sync(~0U, warp_sum, lanes);
+    for (int lanes = warpSize / 2; lanes > 0; lanes /= 2)
+      warp_sum += __shfl_down_sync(~0U, warp_sum, lanes);
     if (thread % warpSize == 0) atomicAdd(&sums[c], static_cast<unsigned long long>(warp_sum));
   }
   if (clipped > 0) atomicAdd(&clips[channel], clipped);

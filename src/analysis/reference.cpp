@@ -26,7 +26,9 @@ constexpr Filters malvar{
     {{{0, 0, -1.5, 0, 0}, {0, 2, 0, 2, 0}, {-1.5, 0, 6, 0, -1.5}, {0, 2, 0, 2, 0}, {0, 0, -1.5, 0, 0}}}};
 // clang-format on
 
-int reflect(int position, int length) { return length - 1 - std::abs(length - 1 - std::abs(position)); }
+int reflect(int position, int length) {
+  return length - 1 - std::abs(length - 1 - std::abs(position));
+}
 
 double sample(const RawView& raw, int x, int y, int channel) {
   const RawFormat& format = raw.format;
@@ -50,9 +52,12 @@ double convolve(const RawView& raw, const Filter& filter, bool transposed, int x
 double demosaiced(const RawView& raw, Demosaic method, int x, int y, int channel) {
   const RawFormat& format = raw.format;
   if (x < 0 || y < 0 || x >= format.size.width || y >= format.size.height) return 0;
-  if (!is_mosaic(format.pattern)) return sample(raw, x, y, format.pattern == Pattern::rgb ? channel : 0);
+  if (!is_mosaic(format.pattern))
+    return sample(raw, x, y, format.pattern == Pattern::rgb ? channel : 0);
 
-  const auto site = [&](int column, int row) { return name_of(format.pattern)[2 * (row % 2) + column % 2]; };
+  const auto site = [&](int column, int row) {
+    return name_of(format.pattern)[2 * (row % 2) + column % 2];
+  };
   const char wanted = std::string_view("rgb")[channel];
   const Filters& filters = method == Demosaic::bilinear ? bilinear : malvar;
   if (site(x, y) == wanted) return sample(raw, x, y, 0);
@@ -70,7 +75,8 @@ std::array<double, 3> reference_colour(const RawView& raw, Demosaic method, doub
     for (const double column : {std::floor(x), std::floor(x) + 1}) {
       const double weight = (1 - std::abs(x - column)) * (1 - std::abs(y - row));
       for (int channel = 0; channel < 3 && weight > 0; ++channel) {
-        colour.at(channel) += weight * demosaiced(raw, method, static_cast<int>(column), static_cast<int>(row), channel);
+        colour.at(channel) += weight * demosaiced(raw, method, static_cast<int>(column),
+                                                  static_cast<int>(row), channel);
       }
     }
   }

@@ -22,26 +22,34 @@ double to_degrees(double radians) { return radians * 180 / std::numbers::pi; }
 std::size_t eyes_to_use(std::size_t described, const std::vector<Size>& frames,
                         std::string_view files, CalibrationReport& report) {
   if (described < frames.size()) {
-    throw Error("{} describes one camera, which cannot rectify a pair. Give the other camera's file as well.", files);
+    throw Error(
+        "{} describes one camera, which cannot rectify a pair. Give the other camera's file as "
+        "well.",
+        files);
   }
   if (frames.empty() && described < max_eyes) {
     report.warn(fmt::format("{} describes one camera, which cannot rectify a pair.", files));
   }
-  if (!frames.empty() && described > frames.size()) log::info("one source: taking it as the left camera");
+  if (!frames.empty() && described > frames.size())
+    log::info("one source: taking it as the left camera");
   return frames.empty() ? described : frames.size();
 }
 
-void add_table(Calibration& calibration, RemapTable table, CameraReport camera, std::string_view files) {
+void add_table(Calibration& calibration, RemapTable table, CameraReport camera,
+               std::string_view files) {
   constexpr double least_share = 0.01;
   constexpr double low_share = 0.25;
   camera.valid_share = valid_share(table, camera.size);
   if (camera.valid_share < least_share) {
-    throw Error("{} gives the {} camera an empty view of {} frames. Check that it is for these frames, "
-                "or calibrate again.", files, camera.name, to_string(camera.size));
+    throw Error(
+        "{} gives the {} camera an empty view of {} frames. Check that it is for these frames, "
+        "or calibrate again.",
+        files, camera.name, to_string(camera.size));
   }
   if (camera.valid_share < low_share) {
-    calibration.report.warn(fmt::format("{}: the {} camera fills only {:.0f}% of its rectified view.",
-                                        files, camera.name, 100 * camera.valid_share));
+    calibration.report.warn(
+        fmt::format("{}: the {} camera fills only {:.0f}% of its rectified view.", files,
+                    camera.name, 100 * camera.valid_share));
   }
   calibration.tables.push_back(std::move(table));
   calibration.report.cameras.push_back(std::move(camera));
@@ -64,75 +72,94 @@ Calibration from_tables(const CalibrationOptions& options, const std::vector<Siz
 }
 
 /// The size at which a camera was calibrated, as far as the file, the frames or the lens tell.
-Size calibrated_size(const Camera& camera, const std::optional<Size>& frame, const Reading& reading) {
+Size calibrated_size(const Camera& camera, const std::optional<Size>& frame,
+                     const Reading& reading) {
   const cv::Point2d centre(camera.lens.matrix(0, 2), camera.lens.matrix(1, 2));
-  const auto side = [](double half) { return cvRound(std::clamp<double>(2 * half + 1, min_side, max_side / 2.0)); };
+  const auto side = [](double half) {
+    return cvRound(std::clamp<double>(2 * half + 1, min_side, max_side / 2.0));
+  };
   const Size likely{side(centre.x), side(centre.y)};
   if (!camera.size && !frame) {
     reading.report.size_assumed = true;
     return likely;
   }
-  const Size size = camera.size ? *camera.size : WindowFit::implied_size(reading.options.window, *frame);
+  const Size size =
+      camera.size ? *camera.size : WindowFit::implied_size(reading.options.window, *frame);
   const auto far_off = [](int length, int likely_length) {
     return likely_length > 1.6 * length || length > 1.6 * likely_length;
   };
   if (far_off(size.width, likely.width) || far_off(size.height, likely.height)) {
     reading.report.warn(fmt::format(
         "{}: the {} camera's centre, ({:.0f}, {:.0f}), suits frames of about {}, not {}. {}",
-        file_names(reading.documents), camera.name, centre.x, centre.y, to_string(likely), to_string(size),
+        file_names(reading.documents), camera.name, centre.x, centre.y, to_string(likely),
+        to_string(size),
         camera.size ? "It may be a placeholder." : "Check --binning, --crop and --split."));
   }
   return size;
 }
 
-std::vector<Rectification> rectification_of(const StereoRig& rig, const std::vector<Size>& sizes, const Reading& reading) {
+std::vector<Rectification> rectification_of(const StereoRig& rig, const std::vector<Size>& sizes,
+                                            const Reading& reading) {
   std::vector<Rectification> given;
   for (const Camera& camera : rig.cameras) {
     if (camera.rectification) given.push_back(*camera.rectification);
   }
   if (given.size() == rig.cameras.size()) {
-    if (reading.options.alpha != 0) reading.report.warn("--alpha is not used: the files give R and P.");
+    if (reading.options.alpha != 0)
+      reading.report.warn("--alpha is not used: the files give R and P.");
     return given;
   }
   if (rig.cameras.size() == max_eyes && !rig.left_to_right) {
-    throw Error("{} does not say how the cameras stand to each other. Add the file with R and T, or with "
-                "R1, R2, P1 and P2.", rig.files);
+    throw Error(
+        "{} does not say how the cameras stand to each other. Add the file with R and T, or with "
+        "R1, R2, P1 and P2.",
+        rig.files);
   }
   if (rig.left_to_right && cv::norm(rig.left_to_right->translation()) == 0) {
-    throw Error("{}: the translation is zero, so both cameras are at one place. Calibrate again.", rig.files);
+    throw Error("{}: the translation is zero, so both cameras are at one place. Calibrate again.",
+                rig.files);
   }
   reading.report.computed = true;
   std::vector<Rectification> computed = compute_rectification(rig, sizes, reading.options.alpha);
   for (Rectification& rectification : computed) {
     if (!(rectification.projection(0, 0) > 0)) {
-      throw Error("{}: rectifying these cameras gives a focal length of {:.0f}. Try another --alpha, or "
-                  "calibrate again.", rig.files, rectification.projection(0, 0));
+      throw Error(
+          "{}: rectifying these cameras gives a focal length of {:.0f}. Try another --alpha, or "
+          "calibrate again.",
+          rig.files, rectification.projection(0, 0));
     }
     rectification.size = sizes.front();
   }
   return computed;
 }
 
-void describe_pair(const StereoRig& rig, const std::vector<Rectification>& pair, CalibrationReport& report) {
+void describe_pair(const StereoRig& rig, const std::vector<Rectification>& pair,
+                   CalibrationReport& report) {
   const auto position = [](const Rectification& rectification) {
     const cv::Matx34d& p = rectification.projection;
     return cv::Vec2d(-p(0, 3) / p(0, 0), -p(1, 3) / p(1, 1));
   };
   const cv::Vec2d offset = position(pair[1]) - position(pair[0]);
-  report.baseline = rig.left_to_right ? cv::norm(rig.left_to_right->translation()) : cv::norm(offset);
+  report.baseline =
+      rig.left_to_right ? cv::norm(rig.left_to_right->translation()) : cv::norm(offset);
   report.vertical = std::abs(offset[1]) > std::abs(offset[0]);
   if (report.baseline == 0) {
-    report.warn(fmt::format("{}: the projection matrices hold no baseline, so this may not be a stereo "
-                            "calibration. Calibrate the cameras as a pair.", rig.files));
+    report.warn(
+        fmt::format("{}: the projection matrices hold no baseline, so this may not be a stereo "
+                    "calibration. Calibrate the cameras as a pair.",
+                    rig.files));
   } else if (!report.vertical && offset[0] < 0) {
-    report.warn(fmt::format("{} puts the right camera to the left of the left one; the eyes may be swapped.", rig.files));
+    report.warn(fmt::format(
+        "{} puts the right camera to the left of the left one; the eyes may be swapped.",
+        rig.files));
   }
   constexpr double widest_usual_deg = 30;
   const double cosine = (pair[1].rotation.t() * pair[0].rotation)(2, 2);
   const double apart = to_degrees(std::acos(std::clamp(cosine, -1.0, 1.0)));
   if (apart > widest_usual_deg) {
-    report.warn(fmt::format("{}: the cameras look {:.0f} degrees apart; assuming a view midway between them.",
-                            rig.files, apart));
+    report.warn(fmt::format(
+        "{}: the cameras look {:.0f} degrees apart; assuming a view midway between them.",
+        rig.files, apart));
   }
 }
 
@@ -147,9 +174,9 @@ std::array<double, 2> field_of_view(const cv::Matx34d& projection, Size view) {
 
 Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>& frames) {
   const Documents documents =
-      options.calib.empty()
-          ? Documents{parse_document("the source's calibration", options.built_in, max_calibration_bytes)}
-          : load_documents(options.calib, max_calibration_bytes);
+      options.calib.empty() ? Documents{parse_document("the source's calibration", options.built_in,
+                                                       max_calibration_bytes)}
+                            : load_documents(options.calib, max_calibration_bytes);
   const auto frame_of = [&](std::size_t eye) {
     return frames.empty() ? std::nullopt : std::optional(frames[std::min(eye, frames.size() - 1)]);
   };
@@ -159,16 +186,20 @@ Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>&
   const StereoRig rig = read_rig(reading);
   const std::size_t eyes = eyes_to_use(rig.cameras.size(), frames, rig.files, report);
   std::vector<Size> sizes;
-  for (const Camera& camera : rig.cameras) sizes.push_back(calibrated_size(camera, frame_of(sizes.size()), reading));
+  for (const Camera& camera : rig.cameras)
+    sizes.push_back(calibrated_size(camera, frame_of(sizes.size()), reading));
   std::vector<Rectification> rectifications = rectification_of(rig, sizes, reading);
   if (rig.cameras.size() == max_eyes) describe_pair(rig, rectifications, report);
 
   for (std::size_t eye = 0; eye < eyes; ++eye) {
     Rectification& rectification = rectifications[eye];
     const Size frame = frame_of(eye).value_or(sizes[eye]);
-    if (frame != sizes[eye] && frame == rectification.size && !options.window.crop && !options.window.binning) {
-      throw Error("these frames have the rectified size of {}, {}, so they are already rectified. Leave out --calib.",
-                  rig.files, to_string(frame));
+    if (frame != sizes[eye] && frame == rectification.size && !options.window.crop &&
+        !options.window.binning) {
+      throw Error(
+          "these frames have the rectified size of {}, {}, so they are already rectified. Leave "
+          "out --calib.",
+          rig.files, to_string(frame));
     }
     const WindowFit fit(options.window, sizes[eye], frame, rig.files);
     const Size view = fit.view_size(rectification.size.value_or(sizes[eye]));
@@ -176,8 +207,9 @@ Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>&
     lens.matrix = fit.to_frame() * lens.matrix;
     rectification.projection = fit.to_frame() * rectification.projection;
     add_table(calibration, make_table(lens, rectification, view),
-              {rig.cameras[eye].name, std::string(name_of(lens.model)), lens.distortion.size(), frame,
-               field_of_view(rectification.projection, view)}, rig.files);
+              {rig.cameras[eye].name, std::string(name_of(lens.model)), lens.distortion.size(),
+               frame, field_of_view(rectification.projection, view)},
+              rig.files);
   }
   return calibration;
 }
@@ -193,7 +225,8 @@ Calibration load_calibration(const CalibrationOptions& options, const std::vecto
   try {
     return options.maps.empty() ? from_rig(options, frames) : from_tables(options, frames);
   } catch (const cv::Exception& failure) {
-    throw Error("OpenCV cannot rectify with this calibration ({}). Check its numbers.", failure.err);
+    throw Error("OpenCV cannot rectify with this calibration ({}). Check its numbers.",
+                failure.err);
   }
 }
 

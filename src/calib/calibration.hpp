@@ -14,8 +14,9 @@ namespace stereoscope {
 
 /// Where the frames lie on the sensor that was calibrated.
 struct SensorWindow {
-  std::optional<std::array<double, 2>> binning;  ///< Calibrated pixels to a frame's, across and down.
-  std::optional<std::array<int, 2>> crop;        ///< The frame's corner, in calibrated pixels.
+  std::optional<std::array<double, 2>>
+      binning;                             ///< Calibrated pixels to a frame's, across and down.
+  std::optional<std::array<int, 2>> crop;  ///< The frame's corner, in calibrated pixels.
 };
 
 struct CalibrationOptions {

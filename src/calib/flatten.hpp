@@ -28,7 +28,8 @@ class Flattener {
     } else if (holds_map(node)) {
       std::size_t position = 0;
       Tree::for_each(node, [&](const std::string& name, const Node& item) {
-        const std::string level = Tree::is_map(node) ? name.substr(0, max_key_length) : std::to_string(position++);
+        const std::string level =
+            Tree::is_map(node) ? name.substr(0, max_key_length) : std::to_string(position++);
         add(item, key.empty() ? level : key + '/' + level, depth + 1);
       });
     } else {

@@ -26,7 +26,8 @@ constexpr std::array<Spellings, 11> spellings{{
      "distortions distortioncoef distortioncoefs distortioncoeff distortioncoeffs "
      "distortioncoefficient distortioncoefficients distortionparams distortionparameters "
      "distortionmatrix distortionvector cameradistortion"},
-    {Field::rectification, "rect recttrans rectification rectificationmatrix rectificationtransform"},
+    {Field::rectification,
+     "rect recttrans rectification rectificationmatrix rectificationtransform"},
     {Field::projection, "p proj projmat projmats projmatrix projection projectionmatrix"},
     {Field::rotation, "r om rot rvec rotmat rotmatrix rotation rotationmatrix rotationvector"},
     {Field::translation,
@@ -40,7 +41,8 @@ constexpr std::array<Spellings, 11> spellings{{
 
 std::string without(std::string text, std::initializer_list<std::string_view> words) {
   for (const std::string_view word : words) {
-    if (const std::size_t at = text.find(word); at != std::string::npos) text.erase(at, word.size());
+    if (const std::size_t at = text.find(word); at != std::string::npos)
+      text.erase(at, word.size());
   }
   return text;
 }
@@ -139,8 +141,8 @@ std::vector<std::string> label_camera_files(const std::vector<const Document*>& 
     std::ranges::transform(documents, labels.begin(),
                            [&](const Document* document) { return label_in(clue(*document)); });
     const std::set<std::string> distinct(labels.begin(), labels.end());
-    const auto numbers = std::ranges::count_if(
-        labels, [](const std::string& label) { return label.size() == 1; });
+    const auto numbers =
+        std::ranges::count_if(labels, [](const std::string& label) { return label.size() == 1; });
     const bool one_kind = numbers == 0 || numbers == std::ssize(labels);
     if (one_kind && distinct.size() == labels.size() && !distinct.contains("")) return labels;
   }

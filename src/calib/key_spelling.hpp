@@ -12,7 +12,17 @@
 namespace stereoscope {
 
 enum class Field {
-  matrix, distortion, rectification, projection, rotation, translation, width, height, size, model, fisheye_flag
+  matrix,
+  distortion,
+  rectification,
+  projection,
+  rotation,
+  translation,
+  width,
+  height,
+  size,
+  model,
+  fisheye_flag
 };
 
 struct KeyMeaning {

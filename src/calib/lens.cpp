@@ -26,7 +26,8 @@ OptionalPoint project_equidistant(const Lens& lens, const cv::Vec3d& ray) {
   if (radius == 0) return ray[2] > 0 ? OptionalPoint({0, 0}) : std::nullopt;
   const double angle = std::atan2(radius, ray[2]);
   const double square = angle * angle;
-  const double bent = angle * (1 + square * (k[0] + square * (k[1] + square * (k[2] + square * k[3]))));
+  const double bent =
+      angle * (1 + square * (k[0] + square * (k[1] + square * (k[2] + square * k[3]))));
   return cv::Point2d(ray[0], ray[1]) * (bent / radius);
 }
 
@@ -75,8 +76,8 @@ std::optional<LensModel> distortion_model_named(std::string_view name) {
     return std::ranges::any_of(parts, [&](std::string_view part) { return contains(word, part); });
   };
   if (mentions({"equi", "fisheye", "kannala", "kb4"})) return LensModel::equidistant;
-  if (!mentions({"inverse"}) && mentions({"plumb", "rational", "radtan", "radialtangential", "brown",
-                                          "pinhole", "opencv", "none"})) {
+  if (!mentions({"inverse"}) && mentions({"plumb", "rational", "radtan", "radialtangential",
+                                          "brown", "pinhole", "opencv", "none"})) {
     return LensModel::pinhole;
   }
   return std::nullopt;

@@ -26,7 +26,8 @@ LensModel projection_model(const Reading& reading, const Entry* entry) {
 void read_intrinsics(const Reading& reading, const Entry& entry, Lens& lens) {
   const bool omni = lens.model == LensModel::omnidirectional;
   const std::size_t own = lens.model == LensModel::pinhole ? 0 : 2 - static_cast<std::size_t>(omni);
-  const std::vector<double>& v = entry.expect({own + 4}, fmt::format("a {} camera", name_of(lens.model)));
+  const std::vector<double>& v =
+      entry.expect({own + 4}, fmt::format("a {} camera", name_of(lens.model)));
   Entry ordinary = entry;
   ordinary.numbers.assign(v.end() - 4, v.end());
   lens.matrix = reading.matrix(ordinary);
@@ -77,8 +78,8 @@ std::vector<int> cameras_in(const Document& document) {
   return cameras;
 }
 
-std::optional<cv::Affine3d> pose_by_chain(const Reading& reading, const Document& document, int from,
-                                          int to) {
+std::optional<cv::Affine3d> pose_by_chain(const Reading& reading, const Document& document,
+                                          int from, int to) {
   cv::Affine3d upward = cv::Affine3d::Identity();
   for (int camera = std::min(from, to) + 1; camera <= std::max(from, to); ++camera) {
     const Entry* step = document.find(key(camera, "T_cn_cnm1"));
@@ -90,7 +91,8 @@ std::optional<cv::Affine3d> pose_by_chain(const Reading& reading, const Document
 
 cv::Affine3d imu_to_camera(const Reading& reading, const Document& document, int camera) {
   if (const Entry* entry = document.find(key(camera, "T_cam_imu"))) return reading.pose(*entry);
-  if (const Entry* entry = document.find(key(camera, "T_imu_cam"))) return reading.pose(*entry).inv();
+  if (const Entry* entry = document.find(key(camera, "T_imu_cam")))
+    return reading.pose(*entry).inv();
   throw Error("{}: nothing places cam{}. Give the camchain that has T_cn_cnm1 or T_cam_imu.",
               document.file, camera);
 }
@@ -123,7 +125,8 @@ std::optional<StereoRig> read_kalibr(const Reading& reading) {
 std::optional<StereoRig> read_euroc(const Reading& reading) {
   std::vector<const Document*> sensors;
   for (const Document& document : reading.documents) {
-    const bool is_euroc = document.find("T_BS") != nullptr || document.find("sensor_type") != nullptr;
+    const bool is_euroc =
+        document.find("T_BS") != nullptr || document.find("sensor_type") != nullptr;
     if (is_euroc && document.find("intrinsics") != nullptr) sensors.push_back(&document);
   }
   if (sensors.empty()) return std::nullopt;

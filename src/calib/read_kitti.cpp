@@ -29,7 +29,8 @@ Camera read_camera(const Reading& reading, const Document& document, int number)
   camera.name = key("camera", number);
   camera.lens.model = reading.options.lens_model.value_or(LensModel::pinhole);
   camera.lens.matrix = reading.matrix(document.require(key("K", number)));
-  camera.lens.distortion = reading.distortion(document.require(key("D", number)), camera.lens.model);
+  camera.lens.distortion =
+      reading.distortion(document.require(key("D", number)), camera.lens.model);
   if (const Entry* size = document.find(key("S", number))) camera.size = reading.size(*size);
 
   const Entry* projection = document.find(key("P_rect", number));
@@ -43,7 +44,8 @@ Camera read_camera(const Reading& reading, const Document& document, int number)
   return camera;
 }
 
-std::optional<cv::Affine3d> read_pose(const Reading& reading, const Document& document, int number) {
+std::optional<cv::Affine3d> read_pose(const Reading& reading, const Document& document,
+                                      int number) {
   const Entry* translation = document.find(key("T", number));
   if (translation == nullptr) return std::nullopt;
   return cv::Affine3d(reading.rotation(document.require(key("R", number))),

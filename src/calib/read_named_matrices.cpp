@@ -46,7 +46,8 @@ void label_by_file(const Documents& documents, std::vector<Found>& found) {
   for (std::size_t i = 0; i < lone.size(); ++i) {
     const bool holds_pose = has_unlabelled(found, lone[i], Field::translation);
     for (Found& item : found) {
-      const bool of_rig = item.field == Field::translation || (item.field == Field::rotation && holds_pose);
+      const bool of_rig =
+          item.field == Field::translation || (item.field == Field::rotation && holds_pose);
       if (item.document == lone[i] && item.label.empty() && !of_rig) item.label = labels[i];
     }
   }
@@ -138,7 +139,8 @@ class Fields {
     if (item.label == "right" || item.label == "2") return 1;
     if (item.label == "1") {
       // People count from 0 or from 1, and may write K0 and K1 beside P1 and P2.
-      const bool from_zero = has(item.field, "0") || (!has(item.field, "2") && has(Field::matrix, "0"));
+      const bool from_zero =
+          has(item.field, "0") || (!has(item.field, "2") && has(Field::matrix, "0"));
       return from_zero ? 1 : 0;
     }
     const auto word = std::ranges::find(own_words_, item.label);
@@ -163,14 +165,18 @@ void settle_four_coefficients(const Reading& reading, const Entry& entry, const 
     if (!like_fisheye) return;
     reading.report.warn(fmt::format(
         "{} says {}, but its four coefficients look like a fisheye's. If lines stay bent, give "
-        "--lens-model equidistant.", name->where(), name->text));
+        "--lens-model equidistant.",
+        name->where(), name->text));
     return;
   }
   const std::string ambiguity = fmt::format(
       "{} is ambiguous: four coefficients and no model may be pinhole (k1 k2 p1 p2) or fisheye (k1 "
-      "to k4)", entry.where());
-  if (like_fisheye) throw Error("{}, and these look like a fisheye's. Give {}.", ambiguity, lens_model_remedy);
-  reading.report.warn(fmt::format("{}; assuming pinhole. Give {} to settle it.", ambiguity, lens_model_remedy));
+      "to k4)",
+      entry.where());
+  if (like_fisheye)
+    throw Error("{}, and these look like a fisheye's. Give {}.", ambiguity, lens_model_remedy);
+  reading.report.warn(
+      fmt::format("{}; assuming pinhole. Give {} to settle it.", ambiguity, lens_model_remedy));
 }
 
 Lens read_lens(const Reading& reading, const Fields& fields, std::size_t eye) {
@@ -182,7 +188,8 @@ Lens read_lens(const Reading& reading, const Fields& fields, std::size_t eye) {
   if (name != nullptr) {
     lens.model = reading.model(*name);
   } else if (flag != nullptr && !reading.options.lens_model) {
-    const bool set = to_lower(reading.use(*flag).text) == "true" || flag->numbers == std::vector{1.0};
+    const bool set =
+        to_lower(reading.use(*flag).text) == "true" || flag->numbers == std::vector{1.0};
     lens.model = set ? LensModel::equidistant : LensModel::pinhole;
   }
   const Entry* distortion = fields.own_or_shared(Field::distortion, eye);
@@ -234,8 +241,8 @@ Camera read_camera(const Reading& reading, const Fields& fields, std::size_t eye
 
 bool is_ros(const Documents& documents) {
   return std::ranges::any_of(documents, [](const Document& document) {
-    return document.find("distortion_model") != nullptr || document.find("camera_name") != nullptr ||
-           document.find("image/width") != nullptr;
+    return document.find("distortion_model") != nullptr ||
+           document.find("camera_name") != nullptr || document.find("image/width") != nullptr;
   });
 }
 
@@ -245,7 +252,8 @@ std::optional<StereoRig> read_named_matrices(const Reading& reading) {
   const Fields fields(reading);
   StereoRig rig;
   for (std::size_t eye = 0; eye < max_eyes; ++eye) {
-    if (fields.own(Field::matrix, eye) != nullptr) rig.cameras.push_back(read_camera(reading, fields, eye));
+    if (fields.own(Field::matrix, eye) != nullptr)
+      rig.cameras.push_back(read_camera(reading, fields, eye));
   }
   if (rig.cameras.empty()) return std::nullopt;
   reading.report.format = is_ros(reading.documents) ? "ROS" : "OpenCV";

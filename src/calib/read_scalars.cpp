@@ -33,7 +33,9 @@ struct Scalars {
   [[nodiscard]] double get(std::string_view name) const {
     return reading.use(document.require(prefix + std::string(name))).scalar();
   }
-  [[nodiscard]] double get_or_zero(std::string_view name) const { return has(name) ? get(name) : 0; }
+  [[nodiscard]] double get_or_zero(std::string_view name) const {
+    return has(name) ? get(name) : 0;
+  }
 
   [[nodiscard]] Lens lens(LensModel model) const {
     Entry intrinsics = document.require(prefix + "fx");
@@ -42,8 +44,10 @@ struct Scalars {
     if (model == LensModel::equidistant) {
       lens.distortion = {get("k1"), get("k2"), get("k3"), get("k4")};
     } else {
-      lens.distortion = {get("k1"), get("k2"), get_or_zero("p1"), get_or_zero("p2"), get_or_zero("k3")};
-      if (has("k6")) lens.distortion.insert(lens.distortion.end(), {get("k4"), get("k5"), get("k6")});
+      lens.distortion = {get("k1"), get("k2"), get_or_zero("p1"), get_or_zero("p2"),
+                         get_or_zero("k3")};
+      if (has("k6"))
+        lens.distortion.insert(lens.distortion.end(), {get("k4"), get("k5"), get("k6")});
     }
     return lens;
   }
@@ -67,7 +71,8 @@ ZedResolution choose_resolution(const Reading& reading, const Document& document
     reading.report.size_assumed = present.size() > 1;
     return present.front();
   }
-  const std::array<double, 2> binning = reading.options.window.binning.value_or(std::array{1.0, 1.0});
+  const std::array<double, 2> binning =
+      reading.options.window.binning.value_or(std::array{1.0, 1.0});
   const Size wanted{cvRound(reading.frame->width * binning[0]),
                     cvRound(reading.frame->height * binning[1])};
   std::vector<std::string> sizes;
@@ -93,11 +98,14 @@ std::optional<StereoRig> read_zed(const Reading& reading) {
   for (const char* side : {"LEFT", "RIGHT"}) {
     const std::string section = fmt::format("{}_CAM_{}", side, resolution.name);
     const Scalars scalars{reading, *document, section + '/'};
-    rig.cameras.push_back(
-        {section, scalars.lens(reading.options.lens_model.value_or(LensModel::pinhole)), resolution.size});
+    rig.cameras.push_back({section,
+                           scalars.lens(reading.options.lens_model.value_or(LensModel::pinhole)),
+                           resolution.size});
   }
   const Scalars stereo{reading, *document, "STEREO/"};
-  const auto sized = [&](std::string_view name) { return fmt::format("{}_{}", name, resolution.name); };
+  const auto sized = [&](std::string_view name) {
+    return fmt::format("{}_{}", name, resolution.name);
+  };
   const auto shift = [&](std::string_view name) {
     return stereo.has(sized(name)) ? stereo.get(sized(name)) : stereo.get_or_zero(name);
   };
@@ -116,7 +124,8 @@ std::optional<StereoRig> read_orb_slam3(const Reading& reading) {
   if (squash(type.text) == "rectified") {
     throw Error("{} says that the frames are already rectified. Leave out --calib.", type.where());
   }
-  const Size size = reading.size(document->require("Camera.width"), document->require("Camera.height"));
+  const Size size =
+      reading.size(document->require("Camera.width"), document->require("Camera.height"));
   StereoRig rig;
   for (const std::string name : {"Camera1", "Camera2"}) {
     const Scalars scalars{reading, *document, name + '.'};

@@ -15,7 +15,8 @@ namespace {
 cv::Matx33d checked_rotation(const cv::Matx33d& matrix, const Entry& entry) {
   // Loose enough for a matrix typed in with three decimals.
   constexpr double tolerance = 0.02;
-  if (cv::norm(matrix * matrix.t() - cv::Matx33d::eye()) > tolerance || cv::determinant(matrix) < 0) {
+  if (cv::norm(matrix * matrix.t() - cv::Matx33d::eye()) > tolerance ||
+      cv::determinant(matrix) < 0) {
     throw Error("{} is not a rotation. Check its numbers, or calibrate again.", entry.where());
   }
   return matrix;
@@ -62,7 +63,8 @@ const Entry& Reading::use(const Entry& entry) const {
 
 cv::Matx33d Reading::matrix(const Entry& entry) const {
   const std::vector<double>& v = use(entry).expect({9, 4}, "a camera matrix");
-  const cv::Matx33d k = v.size() == 9 ? cv::Matx33d(v.data()) : camera_matrix(v[0], v[1], v[2], v[3]);
+  const cv::Matx33d k =
+      v.size() == 9 ? cv::Matx33d(v.data()) : camera_matrix(v[0], v[1], v[2], v[3]);
   check_focal_lengths(k(0, 0), k(1, 1), entry);
   if (k(2, 0) != 0 || k(2, 1) != 0 || k(2, 2) != 1) {
     throw Error(
@@ -91,7 +93,8 @@ cv::Affine3d Reading::pose(const Entry& entry) const {
 
 cv::Matx34d Reading::projection(const Entry& entry) const {
   const std::vector<double>& v = use(entry).expect({12, 9}, "a projection matrix");
-  const cv::Matx34d p = v.size() == 12 ? cv::Matx34d(v.data()) : cv::Matx33d(v.data()) * cv::Matx34d::eye();
+  const cv::Matx34d p =
+      v.size() == 12 ? cv::Matx34d(v.data()) : cv::Matx33d(v.data()) * cv::Matx34d::eye();
   check_focal_lengths(p(0, 0), p(1, 1), entry);
   return p;
 }
@@ -156,8 +159,8 @@ const Document* Reading::only_document(bool (*matches)(const Document&)) const {
   for (const Document& document : documents) {
     if (!matches(document)) continue;
     if (found != nullptr) {
-      throw Error("{} and {} each describe a whole rig. Give --calib only one of them.", found->file,
-                  document.file);
+      throw Error("{} and {} each describe a whole rig. Give --calib only one of them.",
+                  found->file, document.file);
     }
     found = &document;
   }

@@ -18,9 +18,13 @@ struct Part {
   const Entry* entry;
   std::string place;
 
-  [[nodiscard]] std::size_t channels() const { return entry->shape.size() == 3 ? entry->shape[2] : 1; }
+  [[nodiscard]] std::size_t channels() const {
+    return entry->shape.size() == 3 ? entry->shape[2] : 1;
+  }
   [[nodiscard]] Size size() const {
-    const auto side = [](std::size_t length) { return static_cast<int>(std::min(length, max_pixels)); };
+    const auto side = [](std::size_t length) {
+      return static_cast<int>(std::min(length, max_pixels));
+    };
     return {side(entry->shape[1]), side(entry->shape[0])};
   }
 };
@@ -53,7 +57,8 @@ std::optional<std::string> place_in_name(const Entry& entry) {
   }
   if (code.size() == 3 && code.starts_with('r') && is_digit(code[1])) code.erase(0, 1);
   if (code.size() == 1 && !contains("xy", code)) code += implied_axis;
-  if (code.size() > 2 || code.find_first_not_of("lrxy012") != std::string::npos) return std::nullopt;
+  if (code.size() > 2 || code.find_first_not_of("lrxy012") != std::string::npos)
+    return std::nullopt;
   if (code.size() == 2 && (contains("xy", code.substr(0, 1)) || contains("lr", code.substr(1)))) {
     std::swap(code[0], code[1]);
   }
@@ -75,8 +80,10 @@ bool sort_by_name(std::vector<Part>& parts, const Documents& documents) {
   }
   if (!distinct()) {
     if (documents.size() != max_eyes) return false;
-    const std::vector<std::string> labels = label_camera_files({&documents.front(), &documents.back()});
-    for (Part& part : named) part.place.insert(0, labels[part.entry->file == documents[0].file ? 0 : 1]);
+    const std::vector<std::string> labels =
+        label_camera_files({&documents.front(), &documents.back()});
+    for (Part& part : named)
+      part.place.insert(0, labels[part.entry->file == documents[0].file ? 0 : 1]);
     if (!distinct()) return false;
   }
   std::ranges::sort(named, {}, &Part::place);
@@ -99,9 +106,11 @@ RemapTable take_table(std::span<const Part>& parts) {
   const Part& first = parts.front();
   check_size(first.size(), first.entry->where());
   const bool paired = first.channels() == 2;
-  const bool has_second = parts.size() > 1 && parts[1].channels() == 1 && (!paired || first.entry->integers);
+  const bool has_second =
+      parts.size() > 1 && parts[1].channels() == 1 && (!paired || first.entry->integers);
   if (!paired && !has_second) {
-    throw Error("{} is half a table. Give --maps left x, left y, right x and right y.", first.entry->where());
+    throw Error("{} is half a table. Give --maps left x, left y, right x and right y.",
+                first.entry->where());
   }
   if (has_second && parts[1].size() != first.size()) {
     throw Error("{} is {} and {} is {}. Give tables that belong together.", first.entry->where(),
@@ -115,7 +124,8 @@ RemapTable take_table(std::span<const Part>& parts) {
     constexpr double steps = 32;
     const double fraction = paired && has_second ? std::fmod(second[i], steps * steps) : 0;
     table.x[i] = narrow(paired ? main[2 * i] + std::fmod(fraction, steps) / steps : main[i]);
-    table.y[i] = narrow(paired ? main[2 * i + 1] + std::floor(fraction / steps) / steps : second[i]);
+    table.y[i] =
+        narrow(paired ? main[2 * i + 1] + std::floor(fraction / steps) / steps : second[i]);
   }
   parts = parts.subspan(has_second ? 2 : 1);
   return table;
@@ -123,7 +133,8 @@ RemapTable take_table(std::span<const Part>& parts) {
 
 bool looks_transposed(const RemapTable& table) {
   const std::size_t centre = table.index(table.size.width / 2, table.size.height / 2);
-  return std::abs(table.y[centre + 1] - table.y[centre]) > 2 * std::abs(table.x[centre + 1] - table.x[centre]);
+  return std::abs(table.y[centre + 1] - table.y[centre]) >
+         2 * std::abs(table.x[centre + 1] - table.x[centre]);
 }
 
 std::vector<Part> find_parts(const Documents& documents) {
@@ -144,7 +155,9 @@ std::optional<Size> find_source_size(const Documents& documents) {
   for (const Document& document : documents) {
     if (const Entry* entry = document.find("source_size")) {
       const std::vector<double>& sides = entry->expect({2}, "a size");
-      const auto side = [](double length) { return static_cast<int>(std::clamp(length, 0.0, 1e9)); };
+      const auto side = [](double length) {
+        return static_cast<int>(std::clamp(length, 0.0, 1e9));
+      };
       const Size size{side(sides[0]), side(sides[1])};
       check_size(size, entry->where());
       return size;
@@ -167,8 +180,10 @@ ReadyTables read_tables(const Documents& documents, CalibrationReport& report) {
   report.format = "remap tables";
   for (const Part& part : parts) report.keys.push_back(part.entry->key);
   if (!named && parts.size() > documents.size()) {
-    report.warn(fmt::format("{}: the names do not say which table is which; assuming that {} go left "
-                            "x, left y, right x, right y.", file_names(documents), join(report.keys, ", ")));
+    report.warn(
+        fmt::format("{}: the names do not say which table is which; assuming that {} go left "
+                    "x, left y, right x, right y.",
+                    file_names(documents), join(report.keys, ", ")));
   }
   ReadyTables ready{{}, find_source_size(documents)};
   for (std::span<const Part> rest(parts); !rest.empty();) {
@@ -178,7 +193,8 @@ ReadyTables read_tables(const Documents& documents, CalibrationReport& report) {
     }
     ready.tables.push_back(take_table(rest));
     if (looks_transposed(ready.tables.back())) {
-      report.warn(fmt::format("{} turns the picture on its side. Check that x comes before y.", where));
+      report.warn(
+          fmt::format("{} turns the picture on its side. Check that x comes before y.", where));
     }
   }
   return ready;

@@ -17,11 +17,13 @@ using Rectifications = std::vector<Rectification>;
 cv::Size to_cv(Size size) { return {size.width, size.height}; }
 
 double focal_length_for(double field_of_view_deg, Size size) {
-  return std::max(size.width, size.height) / (2 * std::tan(field_of_view_deg * std::numbers::pi / 360));
+  return std::max(size.width, size.height) /
+         (2 * std::tan(field_of_view_deg * std::numbers::pi / 360));
 }
 
 bool all_are(const StereoRig& rig, LensModel model) {
-  return std::ranges::all_of(rig.cameras, [&](const Camera& camera) { return camera.lens.model == model; });
+  return std::ranges::all_of(rig.cameras,
+                             [&](const Camera& camera) { return camera.lens.model == model; });
 }
 
 Rectifications rectify_pinholes(const Lens& left, const Lens& right, const cv::Affine3d& pose,
@@ -47,18 +49,21 @@ std::optional<Rectifications> rectify_fisheyes(const Lens& left, const Lens& rig
                              to_cv(size), pose.rotation(), shift, out[0], out[1], out[2], out[3],
                              out[4], cv::CALIB_ZERO_DISPARITY, to_cv(size), alpha);
   const cv::Matx34d projection = out[2];
-  const bool usable = projection(0, 0) > focal_length_for(widest_deg, size) &&
-                      cv::Rect2d(0, 0, size.width, size.height).contains({projection(0, 2), projection(1, 2)});
+  const bool usable =
+      projection(0, 0) > focal_length_for(widest_deg, size) &&
+      cv::Rect2d(0, 0, size.width, size.height).contains({projection(0, 2), projection(1, 2)});
   if (!usable) return std::nullopt;
   return Rectifications{{out[0], out[2]}, {out[1], out[3]}};
 }
 
-bool sees_whole_view(const Lens& lens, const cv::Matx33d& rotation, Size source, Size view, double focal) {
+bool sees_whole_view(const Lens& lens, const cv::Matx33d& rotation, Size source, Size view,
+                     double focal) {
   constexpr int steps = 16;
   const cv::Rect2d frame(0, 0, source.width - 1, source.height - 1);
   for (int step = 0; step <= steps; ++step) {
     const double along = static_cast<double>(step) / steps - 0.5;
-    for (const cv::Vec2d& edge : {cv::Vec2d(along, -0.5), {along, 0.5}, {-0.5, along}, {0.5, along}}) {
+    for (const cv::Vec2d& edge :
+         {cv::Vec2d(along, -0.5), {along, 0.5}, {-0.5, along}, {0.5, along}}) {
       const cv::Vec3d ray(edge[0] * (view.width - 1), edge[1] * (view.height - 1), focal);
       const std::optional<cv::Point2d> pixel = lens.project(rotation.t() * ray);
       if (!pixel || !frame.contains(*pixel)) return false;
@@ -89,8 +94,10 @@ Rectifications rectify_any(const StereoRig& rig, const std::vector<Size>& sizes,
   double degrees = narrowest_deg;
   while (degrees < widest_cropped_deg && all_see(degrees + step_deg)) degrees += step_deg;
   const double focal = focal_length_for(std::lerp(degrees, widest_deg, alpha), view);
-  const cv::Matx33d matrix = camera_matrix(focal, focal, (view.width - 1) / 2.0, (view.height - 1) / 2.0);
-  for (Rectification& rectification : result) rectification.projection = matrix * cv::Matx34d::eye();
+  const cv::Matx33d matrix =
+      camera_matrix(focal, focal, (view.width - 1) / 2.0, (view.height - 1) / 2.0);
+  for (Rectification& rectification : result)
+    rectification.projection = matrix * cv::Matx34d::eye();
   if (rig.left_to_right) {
     const cv::Vec3d shift = result[1].rotation * rig.left_to_right->translation();
     for (const int axis : {0, 1}) result[1].projection(axis, 3) = focal * shift[axis];
@@ -100,17 +107,20 @@ Rectifications rectify_any(const StereoRig& rig, const std::vector<Size>& sizes,
 
 }  // namespace
 
-Rectifications compute_rectification(const StereoRig& rig, const std::vector<Size>& sizes, double alpha) {
+Rectifications compute_rectification(const StereoRig& rig, const std::vector<Size>& sizes,
+                                     double alpha) {
   const Size size = sizes.front();
   const Lens& left = rig.cameras.front().lens;
   const Lens& right = rig.cameras.back().lens;
   if (all_are(rig, LensModel::pinhole)) {
     if (rig.left_to_right) return rectify_pinholes(left, right, *rig.left_to_right, size, alpha);
-    const cv::Matx33d matrix = cv::getOptimalNewCameraMatrix(left.matrix, left.distortion, to_cv(size), alpha);
+    const cv::Matx33d matrix =
+        cv::getOptimalNewCameraMatrix(left.matrix, left.distortion, to_cv(size), alpha);
     return {{cv::Matx33d::eye(), matrix * cv::Matx34d::eye()}};
   }
   if (rig.left_to_right && all_are(rig, LensModel::equidistant)) {
-    if (auto result = rectify_fisheyes(left, right, *rig.left_to_right, size, alpha)) return *result;
+    if (auto result = rectify_fisheyes(left, right, *rig.left_to_right, size, alpha))
+      return *result;
   }
   return rectify_any(rig, sizes, alpha);
 }

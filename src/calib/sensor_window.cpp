@@ -28,7 +28,8 @@ std::string remedy(Size calibrated, Size frame) {
 
 }  // namespace
 
-WindowFit::WindowFit(const SensorWindow& window, Size calibrated, Size frame, std::string_view files)
+WindowFit::WindowFit(const SensorWindow& window, Size calibrated, Size frame,
+                     std::string_view files)
     : binning_(window.binning.value_or(no_binning)),
       corner_(window.crop.value_or(no_crop)),
       cropped_(window.crop.has_value()),
@@ -38,16 +39,18 @@ WindowFit::WindowFit(const SensorWindow& window, Size calibrated, Size frame, st
     return spare > -binning_[axis] && (cropped_ || spare < binning_[axis]);
   };
   if (fits(0, frame.width, calibrated.width) && fits(1, frame.height, calibrated.height)) return;
-  throw Error("{} is for frames of {}, and these are {}{}. {}.", files, to_string(calibrated),
-              to_string(frame),
-              window.binning || window.crop ? ", which --binning and --crop do not account for" : "",
-              remedy(calibrated, frame));
+  throw Error(
+      "{} is for frames of {}, and these are {}{}. {}.", files, to_string(calibrated),
+      to_string(frame),
+      window.binning || window.crop ? ", which --binning and --crop do not account for" : "",
+      remedy(calibrated, frame));
 }
 
 Size WindowFit::implied_size(const SensorWindow& window, Size frame) {
   const std::array binning = window.binning.value_or(no_binning);
   const std::array corner = window.crop.value_or(no_crop);
-  return {cvRound(frame.width * binning[0]) + 2 * corner[0], cvRound(frame.height * binning[1]) + 2 * corner[1]};
+  return {cvRound(frame.width * binning[0]) + 2 * corner[0],
+          cvRound(frame.height * binning[1]) + 2 * corner[1]};
 }
 
 cv::Matx33d WindowFit::to_frame() const {
@@ -57,8 +60,11 @@ cv::Matx33d WindowFit::to_frame() const {
 }
 
 Size WindowFit::view_size(Size full_view) const {
-  const auto binned = [&](std::size_t axis, int length) { return static_cast<int>(length / binning_[axis] + 0.01); };
-  const Size size = cropped_ ? frame_ : Size{binned(0, full_view.width), binned(1, full_view.height)};
+  const auto binned = [&](std::size_t axis, int length) {
+    return static_cast<int>(length / binning_[axis] + 0.01);
+  };
+  const Size size =
+      cropped_ ? frame_ : Size{binned(0, full_view.width), binned(1, full_view.height)};
   check_size(size, "the rectified view");
   return size;
 }
@@ -70,7 +76,8 @@ RemapTable WindowFit::apply(RemapTable full) const {
   const auto resample = [&](int axis, std::vector<float>& from, std::vector<float>& to) {
     cv::Mat result(table.size.height, table.size.width, CV_32F, to.data());
     cv::warpAffine(cv::Mat(full.size.height, full.size.width, CV_32F, from.data()), result,
-                   transform.get_minor<2, 3>(0, 0), result.size(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
+                   transform.get_minor<2, 3>(0, 0), result.size(), cv::INTER_LINEAR,
+                   cv::BORDER_REPLICATE);
     result.convertTo(result, CV_32F, transform(axis, axis), transform(axis, 2));
   };
   resample(0, full.x, table.x);

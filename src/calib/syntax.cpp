@@ -93,7 +93,7 @@ bool suits_opencv(std::string_view text) {
 }
 
 std::vector<fs::path> files_in(const fs::path& folder) {
-  constexpr std::array extensions{".yml", ".yaml", ".xml", ".json", ".txt", ".ini",
+  constexpr std::array extensions{".yml",  ".yaml", ".xml", ".json", ".txt", ".ini",
                                   ".conf", ".cfg",  ".npy", ".npz",  ".gz"};
   std::vector<fs::path> files;
   std::error_code error;
@@ -106,7 +106,8 @@ std::vector<fs::path> files_in(const fs::path& folder) {
     const std::string extension = to_lower(path.extension().string());
     if (!hidden && std::ranges::count(extensions, extension) > 0) files.push_back(path);
   }
-  if (error) throw Error("cannot list {}: {}. Check its permissions.", folder.string(), error.message());
+  if (error)
+    throw Error("cannot list {}: {}. Check its permissions.", folder.string(), error.message());
   if (files.empty()) {
     throw Error("{} holds no calibration file. Name the file itself.", folder.string());
   }

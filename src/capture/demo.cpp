@@ -1,4 +1,5 @@
-// The room is traced once for each eye; a frame redraws only the blocks that balls or shadows touch.
+// The room is traced once for each eye; a frame redraws only the blocks that balls or shadows
+// touch.
 #include "capture/demo.hpp"
 
 #include <algorithm>
@@ -19,13 +20,19 @@ constexpr double demo_fps = 30;
 constexpr int block_side = 12;
 
 /// An RGGB sensor's sample, with a gamma of 2 as cameras apply.
-std::uint8_t expose(float light) { return static_cast<std::uint8_t>(255.9F * std::sqrt(std::min(light, 1.0F))); }
+std::uint8_t expose(float light) {
+  return static_cast<std::uint8_t>(255.9F * std::sqrt(std::min(light, 1.0F)));
+}
 int channel_at(int x, int y) { return (x & 1) + (y & 1); }
 
 class DemoCamera {
  public:
   DemoCamera(const cv::FileStorage& rig, std::size_t eye)
-      : size_(rig["image_width"], rig["image_height"]), directions_(size_), positions_(size_), light_(size_), still_(size_) {
+      : size_(rig["image_width"], rig["image_height"]),
+        directions_(size_),
+        positions_(size_),
+        light_(size_),
+        still_(size_) {
     const cv::Matx33d matrix = rig[eye == 0 ? "M1" : "M2"].mat();
     const cv::Matx33d to_camera = eye == 0 ? cv::Matx33d::eye() : cv::Matx33d(rig["R"].mat());
     if (eye == 1) origin_ = -(to_camera.t() * cv::Vec3d(rig["T"].mat()));
@@ -48,14 +55,17 @@ class DemoCamera {
       for (int left = 0; left < size_.width; left += block_side) {
         const cv::Rect block = cv::Rect(left, top, block_side, block_side) & cv::Rect({}, size_);
         std::array<const Ball*, 3> near{};
-        std::ranges::transform(balls, near.begin(), [&](const Ball& ball) { return touches(ball, block) ? &ball : nullptr; });
+        std::ranges::transform(balls, near.begin(), [&](const Ball& ball) {
+          return touches(ball, block) ? &ball : nullptr;
+        });
         if (near != std::array<const Ball*, 3>{}) redraw(block, near, frame);
       }
     }
   }
 
  private:
-  void aim_row(int y, const cv::Matx33d& matrix, const cv::Mat& distortion, const cv::Matx33d& to_world) {
+  void aim_row(int y, const cv::Matx33d& matrix, const cv::Mat& distortion,
+               const cv::Matx33d& to_world) {
     std::vector<cv::Point2d> pixels;
     pixels.reserve(size_.width);
     for (int x = 0; x < size_.width; ++x) pixels.emplace_back(x, y);
@@ -63,18 +73,21 @@ class DemoCamera {
     // The default of five rounds leaves the corners of so wide a lens a pixel out.
     cv::undistortPoints(pixels, ideal, matrix, distortion, cv::noArray(), cv::noArray(),
                         {cv::TermCriteria::COUNT | cv::TermCriteria::EPS, 30, 0.005});
-    for (int x = 0; x < size_.width; ++x) directions_(y, x) = cv::normalize(to_world * cv::Vec3d(ideal[x].x, ideal[x].y, 1));
+    for (int x = 0; x < size_.width; ++x)
+      directions_(y, x) = cv::normalize(to_world * cv::Vec3d(ideal[x].x, ideal[x].y, 1));
   }
 
   void trace_row(int y) {
     // Four samples on a turned grid, a little wider than a pixel, as a lens's blur is.
-    constexpr std::array<std::array<float, 2>, 4> offsets{{{-0.2F, -0.6F}, {0.6F, -0.2F}, {0.2F, 0.6F}, {-0.6F, 0.2F}}};
+    constexpr std::array<std::array<float, 2>, 4> offsets{
+        {{-0.2F, -0.6F}, {0.6F, -0.2F}, {0.2F, 0.6F}, {-0.6F, 0.2F}}};
     for (int x = 0; x < size_.width; ++x) {
       const Vec across = directions_(y, x | 1) - directions_(y, x & ~1);
       const Vec down = directions_(y | 1, x) - directions_(y & ~1, x);
       float sum = 0;
       for (const auto& [dx, dy] : offsets) {
-        const demo::RoomPoint point = demo::trace_room({origin_, directions_(y, x) + across * dx + down * dy});
+        const demo::RoomPoint point =
+            demo::trace_room({origin_, directions_(y, x) + across * dx + down * dy});
         sum += std::min(point.colour[channel_at(x, y)], 1.0F);
         positions_(y, x) = point.position;
       }
@@ -92,16 +105,20 @@ class DemoCamera {
     return within(ball.centre, ball.radius) || within(ball.shadow_centre(), ball.shadow_reach());
   }
 
-  void redraw(const cv::Rect& block, const std::array<const Ball*, 3>& near, cv::Mat1b& frame) const {
+  void redraw(const cv::Rect& block, const std::array<const Ball*, 3>& near,
+              cv::Mat1b& frame) const {
     for (int y = block.y; y < block.br().y; ++y) {
       for (int x = block.x; x < block.br().x; ++x) {
         float light = light_(y, x);
-        for (const Ball* ball : near) light *= ball != nullptr ? ball->light_left(positions_(y, x)) : 1;
+        for (const Ball* ball : near)
+          light *= ball != nullptr ? ball->light_left(positions_(y, x)) : 1;
         const demo::Ray ray{origin_, directions_(y, x)};
         for (const Ball* ball : near) {
           if (ball == nullptr) continue;
-          const float cover = 0.5F - ball->miss_distance(ray) / (1.5F * pixel_angle_ * ball->centre[2]);
-          if (cover > 0) light = std::lerp(light, ball->shade(ray)[channel_at(x, y)], std::min(cover, 1.0F));
+          const float cover =
+              0.5F - ball->miss_distance(ray) / (1.5F * pixel_angle_ * ball->centre[2]);
+          if (cover > 0)
+            light = std::lerp(light, ball->shade(ray)[channel_at(x, y)], std::min(cover, 1.0F));
         }
         frame(y, x) = expose(light);
       }
@@ -134,7 +151,8 @@ class Demo final : public PairReader {
  private:
   void fill(std::size_t index, std::uint8_t* buffer) override {
     const std::array<Ball, 3> balls = demo::balls_at(static_cast<float>(index) / loop_pairs);
-    for (std::size_t eye = 0; eye < max_eyes; ++eye) cameras_[eye].capture(balls, buffer + info_.eyes[eye].offset);
+    for (std::size_t eye = 0; eye < max_eyes; ++eye)
+      cameras_[eye].capture(balls, buffer + info_.eyes[eye].offset);
   }
 
   std::vector<DemoCamera> cameras_;

@@ -31,7 +31,9 @@ Vec to_vec(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
 Vec unit(const Vec& v) { return v * (1 / std::sqrt(v.dot(v))); }
 float fraction(float value) { return value - std::floor(value); }
 int cell(float value) { return static_cast<int>(std::floor(value)); }
-bool on_line(float value, float spacing, float width) { return fraction(value / spacing + 0.5F * width / spacing) < width / spacing; }
+bool on_line(float value, float spacing, float width) {
+  return fraction(value / spacing + 0.5F * width / spacing) < width / spacing;
+}
 
 float smoothstep(float low, float high, float value) {
   const float t = std::clamp((value - low) / (high - low), 0.0F, 1.0F);
@@ -62,7 +64,9 @@ struct Crossing {
       leave = std::min(leave, std::max(a, b));
     }
   }
-  [[nodiscard]] bool hits_before(float distance) const { return enter < leave && enter > 0 && enter < distance; }
+  [[nodiscard]] bool hits_before(float distance) const {
+    return enter < leave && enter > 0 && enter < distance;
+  }
 };
 
 Vec inverse(const Vec& v) {
@@ -71,7 +75,9 @@ Vec inverse(const Vec& v) {
 }
 
 Vec hue(float turn) {
-  const auto wave = [&](float shift) { return smoothstep(0.15F, 0.4F, std::abs(fraction(turn + shift) - 0.5F)); };
+  const auto wave = [&](float shift) {
+    return smoothstep(0.15F, 0.4F, std::abs(fraction(turn + shift) - 0.5F));
+  };
   return Vec(wave(0), wave(2.0F / 3), wave(1.0F / 3)) * 0.85F + Vec::all(0.03F);
 }
 
@@ -80,9 +86,11 @@ Vec back_wall(float x, float y) {
   constexpr float square = 0.22F;
   const float u = x / square + 5;
   const float v = (y + 1.35F) / square;
-  if (u > 0 && u < 10 && v > 0 && v < 7) return Vec::all((cell(u) + cell(v)) % 2 == 0 ? 0.02F : 0.95F);
+  if (u > 0 && u < 10 && v > 0 && v < 7)
+    return Vec::all((cell(u) + cell(v)) % 2 == 0 ? 0.02F : 0.95F);
   if (u > -0.7F && u < 10.7F && v > -0.7F && v < 7.7F) return Vec::all(0.95F);
-  if (u > -1 && u < 11 && v > 8.3F && v < 9.5F && fraction(u) > 0.1F) return hue(static_cast<float>(cell(u + 1)) / 12);
+  if (u > -1 && u < 11 && v > 8.3F && v < 9.5F && fraction(u) > 0.1F)
+    return hue(static_cast<float>(cell(u + 1)) / 12);
   const float slat = on_line(x, 0.2F, 0.035F) ? 0.3F : 0.8F + 0.4F * noise(cell(x / 0.2F), 7);
   return Vec(0.36F, 0.19F, 0.08F) * slat;
 }
@@ -99,7 +107,8 @@ Vec side_wall(float z, float y) {
 Vec room_surface(const Vec& p, int axis) {
   if (axis == 2) return back_wall(p[0], p[1]);
   if (axis == 0) return side_wall(p[2], p[1]);
-  if (p[1] < 0) return on_line(p[0] + 0.7F, 1.4F, 0.09F) ? Vec(9, 8.6F, 7.6F) : Vec(0.3F, 0.32F, 0.36F);
+  if (p[1] < 0)
+    return on_line(p[0] + 0.7F, 1.4F, 0.09F) ? Vec(9, 8.6F, 7.6F) : Vec(0.3F, 0.32F, 0.36F);
   constexpr float tile = 0.5F;
   const int column = cell(p[0] / tile);
   const int row = cell(p[2] / tile);
@@ -125,7 +134,9 @@ float lamp_light(const Vec& position, const Vec& normal, bool with_shadows) {
   if (facing <= 0) return 0;
   const Vec inverse_direction = inverse(to_lamp);
   const Vec start = position + normal * 1e-3F;
-  const auto blocks = [&](const Box& box) { return Crossing(box, start, inverse_direction).hits_before(1); };
+  const auto blocks = [&](const Box& box) {
+    return Crossing(box, start, inverse_direction).hits_before(1);
+  };
   if (with_shadows && std::ranges::any_of(furniture, blocks)) return 0;
   return 0.95F * facing / (1 + 0.035F * distance * distance);
 }
@@ -164,7 +175,8 @@ float Ball::miss_distance(const Ray& ray) const {
 Vec Ball::shade(const Ray& ray) const {
   const float aside = miss_distance(ray) + radius;
   const float depth = std::sqrt(std::max(0.0F, radius * radius - aside * aside));
-  const Vec position = ray.origin + ray.direction * ((centre - ray.origin).dot(ray.direction) - depth);
+  const Vec position =
+      ray.origin + ray.direction * ((centre - ray.origin).dot(ray.direction) - depth);
   const Vec normal = unit(position - centre);
   const float facing = -normal.dot(ray.direction);
   const Vec mirrored = ray.direction + normal * (2 * facing);
@@ -188,14 +200,17 @@ float Ball::light_left(const Vec& position) const {
 std::array<Ball, 3> balls_at(float phase) {
   constexpr float turn = 2 * std::numbers::pi_v<float>;
   constexpr float radius = 0.24F;
-  std::array<Ball, 3> balls{{{{}, radius, {0.9F, 0.04F, 0.04F}}, {{}, radius, {0.05F, 0.7F, 0.12F}}, {{}, radius, {0.05F, 0.2F, 0.95F}}}};
+  std::array<Ball, 3> balls{{{{}, radius, {0.9F, 0.04F, 0.04F}},
+                             {{}, radius, {0.05F, 0.7F, 0.12F}},
+                             {{}, radius, {0.05F, 0.2F, 0.95F}}}};
   float angle = turn * phase;
   for (Ball& ball : balls) {
     const float height = 0.3F * std::abs(std::sin(3.5F * angle));
     ball.centre = {0.95F * std::cos(angle), floor_y - radius - height, 3 + 0.8F * std::sin(angle)};
     angle += turn / 3;
   }
-  std::ranges::sort(balls, std::greater{}, [](const Ball& ball) { return ball.centre.dot(ball.centre); });
+  std::ranges::sort(balls, std::greater{},
+                    [](const Ball& ball) { return ball.centre.dot(ball.centre); });
   return balls;
 }
 

@@ -27,7 +27,8 @@ class TwoSequences final : public PairReader {
     info_.add_eye(describe(left_));
     info_.add_eye(describe(right_));
     const FrameLabels left{left_.name(), left_.count(), left_.frame_names(), left_.timestamps()};
-    matches_ = match_frames(left, {right_.name(), right_.count(), right_.frame_names(), right_.timestamps()});
+    matches_ = match_frames(
+        left, {right_.name(), right_.count(), right_.frame_names(), right_.timestamps()});
     info_.pairs = matches_.size();
     info_.unpaired_frames = left_.count() + right_.count() - 2 * matches_.size();
     info_.fps = rate_of(left.seconds);
@@ -65,8 +66,11 @@ class OneSequence final : public PairReader {
     if (!options.split) warn_if_both_eyes();
     info_.pairs = sequence_.count() / frames_in_pair_;
     info_.unpaired_frames = sequence_.count() % frames_in_pair_;
-    if (info_.pairs == 0) throw Error("{} has one frame, and --split alternate needs two. Try --split side-by-side.", source);
-    if (info_.unpaired_frames > 0) log::warn("{}: the last frame has no partner and is not shown", source);
+    if (info_.pairs == 0)
+      throw Error("{} has one frame, and --split alternate needs two. Try --split side-by-side.",
+                  source);
+    if (info_.unpaired_frames > 0)
+      log::warn("{}: the last frame has no partner and is not shown", source);
     if (frames_in_pair_ == 1) info_.fps = rate_of(sequence_.timestamps());
   }
 
@@ -75,7 +79,8 @@ class OneSequence final : public PairReader {
  private:
   void set_right_pattern(Pattern pattern) {
     if (info_.eyes.size() < max_eyes) {
-      throw UsageError("--bayer names two eyes, and there is one. Give a second source or --split.");
+      throw UsageError(
+          "--bayer names two eyes, and there is one. Give a second source or --split.");
     }
     info_.eyes[1].format.pattern = pattern;
   }
@@ -83,10 +88,14 @@ class OneSequence final : public PairReader {
   void warn_if_both_eyes() const {
     const std::vector<std::string> names = sequence_.frame_names();
     const auto mention = [&](std::string_view side) {
-      return std::ranges::any_of(names, [&](const std::string& name) { return contains(to_lower(name), side); });
+      return std::ranges::any_of(
+          names, [&](const std::string& name) { return contains(to_lower(name), side); });
     };
     if (names.size() > 1 && mention("left") && mention("right")) {
-      log::warn("{} seems to hold both eyes, and is shown as one. Give two quoted globs, as '*left*' '*right*'.", sequence_.name());
+      log::warn(
+          "{} seems to hold both eyes, and is shown as one. Give two quoted globs, as '*left*' "
+          "'*right*'.",
+          sequence_.name());
     }
   }
 
@@ -111,8 +120,10 @@ std::array<EyeInfo, 2> split_frame(const EyeInfo& whole, Split split) {
   int& halved = across ? format.size.width : format.size.height;
   const int multiple = across ? 2 * format.group().samples : 2;
   if (halved % multiple != 0) {
-    throw Error("frames of {} cannot be split {}: their {} must be a multiple of {}. Check --size and --split.",
-                to_string(whole.format), name_of(split), across ? "width" : "height", multiple);
+    throw Error(
+        "frames of {} cannot be split {}: their {} must be a multiple of {}. Check --size and "
+        "--split.",
+        to_string(whole.format), name_of(split), across ? "width" : "height", multiple);
   }
   halved /= 2;
   check_size(format.size, "each eye");
@@ -122,9 +133,12 @@ std::array<EyeInfo, 2> split_frame(const EyeInfo& whole, Split split) {
   return {left, right};
 }
 
-std::unique_ptr<PairReader> open_files(const std::vector<std::string>& sources, const FileOptions& options) {
+std::unique_ptr<PairReader> open_files(const std::vector<std::string>& sources,
+                                       const FileOptions& options) {
   if (sources.size() == 1) return std::make_unique<OneSequence>(sources.front(), options);
-  if (options.split) throw UsageError("--split is for one source that holds both eyes. Leave it out, or give one source.");
+  if (options.split)
+    throw UsageError(
+        "--split is for one source that holds both eyes. Leave it out, or give one source.");
   return std::make_unique<TwoSequences>(sources, options);
 }
 

@@ -21,7 +21,8 @@ std::vector<std::string> numbers_in(std::string_view name) {
   for (std::size_t at = name.find_first_of("0123456789"); at != std::string_view::npos;) {
     const std::size_t end = name.find_first_not_of("0123456789.", at);
     std::string_view number = name.substr(at, end - at);
-    while (number.size() > 1 && number.starts_with('0') && is_digit(number[1])) number.remove_prefix(1);
+    while (number.size() > 1 && number.starts_with('0') && is_digit(number[1]))
+      number.remove_prefix(1);
     numbers.emplace_back(number);
     at = name.find_first_of("0123456789", end);
   }
@@ -68,7 +69,8 @@ Matches match_equal(const Keys& left, const Keys& right) {
   Matches matches;
   if (index(left).size() != left.size() || right_places.size() != right.size()) return matches;
   for (std::size_t i = 0; i < left.size(); ++i) {
-    if (const auto found = right_places.find(left[i]); found != right_places.end()) matches.push_back({i, found->second});
+    if (const auto found = right_places.find(left[i]); found != right_places.end())
+      matches.push_back({i, found->second});
   }
   return matches;
 }
@@ -76,18 +78,23 @@ Matches match_equal(const Keys& left, const Keys& right) {
 /// Pairs times that are each other's nearest, and less than half a period apart.
 Matches match_nearest(const std::vector<double>& left, const std::vector<double>& right) {
   Matches matches;
-  if (left.empty() || right.empty() || !std::ranges::is_sorted(left) || !std::ranges::is_sorted(right)) return matches;
+  if (left.empty() || right.empty() || !std::ranges::is_sorted(left) ||
+      !std::ranges::is_sorted(right))
+    return matches;
   const auto nearest = [](const std::vector<double>& times, double time) {
     auto after = std::ranges::lower_bound(times, time);
-    if (after == times.end() || (after != times.begin() && time - after[-1] < *after - time)) --after;
+    if (after == times.end() || (after != times.begin() && time - after[-1] < *after - time))
+      --after;
     return static_cast<std::size_t>(after - times.begin());
   };
   const double left_gap = typical_gap(left);
   const double right_gap = typical_gap(right);
-  const double period = left_gap > 0 && right_gap > 0 ? std::min(left_gap, right_gap) : std::max(left_gap, right_gap);
+  const double period =
+      left_gap > 0 && right_gap > 0 ? std::min(left_gap, right_gap) : std::max(left_gap, right_gap);
   for (std::size_t i = 0; i < left.size(); ++i) {
     const std::size_t j = nearest(right, left[i]);
-    if (nearest(left, right[j]) == i && std::abs(left[i] - right[j]) < period / 2) matches.push_back({i, j});
+    if (nearest(left, right[j]) == i && std::abs(left[i] - right[j]) < period / 2)
+      matches.push_back({i, j});
   }
   return matches;
 }
@@ -112,7 +119,8 @@ Matches match_names(const Keys& left, const Keys& right) {
   const auto consider = [&](Matches matches) {
     if (matches.size() > best.size()) best = std::move(matches);
   };
-  const std::size_t fields = std::min(numbers_in(left.front()).size(), numbers_in(right.front()).size());
+  const std::size_t fields =
+      std::min(numbers_in(left.front()).size(), numbers_in(right.front()).size());
   // Longer keys first: a shorter one might pair frames of different takes.
   for (std::size_t count = fields; count > 0 && best.empty(); --count) {
     consider(match_equal(number_keys(left, count), number_keys(right, count)));
@@ -124,7 +132,8 @@ Matches match_names(const Keys& left, const Keys& right) {
     if (!by_whole_name) consider(match_equal(left_keys, right_keys));
     // Times have many digits; a counter must match exactly.
     constexpr std::size_t least_time_digits = 7;
-    if (left_keys.back().size() >= least_time_digits) consider(match_nearest(as_times(left_keys), as_times(right_keys)));
+    if (left_keys.back().size() >= least_time_digits)
+      consider(match_nearest(as_times(left_keys), as_times(right_keys)));
   }
   return best;
 }
@@ -132,11 +141,14 @@ Matches match_names(const Keys& left, const Keys& right) {
 Matches match_in_order(const FrameLabels& left, const FrameLabels& right) {
   const bool named = left.names.size() > 1 && right.names.size() > 1;
   if (named && left.count != right.count) {
-    throw Error("{} has {} frames and {} has {}, and their names share no number or time. Number them alike.",
-                left.source, left.count, right.source, right.count);
+    throw Error(
+        "{} has {} frames and {} has {}, and their names share no number or time. Number them "
+        "alike.",
+        left.source, left.count, right.source, right.count);
   }
   if (named || (left.seconds.size() > 1 && right.seconds.size() > 1)) {
-    log::warn("{} and {} share no number or time; pairing their frames in order", left.source, right.source);
+    log::warn("{} and {} share no number or time; pairing their frames in order", left.source,
+              right.source);
   }
   Matches matches;
   for (std::size_t i = 0; i < std::min(left.count, right.count); ++i) matches.push_back({i, i});
@@ -169,7 +181,8 @@ double typical_gap(const std::vector<double>& values) {
 
 Matches match_frames(const FrameLabels& left, const FrameLabels& right) {
   Matches matches = match_nearest(left.seconds, right.seconds);
-  if (matches.empty() && !left.names.empty() && !right.names.empty()) matches = match_names(left.names, right.names);
+  if (matches.empty() && !left.names.empty() && !right.names.empty())
+    matches = match_names(left.names, right.names);
   if (matches.empty()) matches = match_in_order(left, right);
   report_unpaired(left, 0, matches);
   report_unpaired(right, 1, matches);

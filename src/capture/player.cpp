@@ -62,7 +62,8 @@ std::optional<FramePair> Player::read(std::size_t index, Lock& lock, const std::
   } catch (const Error& damage) {
     lock.lock();
     if (damaged_.insert(index).second) log::warn("leaving out pair {}: {}", index, damage.what());
-    if (damaged_.size() == reader_.info().pairs) throw Error("no pair can be read. {}", damage.what());
+    if (damaged_.size() == reader_.info().pairs)
+      throw Error("no pair can be read. {}", damage.what());
   }
   return pair;
 }
@@ -129,7 +130,9 @@ std::optional<TimePoint> Player::next_due() const {
 SourceCounters Player::counters() const {
   const Lock lock(mutex_);
   return {delivered_,
-          {{"superseded", superseded_}, {"unreadable", damaged_.size()}, {"unpaired", reader_.info().unpaired_frames}}};
+          {{"superseded", superseded_},
+           {"unreadable", damaged_.size()},
+           {"unpaired", reader_.info().unpaired_frames}}};
 }
 
 bool Player::paused() const {
@@ -149,7 +152,8 @@ void Player::step(int pairs) {
   // Steps add up even when they come faster than they are shown.
   std::size_t from = mailbox_ && paused_ ? mailbox_->index : taken_index_;
   if (stepping_) from = next_index_;
-  next_index_ = static_cast<std::size_t>(((static_cast<std::int64_t>(from) + pairs) % count + count) % count);
+  next_index_ =
+      static_cast<std::size_t>(((static_cast<std::int64_t>(from) + pairs) % count + count) % count);
   paused_ = true;
   stepping_ = true;
   changed_.notify_all();

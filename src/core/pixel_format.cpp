@@ -31,12 +31,14 @@ struct Family {
 };
 
 constexpr std::array<Family, 3> families{{
-    {{"bayerrg", "bayergr", "bayergb", "bayerbg", "mono"}, {{{"p", Packing::pfnc}, {"packed", Packing::gige}}}},
+    {{"bayerrg", "bayergr", "bayergb", "bayerbg", "mono"},
+     {{{"p", Packing::pfnc}, {"packed", Packing::gige}}}},
     {{"srggb", "sgrbg", "sgbrg", "sbggr", "y"}, {{{"p", Packing::mipi}, {"csi2p", Packing::mipi}}}},
     {{"bayerrggb", "bayergrbg", "bayergbrg", "bayerbggr", "mono"}, {}},
 }};
 
-std::optional<PixelFormat> in_family(std::string_view name, const Family& family, std::size_t pattern) {
+std::optional<PixelFormat> in_family(std::string_view name, const Family& family,
+                                     std::size_t pattern) {
   if (!name.starts_with(family.stems.at(pattern))) return std::nullopt;
   name.remove_prefix(family.stems.at(pattern).size());
   const std::size_t digits = std::min(name.find_first_not_of("0123456789"), name.size());
@@ -62,10 +64,12 @@ std::optional<PixelFormat> pixel_format_named(std::string_view name) {
     }
   }
   std::string word = squash(name);
-  if (constexpr std::string_view prefix = "v4l2pixfmt"; word.starts_with(prefix)) word.erase(0, prefix.size());
+  if (constexpr std::string_view prefix = "v4l2pixfmt"; word.starts_with(prefix))
+    word.erase(0, prefix.size());
   if (word == "grey") return PixelFormat{};
   if (word == "y16be") return PixelFormat{Pattern::mono, 16, Packing::big_endian};
-  if (word == "rgb8" || word == "rgb3" || word == "rgb24" || word == "rgb8packed") return PixelFormat{Pattern::rgb};
+  if (word == "rgb8" || word == "rgb3" || word == "rgb24" || word == "rgb8packed")
+    return PixelFormat{Pattern::rgb};
   for (const Family& family : families) {
     for (std::size_t pattern = 0; pattern < family.stems.size(); ++pattern) {
       if (const auto format = in_family(word, family, pattern)) return format;

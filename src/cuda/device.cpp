@@ -33,4 +33,12 @@ DeviceStatus device_status() {
   return {{}, explain(error)};
 }
 
+std::optional<std::size_t> device_bytes_in_use() {
+  std::size_t unused = 0;
+  std::size_t total = 0;
+  if (cudaMemGetInfo(&unused, &total) == cudaSuccess) return total - unused;
+  clear_error();
+  return std::nullopt;
+}
+
 }  // namespace stereoscope::cuda

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 // Includes no CUDA header, and exists in builds without CUDA.
@@ -11,5 +12,8 @@ struct DeviceStatus {
 };
 
 DeviceStatus device_status();
+
+/// By all programs together; nothing without a device.
+std::optional<std::size_t> device_bytes_in_use();
 
 }  // namespace stereoscope::cuda

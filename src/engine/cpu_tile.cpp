@@ -36,7 +36,9 @@ struct Box {
 
   [[nodiscard]] int sample_pitch() const { return pitch + 2 * demosaic_reach; }
   float* sample_row(int row) { return samples.data() + std::ptrdiff_t{row} * sample_pitch(); }
-  float* colour(int column, int row) { return colours.data() + 4 * std::ptrdiff_t{row * pitch + column}; }
+  float* colour(int column, int row) {
+    return colours.data() + 4 * std::ptrdiff_t{row * pitch + column};
+  }
 
   void fit(const Tile& tile) {
     pitch = divide_up(tile.width, vector_lanes) * vector_lanes;
@@ -223,7 +225,8 @@ void quantise(const float* __restrict colours, std::size_t columns, std::uint8_t
 template <Demosaic Method>
 void render_with(const CpuJob& job, int tile_column, int tile_row, Box& box) {
   const RemapPlan& plan = *job.plan;
-  const std::size_t index = Size{plan.grid.width, tile_row}.area() + static_cast<std::size_t>(tile_column);
+  const std::size_t index =
+      Size{plan.grid.width, tile_row}.area() + static_cast<std::size_t>(tile_column);
   const Tile& tile = plan.tiles[index];
   const ImageFormat output = job.surface.format;
   const int left = tile_column * tile_width;

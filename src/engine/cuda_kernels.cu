@@ -85,17 +85,20 @@ __device__ void load_samples(const SampleReader& source, const Tile& tile, float
   const int left = tile.left - demosaic_reach;
   const int top = tile.top - demosaic_reach;
   const int columns = tile.sample_columns() / 4;
-  const bool inside = source.contains(left, top) && source.contains(left + tile.sample_columns() - 1,
-                                                                    top + tile.sample_rows() - 1);
+  const bool inside =
+      source.contains(left, top) &&
+      source.contains(left + tile.sample_columns() - 1, top + tile.sample_rows() - 1);
   const unsigned stride = format.padded_stride;
   const float scale = source.scale;
   const auto load_bytes = [&](int x, int y) {
-    const unsigned word = __ldg(reinterpret_cast<const unsigned*>(source.raw.data + (y * stride + x)));
+    const unsigned word =
+        __ldg(reinterpret_cast<const unsigned*>(source.raw.data + (y * stride + x)));
     return float4{normalise_bytes(word, 0x7440, scale), normalise_bytes(word, 0x7441, scale),
                   normalise_bytes(word, 0x7442, scale), normalise_bytes(word, 0x7443, scale)};
   };
   const auto load_words = [&](int x, int y) {
-    const uint2 words = __ldg(reinterpret_cast<const uint2*>(source.raw.data + (y * stride + 2 * x)));
+    const uint2 words =
+        __ldg(reinterpret_cast<const uint2*>(source.raw.data + (y * stride + 2 * x)));
     return float4{normalise_bytes(words.x, 0x7410, scale), normalise_bytes(words.x, 0x7432, scale),
                   normalise_bytes(words.y, 0x7410, scale), normalise_bytes(words.y, 0x7432, scale)};
   };
@@ -211,22 +214,24 @@ __global__ void __launch_bounds__(block_threads, 6) cached_tiles(const KernelJob
 }
 
 template <Demosaic Method, bool ToArray>
-__global__ void __launch_bounds__(block_threads) direct_tiles(const KernelJob job, bool skip_cached) {
+__global__ void __launch_bounds__(block_threads)
+    direct_tiles(const KernelJob job, bool skip_cached) {
   const Tile tile = job.tiles[tile_index()];
   if (skip_cached && tile.cached != 0) return;
   // Not inlined: eight unrolled copies of four demosaics would only fill the instruction cache.
-  for_each_output(job, tile, [&](int x, int y, float source_x, float source_y) __attribute__((noinline)) {
-    const Rgb colour = interpolated_colour<Method>(job.source, source_x, source_y);
-    const float white = job.surface.format.depth == 8 ? 255 : 65535;
-    const unsigned red = __float2uint_rn(colour.red * white);
-    const unsigned green = __float2uint_rn(colour.green * white);
-    const unsigned blue = __float2uint_rn(colour.blue * white);
-    if (job.surface.format.depth == 8) {
-      write_pixel<ToArray>(job.surface, x, y, red | green << 8 | blue << 16 | 0xFF000000U);
-    } else {
-      write_pixel<ToArray>(job.surface, x, y, uint2{red | green << 16, blue | 0xFFFF0000U});
-    }
-  });
+  for_each_output(
+      job, tile, [&](int x, int y, float source_x, float source_y) __attribute__((noinline)) {
+        const Rgb colour = interpolated_colour<Method>(job.source, source_x, source_y);
+        const float white = job.surface.format.depth == 8 ? 255 : 65535;
+        const unsigned red = __float2uint_rn(colour.red * white);
+        const unsigned green = __float2uint_rn(colour.green * white);
+        const unsigned blue = __float2uint_rn(colour.blue * white);
+        if (job.surface.format.depth == 8) {
+          write_pixel<ToArray>(job.surface, x, y, red | green << 8 | blue << 16 | 0xFF000000U);
+        } else {
+          write_pixel<ToArray>(job.surface, x, y, uint2{red | green << 16, blue | 0xFFFF0000U});
+        }
+      });
 }
 
 /// Calls `launch(method, to_array, grid, block)`, with the first two as compile-time constants.

@@ -105,7 +105,8 @@ STEREOSCOPE_PORTABLE Rgb interpolated_colour(const SampleReader& source, float x
   for (int corner = 0; corner < 4; ++corner) {
     const int dx = corner & 1;
     const int dy = corner >> 1;
-    const float weight = (dx != 0 ? rightward : 1 - rightward) * (dy != 0 ? downward : 1 - downward);
+    const float weight =
+        (dx != 0 ? rightward : 1 - rightward) * (dy != 0 ? downward : 1 - downward);
     const Rgb colour = source_colour<Method>(source, left + dx, top + dy);
     sum = {sum.red + weight * colour.red, sum.green + weight * colour.green,
            sum.blue + weight * colour.blue};

@@ -54,8 +54,9 @@ void check_block_size(std::size_t bytes) {
   GLint64 limit = 0;
   glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &limit);
   if (bytes > static_cast<std::size_t>(limit)) {
-    throw Error("this GPU's shaders read at most {} MB, and these frames need {}. Use another --engine.",
-                limit / 1'000'000, bytes / 1'000'000);
+    throw Error(
+        "this GPU's shaders read at most {} MB, and these frames need {}. Use another --engine.",
+        limit / 1'000'000, bytes / 1'000'000);
   }
 }
 
@@ -85,20 +86,9 @@ class GlEngine final : public Engine {
   }
 
   void upload(const Frame& frame) override {
-    const auto bytes = static_cast<GLsizeiptr>(frame_bytes_);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, frame_.get());
-    in_place_ = 0;
-    if (const GLuint mapped = frame.buffer.memory().gl_buffer(); mapped != 0) {
-      if (std::getenv("ZERO_COPY") != nullptr) { in_place_ = mapped; return; }
-      glBindBuffer(GL_COPY_READ_BUFFER, mapped);
-      glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER,
-                          static_cast<GLintptr>(frame.offset), 0, bytes);
-    } else {
-      glBufferSubData(GL_COPY_WRITE_BUFFER, 0, bytes, frame.view().data);
-    }
-    // Starts the transfer now, while the rest of the pair is still being queued.
-    glFlush();
-    gl::check("upload a frame");
+    in_place_ = std::getenv("ZERO_COPY") != nullptr ? frame.buffer.memory().gl_buffer() : 0;
+    offset_ = frame.offset;
+    if (in_place_ == 0) gl::upload(frame_, frame.buffer, frame.offset, frame_bytes_);
   }
 
   void render(const Surface& surface) override {
@@ -106,7 +96,8 @@ class GlEngine final : public Engine {
     for (const gl::Buffer* buffer : {&frame_, &tiles_, &curves_, &table_x_, &table_y_}) {
       glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding++, buffer->get());
     }
-    if (in_place_ != 0) glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, in_place_);
+    if (in_place_ != 0)
+      glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, in_place_, offset_, frame_bytes_);
     glBindImageTexture(0, static_cast<GLuint>(surface.handle), 0, GL_FALSE, 0, GL_WRITE_ONLY,
                        surface.format.depth == 8 ? GL_RGBA8 : GL_RGBA16);
     for (const gl::Program& pass : passes_) {
@@ -120,6 +111,7 @@ class GlEngine final : public Engine {
   Size grid_;
   std::size_t frame_bytes_;
   GLuint in_place_ = 0;
+  std::size_t offset_ = 0;
   gl::Buffer frame_;
   gl::Buffer tiles_;
   gl::Buffer curves_;

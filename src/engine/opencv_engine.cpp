@@ -56,7 +56,8 @@ class OpenCvEngine final : public Engine {
                                  format_.pattern != Pattern::rgb;
     if (!usable_as_it_is) packed_.emplace(format_);
 
-    const cv::Size padded(divide_up(inside_.width, 4) * 4 + 2 * margin, inside_.height + 2 * margin);
+    const cv::Size padded(divide_up(inside_.width, 4) * 4 + 2 * margin,
+                          inside_.height + 2 * margin);
     input_.create(padded, mat_type(depth_, format_.pattern == Pattern::rgb ? 4 : 1));
     input_.setTo(cv::Scalar::all(0), stream_);
     colour_ = format_.pattern == Pattern::rgb ? input_ : GpuMat(padded, mat_type(depth_, 4));
@@ -129,8 +130,9 @@ std::unique_ptr<Engine> make_opencv_engine(const EngineSetup& setup, cuda::Strea
     return std::make_unique<OpenCvEngine>(setup, stream);
   } catch (const cv::Exception& failure) {
     cuda::clear_error();
-    throw Error("OpenCV could not start on this GPU: {}. Rebuild it for this GPU, or use --engine cuda.",
-                failure.err);
+    throw Error(
+        "OpenCV could not start on this GPU: {}. Rebuild it for this GPU, or use --engine cuda.",
+        failure.err);
   }
 }
 

@@ -81,9 +81,9 @@ Tile plan_tile(RemapTable& table, Size source, int left, int top, std::span<Colu
   tile.width = divide_up(x.end() - tile.left, 4) * 4;
   tile.height = divide_up(y.end() - tile.top, 2) * 2;
   tile.smooth = static_cast<int>(x.smooth && y.smooth);
-  tile.cached = static_cast<int>(tile.width * tile.height <= Tile::max_cached_pixels &&
-                                 tile.sample_columns() * tile.sample_rows() <=
-                                     Tile::max_cached_samples);
+  tile.cached =
+      static_cast<int>(tile.width * tile.height <= Tile::max_cached_pixels &&
+                       tile.sample_columns() * tile.sample_rows() <= Tile::max_cached_samples);
   return tile;
 }
 

@@ -16,7 +16,8 @@ class DngFile final : public FrameFile {
     raw_.set_dataerror_handler(nullptr, nullptr);
     require(raw_.open_file(path_.c_str()));
     const libraw_data_t& data = raw_.imgdata;
-    format_ = {{data.sizes.width, data.sizes.height}, find_pattern(),
+    format_ = {{data.sizes.width, data.sizes.height},
+               find_pattern(),
                std::clamp(static_cast<int>(std::bit_width(data.color.maximum)), 9, 16)};
     check_format(format_, path_);
   }
@@ -33,7 +34,8 @@ class DngFile final : public FrameFile {
       require(LIBRAW_DATA_ERROR);
     }
     const std::size_t pitch = data.sizes.raw_pitch / sizeof(std::uint16_t);
-    const std::uint16_t* row = data.rawdata.raw_image + pitch * data.sizes.top_margin + data.sizes.left_margin;
+    const std::uint16_t* row =
+        data.rawdata.raw_image + pitch * data.sizes.top_margin + data.sizes.left_margin;
     for (int y = 0; y < format_.size.height; ++y, row += pitch, out += format_.stride()) {
       std::memcpy(out, row, format_.row_bytes());
     }
@@ -45,9 +47,11 @@ class DngFile final : public FrameFile {
     constexpr std::size_t block_rows = 4;
     constexpr std::size_t block_start = 6;
     const unsigned block = colour.cblack[block_rows] > 0 ? colour.cblack[block_start] : 0;
-    FileLevels found{static_cast<int>(colour.black + colour.cblack[1] + block), static_cast<int>(colour.maximum)};
+    FileLevels found{static_cast<int>(colour.black + colour.cblack[1] + block),
+                     static_cast<int>(colour.maximum)};
     if (colour.cam_mul[0] > 0 && colour.cam_mul[1] > 0 && colour.cam_mul[2] > 0) {
-      found.red_blue_gains = {colour.cam_mul[0] / colour.cam_mul[1], colour.cam_mul[2] / colour.cam_mul[1]};
+      found.red_blue_gains = {colour.cam_mul[0] / colour.cam_mul[1],
+                              colour.cam_mul[2] / colour.cam_mul[1]};
     }
     return found;
   }
@@ -55,7 +59,8 @@ class DngFile final : public FrameFile {
  private:
   void require(int result) const {
     if (result == LIBRAW_SUCCESS) return;
-    throw Error("LibRaw cannot read {}: {}. Check that it is a whole DNG.", path_, libraw_strerror(result));
+    throw Error("LibRaw cannot read {}: {}. Check that it is a whole DNG.", path_,
+                libraw_strerror(result));
   }
 
   Pattern find_pattern() {
@@ -64,10 +69,12 @@ class DngFile final : public FrameFile {
     std::string cell;
     // A Bayer sensor's description repeats every two rows, which is every byte.
     if (sensor.filters != 0 && sensor.filters == std::rotl(sensor.filters, 8)) {
-      for (int i = 0; i < 4; ++i) cell += static_cast<char>(sensor.cdesc[raw_.COLOR(i / 2, i % 2)] | ('a' - 'A'));
+      for (int i = 0; i < 4; ++i)
+        cell += static_cast<char>(sensor.cdesc[raw_.COLOR(i / 2, i % 2)] | ('a' - 'A'));
     }
     const std::optional<Pattern> pattern = from_name<Pattern>(cell);
-    if (!pattern) throw Error("{} holds no 2x2 Bayer mosaic. Export it as TIFF or PNG instead.", path_);
+    if (!pattern)
+      throw Error("{} holds no 2x2 Bayer mosaic. Export it as TIFF or PNG instead.", path_);
     return *pattern;
   }
 
@@ -78,6 +85,8 @@ class DngFile final : public FrameFile {
 
 }  // namespace
 
-std::unique_ptr<FrameFile> open_dng(const std::string& path) { return std::make_unique<DngFile>(path); }
+std::unique_ptr<FrameFile> open_dng(const std::string& path) {
+  return std::make_unique<DngFile>(path);
+}
 
 }  // namespace stereoscope

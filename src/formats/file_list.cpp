@@ -19,7 +19,8 @@ using Paths = std::vector<fs::path>;
 
 constexpr std::string_view frame_extensions =
     ".png .pgm .ppm .pnm .tif .tiff .jpg .bmp .npy .ser .dng .raw .bin .bayer .dat .gray .grey";
-constexpr std::string_view stray_extensions = ".txt .md .csv .db .ini .json .xml .yaml .yml .log .npz .part";
+constexpr std::string_view stray_extensions =
+    ".txt .md .csv .db .ini .json .xml .yaml .yml .log .npz .part";
 
 std::string kind_of(const fs::path& path) {
   const std::string extension = to_lower(path.extension().string());
@@ -45,21 +46,26 @@ Paths without_strays(Paths paths) {
 /// A preview beside raw frames is no part of the sequence.
 void keep_commonest_kind(Paths& paths, const std::string& source) {
   std::map<std::string, std::size_t> counts;
-  for (const fs::path& path : paths) ++counts[is_one_of(path, frame_extensions) ? kind_of(path) : ""];
+  for (const fs::path& path : paths)
+    ++counts[is_one_of(path, frame_extensions) ? kind_of(path) : ""];
   if (counts.size() < 2) return;
-  const std::string kind = std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; })->first;
-  const std::size_t others = std::erase_if(paths, [&](const fs::path& path) { return kind_of(path) != kind; });
-  log::warn("{}: using its {} {} files and not the {} of other kinds; a quoted glob picks others", source,
-            paths.size(), kind, others);
+  const std::string kind =
+      std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; })->first;
+  const std::size_t others =
+      std::erase_if(paths, [&](const fs::path& path) { return kind_of(path) != kind; });
+  log::warn("{}: using its {} {} files and not the {} of other kinds; a quoted glob picks others",
+            source, paths.size(), kind, others);
 }
 
 Paths list_folder(const fs::path& folder) {
   Paths paths;
   std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
     paths.push_back(entry->path());
   }
-  if (error) throw Error("cannot list {}: {}. Check its permissions.", folder.string(), error.message());
+  if (error)
+    throw Error("cannot list {}: {}. Check its permissions.", folder.string(), error.message());
   return without_strays(std::move(paths));
 }
 
@@ -67,7 +73,8 @@ Paths expand_glob(const std::string& pattern) {
   glob_t matches{};
   const std::unique_ptr<glob_t, void (*)(glob_t*)> owner(&matches, globfree);
   // NOLINTNEXTLINE(concurrency-mt-unsafe): sources are opened before any thread starts
-  if (glob(pattern.c_str(), GLOB_NOSORT | GLOB_BRACE | GLOB_TILDE, nullptr, &matches) != 0) return {};
+  if (glob(pattern.c_str(), GLOB_NOSORT | GLOB_BRACE | GLOB_TILDE, nullptr, &matches) != 0)
+    return {};
   const std::span names(matches.gl_pathv, matches.gl_pathc);
   return without_strays({names.begin(), names.end()});
 }
@@ -82,15 +89,18 @@ Paths list_frame_files(const std::string& source) {
     // EuRoC and KITTI keep a camera's frames one level down.
     const fs::path data = fs::path(source) / "data";
     if (paths.empty() && fs::is_directory(data, ignored)) paths = list_folder(data);
-    if (paths.empty()) throw Error("{} holds no frames. Name the folder that the frame files are in.", source);
+    if (paths.empty())
+      throw Error("{} holds no frames. Name the folder that the frame files are in.", source);
   } else if (fs::exists(source, ignored) || source.find_first_of("*?[{~") == std::string::npos) {
     return {source};
   } else {
     paths = expand_glob(source);
-    if (paths.empty()) throw Error("no frame file matches {}. Check the path and the pattern.", source);
+    if (paths.empty())
+      throw Error("no frame file matches {}. Check the path and the pattern.", source);
   }
   keep_commonest_kind(paths, source);
-  std::ranges::sort(paths, natural_less, [](const fs::path& path) -> const std::string& { return path.native(); });
+  std::ranges::sort(paths, natural_less,
+                    [](const fs::path& path) -> const std::string& { return path.native(); });
   return paths;
 }
 

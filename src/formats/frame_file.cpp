@@ -23,7 +23,8 @@ bool has_extension(const std::filesystem::path& path, std::string_view any_of) {
 
 }  // namespace
 
-std::unique_ptr<FrameFile> open_frame_file(const std::filesystem::path& path, const RawOptions& options) {
+std::unique_ptr<FrameFile> open_frame_file(const std::filesystem::path& path,
+                                           const RawOptions& options) {
   InputFile file(path);
   const std::string start = file.read_some(0, 16);
   if (start.empty()) throw Error("{} is empty. Record or copy it again.", file.name());
@@ -40,12 +41,14 @@ std::unique_ptr<FrameFile> open_frame_file(const std::filesystem::path& path, co
       if (start.starts_with(tiff)) return open_tiff(std::move(file));
     }
   }
-  if (start.starts_with("BM") && has_extension(path, ".bmp")) return open_picture(std::move(file), "BMP");
+  if (start.starts_with("BM") && has_extension(path, ".bmp"))
+    return open_picture(std::move(file), "BMP");
   // Some recorders leave the signature out.
   if (has_extension(path, ".ser")) return open_ser(std::move(file), options);
   if (has_extension(path, ".png .pgm .ppm .pnm .tif .tiff .jpg .jpeg .bmp .npy .dng")) {
-    throw Error("{} does not start as a {} file does. Copy it again; if it is headerless, name it .raw.",
-                file.name(), path.extension().string());
+    throw Error(
+        "{} does not start as a {} file does. Copy it again; if it is headerless, name it .raw.",
+        file.name(), path.extension().string());
   }
   return open_headerless(std::move(file), options);
 }

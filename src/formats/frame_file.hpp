@@ -32,7 +32,9 @@ class FrameFile : Immovable {
   virtual void read(std::size_t index, std::uint8_t* out) = 0;
 
   /// From any origin.
-  [[nodiscard]] virtual std::optional<Duration> timestamp(std::size_t /*index*/) const { return std::nullopt; }
+  [[nodiscard]] virtual std::optional<Duration> timestamp(std::size_t /*index*/) const {
+    return std::nullopt;
+  }
   [[nodiscard]] virtual std::optional<FileLevels> levels() const { return std::nullopt; }
   /// Bytes at the end that make no whole frame.
   [[nodiscard]] virtual std::uint64_t leftover_bytes() const { return 0; }
@@ -41,6 +43,7 @@ class FrameFile : Immovable {
 inline constexpr std::string_view headerless_container = "headerless";
 
 /// Finds the container from the content. Cheap: nothing is decoded yet.
-std::unique_ptr<FrameFile> open_frame_file(const std::filesystem::path& path, const RawOptions& options);
+std::unique_ptr<FrameFile> open_frame_file(const std::filesystem::path& path,
+                                           const RawOptions& options);
 
 }  // namespace stereoscope

@@ -22,10 +22,11 @@ struct Storage {
   std::string_view options;
 };
 
-constexpr std::array<Storage, 4> storages{{{8, Packing::none, "--bits 8"},
-                                           {16, Packing::none, "--bits 10 to 16"},
-                                           {10, Packing::mipi, "--bits 10 --packing mipi or pfnc"},
-                                           {12, Packing::mipi, "--bits 12 --packing mipi, pfnc or gige"}}};
+constexpr std::array<Storage, 4> storages{
+    {{8, Packing::none, "--bits 8"},
+     {16, Packing::none, "--bits 10 to 16"},
+     {10, Packing::mipi, "--bits 10 --packing mipi or pfnc"},
+     {12, Packing::mipi, "--bits 12 --packing mipi, pfnc or gige"}}};
 
 std::vector<Size> likely_sizes(std::optional<Size> given) {
   std::vector<Size> sizes;
@@ -39,26 +40,31 @@ std::optional<Size> lone_frame(std::uint64_t bytes, std::size_t stride, const St
   const SampleGroup group = RawFormat{{}, Pattern::mono, storage.bits, storage.packing}.group();
   const std::uint64_t width = stride / group.bytes * group.samples;
   const std::uint64_t height = bytes / stride;
-  if (stride % group.bytes != 0 || bytes % stride != 0 || height > width || 4 * height < width) return std::nullopt;
+  if (stride % group.bytes != 0 || bytes % stride != 0 || height > width || 4 * height < width)
+    return std::nullopt;
   return Size{static_cast<int>(width), static_cast<int>(height)};
 }
 
 /// The layouts that divide the file exactly, likeliest first.
-std::string suggest(std::uint64_t bytes, std::optional<Size> given, const RowLengthEvidence& evidence) {
+std::string suggest(std::uint64_t bytes, std::optional<Size> given,
+                    const RowLengthEvidence& evidence) {
   std::vector<std::pair<int, std::string>> ranked;
   const auto consider = [&](Size size, const Storage& storage, std::size_t padded_stride) {
     const RawFormat format{size, Pattern::mono, storage.bits, storage.packing, padded_stride};
     if (bytes % format.frame_bytes() != 0) return;
-    const std::string text = fmt::format("--size {} {}{}", to_string(size), storage.options,
-                                         padded_stride > 0 ? fmt::format(" --stride {}", padded_stride) : "");
+    const std::string text =
+        fmt::format("--size {} {}{}", to_string(size), storage.options,
+                    padded_stride > 0 ? fmt::format(" --stride {}", padded_stride) : "");
     const int doubt = (evidence.supports(format.stride()) ? 0 : 4) + (size == given ? 0 : 2) +
                       (bytes == format.frame_bytes() ? 0 : 1);
-    if (std::ranges::count(ranked, text, &std::pair<int, std::string>::second) == 0) ranked.emplace_back(doubt, text);
+    if (std::ranges::count(ranked, text, &std::pair<int, std::string>::second) == 0)
+      ranked.emplace_back(doubt, text);
   };
   for (const Storage& storage : storages) {
     for (const Size size : likely_sizes(given)) consider(size, storage, 0);
     if (given) {
-      const std::size_t row = RawFormat{*given, Pattern::mono, storage.bits, storage.packing}.row_bytes();
+      const std::size_t row =
+          RawFormat{*given, Pattern::mono, storage.bits, storage.packing}.row_bytes();
       const std::size_t stride = bytes / given->height;
       if (stride > row && stride <= row + 256) consider(*given, storage, stride);
     }
@@ -66,13 +72,15 @@ std::string suggest(std::uint64_t bytes, std::optional<Size> given, const RowLen
   for (const std::size_t rows_in_period : {2, 1}) {
     for (const Storage& storage : storages) {
       const std::size_t stride = evidence.period().value_or(0) / rows_in_period;
-      if (const auto size = stride > 0 ? lone_frame(bytes, stride, storage) : std::nullopt) consider(*size, storage, 0);
+      if (const auto size = stride > 0 ? lone_frame(bytes, stride, storage) : std::nullopt)
+        consider(*size, storage, 0);
     }
   }
   constexpr std::size_t most_listed = 6;
   std::ranges::stable_sort(ranked, {}, &std::pair<int, std::string>::first);
   std::vector<std::string> listed;
-  for (std::size_t i = 0; i < std::min(ranked.size(), most_listed); ++i) listed.push_back(ranked[i].second);
+  for (std::size_t i = 0; i < std::min(ranked.size(), most_listed); ++i)
+    listed.push_back(ranked[i].second);
   return listed.empty() ? "" : fmt::format(" These would fit: {}.", join(listed, "; "));
 }
 
@@ -96,31 +104,39 @@ bool is_cut_short(const RawFormat& format, std::uint64_t bytes, const RowLengthE
 
 std::unique_ptr<FrameFile> open_headerless(InputFile file, const RawOptions& options) {
   if (options.offset >= file.size()) {
-    throw Error("{} has {} bytes, which --offset {} passes. Lower it.", file.name(), file.size(), options.offset);
+    throw Error("{} has {} bytes, which --offset {} passes. Lower it.", file.name(), file.size(),
+                options.offset);
   }
   const std::uint64_t bytes = file.size() - options.offset;
   if (!options.size) {
-    throw Error("{} has no header that gives its size. Give --size WxH, and --bits if not 8.{}", file.name(),
-                suggest(bytes, {}, examine(file, options.offset)));
+    throw Error("{} has no header that gives its size. Give --size WxH, and --bits if not 8.{}",
+                file.name(), suggest(bytes, {}, examine(file, options.offset)));
   }
   const Packing packing = options.packing.value_or(Packing::none);
   const bool in_words = packing == Packing::msb || packing == Packing::big_endian;
-  const RawFormat format{*options.size, options.pattern == Pattern::rgb ? Pattern::rgb : Pattern::mono,
+  const RawFormat format{*options.size,
+                         options.pattern == Pattern::rgb ? Pattern::rgb : Pattern::mono,
                          options.bits.value_or(in_words ? 16 : 8), packing, options.stride};
   check_format(format, file.name());
 
   // The last row's padding may be missing.
-  const std::uint64_t count = (bytes + format.frame_bytes() - format.used_bytes()) / format.frame_bytes();
+  const std::uint64_t count =
+      (bytes + format.frame_bytes() - format.used_bytes()) / format.frame_bytes();
   const std::uint64_t leftover = bytes - std::min(bytes, count * format.frame_bytes());
   if (leftover > 0) {
     const RowLengthEvidence evidence = examine(file, options.offset);
     if (!is_cut_short(format, bytes, evidence)) {
-      throw Error("{}: its {} bytes do not divide into {}-bit frames of {} ({} bytes each). Check --size, --bits, "
-                  "--packing, --stride and --offset.{}", file.name(), bytes, format.bits, to_string(format.size),
-                  format.frame_bytes(), suggest(bytes, options.size, evidence));
+      throw Error(
+          "{}: its {} bytes do not divide into {}-bit frames of {} ({} bytes each). Check --size, "
+          "--bits, "
+          "--packing, --stride and --offset.{}",
+          file.name(), bytes, format.bits, to_string(format.size), format.frame_bytes(),
+          suggest(bytes, options.size, evidence));
     }
   }
-  return std::make_unique<StoredFrames>(std::move(file), StoredFrames::Layout{headerless_container, format, options.offset, count, leftover});
+  return std::make_unique<StoredFrames>(
+      std::move(file),
+      StoredFrames::Layout{headerless_container, format, options.offset, count, leftover});
 }
 
 }  // namespace stereoscope

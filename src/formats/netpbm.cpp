@@ -37,14 +37,20 @@ std::optional<Header> parse_header(std::string_view start) {
   const auto white = parse_number<std::uint16_t>(take_word(rest));
   if (rest.starts_with('#')) rest.remove_prefix(std::min(rest.find('\n'), rest.size()));
   const bool grey = magic == "P2" || magic == "P5";
-  if ((!grey && magic != "P3" && magic != "P6") || !width || !height || !white || *white == 0 || rest.empty()) {
+  if ((!grey && magic != "P3" && magic != "P6") || !width || !height || !white || *white == 0 ||
+      rest.empty()) {
     return std::nullopt;
   }
   const int bits = std::max<int>(8, std::bit_width(*white));
   // Exactly one blank ends the header: the first sample may look like another.
-  return Header{{{*width, *height}, grey ? Pattern::mono : Pattern::rgb, bits,
-                 bits > 8 ? Packing::big_endian : Packing::none, 0, *white == (1 << bits) - 1 ? 0 : *white},
-                magic < "P5", start.size() - rest.size() + 1};
+  return Header{{{*width, *height},
+                 grey ? Pattern::mono : Pattern::rgb,
+                 bits,
+                 bits > 8 ? Packing::big_endian : Packing::none,
+                 0,
+                 *white == (1 << bits) - 1 ? 0 : *white},
+                magic < "P5",
+                start.size() - rest.size() + 1};
 }
 
 std::optional<Header> read_header(const InputFile& file, std::uint64_t offset) {
@@ -55,7 +61,8 @@ std::optional<Header> read_header(const InputFile& file, std::uint64_t offset) {
   check_format(header->format, file.name());
   // A writer in text mode ends the header with CR LF, which shows as one byte too many.
   const std::uint64_t data = offset + header->length;
-  if (file.read_some(data - 1, 2) == "\r\n" && file.size() == data + 1 + header->format.frame_bytes()) {
+  if (file.read_some(data - 1, 2) == "\r\n" &&
+      file.size() == data + 1 + header->format.frame_bytes()) {
     ++header->length;
   }
   return header;
@@ -67,7 +74,9 @@ class BinaryFile final : public StoredFrames {
       : StoredFrames(std::move(file), layout), offsets_(std::move(offsets)) {}
 
  private:
-  [[nodiscard]] std::uint64_t offset_of(std::size_t index) const override { return offsets_.at(index); }
+  [[nodiscard]] std::uint64_t offset_of(std::size_t index) const override {
+    return offsets_.at(index);
+  }
 
   std::vector<std::uint64_t> offsets_;
 };
@@ -80,12 +89,14 @@ class TextFile final : public StoredFrames {
     const RawFormat raw = format();
     constexpr std::size_t most_bytes_a_sample = 16;
     const std::size_t samples = raw.size.area() * raw.channels();
-    const std::string text = file().read_some(offset_of(0), samples * most_bytes_a_sample + max_header_bytes);
+    const std::string text =
+        file().read_some(offset_of(0), samples * most_bytes_a_sample + max_header_bytes);
     std::string_view rest = text;
     for (std::size_t i = 0; i < samples; ++i) {
       const auto sample = parse_number<std::uint16_t>(take_word(rest));
       if (!sample || *sample > raw.white()) {
-        throw Error("{}: sample {} is missing or out of range. Save the file again.", file().name(), i);
+        throw Error("{}: sample {} is missing or out of range. Save the file again.", file().name(),
+                    i);
       }
       if (raw.bits > 8) *out++ = static_cast<std::uint8_t>(*sample >> 8);
       *out++ = static_cast<std::uint8_t>(*sample);
@@ -98,26 +109,31 @@ class TextFile final : public StoredFrames {
 std::unique_ptr<FrameFile> open_netpbm(InputFile file) {
   const std::optional<Header> first = read_header(file, 0);
   if (!first) {
-    throw Error("{} lacks the width, height and maximum that a PGM header needs. Save it again.", file.name());
+    throw Error("{} lacks the width, height and maximum that a PGM header needs. Save it again.",
+                file.name());
   }
   const RawFormat format = first->format;
   const std::string_view container = format.channels() == 1 ? "PGM" : "PPM";
   if (file.size() - first->length < format.frame_bytes()) {
-    throw Error("{} is cut short: it is too small for a frame of {}. Copy it again.", file.name(), to_string(format));
+    throw Error("{} is cut short: it is too small for a frame of {}. Copy it again.", file.name(),
+                to_string(format));
   }
   if (first->text) {
-    return std::make_unique<TextFile>(std::move(file), StoredFrames::Layout{container, format, first->length});
+    return std::make_unique<TextFile>(std::move(file),
+                                      StoredFrames::Layout{container, format, first->length});
   }
   std::vector<std::uint64_t> offsets;
   std::uint64_t end = 0;
   for (std::optional<Header> header = first;
-       header && !header->text && header->format == format && end + header->length + format.frame_bytes() <= file.size();
+       header && !header->text && header->format == format &&
+       end + header->length + format.frame_bytes() <= file.size();
        header = read_header(file, end)) {
     offsets.push_back(end + header->length);
     end = offsets.back() + format.frame_bytes();
   }
   const bool ends_in_blanks = file.size() - end < 8 && trim(file.read_some(end, 8)).empty();
-  const StoredFrames::Layout layout{container, format, 0, offsets.size(), ends_in_blanks ? 0 : file.size() - end};
+  const StoredFrames::Layout layout{container, format, 0, offsets.size(),
+                                    ends_in_blanks ? 0 : file.size() - end};
   return std::make_unique<BinaryFile>(std::move(file), layout, std::move(offsets));
 }
 

@@ -23,7 +23,8 @@ int big_endian_at(std::string_view bytes, std::size_t offset, std::size_t length
 }
 
 std::optional<Size> jpeg_size(std::string_view bytes) {
-  for (std::size_t at = 2; at + 9 < bytes.size() && bytes[at] == '\xFF'; at += 2 + big_endian_at(bytes, at + 2, 2)) {
+  for (std::size_t at = 2; at + 9 < bytes.size() && bytes[at] == '\xFF';
+       at += 2 + big_endian_at(bytes, at + 2, 2)) {
     const int marker = big_endian_at(bytes, at + 1, 1);
     const bool starts_frame = (marker & 0xF0) == 0xC0 && (marker == 0xC0 || marker % 4 != 0);
     if (starts_frame) return Size{big_endian_at(bytes, at + 7, 2), big_endian_at(bytes, at + 5, 2)};
@@ -31,11 +32,13 @@ std::optional<Size> jpeg_size(std::string_view bytes) {
   return std::nullopt;
 }
 
-void check_before_decoding(std::string_view bytes, std::string_view container, const std::string& name) {
+void check_before_decoding(std::string_view bytes, std::string_view container,
+                           const std::string& name) {
   bool whole = true;
   if (container == "PNG") {
     whole = bytes.rfind("IEND") != std::string_view::npos;
-    if (bytes.size() >= 24) check_size({big_endian_at(bytes, 16, 4), big_endian_at(bytes, 20, 4)}, name);
+    if (bytes.size() >= 24)
+      check_size({big_endian_at(bytes, 16, 4), big_endian_at(bytes, 20, 4)}, name);
   } else if (container == "JPEG") {
     whole = bytes.find("\xFF\xD9", bytes.rfind("\xFF\xDA")) != std::string_view::npos;
     if (const std::optional<Size> size = jpeg_size(bytes)) check_size(*size, name);
@@ -60,22 +63,26 @@ class PictureFile final : public FrameFile {
     const RawFormat expected = format();
     const cv::Mat& decoded = page(index);
     if (format_of(decoded) != expected) {
-      throw Error("page {} of {} differs in format from the first. Save them alike.", index, file_.name());
+      throw Error("page {} of {} differs in format from the first. Save them alike.", index,
+                  file_.name());
     }
     cv::Mat frame(decoded.size(), CV_MAKETYPE(decoded.depth(), expected.channels()), out);
     if (expected.channels() == 1) {
       cv::extractChannel(decoded, frame, 0);
     } else {
-      cv::cvtColor(decoded, frame, decoded.channels() == 3 ? cv::COLOR_BGR2RGB : cv::COLOR_BGRA2RGB);
+      cv::cvtColor(decoded, frame,
+                   decoded.channels() == 3 ? cv::COLOR_BGR2RGB : cv::COLOR_BGRA2RGB);
     }
   }
 
  private:
   [[nodiscard]] RawFormat format_of(const cv::Mat& decoded) const {
     if (decoded.depth() != CV_8U && decoded.depth() != CV_16U) {
-      throw Error("{} holds floats or signed samples. Save it with 8 or 16 unsigned bits.", file_.name());
+      throw Error("{} holds floats or signed samples. Save it with 8 or 16 unsigned bits.",
+                  file_.name());
     }
-    const RawFormat found{{decoded.cols, decoded.rows}, decoded.channels() < 3 ? Pattern::mono : Pattern::rgb,
+    const RawFormat found{{decoded.cols, decoded.rows},
+                          decoded.channels() < 3 ? Pattern::mono : Pattern::rgb,
                           decoded.depth() == CV_8U ? 8 : 16};
     check_format(found, file_.name());
     return found;
@@ -92,7 +99,8 @@ class PictureFile final : public FrameFile {
     }
     std::string bytes = file_.read_some(0, max_picture_bytes);
     check_before_decoding(bytes, container_, file_.name());
-    return cv::imdecode(cv::Mat(1, static_cast<int>(bytes.size()), CV_8U, bytes.data()), cv::IMREAD_UNCHANGED);
+    return cv::imdecode(cv::Mat(1, static_cast<int>(bytes.size()), CV_8U, bytes.data()),
+                        cv::IMREAD_UNCHANGED);
   }
 
   const cv::Mat& page(std::size_t index) {
@@ -105,7 +113,8 @@ class PictureFile final : public FrameFile {
       }
     }
     if (decoded_.empty()) {
-      throw Error("{} is damaged, or a kind of {} that OpenCV cannot decode. Save it again.", file_.name(), container_);
+      throw Error("{} is damaged, or a kind of {} that OpenCV cannot decode. Save it again.",
+                  file_.name(), container_);
     }
     return decoded_;
   }
@@ -130,7 +139,8 @@ Size page_size(TIFF* tiff) {
 
 }  // namespace
 
-std::unique_ptr<FrameFile> open_picture(InputFile file, std::string_view container, std::size_t pages) {
+std::unique_ptr<FrameFile> open_picture(InputFile file, std::string_view container,
+                                        std::size_t pages) {
   return std::make_unique<PictureFile>(std::move(file), container, pages);
 }
 
@@ -140,7 +150,8 @@ std::unique_ptr<FrameFile> open_tiff(InputFile file) {
   TIFFSetWarningHandler(nullptr);
   const UniqueHandle<TIFF*, close_tiff> tiff(TIFFOpen(file.name().c_str(), "rm"));
   const std::uint8_t* version = nullptr;
-  if (to_lower(file.name()).ends_with(".dng") || (tiff && TIFFGetField(tiff.get(), TIFFTAG_DNGVERSION, &version) != 0)) {
+  if (to_lower(file.name()).ends_with(".dng") ||
+      (tiff && TIFFGetField(tiff.get(), TIFFTAG_DNGVERSION, &version) != 0)) {
     return open_dng(file.name());
   }
   if (!tiff) throw Error("{} is a damaged TIFF. Copy it again.", file.name());

@@ -16,7 +16,8 @@ constexpr double least_prominence = 0.03;
 
 int run_likeness(const std::uint8_t* first, const std::uint8_t* second) {
   int sum = 0;
-  for (std::size_t i = 0; i < run_bytes; ++i) sum += std::max(0, alike_within - std::abs(first[i] - second[i]));
+  for (std::size_t i = 0; i < run_bytes; ++i)
+    sum += std::max(0, alike_within - std::abs(first[i] - second[i]));
   return sum;
 }
 
@@ -28,7 +29,8 @@ RowLengthEvidence::RowLengthEvidence(std::span<const std::uint8_t> bytes) {
   const std::size_t run_step = (bytes.size() - likeness_.size() - run_bytes) / runs;
   for (std::size_t distance = 0; distance < likeness_.size(); ++distance) {
     int sum = 0;
-    for (std::size_t run = 0; run < runs; ++run) sum += run_likeness(&bytes[run * run_step], &bytes[run * run_step + distance]);
+    for (std::size_t run = 0; run < runs; ++run)
+      sum += run_likeness(&bytes[run * run_step], &bytes[run * run_step + distance]);
     likeness_[distance] = static_cast<double>(sum) / (alike_within * runs * run_bytes);
   }
   double best = least_prominence;
@@ -47,8 +49,9 @@ double RowLengthEvidence::prominence(std::size_t distance) const {
 }
 
 bool RowLengthEvidence::supports(std::size_t stride) const {
-  return period_ && (*period_ % stride == 0 ||
-                     std::max(prominence(stride), prominence(2 * stride)) > 0.85 * prominence(*period_));
+  return period_ &&
+         (*period_ % stride == 0 ||
+          std::max(prominence(stride), prominence(2 * stride)) > 0.85 * prominence(*period_));
 }
 
 }  // namespace stereoscope

@@ -36,7 +36,8 @@ bool has_equal_channels(const RawView& colour_frame) {
   for (int y = 0; y < colour_frame.format.size.height; ++y) {
     for (int i = 0; i < 3 * colour_frame.format.size.width; i += 3) {
       const int red = read_sample(colour_frame, i, y);
-      if (red != read_sample(colour_frame, i + 1, y) || red != read_sample(colour_frame, i + 2, y)) return false;
+      if (red != read_sample(colour_frame, i + 1, y) || red != read_sample(colour_frame, i + 2, y))
+        return false;
     }
   }
   return true;

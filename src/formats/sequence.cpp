@@ -24,13 +24,17 @@ RawOptions completed(RawOptions given, const RawOptions& named) {
 /// A container fixes how samples are stored; options may only say how many bits are in use.
 RawFormat with_depth(RawFormat format, const RawOptions& options, const std::string& name) {
   if (options.size && *options.size != format.size) {
-    throw Error("{} says it is {}, not {}. Leave out --size.", name, to_string(format.size), to_string(*options.size));
+    throw Error("{} says it is {}, not {}. Leave out --size.", name, to_string(format.size),
+                to_string(*options.size));
   }
-  if (options.stride > 0 || options.offset > 0 || is_packed(options.packing.value_or(Packing::none))) {
-    throw Error("{} has a header that gives its layout. Leave out --stride, --offset and --packing.", name);
+  if (options.stride > 0 || options.offset > 0 ||
+      is_packed(options.packing.value_or(Packing::none))) {
+    throw Error(
+        "{} has a header that gives its layout. Leave out --stride, --offset and --packing.", name);
   }
   if (!options.bits || options.bits == format.bits) return format;
-  if (format.bits == 8) throw Error("{} has 8 bits a sample, not {}. Leave out --bits.", name, *options.bits);
+  if (format.bits == 8)
+    throw Error("{} has 8 bits a sample, not {}. Leave out --bits.", name, *options.bits);
   const bool top_aligned = options.packing == Packing::msb;
   format.bits = top_aligned ? 16 : std::max(9, *options.bits);
   format.white_level = !top_aligned && options.bits == 8 ? 255 : 0;
@@ -44,12 +48,16 @@ RawFormat with_depth(RawFormat format, const RawOptions& options, const std::str
 void hint_at_depth(const RawView& frame, bool bits_given, const std::string& name) {
   if (frame.format.bits == 8) return;
   const int largest = largest_sample(frame);
-  const int needed = std::max(10, static_cast<int>(round_up(std::bit_width(static_cast<unsigned>(largest)), 2)));
+  const int needed =
+      std::max(10, static_cast<int>(round_up(std::bit_width(static_cast<unsigned>(largest)), 2)));
   if (largest >> frame.format.bits != 0) {
-    log::warn("{} holds samples up to {}, too large for {} bits. Try --bits {}, --packing msb or --packing big-endian.",
-              name, largest, frame.format.bits, needed);
+    log::warn(
+        "{} holds samples up to {}, too large for {} bits. Try --bits {}, --packing msb or "
+        "--packing big-endian.",
+        name, largest, frame.format.bits, needed);
   } else if (!bits_given && frame.format.bits == 16 && needed < 16 && largest > 0) {
-    log::warn("{} holds no sample above {}, and will look dark. If it has {} bits, give --bits {}.", name, largest, needed, needed);
+    log::warn("{} holds no sample above {}, and will look dark. If it has {} bits, give --bits {}.",
+              name, largest, needed, needed);
   }
 }
 
@@ -57,10 +65,14 @@ void log_assumptions(const RawOptions& given, const RawOptions& named, const Raw
                      bool headerless, const std::filesystem::path& file) {
   std::vector<std::string> assumed;
   if (headerless && !given.size) assumed.push_back(to_string(format.size));
-  if (!given.bits && named.bits == format.bits) assumed.push_back(fmt::format("{} bits", format.bits));
-  if (!given.packing && named.packing == format.packing) assumed.emplace_back(name_of(format.packing));
-  if (!given.pattern && named.pattern == format.pattern) assumed.emplace_back(name_of(format.pattern));
-  if (!assumed.empty()) log::info("{}: assuming {} from its name", file.string(), join(assumed, ", "));
+  if (!given.bits && named.bits == format.bits)
+    assumed.push_back(fmt::format("{} bits", format.bits));
+  if (!given.packing && named.packing == format.packing)
+    assumed.emplace_back(name_of(format.packing));
+  if (!given.pattern && named.pattern == format.pattern)
+    assumed.emplace_back(name_of(format.pattern));
+  if (!assumed.empty())
+    log::info("{}: assuming {} from its name", file.string(), join(assumed, ", "));
 }
 
 }  // namespace
@@ -78,8 +90,8 @@ void Sequence::index_files(const std::vector<std::filesystem::path>& paths) {
     try {
       const std::unique_ptr<FrameFile> file = open_frame_file(path, options_);
       if (file->leftover_bytes() > 0) {
-        log::warn("{}: the last {} bytes, after frame {}, are not a whole frame and are not shown", path.string(),
-                  file->leftover_bytes(), file->count());
+        log::warn("{}: the last {} bytes, after frame {}, are not a whole frame and are not shown",
+                  path.string(), file->leftover_bytes(), file->count());
       }
       ends_.push_back((ends_.empty() ? 0 : ends_.back()) + file->count());
     } catch (const Error&) {
@@ -107,14 +119,18 @@ void Sequence::settle_format(const RawOptions& given, const RawOptions& named) {
   hint_at_depth(frame, options_.bits.has_value(), name_);
 
   const bool one_channel = stored_.pattern != Pattern::rgb || has_equal_channels(frame);
-  if (given.pattern && (given.pattern == Pattern::rgb ? stored_.pattern != Pattern::rgb : !one_channel)) {
+  if (given.pattern &&
+      (given.pattern == Pattern::rgb ? stored_.pattern != Pattern::rgb : !one_channel)) {
     throw Error("{} is {}, so it cannot be {}. Leave out --bayer and --pixel-format.", name_,
                 one_channel ? "not in colour" : "already in colour", name_of(*given.pattern));
   }
   if (given.pattern || (named.pattern && one_channel && !is_mosaic(stored_.pattern))) {
     format_.pattern = *options_.pattern;
   } else if (one_channel && !is_mosaic(stored_.pattern) && looks_like_mosaic(frame)) {
-    log::warn("{} looks like a Bayer mosaic, and is shown as mono. Give --bayer rggb, bggr, grbg or gbrg.", name_);
+    log::warn(
+        "{} looks like a Bayer mosaic, and is shown as mono. Give --bayer rggb, bggr, grbg or "
+        "gbrg.",
+        name_);
   }
   if (format_.channels() != stored_.channels()) three_channels_ = std::move(first);
   log_assumptions(given, named, format_, headerless, paths_.front());
@@ -150,7 +166,8 @@ std::size_t Sequence::seek(std::size_t index) {
     open_index_ = file;
   }
   const std::size_t place = index - (file == 0 ? 0 : ends_[file - 1]);
-  if (place >= open_->count()) throw Error("{} has shrunk since it was opened.", paths_[file].string());
+  if (place >= open_->count())
+    throw Error("{} has shrunk since it was opened.", paths_[file].string());
   return place;
 }
 
@@ -159,10 +176,12 @@ void Sequence::read(std::size_t index, std::uint8_t* out) {
   if (three_channels_.empty()) return open_->read(place, out);
   open_->read(place, three_channels_.data());
   if (!has_equal_channels({three_channels_.data(), stored_})) {
-    throw Error("{} is in colour, and the first file is not. Play them apart.", paths_[open_index_].string());
+    throw Error("{} is in colour, and the first file is not. Play them apart.",
+                paths_[open_index_].string());
   }
   const std::size_t sample = stored_.group().bytes;
-  for (std::size_t i = 0; i < stored_.size.area(); ++i) std::memcpy(out + i * sample, &three_channels_[3 * i * sample], sample);
+  for (std::size_t i = 0; i < stored_.size.area(); ++i)
+    std::memcpy(out + i * sample, &three_channels_[3 * i * sample], sample);
 }
 
 }  // namespace stereoscope

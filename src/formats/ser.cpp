@@ -13,7 +13,14 @@ namespace {
 
 constexpr std::size_t header_bytes = 178;
 constexpr std::size_t stamp_bytes = 8;
-enum Offset : std::size_t { colour_at = 18, endian_at = 22, width_at = 26, height_at = 30, depth_at = 34, count_at = 38 };
+enum Offset : std::size_t {
+  colour_at = 18,
+  endian_at = 22,
+  width_at = 26,
+  height_at = 30,
+  depth_at = 34,
+  count_at = 38
+};
 constexpr int bgr_code = 101;
 
 template <typename Integer>
@@ -26,9 +33,12 @@ Integer integer_at(std::string_view bytes, std::size_t offset) {
 Pattern pattern_of(int code, const InputFile& file) {
   constexpr int first_mosaic = 8;
   if (code == 0) return Pattern::mono;
-  if (code >= first_mosaic && code < first_mosaic + 4) return static_cast<Pattern>(code - first_mosaic);
+  if (code >= first_mosaic && code < first_mosaic + 4)
+    return static_cast<Pattern>(code - first_mosaic);
   if (code == bgr_code || code == bgr_code - 1) return Pattern::rgb;
-  throw Error("{} has colour code {}, which is neither mono, Bayer nor RGB. Record it as one of those.", file.name(), code);
+  throw Error(
+      "{} has colour code {}, which is neither mono, Bayer nor RGB. Record it as one of those.",
+      file.name(), code);
 }
 
 class SerFile final : public StoredFrames {
@@ -62,7 +72,8 @@ class SerFile final : public StoredFrames {
 
 /// Writers disagree on the byte order flag and misstate the depth, so the samples have a say.
 void correct_from_samples(const InputFile& file, RawFormat& format, bool order_is_given) {
-  const std::string row = file.read_some(header_bytes + format.stride() * (format.size.height / 2), format.stride());
+  const std::string row =
+      file.read_some(header_bytes + format.stride() * (format.size.height / 2), format.stride());
   const auto sample = [&](int index, Packing order) {
     return read_sample(reinterpret_cast<const std::uint8_t*>(row.data()), index, 16, order);
   };
@@ -70,7 +81,8 @@ void correct_from_samples(const InputFile& file, RawFormat& format, bool order_i
   const int step = format.pattern == Pattern::rgb ? 3 : 2;
   const auto roughness = [&](Packing order) {
     double sum = 0;
-    for (int i = step; i < samples; ++i) sum += std::abs(sample(i, order) - sample(i - step, order));
+    for (int i = step; i < samples; ++i)
+      sum += std::abs(sample(i, order) - sample(i - step, order));
     return sum;
   };
   const auto largest = [&](Packing order) {
@@ -81,11 +93,13 @@ void correct_from_samples(const InputFile& file, RawFormat& format, bool order_i
   const Packing other = format.packing == Packing::none ? Packing::big_endian : Packing::none;
   // Eight bits at the top of each word also look smoother the other way round.
   if (!order_is_given && largest(other) > 255 && 4 * roughness(other) < roughness(format.packing)) {
-    log::warn("{}: its byte order flag does not fit its samples; reading it as --packing {}", file.name(), name_of(other));
+    log::warn("{}: its byte order flag does not fit its samples; reading it as --packing {}",
+              file.name(), name_of(other));
     format.packing = other;
   }
   if (largest(format.packing) > format.white()) {
-    log::warn("{} says {} bits and holds larger samples; reading it as 16", file.name(), format.bits);
+    log::warn("{} says {} bits and holds larger samples; reading it as 16", file.name(),
+              format.bits);
     format.bits = 16;
   }
 }
@@ -94,25 +108,32 @@ void correct_from_samples(const InputFile& file, RawFormat& format, bool order_i
 
 std::unique_ptr<FrameFile> open_ser(InputFile file, const RawOptions& options) {
   const std::string header = file.read_some(0, header_bytes);
-  if (header.size() < header_bytes) throw Error("{} ends inside its SER header. Copy it again.", file.name());
+  if (header.size() < header_bytes)
+    throw Error("{} ends inside its SER header. Copy it again.", file.name());
   const auto field = [&](Offset offset) { return integer_at<std::int32_t>(header, offset); };
-  RawFormat format{{field(width_at), field(height_at)}, pattern_of(field(colour_at), file), std::max(8, field(depth_at))};
+  RawFormat format{{field(width_at), field(height_at)},
+                   pattern_of(field(colour_at), file),
+                   std::max(8, field(depth_at))};
   check_format(format, file.name());
 
   const std::uint64_t body = file.size() - header_bytes;
   const std::uint64_t frame = format.frame_bytes();
   if (body < frame) {
-    throw Error("{} is cut short: it is too small for a frame of {}. Copy it again.", file.name(), to_string(format));
+    throw Error("{} is cut short: it is too small for a frame of {}. Copy it again.", file.name(),
+                to_string(format));
   }
   // A recorder that was killed leaves the count wrong, and no stamps.
   const std::uint64_t stated = static_cast<std::uint32_t>(field(count_at));
-  const bool stamped = stated > 0 && body >= stated * (frame + stamp_bytes) && body - stated * (frame + stamp_bytes) < frame &&
+  const bool stamped = stated > 0 && body >= stated * (frame + stamp_bytes) &&
+                       body - stated * (frame + stamp_bytes) < frame &&
                        (body != (stated + 1) * frame || body == stated * (frame + stamp_bytes));
   const std::uint64_t count = stamped ? stated : body / frame;
-  if (count != stated) log::warn("{} says it has {} frames and holds {}", file.name(), stated, count);
+  if (count != stated)
+    log::warn("{} says it has {} frames and holds {}", file.name(), stated, count);
 
   if (format.bits > 8) {
-    const bool order_is_given = options.packing == Packing::none || options.packing == Packing::big_endian;
+    const bool order_is_given =
+        options.packing == Packing::none || options.packing == Packing::big_endian;
     format.packing = field(endian_at) == 0 ? Packing::none : Packing::big_endian;
     if (order_is_given) format.packing = *options.packing;
     correct_from_samples(file, format, order_is_given);

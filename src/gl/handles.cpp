@@ -62,7 +62,9 @@ Query make_query() { return generate<Query>(glGenQueries); }
 
 VertexArray make_vertex_array() { return generate<VertexArray>(glGenVertexArrays); }
 
-Buffer make_device_buffer(std::size_t bytes) { return make_buffer(bytes, nullptr, GL_DYNAMIC_COPY); }
+Buffer make_device_buffer(std::size_t bytes) {
+  return make_buffer(bytes, nullptr, GL_DYNAMIC_COPY);
+}
 
 Buffer make_device_buffer(std::span<const std::byte> content) {
   return make_buffer(content.size(), content.data(), GL_STATIC_DRAW);
@@ -70,6 +72,21 @@ Buffer make_device_buffer(std::span<const std::byte> content) {
 
 std::unique_ptr<FrameMemory> make_mapped_frame_memory(std::size_t bytes) {
   return std::make_unique<MappedFrameMemory>(bytes);
+}
+
+void upload(const Buffer& to, const BufferLease& from, std::size_t offset, std::size_t bytes) {
+  const auto length = static_cast<GLsizeiptr>(bytes);
+  glBindBuffer(GL_COPY_WRITE_BUFFER, to.get());
+  if (const GLuint mapped = from.memory().gl_buffer(); mapped != 0) {
+    glBindBuffer(GL_COPY_READ_BUFFER, mapped);
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(offset), 0,
+                        length);
+  } else {
+    glBufferSubData(GL_COPY_WRITE_BUFFER, 0, length, from.data() + offset);
+  }
+  // Starts the transfer now, while later work is still being queued.
+  glFlush();
+  check("upload a frame");
 }
 
 Texture::Texture(ImageFormat format)

@@ -32,6 +32,9 @@ Buffer make_device_buffer(std::span<const std::byte> content);
 /// context's.
 std::unique_ptr<FrameMemory> make_mapped_frame_memory(std::size_t bytes);
 
+/// Queues a copy of part of a frame's memory; from a mapped buffer, it does not block.
+void upload(const Buffer& to, const BufferLease& from, std::size_t offset, std::size_t bytes);
+
 /// RGBA storage that is never reallocated, so a CUDA registration stays valid.
 class Texture {
  public:

@@ -8,7 +8,8 @@ namespace {
 /// One map on the interop stream, joined to both eyes' streams.
 class PairMap : public SharedObjects {
  public:
-  PairMap(PairStreams& streams, SpanRecorder& spans) : SharedObjects(streams.interop, spans, Lane::interop), streams_(streams) {}
+  PairMap(PairStreams& streams, SpanRecorder& spans)
+      : SharedObjects(streams.interop, spans, Lane::interop), streams_(streams) {}
 
   void open() {
     map();
@@ -30,7 +31,8 @@ void destroy_surface(cudaSurfaceObject_t surface) noexcept {
 
 class SurfaceTarget final : public TextureTarget {
  public:
-  SurfaceTarget(const TargetSetup& setup, PairStreams& streams) : TextureTarget(setup), streams_(streams), map_(streams, setup.spans) {
+  SurfaceTarget(const TargetSetup& setup, PairStreams& streams)
+      : TextureTarget(setup), streams_(streams), map_(streams, setup.spans) {
     for (std::size_t eye = 0; eye < eyes(); ++eye) map_.add(*texture(eye));
   }
 
@@ -68,7 +70,10 @@ class SurfaceTarget final : public TextureTarget {
 class StagedSurfaceTarget final : public TextureTarget {
  public:
   StagedSurfaceTarget(const TargetSetup& setup, PairStreams& streams)
-      : TextureTarget(setup), streams_(streams), staging_(setup.formats), map_(streams, setup.spans) {
+      : TextureTarget(setup),
+        streams_(streams),
+        staging_(setup.formats),
+        map_(streams, setup.spans) {
     for (std::size_t eye = 0; eye < eyes(); ++eye) map_.add(*texture(eye));
   }
 
@@ -78,7 +83,8 @@ class StagedSurfaceTarget final : public TextureTarget {
     map_.open();
     for (std::size_t eye = 0; eye < eyes(); ++eye) {
       cuda::Stream& stream = streams_.eyes.at(eye);
-      setup().spans.measure(Stage::copy, lane_of(eye), stream, [&] { staging_.copy_to(map_.array(eye), eye, stream); });
+      setup().spans.measure(Stage::copy, lane_of(eye), stream,
+                            [&] { staging_.copy_to(map_.array(eye), eye, stream); });
     }
     map_.close();
   }
@@ -91,18 +97,23 @@ class StagedSurfaceTarget final : public TextureTarget {
 
 class PboTarget final : public TextureTarget {
  public:
-  PboTarget(const TargetSetup& setup, PairStreams& streams) : TextureTarget(setup), map_(streams, setup.spans) {
-    for (const ImageFormat& format : setup.formats) map_.add(buffers_.emplace_back(gl::make_device_buffer(format.bytes())));
+  PboTarget(const TargetSetup& setup, PairStreams& streams)
+      : TextureTarget(setup), map_(streams, setup.spans) {
+    for (const ImageFormat& format : setup.formats)
+      map_.add(buffers_.emplace_back(gl::make_device_buffer(format.bytes())));
   }
 
   void acquire() override { map_.open(); }
 
-  Surface surface(std::size_t eye) override { return {SurfaceKind::device_rows, texture(eye)->format(), map_.pointer(eye)}; }
+  Surface surface(std::size_t eye) override {
+    return {SurfaceKind::device_rows, texture(eye)->format(), map_.pointer(eye)};
+  }
 
   void publish() override {
     map_.close();
     for (std::size_t eye = 0; eye < eyes(); ++eye) {
-      setup().spans.measure(Stage::copy, Lane::display, *setup().gl_queue, [&] { texture(eye)->upload(buffers_[eye]); });
+      setup().spans.measure(Stage::copy, Lane::display, *setup().gl_queue,
+                            [&] { texture(eye)->upload(buffers_[eye]); });
     }
   }
 

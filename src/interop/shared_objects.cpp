@@ -1,8 +1,8 @@
 #include "interop/shared_objects.hpp"
 
 // clang-format off: CUDA's header would otherwise bring in the system's OpenGL header.
-#include <glad/gl.h>
 #include <cuda_gl_interop.h>
+#include <glad/gl.h>
 // clang-format on
 
 #include "core/error.hpp"
@@ -22,7 +22,8 @@ void prefer_gpu_of_gl_context() {
 
 SharedObjects::~SharedObjects() {
   if (mapped_) {
-    cuda::warn_on_failure(cudaGraphicsUnmapResources(static_cast<int>(resources_.size()), resources_.data(), stream_.get()),
+    cuda::warn_on_failure(cudaGraphicsUnmapResources(static_cast<int>(resources_.size()),
+                                                     resources_.data(), stream_.get()),
                           "unmap a texture");
   }
   for (cudaGraphicsResource_t resource : resources_) {
@@ -39,25 +40,29 @@ void SharedObjects::adopt(cudaError_t result, cudaGraphicsResource_t resource) {
         gl::context_info().renderer, cudaGetErrorString(result));
   }
   resources_.push_back(resource);
-  cuda::check(cudaGraphicsResourceSetMapFlags(resource, cudaGraphicsMapFlagsWriteDiscard), "set up a texture");
+  cuda::check(cudaGraphicsResourceSetMapFlags(resource, cudaGraphicsMapFlagsWriteDiscard),
+              "set up a texture");
 }
 
 void SharedObjects::add(const gl::Texture& texture) {
   cudaGraphicsResource_t resource = nullptr;
-  const cudaError_t result =
-      cudaGraphicsGLRegisterImage(&resource, texture.get(), GL_TEXTURE_2D, cudaGraphicsRegisterFlagsSurfaceLoadStore);
+  const cudaError_t result = cudaGraphicsGLRegisterImage(&resource, texture.get(), GL_TEXTURE_2D,
+                                                         cudaGraphicsRegisterFlagsSurfaceLoadStore);
   adopt(result, resource);
 }
 
 void SharedObjects::add(const gl::Buffer& buffer) {
   cudaGraphicsResource_t resource = nullptr;
-  const cudaError_t result = cudaGraphicsGLRegisterBuffer(&resource, buffer.get(), cudaGraphicsRegisterFlagsWriteDiscard);
+  const cudaError_t result =
+      cudaGraphicsGLRegisterBuffer(&resource, buffer.get(), cudaGraphicsRegisterFlagsWriteDiscard);
   adopt(result, resource);
 }
 
 void SharedObjects::map() {
   spans_.measure(Stage::map_wait, lane_, stream_, [&] {
-    cuda::check(cudaGraphicsMapResources(static_cast<int>(resources_.size()), resources_.data(), stream_.get()), "map a texture");
+    cuda::check(cudaGraphicsMapResources(static_cast<int>(resources_.size()), resources_.data(),
+                                         stream_.get()),
+                "map a texture");
     mapped_ = true;
   });
 }
@@ -65,20 +70,24 @@ void SharedObjects::map() {
 void SharedObjects::unmap() {
   spans_.measure(Stage::unmap, lane_, stream_, [&] {
     mapped_ = false;
-    cuda::check(cudaGraphicsUnmapResources(static_cast<int>(resources_.size()), resources_.data(), stream_.get()), "unmap a texture");
+    cuda::check(cudaGraphicsUnmapResources(static_cast<int>(resources_.size()), resources_.data(),
+                                           stream_.get()),
+                "unmap a texture");
   });
 }
 
 cudaArray_t SharedObjects::array(std::size_t index) const {
   cudaArray_t mapped = nullptr;
-  cuda::check(cudaGraphicsSubResourceGetMappedArray(&mapped, resources_.at(index), 0, 0), "reach a texture");
+  cuda::check(cudaGraphicsSubResourceGetMappedArray(&mapped, resources_.at(index), 0, 0),
+              "reach a texture");
   return mapped;
 }
 
 std::uint8_t* SharedObjects::pointer(std::size_t index) const {
   void* mapped = nullptr;
   std::size_t bytes = 0;
-  cuda::check(cudaGraphicsResourceGetMappedPointer(&mapped, &bytes, resources_.at(index)), "reach a pixel buffer");
+  cuda::check(cudaGraphicsResourceGetMappedPointer(&mapped, &bytes, resources_.at(index)),
+              "reach a pixel buffer");
   return static_cast<std::uint8_t*>(mapped);
 }
 

@@ -15,7 +15,8 @@ void prefer_gpu_of_gl_context();
 /// outlive this, and the context must be current.
 class SharedObjects : Immovable {
  public:
-  SharedObjects(cuda::Stream& stream, SpanRecorder& spans, Lane lane) : stream_(stream), spans_(spans), lane_(lane) {}
+  SharedObjects(cuda::Stream& stream, SpanRecorder& spans, Lane lane)
+      : stream_(stream), spans_(spans), lane_(lane) {}
   ~SharedObjects() override;
 
   void add(const gl::Texture& texture);

@@ -9,8 +9,10 @@ namespace {
 
 class DownloadTarget final : public HostTarget {
  public:
-  DownloadTarget(const TargetSetup& setup, PairStreams& streams) : HostTarget(setup), streams_(streams), staging_(setup.formats) {
-    for (const ImageFormat& format : setup.formats) pinned_.push_back(cuda::allocate_pinned(format.bytes()));
+  DownloadTarget(const TargetSetup& setup, PairStreams& streams)
+      : HostTarget(setup), streams_(streams), staging_(setup.formats) {
+    for (const ImageFormat& format : setup.formats)
+      pinned_.push_back(cuda::allocate_pinned(format.bytes()));
   }
 
   Surface surface(std::size_t eye) override { return staging_.surface(eye); }
@@ -20,7 +22,8 @@ class DownloadTarget final : public HostTarget {
       cuda::Stream& stream = streams_.eyes.at(eye);
       const Surface staged = staging_.surface(eye);
       setup().spans.measure(Stage::copy, lane_of(eye), stream, [&] {
-        cuda::check(cudaMemcpyAsync(pinned_[eye].get(), staged.rows, staged.format.bytes(), cudaMemcpyDeviceToHost, stream.get()),
+        cuda::check(cudaMemcpyAsync(pinned_[eye].get(), staged.rows, staged.format.bytes(),
+                                    cudaMemcpyDeviceToHost, stream.get()),
                     "download a picture");
       });
     }
@@ -39,7 +42,8 @@ class DownloadTarget final : public HostTarget {
 
 class CopyTarget final : public TextureTarget {
  public:
-  CopyTarget(const TargetSetup& setup, PairStreams& streams) : TextureTarget(setup), streams_(streams), staging_(setup.formats) {
+  CopyTarget(const TargetSetup& setup, PairStreams& streams)
+      : TextureTarget(setup), streams_(streams), staging_(setup.formats) {
     for (std::size_t eye = 0; eye < eyes(); ++eye) {
       shared_.emplace_back(streams.eyes.at(eye), setup.spans, lane_of(eye)).add(*texture(eye));
     }
@@ -51,7 +55,8 @@ class CopyTarget final : public TextureTarget {
     for (std::size_t eye = 0; eye < eyes(); ++eye) {
       cuda::Stream& stream = streams_.eyes.at(eye);
       shared_[eye].map();
-      setup().spans.measure(Stage::copy, lane_of(eye), stream, [&] { staging_.copy_to(shared_[eye].array(0), eye, stream); });
+      setup().spans.measure(Stage::copy, lane_of(eye), stream,
+                            [&] { staging_.copy_to(shared_[eye].array(0), eye, stream); });
       shared_[eye].unmap();
     }
   }
@@ -70,8 +75,9 @@ StagingRows::StagingRows(const std::vector<ImageFormat>& formats) : formats_(for
 
 void StagingRows::copy_to(cudaArray_t array, std::size_t eye, const cuda::Stream& stream) const {
   const ImageFormat& format = formats_.at(eye);
-  cuda::check(cudaMemcpy2DToArrayAsync(array, 0, 0, rows_.at(eye).get(), format.row_bytes(), format.row_bytes(),
-                                       format.size.height, cudaMemcpyDeviceToDevice, stream.get()),
+  cuda::check(cudaMemcpy2DToArrayAsync(array, 0, 0, rows_.at(eye).get(), format.row_bytes(),
+                                       format.row_bytes(), format.size.height,
+                                       cudaMemcpyDeviceToDevice, stream.get()),
               "copy into a texture");
 }
 

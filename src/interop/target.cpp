@@ -11,7 +11,8 @@ namespace {
 
 class HostRowsTarget final : public HostTarget {
  public:
-  explicit HostRowsTarget(const TargetSetup& setup) : HostTarget(setup), images_(setup.formats.begin(), setup.formats.end()) {}
+  explicit HostRowsTarget(const TargetSetup& setup)
+      : HostTarget(setup), images_(setup.formats.begin(), setup.formats.end()) {}
 
   Surface surface(std::size_t eye) override {
     return {SurfaceKind::host_rows, images_.at(eye).format, images_.at(eye).bytes.data()};
@@ -24,7 +25,8 @@ class HostRowsTarget final : public HostTarget {
 
 class UploadTarget final : public TextureTarget {
  public:
-  explicit UploadTarget(std::unique_ptr<HostTarget> host) : TextureTarget(host->setup()), host_(std::move(host)) {}
+  explicit UploadTarget(std::unique_ptr<HostTarget> host)
+      : TextureTarget(host->setup()), host_(std::move(host)) {}
 
   Surface surface(std::size_t eye) override { return host_->surface(eye); }
 
@@ -32,7 +34,8 @@ class UploadTarget final : public TextureTarget {
     host_->publish();
     for (std::size_t eye = 0; eye < eyes(); ++eye) {
       const std::uint8_t* rows = host_->rows(eye);
-      setup().spans.measure(Stage::copy, Lane::display, *setup().gl_queue, [&] { texture(eye)->upload(rows); });
+      setup().spans.measure(Stage::copy, Lane::display, *setup().gl_queue,
+                            [&] { texture(eye)->upload(rows); });
     }
   }
 
@@ -49,7 +52,8 @@ class GlImageTarget final : public TextureTarget {
   }
 
   void publish() override {
-    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT |
+                    GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
     gl::check("order its shaders");
   }
 };

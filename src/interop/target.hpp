@@ -10,7 +10,6 @@
 
 namespace stereoscope {
 
-
 /// Where both eyes' pixels go. For each pair: `acquire`, render into each `surface`, `publish`.
 class Target : Immovable {
  public:
@@ -51,7 +50,9 @@ class TextureTarget : public Target {
  public:
   explicit TextureTarget(TargetSetup setup);
 
-  [[nodiscard]] const gl::Texture* texture(std::size_t eye) const final { return &textures_.at(eye); }
+  [[nodiscard]] const gl::Texture* texture(std::size_t eye) const final {
+    return &textures_.at(eye);
+  }
   Image read(std::size_t eye) final { return textures_.at(eye).read(); }
 
  protected:

@@ -8,11 +8,13 @@ class CpuBackend final : public Backend {
   WorkQueue& queue(std::size_t /*eye*/) override { return queue_; }
   [[nodiscard]] FramePool::Allocator allocator() const override { return make_heap_memory; }
 
-  std::unique_ptr<Engine> make_engine(EngineKind /*kind*/, const EngineSetup& setup, std::size_t /*eye*/) override {
+  std::unique_ptr<Engine> make_engine(EngineKind /*kind*/, const EngineSetup& setup,
+                                      std::size_t /*eye*/) override {
     return make_cpu_engine(setup);
   }
 
-  std::unique_ptr<Target> make_target(const Mode& /*mode*/, Destination destination, const TargetSetup& setup) override {
+  std::unique_ptr<Target> make_target(const Mode& /*mode*/, Destination destination,
+                                      const TargetSetup& setup) override {
     if (destination == Destination::host) return make_host_rows_target(setup);
     return make_upload_target(make_host_rows_target(setup));
   }
@@ -26,13 +28,17 @@ class GlBackend final : public Backend {
   explicit GlBackend(WorkQueue& queue) : queue_(queue) {}
 
   WorkQueue& queue(std::size_t /*eye*/) override { return queue_; }
-  [[nodiscard]] FramePool::Allocator allocator() const override { return gl::make_mapped_frame_memory; }
+  [[nodiscard]] FramePool::Allocator allocator() const override {
+    return gl::make_mapped_frame_memory;
+  }
 
-  std::unique_ptr<Engine> make_engine(EngineKind /*kind*/, const EngineSetup& setup, std::size_t /*eye*/) override {
+  std::unique_ptr<Engine> make_engine(EngineKind /*kind*/, const EngineSetup& setup,
+                                      std::size_t /*eye*/) override {
     return make_gl_engine(setup);
   }
 
-  std::unique_ptr<Target> make_target(const Mode& /*mode*/, Destination /*destination*/, const TargetSetup& setup) override {
+  std::unique_ptr<Target> make_target(const Mode& /*mode*/, Destination /*destination*/,
+                                      const TargetSetup& setup) override {
     return make_gl_image_target(setup);
   }
 

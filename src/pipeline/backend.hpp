@@ -18,10 +18,14 @@ class Backend : Immovable {
   /// The memory that its engines read fastest.
   [[nodiscard]] virtual FramePool::Allocator allocator() const = 0;
 
-  virtual std::unique_ptr<Engine> make_engine(EngineKind kind, const EngineSetup& setup, std::size_t eye) = 0;
-  virtual std::unique_ptr<Target> make_target(const Mode& mode, Destination destination, const TargetSetup& setup) = 0;
-  /// For an engine's `device_frame` where it has one, unless `uploaded` gives a host frame's format.
-  virtual std::unique_ptr<HistogramQueue> make_histograms(std::size_t /*eye*/, const std::optional<RawFormat>& /*uploaded*/) {
+  virtual std::unique_ptr<Engine> make_engine(EngineKind kind, const EngineSetup& setup,
+                                              std::size_t eye) = 0;
+  virtual std::unique_ptr<Target> make_target(const Mode& mode, Destination destination,
+                                              const TargetSetup& setup) = 0;
+  /// For an engine's `device_frame` where it has one, unless `uploaded` gives a host frame's
+  /// format.
+  virtual std::unique_ptr<HistogramQueue> make_histograms(
+      std::size_t /*eye*/, const std::optional<RawFormat>& /*uploaded*/) {
     return make_cpu_histogram_queue();
   }
 };

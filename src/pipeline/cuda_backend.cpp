@@ -8,16 +8,20 @@ namespace {
 class CudaBackend final : public Backend {
  public:
   WorkQueue& queue(std::size_t eye) override { return streams_.eyes.at(eye); }
-  [[nodiscard]] FramePool::Allocator allocator() const override { return cuda::make_pinned_frame_memory; }
+  [[nodiscard]] FramePool::Allocator allocator() const override {
+    return cuda::make_pinned_frame_memory;
+  }
 
-  std::unique_ptr<Engine> make_engine([[maybe_unused]] EngineKind kind, const EngineSetup& setup, std::size_t eye) override {
+  std::unique_ptr<Engine> make_engine([[maybe_unused]] EngineKind kind, const EngineSetup& setup,
+                                      std::size_t eye) override {
 #ifdef STEREOSCOPE_WITH_OPENCV_CUDA
     if (kind == EngineKind::opencv) return make_opencv_engine(setup, streams_.eyes.at(eye));
 #endif
     return make_cuda_engine(setup, streams_.eyes.at(eye));
   }
 
-  std::unique_ptr<Target> make_target(const Mode& mode, Destination destination, const TargetSetup& setup) override {
+  std::unique_ptr<Target> make_target(const Mode& mode, Destination destination,
+                                      const TargetSetup& setup) override {
     if (destination == Destination::host) return make_download_target(setup, streams_);
     switch (mode.interop) {
       case Interop::copy: return make_copy_target(setup, streams_);
@@ -26,10 +30,12 @@ class CudaBackend final : public Backend {
       case Interop::surface: break;
     }
     // OpenCV can write only rows.
-    return mode.engine == EngineKind::cuda ? make_surface_target(setup, streams_) : make_staged_surface_target(setup, streams_);
+    return mode.engine == EngineKind::cuda ? make_surface_target(setup, streams_)
+                                           : make_staged_surface_target(setup, streams_);
   }
 
-  std::unique_ptr<HistogramQueue> make_histograms(std::size_t eye, const std::optional<RawFormat>& uploaded) override {
+  std::unique_ptr<HistogramQueue> make_histograms(
+      std::size_t eye, const std::optional<RawFormat>& uploaded) override {
     return make_cuda_histogram_queue(streams_.eyes.at(eye), uploaded);
   }
 

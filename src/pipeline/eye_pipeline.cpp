@@ -7,9 +7,13 @@
 
 namespace stereoscope {
 
-EyePipeline::EyePipeline(std::unique_ptr<Engine> engine, std::unique_ptr<HistogramQueue> histograms, WorkQueue& queue,
-                         SpanRecorder& spans, Lane lane)
-    : engine_(std::move(engine)), histograms_(std::move(histograms)), queue_(queue), spans_(spans), lane_(lane) {}
+EyePipeline::EyePipeline(std::unique_ptr<Engine> engine, std::unique_ptr<HistogramQueue> histograms,
+                         WorkQueue& queue, SpanRecorder& spans, Lane lane)
+    : engine_(std::move(engine)),
+      histograms_(std::move(histograms)),
+      queue_(queue),
+      spans_(spans),
+      lane_(lane) {}
 
 EyePipeline::~EyePipeline() {
   try {

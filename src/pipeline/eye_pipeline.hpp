@@ -13,7 +13,8 @@ namespace stereoscope {
 class EyePipeline : Immovable {
  public:
   /// `histograms` may be null.
-  EyePipeline(std::unique_ptr<Engine> engine, std::unique_ptr<HistogramQueue> histograms, WorkQueue& queue, SpanRecorder& spans, Lane lane);
+  EyePipeline(std::unique_ptr<Engine> engine, std::unique_ptr<HistogramQueue> histograms,
+              WorkQueue& queue, SpanRecorder& spans, Lane lane);
   ~EyePipeline() override;
 
   void upload(const Frame& frame);

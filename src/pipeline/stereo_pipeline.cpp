@@ -31,10 +31,12 @@ StereoPipeline::StereoPipeline(PipelineSetup setup, const ModeRequest& request)
 StereoPipeline::~StereoPipeline() = default;
 
 StereoPipeline::Processor& StereoPipeline::processor_for(EngineKind engine) {
-  Processor& processor = processors_.at(static_cast<std::size_t>(uses_cuda(engine) ? EngineKind::cuda : engine));
+  Processor& processor =
+      processors_.at(static_cast<std::size_t>(uses_cuda(engine) ? EngineKind::cuda : engine));
   if (!processor.backend) processor.backend = make_backend(engine, gl_queue_.get());
   if (!processor.pool) {
-    processor.pool = std::make_unique<FramePool>(setup_.buffer_bytes, setup_.buffers, processor.backend->allocator());
+    processor.pool = std::make_unique<FramePool>(setup_.buffer_bytes, setup_.buffers,
+                                                 processor.backend->allocator());
   }
   return processor;
 }
@@ -44,7 +46,8 @@ const std::shared_ptr<const RemapPlan>& StereoPipeline::plan_for(std::size_t eye
   if (plan) return plan;
   EyeSetup& setup = setup_.eyes.at(eye);
   const Size stored = setup.format.size;
-  RemapTable table = rectify ? std::move(*setup.table) : identity_table(setup.orientation.upright_size(stored));
+  RemapTable table =
+      rectify ? std::move(*setup.table) : identity_table(setup.orientation.upright_size(stored));
   plan = std::make_shared<RemapPlan>(setup.orientation.fold_into(std::move(table), stored), stored);
   return plan;
 }
@@ -57,13 +60,16 @@ void StereoPipeline::reconfigure(const Mode& mode) {
   Backend& backend = *processor_for(mode.engine).backend;
   auto stages = std::make_unique<Stages>();
   TargetSetup target{{}, spans_, gl_queue_.get()};
-  for (std::size_t eye = 0; eye < eyes(); ++eye) target.formats.push_back({plan_for(eye, rectify)->table.size, setup_.depth});
+  for (std::size_t eye = 0; eye < eyes(); ++eye)
+    target.formats.push_back({plan_for(eye, rectify)->table.size, setup_.depth});
   stages->target = backend.make_target(mode, setup_.destination, target);
   for (std::size_t eye = 0; eye < eyes(); ++eye) {
-    const EngineSetup engine{setup_.eyes[eye].format, plan_for(eye, rectify), mode.demosaic, setup_.depth};
-    stages->eyes.emplace_back(backend.make_engine(mode.engine, engine, eye),
-                              setup_.histograms ? backend.make_histograms(eye, std::nullopt) : nullptr,
-                              backend.queue(eye), spans_, lane_of(eye));
+    const EngineSetup engine{setup_.eyes[eye].format, plan_for(eye, rectify), mode.demosaic,
+                             setup_.depth};
+    stages->eyes.emplace_back(
+        backend.make_engine(mode.engine, engine, eye),
+        setup_.histograms ? backend.make_histograms(eye, std::nullopt) : nullptr,
+        backend.queue(eye), spans_, lane_of(eye));
   }
   if (current_) run(*stages, *current_);
   stages_ = std::move(stages);
@@ -81,7 +87,8 @@ void StereoPipeline::run(Stages& stages, const FramePair& pair) {
   // Uploads go first, so that they cross the bus while a map waits.
   for (std::size_t eye = 0; eye < eyes(); ++eye) stages.eyes[eye].upload(pair.eyes.at(eye));
   stages.target->acquire();
-  for (std::size_t eye = 0; eye < eyes(); ++eye) stages.eyes[eye].render(stages.target->surface(eye));
+  for (std::size_t eye = 0; eye < eyes(); ++eye)
+    stages.eyes[eye].render(stages.target->surface(eye));
   stages.target->publish();
 }
 
@@ -98,8 +105,12 @@ const gl::Texture* StereoPipeline::texture(std::size_t eye) const {
 
 Image StereoPipeline::read(std::size_t eye) { return stages_->target->read(eye); }
 
-Size StereoPipeline::output_size(std::size_t eye) const { return plans_.at(eye).at(mode_.rectify ? 1 : 0)->table.size; }
+Size StereoPipeline::output_size(std::size_t eye) const {
+  return plans_.at(eye).at(mode_.rectify ? 1 : 0)->table.size;
+}
 
-const std::optional<Histogram>& StereoPipeline::histogram(std::size_t eye) const { return stages_->eyes.at(eye).histogram(); }
+const std::optional<Histogram>& StereoPipeline::histogram(std::size_t eye) const {
+  return stages_->eyes.at(eye).histogram();
+}
 
 }  // namespace stereoscope

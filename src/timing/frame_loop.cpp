@@ -26,7 +26,8 @@ void FrameLoop::restart(Duration nominal_period, bool paced) {
 void FrameLoop::step() {
   if (pending_) return watch_swap();
   const TimePoint now = presenter_.now();
-  if (!presenter_.has_news() && !(paced_ && pacer_.probing())) return presenter_.wait_until(now + idle_wait);
+  if (!presenter_.has_news() && !(paced_ && pacer_.probing()))
+    return presenter_.wait_until(now + idle_wait);
   const TimePoint start = paced_ ? pacer_.start_time(now, presenter_.next_pair_due()) : now;
   if (start > now) return presenter_.wait_until(start);
   presenter_.submit();
@@ -38,12 +39,14 @@ void FrameLoop::watch_swap() {
   if (!pending_->drawn) pending_->drawn = presenter_.drawn_time();
   const TimePoint now = presenter_.now();
   if (complete) {
-    if (pending_->paced) pacer_.on_presented({pending_->started, pending_->drawn.value_or(now), now});
+    if (pending_->paced)
+      pacer_.on_presented({pending_->started, pending_->drawn.value_or(now), now});
     pending_.reset();
     return presenter_.on_presented(now);
   }
   TimePoint next_look = now + poll_interval(now - pending_->started);
-  if (pending_->paced && pending_->drawn) next_look = std::max(next_look, pacer_.earliest_completion(now));
+  if (pending_->paced && pending_->drawn)
+    next_look = std::max(next_look, pacer_.earliest_completion(now));
   presenter_.wait_until(next_look);
 }
 

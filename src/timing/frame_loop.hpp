@@ -29,7 +29,8 @@ class Presenter : Immovable {
 /// Submits frames so that none ever queues: nothing starts while a swap is pending.
 class FrameLoop {
  public:
-  FrameLoop(Presenter& presenter, Duration nominal_period) : presenter_(presenter), pacer_(nominal_period) {}
+  FrameLoop(Presenter& presenter, Duration nominal_period)
+      : presenter_(presenter), pacer_(nominal_period) {}
 
   /// Starts afresh, as after a change of vsync or monitor. Unpaced, frames are drawn on arrival.
   void restart(Duration nominal_period, bool paced);

@@ -14,8 +14,8 @@ constexpr int swap_track = count_of<Lane> + 1;
 int track_of(Lane lane) { return static_cast<int>(lane) + 1; }
 
 std::string track_name(int track, std::string_view name) {
-  return fmt::format(
-      R"({{"ph":"M","name":"thread_name","pid":1,"tid":{},"args":{{"name":"{}"}}}})", track, name);
+  return fmt::format(R"({{"ph":"M","name":"thread_name","pid":1,"tid":{},"args":{{"name":"{}"}}}})",
+                     track, name);
 }
 
 std::string event(const Span& span, TimePoint origin) {

@@ -9,7 +9,21 @@
 
 namespace stereoscope {
 
-enum class Action { vsync, interop, engine, demosaic, rectify, swap_eyes, pause, step_back, step_on, snapshot, full_screen, help, quit };
+enum class Action {
+  vsync,
+  interop,
+  engine,
+  demosaic,
+  rectify,
+  swap_eyes,
+  pause,
+  step_back,
+  step_on,
+  snapshot,
+  full_screen,
+  help,
+  quit
+};
 
 struct Binding {
   Action action;

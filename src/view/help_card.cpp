@@ -14,7 +14,8 @@ Image draw_help_card() {
   cv::Mat card(image.format.size.height, image.format.size.width, CV_8UC4, image.bytes.data());
   card = cv::Scalar(18, 20, 26, 230);
   const auto write = [&](std::string_view text, cv::Point at, const cv::Scalar& colour) {
-    cv::putText(card, std::string(text), at, cv::FONT_HERSHEY_SIMPLEX, 0.58, colour, 1, cv::LINE_AA);
+    cv::putText(card, std::string(text), at, cv::FONT_HERSHEY_SIMPLEX, 0.58, colour, 1,
+                cv::LINE_AA);
   };
   int baseline = margin + line * 2 / 3;
   for (const Binding& binding : bindings()) {

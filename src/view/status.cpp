@@ -21,9 +21,11 @@ std::string describe_timings(const SpanRecorder& spans) {
     for (const Lane lane : all_values<Lane>()) {
       // A stage of an earlier mode keeps its last span.
       const std::optional<Span>& span = spans.latest(stage, lane);
-      if (span && newest && span->pair + 1 >= newest->pair) longest = std::max(longest.value_or(Duration()), span->duration());
+      if (span && newest && span->pair + 1 >= newest->pair)
+        longest = std::max(longest.value_or(Duration()), span->duration());
     }
-    if (longest) parts.push_back(fmt::format("{} {:.2f}", name_of(stage), to_milliseconds(*longest)));
+    if (longest)
+      parts.push_back(fmt::format("{} {:.2f}", name_of(stage), to_milliseconds(*longest)));
   }
   return parts.empty() ? "" : join(parts, ", ") + " ms";
 }
@@ -33,7 +35,8 @@ std::string describe_exposure(const StereoPipeline& pipeline) {
   for (std::size_t eye = 0; eye < pipeline.eyes(); ++eye) {
     if (const std::optional<Histogram>& histogram = pipeline.histogram(eye)) {
       const std::size_t channel = histogram->channels() / 2;
-      parts.push_back(fmt::format("{} mean {:.0f}, {:.1f}% clipped", eye_name(eye), histogram->mean(channel),
+      parts.push_back(fmt::format("{} mean {:.0f}, {:.1f}% clipped", eye_name(eye),
+                                  histogram->mean(channel),
                                   100 * histogram->clipped_share(channel)));
     }
   }

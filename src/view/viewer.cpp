@@ -14,13 +14,17 @@ namespace {
 
 using namespace std::chrono_literals;
 
-std::string snapshot_name(int number, std::size_t eye) { return fmt::format("snapshot_{:03}_{}.png", number, eye_name(eye)); }
+std::string snapshot_name(int number, std::size_t eye) {
+  return fmt::format("snapshot_{:03}_{}.png", number, eye_name(eye));
+}
 
 void write_snapshot(const std::vector<Image>& images) {
   try {
     int number = 0;
     std::error_code ignored;
-    while (std::filesystem::exists(snapshot_name(number, 0), ignored) || std::filesystem::exists(snapshot_name(number, 1), ignored)) ++number;
+    while (std::filesystem::exists(snapshot_name(number, 0), ignored) ||
+           std::filesystem::exists(snapshot_name(number, 1), ignored))
+      ++number;
     for (std::size_t eye = 0; eye < images.size(); ++eye) {
       write_png(snapshot_name(number, eye), images[eye]);
       log::info("saved {}", snapshot_name(number, eye));
@@ -32,10 +36,16 @@ void write_snapshot(const std::vector<Image>& images) {
 
 }  // namespace
 
-Viewer::Viewer(Window& window, StereoPipeline& pipeline, FrameSource& source, Vsync vsync, ViewHooks hooks)
-    : window_(window), pipeline_(pipeline), source_(source), hooks_(std::move(hooks)), loop_(*this, window.nominal_period()) {
+Viewer::Viewer(Window& window, StereoPipeline& pipeline, FrameSource& source, Vsync vsync,
+               ViewHooks hooks)
+    : window_(window),
+      pipeline_(pipeline),
+      source_(source),
+      hooks_(std::move(hooks)),
+      loop_(*this, window.nominal_period()) {
   if (!window.supports(vsync)) {
-    throw Error("this driver has no adaptive vsync (it lacks swap_control_tear). Use --vsync on or off.");
+    throw Error(
+        "this driver has no adaptive vsync (it lacks swap_control_tear). Use --vsync on or off.");
   }
   set_vsync(vsync);
   source_.start(pipeline_.pool(), [this] { window_.wake(); });
@@ -70,7 +80,8 @@ void Viewer::submit() {
     pipeline_.process(*pair);
     arrival_ = pair->arrival;
   }
-  drawn_ = pipeline_.spans().measure(Stage::draw, Lane::display, pipeline_.gl_queue(), [&] { draw(window_.size()); });
+  drawn_ = pipeline_.spans().measure(Stage::draw, Lane::display, pipeline_.gl_queue(),
+                                     [&] { draw(window_.size()); });
   if (hooks_.before_swap) hooks_.before_swap();
   swap_started_ = Clock::now();
   window_.swap();
@@ -88,8 +99,10 @@ void Viewer::on_presented(TimePoint time) {
   }
   pipeline_.settle();
   warn_of_slow_maps();
-  if (pacer().meter().state() == RefreshMeter::State::ignored && !std::exchange(told_of_timer_, true)) {
-    log::info("swaps do not wait for a refresh here, so a timer paces them at {:.0f} Hz", 1000 / to_milliseconds(pacer().meter().period()));
+  if (pacer().meter().state() == RefreshMeter::State::ignored &&
+      !std::exchange(told_of_timer_, true)) {
+    log::info("swaps do not wait for a refresh here, so a timer paces them at {:.0f} Hz",
+              1000 / to_milliseconds(pacer().meter().period()));
   }
   update_title();
   window_.wait_events({});
@@ -124,14 +137,17 @@ void Viewer::perform(Action action) {
 void Viewer::apply(Action action) {
   Mode mode = pipeline_.mode();
   switch (action) {
-    case Action::vsync: return set_vsync(window_.supports(next_value(vsync_)) ? next_value(vsync_) : Vsync::on);
+    case Action::vsync:
+      return set_vsync(window_.supports(next_value(vsync_)) ? next_value(vsync_) : Vsync::on);
     case Action::interop:
-      if (!uses_cuda(mode.engine)) throw Error("the {} engine needs no interop. E picks a CUDA engine.", name_of(mode.engine));
+      if (!uses_cuda(mode.engine))
+        throw Error("the {} engine needs no interop. E picks a CUDA engine.", name_of(mode.engine));
       return cycle(&Mode::interop);
     case Action::engine: return cycle(&Mode::engine);
     case Action::demosaic: return cycle(&Mode::demosaic);
     case Action::rectify:
-      if (!pipeline_.calibrated()) throw Error("there is no calibration to rectify with. Give --calib or --maps.");
+      if (!pipeline_.calibrated())
+        throw Error("there is no calibration to rectify with. Give --calib or --maps.");
       mode.rectify = !mode.rectify;
       return pipeline_.reconfigure(mode);
     case Action::swap_eyes: eyes_swapped_ = !eyes_swapped_; return;
@@ -139,9 +155,7 @@ void Viewer::apply(Action action) {
     case Action::step_back: return source_.step(-1);
     case Action::step_on: return source_.step(1);
     case Action::snapshot: return save_snapshot();
-    case Action::full_screen:
-      window_.toggle_full_screen();
-      return set_vsync(vsync_);
+    case Action::full_screen: window_.toggle_full_screen(); return set_vsync(vsync_);
     case Action::help:
       if (help_) return help_.reset();
       {
@@ -161,7 +175,8 @@ void Viewer::set_vsync(Vsync vsync) {
 template <typename Enum>
 void Viewer::cycle(Enum Mode::*field) {
   Mode mode = pipeline_.mode();
-  for (mode.*field = next_value(mode.*field); mode != pipeline_.mode(); mode.*field = next_value(mode.*field)) {
+  for (mode.*field = next_value(mode.*field); mode != pipeline_.mode();
+       mode.*field = next_value(mode.*field)) {
     try {
       pipeline_.reconfigure(mode);
       source_.set_pool(pipeline_.pool());
@@ -174,7 +189,8 @@ void Viewer::cycle(Enum Mode::*field) {
 }
 
 void Viewer::save_snapshot() {
-  if (!pipeline_.current_pair()) throw Error("no pair has arrived yet, so there is nothing to save.");
+  if (!pipeline_.current_pair())
+    throw Error("no pair has arrived yet, so there is nothing to save.");
   std::vector<Image> images;
   for (std::size_t eye = 0; eye < pipeline_.eyes(); ++eye) images.push_back(pipeline_.read(eye));
   if (snapshot_.valid()) snapshot_.get();
@@ -185,13 +201,18 @@ void Viewer::warn_of_slow_maps() {
   const std::optional<Span>& newest = pipeline_.spans().latest(Stage::kernels, Lane::left);
   for (const Lane lane : all_values<Lane>()) {
     const std::optional<Span>& wait = pipeline_.spans().latest(Stage::map_wait, lane);
-    if (!wait || !newest || wait->pair != newest->pair || wait->duration() < pacer().meter().period() / 2) continue;
+    if (!wait || !newest || wait->pair != newest->pair ||
+        wait->duration() < pacer().meter().period() / 2)
+      continue;
     // The first maps after a switch are slow for other reasons.
     constexpr int worth_telling = 5;
     if (++slow_maps_ != worth_telling) continue;
-    log::warn("mapping the textures waited {:.1f} ms, most of a refresh: OpenGL work or a flip is queued ahead of it. "
-              "Try --engine gl, which maps nothing, or --vsync off, and close other programs that use the GPU.",
-              to_milliseconds(wait->duration()));
+    log::warn(
+        "mapping the textures waited {:.1f} ms, most of a refresh: OpenGL work or a flip is queued "
+        "ahead of it. "
+        "Try --engine gl, which maps nothing, or --vsync off, and close other programs that use "
+        "the GPU.",
+        to_milliseconds(wait->duration()));
   }
 }
 
@@ -200,19 +221,20 @@ void Viewer::update_title() {
   if (time - title_time_ < 250ms) return;
   title_time_ = time;
   if (time - rate_time_ >= 1s) {
-    rate_ = 1000 * static_cast<double>(shown_ - std::exchange(rate_shown_, shown_)) / to_milliseconds(time - std::exchange(rate_time_, time));
+    rate_ = 1000 * static_cast<double>(shown_ - std::exchange(rate_shown_, shown_)) /
+            to_milliseconds(time - std::exchange(rate_time_, time));
   }
   const std::optional<FramePair>& pair = pipeline_.current_pair();
-  std::vector<std::string> parts{
-      "Stereoscope",
-      to_string(pipeline_.mode()),
-      pipeline_.mode().rectify ? "rectified" : "raw",
-      eyes_swapped_ ? "eyes swapped" : "",
-      describe_vsync(vsync_, pacer().meter()),
-      source_.paused() && pair ? fmt::format("paused at {}", pair->index) : fmt::format("{:.1f} fps", rate_),
-      describe_timings(pipeline_.spans()),
-      describe_exposure(pipeline_),
-      "H for help"};
+  std::vector<std::string> parts{"Stereoscope",
+                                 to_string(pipeline_.mode()),
+                                 pipeline_.mode().rectify ? "rectified" : "raw",
+                                 eyes_swapped_ ? "eyes swapped" : "",
+                                 describe_vsync(vsync_, pacer().meter()),
+                                 source_.paused() && pair ? fmt::format("paused at {}", pair->index)
+                                                          : fmt::format("{:.1f} fps", rate_),
+                                 describe_timings(pipeline_.spans()),
+                                 describe_exposure(pipeline_),
+                                 "H for help"};
   std::erase(parts, "");
   title_ = join(parts, " | ");
   window_.set_title(title_);

@@ -24,7 +24,8 @@ struct ViewHooks {
 /// Shows a source's pairs in a window, and obeys the keys.
 class Viewer final : private Presenter {
  public:
-  Viewer(Window& window, StereoPipeline& pipeline, FrameSource& source, Vsync vsync, ViewHooks hooks = {});
+  Viewer(Window& window, StereoPipeline& pipeline, FrameSource& source, Vsync vsync,
+         ViewHooks hooks = {});
   ~Viewer() override;
 
   /// Until the source ends, the user quits or `stop` is requested.

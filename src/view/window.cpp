@@ -26,8 +26,10 @@ Size fit_to_screen(Size size) {
   const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
   if (mode == nullptr) return size;
   constexpr double most_of_it = 0.92;
-  const double scale = std::min({1.0, most_of_it * mode->width / size.width, most_of_it * mode->height / size.height});
-  return {std::max(1, static_cast<int>(size.width * scale)), std::max(1, static_cast<int>(size.height * scale))};
+  const double scale = std::min(
+      {1.0, most_of_it * mode->width / size.width, most_of_it * mode->height / size.height});
+  return {std::max(1, static_cast<int>(size.width * scale)),
+          std::max(1, static_cast<int>(size.height * scale))};
 }
 
 GLFWwindow* create(Size size, bool visible) {
@@ -40,9 +42,14 @@ GLFWwindow* create(Size size, bool visible) {
   // 4.3 for the gl engine; 3.3 will do for the others.
   for (const int major : {4, 3}) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);
-    if (GLFWwindow* window = glfwCreateWindow(size.width, size.height, "Stereoscope", nullptr, nullptr)) return window;
+    if (GLFWwindow* window =
+            glfwCreateWindow(size.width, size.height, "Stereoscope", nullptr, nullptr))
+      return window;
   }
-  throw Error("cannot open a window with OpenGL 3.3 ({}). Update the graphics driver, or use `stereoscope export`.", last_error());
+  throw Error(
+      "cannot open a window with OpenGL 3.3 ({}). Update the graphics driver, or use `stereoscope "
+      "export`.",
+      last_error());
 }
 
 /// The monitor under the window's centre; null if there is none at all.
@@ -62,7 +69,8 @@ GLFWmonitor* monitor_of(GLFWwindow* window) {
     const GLFWvidmode* mode = glfwGetVideoMode(monitor);
     const int across = x + size.width / 2 - left;
     const int down = y + size.height / 2 - top;
-    if (mode != nullptr && across >= 0 && down >= 0 && across < mode->width && down < mode->height) return monitor;
+    if (mode != nullptr && across >= 0 && down >= 0 && across < mode->width && down < mode->height)
+      return monitor;
   }
   return glfwGetPrimaryMonitor();
 }
@@ -74,13 +82,17 @@ int printed_key(int key, int scancode) {
   return letter ? GLFW_KEY_A + (name[0] - 'a') : key;
 }
 
-Window& owner_of(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
+Window& owner_of(GLFWwindow* window) {
+  return *static_cast<Window*>(glfwGetWindowUserPointer(window));
+}
 
 }  // namespace
 
 Window::Library::Library() {
   if (glfwInit() == GLFW_FALSE) {
-    throw Error("there is no display ({}). Set DISPLAY, run under xvfb-run, or use `stereoscope export`.", last_error());
+    throw Error(
+        "there is no display ({}). Set DISPLAY, run under xvfb-run, or use `stereoscope export`.",
+        last_error());
   }
 }
 
@@ -88,17 +100,23 @@ Window::Library::~Library() { glfwTerminate(); }
 
 void Window::destroy(GLFWwindow* window) noexcept { glfwDestroyWindow(window); }
 
-Window::Window(Size size, Visibility visibility) : window_(create(fit_to_screen(size), visibility == Visibility::shown)) {
+Window::Window(Size size, Visibility visibility)
+    : window_(create(fit_to_screen(size), visibility == Visibility::shown)) {
   GLFWwindow* window = window_.get();
   glfwMakeContextCurrent(window);
   gl::load(glfwGetProcAddress);
   glfwSetWindowUserPointer(window, this);
-  glfwSetKeyCallback(window, [](GLFWwindow* from, int key, int scancode, int action, int modifiers) {
-    if (action == GLFW_RELEASE || (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | GLFW_MOD_SUPER)) != 0) return;
-    owner_of(from).keys_.push_back({printed_key(key, scancode), action == GLFW_REPEAT});
-  });
+  glfwSetKeyCallback(
+      window, [](GLFWwindow* from, int key, int scancode, int action, int modifiers) {
+        if (action == GLFW_RELEASE ||
+            (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | GLFW_MOD_SUPER)) != 0)
+          return;
+        owner_of(from).keys_.push_back({printed_key(key, scancode), action == GLFW_REPEAT});
+      });
   glfwSetWindowRefreshCallback(window, [](GLFWwindow* from) { owner_of(from).damaged_ = true; });
-  glfwSetFramebufferSizeCallback(window, [](GLFWwindow* from, int /*width*/, int /*height*/) { owner_of(from).damaged_ = true; });
+  glfwSetFramebufferSizeCallback(window, [](GLFWwindow* from, int /*width*/, int /*height*/) {
+    owner_of(from).damaged_ = true;
+  });
 }
 
 Size Window::size() const {
@@ -117,7 +135,8 @@ bool Window::close_requested() const { return glfwWindowShouldClose(window_.get(
 
 // NOLINTBEGIN(readability-convert-member-functions-to-static): these need a living window
 bool Window::supports(Vsync vsync) const {
-  return vsync != Vsync::adaptive || glfwExtensionSupported("GLX_EXT_swap_control_tear") == GLFW_TRUE ||
+  return vsync != Vsync::adaptive ||
+         glfwExtensionSupported("GLX_EXT_swap_control_tear") == GLFW_TRUE ||
          glfwExtensionSupported("WGL_EXT_swap_control_tear") == GLFW_TRUE;
 }
 
@@ -137,12 +156,15 @@ void Window::wait_events(Duration timeout) const {
 void Window::wake() const { glfwPostEmptyEvent(); }
 // NOLINTEND(readability-convert-member-functions-to-static)
 
-void Window::set_title(const std::string& title) const { glfwSetWindowTitle(window_.get(), title.c_str()); }
+void Window::set_title(const std::string& title) const {
+  glfwSetWindowTitle(window_.get(), title.c_str());
+}
 
 void Window::toggle_full_screen() {
   GLFWwindow* window = window_.get();
   if (const std::optional<Placement> place = std::exchange(windowed_, std::nullopt)) {
-    glfwSetWindowMonitor(window, nullptr, place->x, place->y, place->width, place->height, GLFW_DONT_CARE);
+    glfwSetWindowMonitor(window, nullptr, place->x, place->y, place->width, place->height,
+                         GLFW_DONT_CARE);
     return;
   }
   GLFWmonitor* monitor = monitor_of(window);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,6 +27,10 @@ class Window : Immovable {
 
   /// Throws if there is no display. A shown window is shrunk to fit the screen.
   Window(Size size, Visibility visibility);
+  /// For its context alone.
+  static std::unique_ptr<Window> hidden() {
+    return std::make_unique<Window>(Size{64, 64}, Visibility::hidden);
+  }
 
   /// In pixels.
   [[nodiscard]] Size size() const;

@@ -1,0 +1,187 @@
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <span>
+
+#include "app/option_table.hpp"
+#include "app/output.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/log.hpp"
+#include "core/text.hpp"
+#include "view/actions.hpp"
+
+namespace stereoscope {
+namespace {
+
+struct CommandSpec {
+  std::string_view usage;
+  std::string_view summary;
+  std::size_t least_sources;
+  std::size_t most_sources;
+};
+
+constexpr std::array<CommandSpec, count_of<Command>> command_specs{{
+    {"[view] SOURCE [SOURCE]", "Show both eyes in a window", 1, 2},
+    {"export SOURCE [SOURCE] -o DIR", "Save every pair, rectified, as PNG", 1, 2},
+    {"histogram SOURCE [SOURCE]", "Print each frame's peak, mean and clipped share", 1, 2},
+    {"maps --calib FILE -o FILE.npz", "Save a calibration's remap tables", 0, 0},
+    {"info [SOURCE [SOURCE]]", "Describe a source, a calibration or this machine", 0, 2},
+    {"bench", "Measure every engine and interop mode", 0, 0},
+}};
+
+const CommandSpec& spec_of(Command command) {
+  return command_specs.at(static_cast<std::size_t>(command));
+}
+
+struct Registered {
+  const OptionGroup* group;
+  const OptionSpec* spec;
+  CLI::Option* option;
+
+  [[nodiscard]] bool affects(Command command) const {
+    return std::ranges::count(group->commands, command) > 0;
+  }
+};
+
+CLI::Option* add_option(CLI::App& app, const OptionSpec& spec) {
+  if (spec.kind == OptionKind::flag)
+    return app.add_flag(spec.names)->description(spec.help)->take_last();
+  // One value each time, so that a source may follow any option.
+  CLI::Option* option =
+      app.add_option(spec.names)->description(spec.help)->type_name(spec.placeholder);
+  return spec.kind == OptionKind::value ? option->take_last() : option->take_all();
+}
+
+void apply(const Registered& entry) {
+  std::vector<std::string> values = entry.option->results();
+  if (entry.spec->kind == OptionKind::comma_list) values = {join(values, ",")};
+  if (entry.spec->kind == OptionKind::value) values = {values.back()};
+  if (entry.spec->kind == OptionKind::flag && !entry.option->as<bool>()) return;
+  for (const std::string& value : values) {
+    try {
+      entry.spec->apply(value);
+    } catch (const Error& failure) {
+      throw UsageError("{} cannot be '{}': {}", entry.option->get_name(), value, failure.what());
+    }
+  }
+}
+
+/// Adds a config file's settings to those that the command line left out.
+void read_config(CLI::App& app, const std::string& path) {
+  constexpr std::size_t longest = 1 << 20;
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  std::string text = InputFile(path).read_some(0, longest);
+  if (text.size() == longest || contains(text, {"\0", 1}))
+    throw Error("{} is not a TOML file in UTF-8. Check --config.", path);
+  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+  std::istringstream stream(text);
+  std::vector<const CLI::Option*> from_file;
+  for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(stream)) {
+    if (item.name == "++" || item.name == "--") continue;  // CLI11 marks a table's ends so.
+    std::string name = to_lower(item.fullname());
+    std::ranges::replace(name, '_', '-');
+    CLI::Option* option = app.get_option_no_throw("--" + name);
+    if (option == nullptr || !option->get_configurable()) {
+      throw UsageError(
+          "{}: '{}' is not an option. Write long options without their dashes, outside any [table]",
+          path, item.fullname());
+    }
+    if (std::ranges::count(from_file, option) > 0)
+      throw UsageError("{} sets '{}' twice. Keep one", path, name);
+    from_file.push_back(option);
+    if (option->count() == 0) option->add_result(item.inputs);
+  }
+}
+
+std::string help_text(const CLI::App& app, const std::vector<Registered>& entries,
+                      std::optional<Command> command) {
+  std::string text =
+      "Stereoscope shows what a stereo camera sees: demosaiced, rectified and on time.\n\n";
+  for (const Command each : all_values<Command>()) {
+    if (command.value_or(each) == each)
+      text += fmt::format("  stereoscope {:<31} {}\n", spec_of(each).usage, spec_of(each).summary);
+  }
+  if (!command || spec_of(*command).most_sources > 0) {
+    text += "\nA SOURCE is a file, a folder, a quoted glob or `demo`. Two are left, then right.\n";
+  }
+  for (const Registered& entry : entries)
+    entry.option->group(!command || entry.affects(*command) ? entry.group->title : "");
+  text += CLI::Formatter().make_groups(&app, CLI::AppFormatMode::Normal);
+  if (command.value_or(Command::view) != Command::view) return text;
+  text += "\nKeys:\n";
+  for (const Binding& binding : bindings())
+    text += fmt::format("  {:<7}{}\n", binding.key_name, binding.description);
+  return text;
+}
+
+void check_sources(const Options& options) {
+  const CommandSpec& spec = spec_of(options.command);
+  const std::size_t count = options.sources.size();
+  if (count < spec.least_sources)
+    throw UsageError("no source is given. Name one or two, or try `stereoscope demo`");
+  if (count <= spec.most_sources) return;
+  if (spec.most_sources == 0) {
+    throw UsageError(
+        "{} takes no source, but got '{}'. Each calibration file needs a --calib of its own",
+        name_of(options.command), options.sources[0]);
+  }
+  throw UsageError(
+      "{} sources are given, and two is the most. Quote a glob, as 'left*.pgm', and give each "
+      "calibration file a --calib of its own",
+      count);
+}
+
+}  // namespace
+
+std::optional<Options> parse_command_line(int count, const char* const* arguments) {
+  Options options;
+  CLI::App app;
+  std::string config;
+  app.set_help_flag();
+  const CLI::Option* help =
+      app.add_flag("-h,--help", "Print this help; after a command, that command's")
+          ->configurable(false);
+  const CLI::Option* version = app.add_flag("--version", "Print the version")->configurable(false);
+  app.add_option("--config", config, "Read options from a file, as bayer = \"rggb\"")
+      ->type_name("FILE.toml")
+      ->configurable(false);
+  app.add_option("SOURCE", options.sources);
+  const std::vector<OptionGroup> table = option_table(options);
+  std::vector<Registered> entries;
+  for (const OptionGroup& group : table) {
+    for (const OptionSpec& spec : group.options)
+      entries.push_back({&group, &spec, add_option(app, spec)});
+  }
+
+  try {
+    app.parse(count, arguments);
+    const std::optional<Command> command =
+        options.sources.empty() ? std::nullopt : from_name<Command>(options.sources.front());
+    if (command) options.sources.erase(options.sources.begin());
+    options.command = command.value_or(Command::view);
+    if (help->count() + version->count() > 0) {
+      print(help->count() > 0 ? help_text(app, entries, command)
+                              : "stereoscope " STEREOSCOPE_VERSION "\n");
+      return std::nullopt;
+    }
+    // A config file may serve several commands, so only the command line's strays are told of.
+    for (const Registered& entry : entries) {
+      if (entry.option->count() > 0 && !entry.affects(options.command)) {
+        log::warn("{} has no effect on {}", entry.option->get_name(), name_of(options.command));
+      }
+    }
+    if (!config.empty()) read_config(app, config);
+    for (const Registered& entry : entries) {
+      if (entry.option->count() > 0 && entry.affects(options.command)) apply(entry);
+    }
+  } catch (const CLI::Error& failure) {
+    throw UsageError("{}", failure.what());
+  }
+  check_sources(options);
+  if (!options.calibration.calib.empty() && !options.calibration.maps.empty()) {
+    throw UsageError("--calib and --maps each say how to rectify. Give one of them");
+  }
+  return options;
+}
+
+}  // namespace stereoscope

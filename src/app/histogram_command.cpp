@@ -1,0 +1,86 @@
+#include <nlohmann/json.hpp>
+
+#include "app/commands.hpp"
+#include "app/every_pair.hpp"
+#include "app/input.hpp"
+#include "app/output.hpp"
+#include "core/error.hpp"
+
+namespace stereoscope {
+namespace {
+
+constexpr std::size_t pool_buffers = 3;
+
+/// Prints each frame as it comes: CSV rows, or the lines of one JSON document.
+class HistogramPrinter {
+ public:
+  explicit HistogramPrinter(bool json) : json_(json) {}
+
+  void add(std::size_t frame, std::size_t eye, const Histogram& histogram) {
+    const std::string_view lead = started_ ? (json_ ? "," : "") : start();
+    print(std::string(lead) +
+          (json_ ? to_text(to_json(frame, eye, histogram), -1) : to_csv(frame, eye, histogram)));
+    started_ = true;
+  }
+
+  void finish() const { print(std::string(started_ ? "" : start()) + (json_ ? "]}\n" : "")); }
+
+ private:
+  [[nodiscard]] std::string_view start() const {
+    return json_ ? "{\"frames\":[\n" : "frame,eye,channel,peak,mean,clipped\n";
+  }
+
+  static std::string to_csv(std::size_t frame, std::size_t eye, const Histogram& histogram) {
+    std::string rows;
+    for (std::size_t channel = 0; channel < histogram.channels(); ++channel) {
+      rows += fmt::format("{},{},{},{},{:.3f},{:.6f}\n", frame, eye_name(eye),
+                          histogram.channel_name(channel), histogram.peak(channel),
+                          histogram.mean(channel), histogram.clipped_share(channel));
+    }
+    return rows;
+  }
+
+  static Json to_json(std::size_t frame, std::size_t eye, const Histogram& histogram) {
+    Json json{{"frame", frame}, {"eye", eye_name(eye)}, {"white", histogram.format.white()}};
+    for (std::size_t channel = 0; channel < histogram.channels(); ++channel) {
+      json["channels"][std::string(histogram.channel_name(channel))] = {
+          {"peak", histogram.peak(channel)},
+          {"mean", histogram.mean(channel)},
+          {"clipped", histogram.clipped_share(channel)},
+          {"bins", histogram.counts.at(channel).bins}};
+    }
+    return json;
+  }
+
+  bool json_;
+  bool started_ = false;
+};
+
+/// CUDA's engines count on the GPU, and the others on the CPU.
+EngineKind counting_engine(const ModeRequest& request) {
+  if (request.engine && !uses_cuda(*request.engine)) return EngineKind::cpu;
+  return Machine::probe(false).candidates(request).front().engine;
+}
+
+}  // namespace
+
+void run_histogram(const Options& options, const std::stop_token& stop) {
+  const std::unique_ptr<PairReader> reader = open_source(options);
+  const std::unique_ptr<Backend> backend = make_backend(counting_engine(options.mode), nullptr);
+  FramePool pool(reader->info().buffer_bytes, pool_buffers, backend->allocator());
+  std::vector<std::unique_ptr<HistogramQueue>> queues;
+  for (const EyeInfo& eye : reader->info().eyes)
+    queues.push_back(backend->make_histograms(queues.size(), eye.format));
+
+  HistogramPrinter printer(options.json);
+  for_every_pair(*reader, pool, options.frames, stop, [&](const FramePair& pair) {
+    for (std::size_t eye = 0; eye < queues.size(); ++eye)
+      queues[eye]->submit(pair.eyes.at(eye).view());
+    for (std::size_t eye = 0; eye < queues.size(); ++eye)
+      printer.add(pair.index, eye, queues[eye]->wait());
+  });
+  printer.finish();
+  if (stop.stop_requested()) throw Error("interrupted before the last frame.");
+}
+
+}  // namespace stereoscope

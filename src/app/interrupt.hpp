@@ -1,0 +1,11 @@
+#pragma once
+
+#include <stop_token>
+
+namespace stereoscope {
+
+/// Turns Ctrl-C and SIGTERM into a stop request, and ends the process if it still runs 1.5 s
+/// later, as it would behind a blocked swap. Call it once, before any thread starts. POSIX only.
+std::stop_token stop_on_interrupt();
+
+}  // namespace stereoscope

@@ -1,0 +1,212 @@
+#include "app/option_table.hpp"
+
+#include "app/option_values.hpp"
+#include "core/log.hpp"
+#include "core/pixel_format.hpp"
+
+namespace stereoscope {
+namespace {
+
+using Text = const std::string&;
+using Specs = std::vector<OptionSpec>;
+using enum OptionKind;
+
+constexpr std::uint64_t any_count = std::uint64_t{1} << 60;
+
+OptionSpec switch_on(std::string names, std::string help, bool& field) {
+  return {std::move(names), flag, "", std::move(help), [&field](Text) { field = true; }};
+}
+
+OptionSpec path(std::string names, std::string placeholder, std::string help,
+                std::filesystem::path& field) {
+  return {std::move(names), value, std::move(placeholder), std::move(help),
+          [&field](Text text) { field = text; }};
+}
+
+template <typename Enum, typename Field>
+OptionSpec choice(std::string names, std::string help, Field& field) {
+  return {std::move(names), value, choices<Enum>(), std::move(help),
+          [&field](Text text) { field = to_choice<Enum>(text); }};
+}
+
+template <typename Enum>
+OptionSpec automatic(std::string names, std::string help, std::optional<Enum>& field) {
+  return {std::move(names), value, "auto|" + choices<Enum>(), std::move(help),
+          [&field](Text text) { field = to_choice_or_auto<Enum>(text); }};
+}
+
+template <typename Number, typename Field>
+OptionSpec number(std::string names, std::string placeholder, std::string help, Field& field,
+                  Number least, Number most) {
+  return {std::move(names), value, std::move(placeholder), std::move(help),
+          [&field, least, most](Text text) { field = to_number(text, least, most); }};
+}
+
+template <typename Enum>
+OptionSpec per_eye(std::string names, std::string help, Options& into, Enum Orientation::*field) {
+  return {std::move(names), comma_list, choices<Enum>(), std::move(help),
+          [&into, field](Text text) {
+            const auto values = to_two(text, LoneValue::serves_both, to_choice<Enum>);
+            for (std::size_t eye = 0; eye < max_eyes; ++eye)
+              into.orientation.at(eye).*field = values.at(eye);
+          }};
+}
+
+void set_pixel_format(RawOptions& raw, Text name) {
+  const std::optional<PixelFormat> format = pixel_format_named(name);
+  if (!format)
+    throw UsageError("use a GenICam, V4L2 or ROS name such as BayerRG12p, pRAA or bayer_rggb16");
+  raw.pattern = format->pattern;
+  raw.bits = format->bits;
+  raw.packing = format->packing;
+}
+
+void set_patterns(FileOptions& files, Text text) {
+  const auto patterns = to_two(text, LoneValue::serves_both, to_choice<Pattern>);
+  files.raw.pattern = patterns[0];
+  if (contains(text, ",")) files.right_pattern = patterns[1];
+}
+
+void set_size(RawOptions& raw, Text text) {
+  raw.size = parse_size(text);
+  if (!raw.size) throw UsageError("write it as 640x480");
+  check_size(*raw.size, "--size");
+}
+
+Specs frame_options(Options& into) {
+  FileOptions& files = into.files;
+  RawOptions& raw = files.raw;
+  return {
+      {"--pixel-format", value, "NAME",
+       "A GenICam, V4L2 or ROS name, as BayerRG12p; sets the next three",
+       [&raw](Text name) { set_pixel_format(raw, name); }},
+      {"--bayer", comma_list, "rggb|bggr|grbg|gbrg|mono",
+       "The top-left 2x2 of the stored frame; LEFT,RIGHT if they differ",
+       [&files](Text text) { set_patterns(files, text); }},
+      number("--bits", "N", "Bits in a sample, 8 to 16", raw.bits, 8, 16),
+      choice<Packing>("--packing", "How deeper samples are stored", raw.packing),
+      number<std::uint64_t>("--stride", "BYTES", "From one row to the next", raw.stride, 0,
+                            1 << 24),
+      number<std::uint64_t>("--offset", "BYTES", "Before a file's first frame", raw.offset, 0,
+                            any_count),
+      choice<Split>("--split", "How one source holds both eyes", files.split),
+      per_eye("--flip", "Mirror the frames before rectifying; LEFT,RIGHT if they differ", into,
+              &Orientation::flip),
+      per_eye("--rotate", "Then turn them clockwise; LEFT,RIGHT if they differ", into,
+              &Orientation::rotation),
+  };
+}
+
+Specs calibration_options(CalibrationOptions& into) {
+  const auto factor = [](std::string_view text) { return to_number(text, 1.0 / 64, 64.0); };
+  const auto position = [](std::string_view text) { return to_number(text, 0, max_side); };
+  const auto camera = [](std::string_view text) { return to_number(text, 0, 99); };
+  return {
+      {"--calib", repeatable, "PATH",
+       "A calibration file or folder; repeat it for several, left first",
+       [&into](Text text) { into.calib.emplace_back(text); }},
+      {"--maps", repeatable, "PATH",
+       "Ready remap tables: one file, or left x, left y, right x, right y",
+       [&into](Text text) { into.maps.emplace_back(text); }},
+      number("--alpha", "0..1", "0 (default) shows only valid pixels, 1 all that the lens sees",
+             into.alpha, 0.0, 1.0),
+      choice<LensModel>("--lens-model", "For a file that does not say, or says wrongly",
+                        into.lens_model),
+      {"--cameras", comma_list, "LEFT,RIGHT", "Which of a file's cameras to use (default 0,1)",
+       [&into, camera](Text text) { into.cameras = to_two(text, LoneValue::refused, camera); }},
+      {"--binning", comma_list, "N[,M]", "Calibrated pixels in one of the frame's, across and down",
+       [&into, factor](Text text) {
+         into.window.binning = to_two(text, LoneValue::serves_both, factor);
+       }},
+      {"--crop", comma_list, "X,Y", "The frame's top-left corner, in calibrated pixels",
+       [&into, position](Text text) {
+         into.window.crop = to_two(text, LoneValue::refused, position);
+       }},
+  };
+}
+
+Specs processing_options(Options& into) {
+  return {
+      choice<Demosaic>("--demosaic", "Default: malvar", into.mode.demosaic),
+      {"--no-rectify", flag, "", "Leave the calibration unapplied",
+       [&into](Text) { into.mode.rectify = false; }},
+      path("--stats", "FILE.json", "On exit, write each stage's times and the drops", into.stats),
+      path("--trace", "FILE.json", "On exit, write a trace for Perfetto or Chrome", into.trace),
+  };
+}
+
+Specs window_options(Options& into) {
+  return {
+      automatic("--interop", "How CUDA's pixels reach the texture", into.mode.interop),
+      choice<Vsync>("--vsync", "Default: on", into.vsync),
+      number("--fps", "N", "Playing rate (default: the source's, or 30); 0 shows every pair",
+             into.fps, 0.0, 1e5),
+      switch_on("--histogram", "Show each eye's mean and clipped share in the title",
+                into.histogram),
+      path("--screenshot", "FILE.png", "On exit, save what the window shows", into.screenshot),
+  };
+}
+
+Specs export_options(Options& into) {
+  return {
+      {"--depth", value, "8|16", "Bits a channel in the PNGs (default 8)",
+       [&into](Text text) {
+         if (text != "8" && text != "16") throw UsageError("use 8 or 16");
+         into.depth = std::stoi(text);
+       }},
+      switch_on("--overwrite", "Replace pairs that an earlier export left", into.overwrite),
+  };
+}
+
+Specs bench_options(bench::Options& into) {
+  return {
+      choice<bench::Suite>("--suite", "What to measure (default: latency)", into.suite),
+      {"--rows", comma_list, "TEXT,...", "Only the latency rows whose names hold one of these",
+       [&into](Text text) {
+         for (const std::string_view part : split(text, ",")) into.rows.emplace_back(part);
+       }},
+      number("--seconds", "N", "For each latency row (default 0.5) or pacing run (default 3)",
+             into.seconds, 0.001, 600.0),
+      number("--flip-ms", "N", "For pacing: OpenGL work behind each swap, standing in for a flip",
+             into.flip_ms, 0.0, 100.0),
+  };
+}
+
+Specs general_options(Options& into) {
+  return {
+      switch_on("--json", "Print the result as JSON", into.json),
+      {"-q,--quiet", flag, "", "Log only warnings and errors",
+       [](Text) { log::set_level(log::Level::warning); }},
+      {"-v,--verbose", flag, "", "Log details too",
+       [](Text) { log::set_level(log::Level::debug); }},
+  };
+}
+
+}  // namespace
+
+std::vector<OptionGroup> option_table(Options& into) {
+  using enum Command;
+  return {
+      {"Options", {view, export_pairs, histogram, maps, info, bench}, general_options(into)},
+      {"Frames",
+       {view, export_pairs, histogram, maps, info, bench},
+       {{"--size", value, "WxH", "Of a stored frame, where its file does not say",
+         [&into](Text text) { set_size(into.files.raw, text); }}}},
+      {"Frames", {view, export_pairs, histogram, info}, frame_options(into)},
+      {"Calibration", {view, export_pairs, maps, info}, calibration_options(into.calibration)},
+      {"Processing",
+       {view, export_pairs, histogram, bench},
+       {automatic("--engine", "Default: the fastest that works here", into.mode.engine),
+        number<std::uint64_t>("--frames", "N", "Stop after this many pairs", into.frames, 1,
+                              any_count)}},
+      {"Processing", {view, export_pairs}, processing_options(into)},
+      {"Window", {view}, window_options(into)},
+      {"Output",
+       {export_pairs, maps},
+       {path("-o,--output", "PATH", "The folder for export; the .npz file for maps", into.output)}},
+      {"Output", {export_pairs}, export_options(into)},
+      {"Benchmark", {bench}, bench_options(into.bench)},
+  };
+}
+
+}  // namespace stereoscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "app/options.hpp"
+
+namespace stereoscope {
+
+enum class OptionKind {
+  flag,
+  value,       ///< The last one given counts.
+  comma_list,  ///< "A,B", or an array in a config file.
+  repeatable,
+};
+
+struct OptionSpec {
+  std::string names;  ///< As "-o,--output".
+  OptionKind kind;
+  std::string placeholder;
+  std::string help;
+  std::function<void(const std::string&)> apply;
+};
+
+struct OptionGroup {
+  std::string title;
+  std::vector<Command> commands;  ///< Those that it affects.
+  std::vector<OptionSpec> options;
+};
+
+/// Every option, in the order in which they are applied to `into`.
+std::vector<OptionGroup> option_table(Options& into);
+
+}  // namespace stereoscope

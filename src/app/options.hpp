@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/bench.hpp"
+#include "calib/calibration.hpp"
+#include "capture/file_reader.hpp"
+#include "core/mode.hpp"
+#include "core/orientation.hpp"
+
+namespace stereoscope {
+
+enum class Command { view, export_pairs, histogram, maps, info, bench };
+constexpr Names<6> enum_names(Command /*tag*/) {
+  return {"view", "export", "histogram", "maps", "info", "bench"};
+}
+
+/// Everything that the command line and its config file say.
+struct Options {
+  Command command = Command::view;
+  std::vector<std::string> sources;
+  FileOptions files;
+  std::array<Orientation, max_eyes> orientation;
+  CalibrationOptions calibration;
+
+  ModeRequest mode;
+  Vsync vsync = Vsync::on;
+  std::optional<double> fps;
+  std::uint64_t frames = 0;  ///< 0 for no limit.
+  bool histogram = false;
+
+  std::filesystem::path output;
+  int depth = 8;
+  bool overwrite = false;
+  std::filesystem::path screenshot;
+  std::filesystem::path stats;
+  std::filesystem::path trace;
+  bool json = false;
+
+  bench::Options bench;
+};
+
+/// Nothing if it only printed help or the version. Throws UsageError.
+std::optional<Options> parse_command_line(int count, const char* const* arguments);
+
+}  // namespace stereoscope

@@ -1,0 +1,54 @@
+#include "app/run_report.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/files.hpp"
+
+namespace stereoscope {
+namespace {
+
+Json describe_stages(const SpanRecorder& spans) {
+  Json stages = Json::object();
+  for (const Stage stage : all_values<Stage>()) {
+    for (const Lane lane : all_values<Lane>()) {
+      const Distribution& times = spans.distribution(stage, lane);
+      if (times.count() == 0) continue;
+      stages[std::string(name_of(stage))][std::string(name_of(lane))] = {
+          {"count", times.count()},
+          {"p50_ms", rounded(times.percentile_ms(0.5), 4)},
+          {"p99_ms", rounded(times.percentile_ms(0.99), 4)},
+          {"max_ms", rounded(times.max_ms(), 4)}};
+    }
+  }
+  return stages;
+}
+
+}  // namespace
+
+RunReport::RunReport(const Options& options, StereoPipeline& pipeline)
+    : options_(options), pipeline_(pipeline) {
+  for (const std::filesystem::path& path : {options.stats, options.trace, options.screenshot}) {
+    if (!path.empty()) check_writable(path);
+  }
+  if (!options.trace.empty())
+    pipeline.spans().listen([this](const Span& span) { trace_.add(span); });
+}
+
+void RunReport::write(const SourceCounters& counters, const Json& extra) const {
+  const Mode& mode = pipeline_.mode();
+  const bool windowed = options_.command == Command::view;
+  Json report{{"engine", name_of(mode.engine)},
+              {"interop", windowed ? interop_name(mode) : "none"},
+              {"demosaic", name_of(mode.demosaic)},
+              {"rectified", mode.rectify},
+              {"seconds", rounded(to_milliseconds(Clock::now() - started_) / 1000, 3)},
+              {"pairs_delivered", counters.delivered}};
+  report.update(extra);
+  report["drops"] = counters.drops;
+  report["stages"] = describe_stages(pipeline_.spans());
+  if (!options_.stats.empty()) write_file(options_.stats, to_text(report));
+  if (!options_.trace.empty()) write_file(options_.trace, trace_.to_json());
+  if (options_.json) print(to_text(report));
+}
+
+}  // namespace stereoscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/options.hpp"
+#include "app/output.hpp"
+#include "capture/frame_source.hpp"
+#include "pipeline/stereo_pipeline.hpp"
+#include "timing/trace.hpp"
+
+namespace stereoscope {
+
+/// What --stats, --trace and --json say of a run.
+class RunReport : Immovable {
+ public:
+  /// Throws now if a file could not be written at the end.
+  RunReport(const Options& options, StereoPipeline& pipeline);
+
+  /// `extra` holds the command's own fields.
+  void write(const SourceCounters& counters, const Json& extra) const;
+
+ private:
+  const Options& options_;
+  StereoPipeline& pipeline_;
+  Trace trace_;
+  TimePoint started_ = Clock::now();
+};
+
+}  // namespace stereoscope

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "bench/bench.hpp"
+#include "gl/queue.hpp"
+#include "pipeline/stereo_pipeline.hpp"
+#include "view/painter.hpp"
+
+// What the suites share.
+namespace stereoscope::bench {
+
+/// Every time that was measured, in milliseconds.
+class Samples {
+ public:
+  void add(Duration duration) { values_.push_back(to_milliseconds(duration)); }
+
+  [[nodiscard]] std::size_t count() const { return values_.size(); }
+  /// These give 0 with no samples.
+  [[nodiscard]] double percentile(double share) const;
+  [[nodiscard]] double mean() const;
+
+ private:
+  std::vector<double> values_;
+};
+
+/// Warms up, then calls `once(turn)` for as long as the options say; it gives the time it took.
+Samples repeat(const Options& options, const std::function<Duration(std::size_t)>& once);
+
+template <typename Work>
+Duration time(const Work& work) {
+  const TimePoint start = Clock::now();
+  work();
+  return Clock::now() - start;
+}
+
+/// A 1920x1080 surface that is drawn on as the window is, and never swapped.
+class Canvas {
+ public:
+  /// Blocks until the drawing is done.
+  void draw(const EyeTextures& eyes);
+  /// From the raw pair to both eyes drawn.
+  Duration show(StereoPipeline& pipeline, const FramePair& pair);
+
+ private:
+  static constexpr Size size{1920, 1080};
+
+  gl::Framebuffer framebuffer_{size};
+  Painter painter_;
+  gl::Queue queue_;
+};
+
+}  // namespace stereoscope::bench

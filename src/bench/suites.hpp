@@ -1,0 +1,15 @@
+#pragma once
+
+#include "bench/bench.hpp"
+#include "bench/workload.hpp"
+#include "view/window.hpp"
+
+// Each needs a current OpenGL context.
+namespace stereoscope::bench {
+
+std::vector<Row> measure_latency(const Options& options, const Workload& workload);
+std::vector<Row> measure_pacing(const Options& options, const Workload& workload, Window& window);
+std::vector<Row> measure_histograms(const Options& options, const Workload& workload);
+std::vector<Row> measure_memory(const Options& options, const Workload& workload);
+
+}  // namespace stereoscope::bench
