@@ -1,0 +1,16 @@
+find_package(GTest REQUIRED)
+find_package(OpenCV 4 REQUIRED COMPONENTS core imgproc imgcodecs calib3d features2d)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
+add_executable(stereoscope_tests ${sources})
+target_include_directories(stereoscope_tests PRIVATE .)
+target_link_libraries(stereoscope_tests PRIVATE
+  stereoscope_calib stereoscope_view stereoscope_options
+  GTest::gmock nlohmann_json::nlohmann_json opencv_calib3d opencv_features2d opencv_imgcodecs
+  opencv_imgproc TIFF::TIFF)
+# Unoptimised, the tests compile in half the time, and the work they do is in the libraries.
+target_compile_options(stereoscope_tests PRIVATE -O0)
+# The tests run the program that lies beside them.
+set_target_properties(stereoscope_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(stereoscope_tests stereoscope)
+add_test(NAME stereoscope_tests COMMAND stereoscope_tests)

@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# Installs what a build needs, and builds. Source this file; do not run it.
+
+# shellcheck source=scripts/lib/common.sh
+. "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+readonly build_packages=(g++ cmake ninja-build ccache pkg-config python3-glad libcli11-dev libgl-dev
+  libgl1-mesa-dri libglx-mesa0 libglfw3-dev libopencv-dev libraw-dev libspdlog-dev libtiff-dev
+  libyaml-cpp-dev libzip-dev nlohmann-json3-dev zlib1g-dev)
+readonly test_packages=(libgmock-dev libgtest-dev locales python3-numpy xauth xdotool xvfb)
+
+# build PRESET TARGET [CMAKE_OPTION...]
+# The tests are configured only once their packages are there.
+build() {
+  local preset=$1 target=$2 options=() found
+  shift 2
+  if [[ $target == stereoscope ]]; then
+    install_packages "${build_packages[@]}"
+    [[ -e $project_root/build/$preset/build.ninja ]] || options+=(-DSTEREOSCOPE_TESTS=OFF)
+  else
+    install_packages "${build_packages[@]}" "${test_packages[@]}"
+    options+=(-DSTEREOSCOPE_TESTS=ON)
+  fi
+  if [[ $preset == full ]]; then
+    found=$("$project_root/scripts/build-opencv-cuda")
+    mapfile -t -O "${#options[@]}" options <<<"$found"
+  fi
+  # Lets checkouts in different folders share one compiler cache.
+  export CCACHE_BASEDIR=$project_root
+  say "Building the $preset preset"
+  cmake -S "$project_root" --preset "$preset" --log-level=WARNING "${options[@]}" "$@" >&2
+  cmake --build "$project_root/build/$preset" --parallel "$(nproc)" --target "$target" >&2
+}

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <functional>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/immovable.hpp"
+
+// NOLINTBEGIN(cppcoreguidelines-macro-usage): a skip must return from the test
+#define SKIP_FOR(problem) \
+  if (const std::string why = (problem); !why.empty()) GTEST_SKIP() << why
+#define SKIP_WITHOUT_DATA() SKIP_FOR(std::filesystem::exists(data("calib")) ? "" : "STEREOSCOPE_DATA names no folder of real files")
+// NOLINTEND(cppcoreguidelines-macro-usage)
+
+namespace stereoscope::test {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+/// An environment variable; empty if it is not set.
+std::string setting(const char* name);
+/// A path under STEREOSCOPE_DATA.
+std::string data(const std::string& relative);
+
+std::string read_file(const std::filesystem::path& path);
+std::string replaced(std::string text, const std::string& from, const std::string& to);
+/// With a few bytes changed, mostly near the start, or cut short.
+std::string damaged(std::string content, std::mt19937& random);
+
+/// The message of the Error that `work` throws, or "no error".
+std::string error_of(const std::function<void()>& work);
+std::string log_of(const std::function<void()>& work);
+
+/// A temporary folder, with a space and an accent in its name as people's folders have.
+class Folder : Immovable {
+ public:
+  Folder();
+  ~Folder() override;
+
+  [[nodiscard]] std::string path(const std::string& name = "") const { return (root_ / name).string(); }
+  /// Gives the file's path.
+  std::string write(const std::string& name, const std::string& content);
+
+ private:
+  std::filesystem::path root_;
+};
+
+struct Outcome {
+  int status = 0;
+  std::string out;
+  std::string err;
+};
+
+/// Runs a program found on PATH, with no shell.
+Outcome run(std::vector<std::string> command);
+/// The program under test.
+std::string program();
+Outcome run_stereoscope(std::vector<std::string> arguments);
+
+/// Empty if some Python has NumPy.
+std::string python_problem();
+/// Gives what the script printed.
+std::string run_python(const std::string& script, const std::string& argument);
+
+}  // namespace stereoscope::test
