@@ -1,7 +1,7 @@
-// clang-format off: CUDA's header would otherwise bring in the system's OpenGL header.
-#include <cuda_gl_interop.h>
+// Before CUDA's header, which would otherwise bring in the system's OpenGL header.
 #include <glad/gl.h>
-// clang-format on
+
+#include <cuda_gl_interop.h>
 #include <nppi_color_conversion.h>
 #include <nppi_geometry_transforms.h>
 

@@ -7,6 +7,7 @@
 #include "bench/measuring.hpp"
 #include "bench/suites.hpp"
 #include "capture/player.hpp"
+#include "core/error.hpp"
 #include "view/viewer.hpp"
 
 namespace stereoscope::bench {

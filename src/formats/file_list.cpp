@@ -3,6 +3,7 @@
 #include <glob.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>

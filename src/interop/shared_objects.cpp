@@ -1,9 +1,9 @@
 #include "interop/shared_objects.hpp"
 
-// clang-format off: CUDA's header would otherwise bring in the system's OpenGL header.
-#include <cuda_gl_interop.h>
+// Before CUDA's header, which would otherwise bring in the system's OpenGL header.
 #include <glad/gl.h>
-// clang-format on
+
+#include <cuda_gl_interop.h>
 
 #include "core/error.hpp"
 #include "gl/context.hpp"
