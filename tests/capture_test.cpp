@@ -9,7 +9,8 @@
 namespace stereoscope::test {
 namespace {
 
-std::vector<Match> match(const std::vector<std::string>& left, const std::vector<std::string>& right) {
+std::vector<Match> match(const std::vector<std::string>& left,
+                         const std::vector<std::string>& right) {
   return match_frames({"left", left.size(), left}, {"right", right.size(), right});
 }
 
@@ -19,12 +20,16 @@ int first_sample(const FramePair& pair, std::size_t eye) { return *pair.eyes.at(
 
 TEST(Matching, AMissingFrameIsReportedAndShiftsNothing) {
   std::vector<Match> matches;
-  EXPECT_THAT(log_of([&] { matches = match({"left_1", "left_2", "left_3"}, {"right_001", "right_003"}); }), HasSubstr("left_2"));
+  EXPECT_THAT(log_of([&] {
+                matches = match({"left_1", "left_2", "left_3"}, {"right_001", "right_003"});
+              }),
+              HasSubstr("left_2"));
   EXPECT_THAT(matches, ElementsAre(Match{0, 0}, Match{2, 1}));
 }
 
 TEST(Matching, TimesInNamesPairWithTheNearest) {
-  EXPECT_THAT(match({"1403715273262142976", "1403715273312143104", "1403715273362142976"}, {"1403715273313000000", "1403715273361000000", "1403715273412000000"}),
+  EXPECT_THAT(match({"1403715273262142976", "1403715273312143104", "1403715273362142976"},
+                    {"1403715273313000000", "1403715273361000000", "1403715273412000000"}),
               ElementsAre(Match{1, 0}, Match{2, 1}));
 }
 
@@ -48,15 +53,19 @@ class Capture : public testing::Test, public Folder {
   static std::vector<int> take_all(Player& player) {
     std::vector<int> taken;
     for (; !player.finished(); std::this_thread::yield()) {
-      if (const std::optional<FramePair> pair = player.take()) taken.push_back(first_sample(*pair, 0));
+      if (const std::optional<FramePair> pair = player.take())
+        taken.push_back(first_sample(*pair, 0));
     }
     return taken;
   }
 };
 
 TEST_F(Capture, OneSourceSplitsThreeWays) {
-  const std::string file = write("both.pgm", Samples::of({{8, 8}}, [](int x, int y) { return 10 * y + x; }).pgm() + Samples::flat({{8, 8}}, 0, 99, 0).pgm());
-  for (const auto& [split, right] : {std::pair{Split::side_by_side, 4}, {Split::top_bottom, 40}, {Split::alternate, 99}}) {
+  const std::string file =
+      write("both.pgm", Samples::of({{8, 8}}, [](int x, int y) { return 10 * y + x; }).pgm() +
+                            Samples::flat({{8, 8}}, 0, 99, 0).pgm());
+  for (const auto& [split, right] :
+       {std::pair{Split::side_by_side, 4}, {Split::top_bottom, 40}, {Split::alternate, 99}}) {
     const std::unique_ptr<PairReader> reader = open_files({file}, {.split = split});
     FramePool pool(reader->info().buffer_bytes, 1);
     const FramePair pair = reader->read(0, pool.acquire());
@@ -66,8 +75,10 @@ TEST_F(Capture, OneSourceSplitsThreeWays) {
 }
 
 TEST_F(Capture, DatasetFoldersPairByTheirData) {
-  for (const int number : {0, 1, 2}) write(fmt::format("image_02/data/{:010}.pgm", number), grey_frame(number));
-  for (const int number : {0, 2}) write(fmt::format("image_03/data/{:010}.pgm", number), grey_frame(number));
+  for (const int number : {0, 1, 2})
+    write(fmt::format("image_02/data/{:010}.pgm", number), grey_frame(number));
+  for (const int number : {0, 2})
+    write(fmt::format("image_03/data/{:010}.pgm", number), grey_frame(number));
   write("image_02/timestamps.txt", "");
   const std::unique_ptr<PairReader> reader = open_files({path("image_02"), path("image_03")}, {});
   FramePool pool(reader->info().buffer_bytes, 1);

@@ -17,14 +17,16 @@ class CommandLine : public testing::Test, public Folder {
  protected:
   /// Three orange frames for each eye; the right sensor's pattern differs.
   void SetUp() override {
-    for (const auto& [name, pattern] : {std::pair{"left.raw", Pattern::rggb}, {"right.raw", Pattern::bggr}}) {
+    for (const auto& [name, pattern] :
+         {std::pair{"left.raw", Pattern::rggb}, {"right.raw", Pattern::bggr}}) {
       const std::string frame = Samples::flat({{64, 48}, pattern}, 250, 120, 10).bytes();
       write(name, frame + frame + frame);
     }
   }
 
   Outcome on_pair(const std::string& command, const Words& options) {
-    Words words{command, "--size", "64x48", "--bayer", "rggb,bggr", path("left.raw"), path("right.raw")};
+    Words words{command,     "--size",         "64x48",          "--bayer",
+                "rggb,bggr", path("left.raw"), path("right.raw")};
     words.insert(words.end(), options.begin(), options.end());
     return run_stereoscope(words);
   }
@@ -47,7 +49,10 @@ TEST_F(CommandLine, ExportWritesEveryPairWithEachEyesPattern) {
   for (const char* name : {"out/left_000000.png", "out/right_000002.png"}) {
     EXPECT_EQ(cv::imread(path(name)).at<cv::Vec3b>(0, 0), cv::Vec3b(10, 120, 250));
   }
-  EXPECT_EQ(on_pair("export", {"-o", path("deep"), "--depth", "16", "--frames", "1", "--rotate", "0,90"}).status, 0);
+  EXPECT_EQ(
+      on_pair("export", {"-o", path("deep"), "--depth", "16", "--frames", "1", "--rotate", "0,90"})
+          .status,
+      0);
   const cv::Mat deep = cv::imread(path("deep/right_000000.png"), cv::IMREAD_UNCHANGED);
   EXPECT_EQ(deep.size(), cv::Size(48, 64));
   EXPECT_EQ(deep.at<cv::Vec3w>(0, 0), cv::Vec3w(10 * 257, 120 * 257, 250 * 257));
@@ -65,10 +70,13 @@ TEST_F(CommandLine, ExportOverwritesOnlyWhenAsked) {
 
 TEST_F(CommandLine, ViewLoopsAndWritesItsScreenshotStatsAndTrace) {
   SKIP_FOR(display_problem());
-  const Outcome outcome = on_pair("view", {"--frames", "8", "--fps", "0", "--screenshot", path("shot.png"), "--stats", path("stats.json"), "--trace", path("trace.json")});
+  const Outcome outcome =
+      on_pair("view", {"--frames", "8", "--fps", "0", "--screenshot", path("shot.png"), "--stats",
+                       path("stats.json"), "--trace", path("trace.json")});
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const cv::Mat shot = cv::imread(path("shot.png"));
-  for (const int x : {shot.cols / 4, shot.cols * 3 / 4}) EXPECT_EQ(shot.at<cv::Vec3b>(shot.rows / 2, x), cv::Vec3b(10, 120, 250));
+  for (const int x : {shot.cols / 4, shot.cols * 3 / 4})
+    EXPECT_EQ(shot.at<cv::Vec3b>(shot.rows / 2, x), cv::Vec3b(10, 120, 250));
   const json stats = json::parse(read_file(path("stats.json")));
   EXPECT_EQ(stats.at("pairs_shown"), 8);
   EXPECT_EQ(stats.at("drops").at("superseded"), 0);
@@ -79,14 +87,17 @@ TEST_F(CommandLine, ViewLoopsAndWritesItsScreenshotStatsAndTrace) {
 
 TEST_F(CommandLine, CtrlCEndsTheViewerWithItsFilesWritten) {
   SKIP_FOR(display_problem());
-  const Outcome outcome = run({"timeout", "--preserve-status", "--foreground", "-k", "20", "-s", "INT", "4", program(), path("left.raw"), "--size", "64x48", "--stats", path("stats.json")});
+  const Outcome outcome =
+      run({"timeout", "--preserve-status", "--foreground", "-k", "20", "-s", "INT", "4", program(),
+           path("left.raw"), "--size", "64x48", "--stats", path("stats.json")});
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_TRUE(json::parse(read_file(path("stats.json"))).contains("pairs_shown"));
 }
 
 TEST_F(CommandLine, HistogramPrintsCsvOrBins) {
   EXPECT_THAT(on_pair("histogram", {"--frames", "1"}).out,
-              testing::StartsWith("frame,eye,channel,peak,mean,clipped\n0,left,red,250,250.000,0.000000\n0,left,green,120,120.000,0.000000\n"));
+              testing::StartsWith("frame,eye,channel,peak,mean,clipped\n0,left,red,250,250.000,0."
+                                  "000000\n0,left,green,120,120.000,0.000000\n"));
   const json frames = result_of(on_pair("histogram", {"--json"})).at("frames");
   EXPECT_EQ(frames.size(), 6);
   EXPECT_EQ(frames.at(5).at("channels").at("blue").at("bins").at(10), 32 * 24);
@@ -95,45 +106,72 @@ TEST_F(CommandLine, HistogramPrintsCsvOrBins) {
 TEST_F(CommandLine, MapsWritesTablesThatMapsReadsBack) {
   const TestRig rig;
   const std::string sizeless = write("rig.yml", replaced(rig.opencv(), "image_", "other_"));
-  expect_failure(run_stereoscope({"maps", "--calib", sizeless, "-o", path("maps.npz")}), 1, "Give --size");
+  expect_failure(run_stereoscope({"maps", "--calib", sizeless, "-o", path("maps.npz")}), 1,
+                 "Give --size");
   expect_failure(run_stereoscope({"maps", "--calib", sizeless, "-o", sizeless}), 1, "is an input");
-  EXPECT_EQ(run_stereoscope({"maps", "--calib", sizeless, "--size", "640x480", "-o", path("maps.npz")}).status, 0);
-  EXPECT_LT(distance(load_calibration({.maps = {path("maps.npz")}}, {}).tables, rig.opencv_tables()), 0.01);
-  expect_failure(on_pair("export", {"--maps", path("maps.npz"), "-o", path("out")}), 1, "640x480, and these are 64x48");
+  EXPECT_EQ(
+      run_stereoscope({"maps", "--calib", sizeless, "--size", "640x480", "-o", path("maps.npz")})
+          .status,
+      0);
+  EXPECT_LT(
+      distance(load_calibration({.maps = {path("maps.npz")}}, {}).tables, rig.opencv_tables()),
+      0.01);
+  expect_failure(on_pair("export", {"--maps", path("maps.npz"), "-o", path("out")}), 1,
+                 "640x480, and these are 64x48");
 }
 
 TEST_F(CommandLine, InfoSaysWhatWasUnderstood) {
   EXPECT_EQ(result_of(on_pair("info", {"--json"})).at("source").at("right").at("pattern"), "bggr");
   const std::string file = write("rig.yml", TestRig{}.kalibr());
-  const json calibration = result_of(run_stereoscope({"info", "--json", "--calib", file})).at("calibration");
+  const json calibration =
+      result_of(run_stereoscope({"info", "--json", "--calib", file})).at("calibration");
   EXPECT_EQ(calibration.at("format"), "Kalibr");
   EXPECT_NEAR(calibration.at("baseline"), 0.12, 1e-4);
   EXPECT_NEAR(calibration.at("left").at("valid_share"), 1, 0.01);
-  EXPECT_THAT(run_stereoscope({"info", "--calib", file}).out, AllOf(HasSubstr("model: pinhole"), HasSubstr("cam1/T_cn_cnm1"), HasSubstr("field of view")));
-  EXPECT_EQ(result_of(run_stereoscope({"info", "--json"})).at("machine").at("engines").at("cpu").at("available"), true);
+  EXPECT_THAT(
+      run_stereoscope({"info", "--calib", file}).out,
+      AllOf(HasSubstr("model: pinhole"), HasSubstr("cam1/T_cn_cnm1"), HasSubstr("field of view")));
+  EXPECT_EQ(result_of(run_stereoscope({"info", "--json"}))
+                .at("machine")
+                .at("engines")
+                .at("cpu")
+                .at("available"),
+            true);
 }
 
 TEST_F(CommandLine, AnyFolderNameStaysTextInJson) {
   const std::string folder = path("say \"hi\"\\\n");
   EXPECT_EQ(result_of(on_pair("export", {"--json", "-o", folder})).at("folder"), folder);
-  EXPECT_EQ(result_of(on_pair("export", {"--json", "-o", path("latin \xE9")})).at("folder"), path("latin \uFFFD"));
+  EXPECT_EQ(result_of(on_pair("export", {"--json", "-o", path("latin \xE9")})).at("folder"),
+            path("latin \uFFFD"));
 }
 
 TEST_F(CommandLine, AConfigFileFillsInWhatTheCommandLineLeavesOut) {
-  const std::string config = write("rig.toml", "\xEF\xBB\xBF# the rig\r\nsize = \"32x48\"\r\nbits = 16 # deep\r\nbayer = [\"grbg\", \"gbrg\"]\r\nvsync = \"off\"\r\njson = true\r\n");
-  const json source = result_of(run_stereoscope({"info", "--config", config, "--bits", "8", path("left.raw"), path("right.raw")})).at("source");
+  const std::string config =
+      write("rig.toml",
+            "\xEF\xBB\xBF# the rig\r\nsize = \"32x48\"\r\nbits = 16 # deep\r\nbayer = [\"grbg\", "
+            "\"gbrg\"]\r\nvsync = \"off\"\r\njson = true\r\n");
+  const json source = result_of(run_stereoscope({"info", "--config", config, "--bits", "8",
+                                                 path("left.raw"), path("right.raw")}))
+                          .at("source");
   EXPECT_EQ(source.at("pairs"), 6);
   EXPECT_EQ(source.at("right").at("pattern"), "gbrg");
-  expect_failure(run_stereoscope({"info", "--config", write("typo.toml", "bayr = \"rggb\"\n")}), 2, "'bayr' is not an option");
+  expect_failure(run_stereoscope({"info", "--config", write("typo.toml", "bayr = \"rggb\"\n")}), 2,
+                 "'bayr' is not an option");
 }
 
 TEST_F(CommandLine, BadInputGetsOneLineAndStatusOne) {
   expect_failure(run_stereoscope({path("absent.raw")}), 1, "absent.raw");
   expect_failure(run_stereoscope({path("left.raw"), "--size", "100x100"}), 1, "do not divide");
   expect_failure(on_pair("view", {"--calib", path("absent.yml")}), 1, "absent.yml");
-  expect_failure(run({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", program(), "demo"}), 1, "there is no display");
-  expect_failure(run({"env", "-u", "DISPLAY", program(), "export", "demo", "--engine", "gl", "-o", path("out")}), 1, "there is no display");
-  expect_failure(run({"env", "CUDA_VISIBLE_DEVICES=", program(), "export", "demo", "--engine", "cuda", "-o", path("out")}), 1, "the cuda engine cannot run");
+  expect_failure(run({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", program(), "demo"}), 1,
+                 "there is no display");
+  expect_failure(run({"env", "-u", "DISPLAY", program(), "export", "demo", "--engine", "gl", "-o",
+                      path("out")}),
+                 1, "there is no display");
+  expect_failure(run({"env", "CUDA_VISIBLE_DEVICES=", program(), "export", "demo", "--engine",
+                      "cuda", "-o", path("out")}),
+                 1, "the cuda engine cannot run");
 }
 
 TEST_F(CommandLine, BadUsageGetsOneLineAndStatusTwo) {
@@ -144,7 +182,8 @@ TEST_F(CommandLine, BadUsageGetsOneLineAndStatusTwo) {
   expect_failure(run_stereoscope({"demo", "--colour"}), 2, "--colour");
   expect_failure(run_stereoscope({"a.pgm", "b.pgm", "c.pgm"}), 2, "Quote a glob");
   expect_failure(run_stereoscope({"export", "demo"}), 2, "-o DIR");
-  EXPECT_THAT(run_stereoscope({"maps", "--help"}).out, AllOf(HasSubstr("--calib"), Not(HasSubstr("--vsync"))));
+  EXPECT_THAT(run_stereoscope({"maps", "--help"}).out,
+              AllOf(HasSubstr("--calib"), Not(HasSubstr("--vsync"))));
 }
 
 TEST_F(CommandLine, EveryBenchSuiteRunsAndChecksItsOutput) {
@@ -158,11 +197,14 @@ TEST_F(CommandLine, EveryBenchSuiteRunsAndChecksItsOutput) {
     EXPECT_EQ(result.at("rows").at(0).at("size"), "192x128");
     return found;
   };
-  EXPECT_THAT(names({}), testing::IsSupersetOf({"floor", "gl/none/malvar", "cpu/none/bilinear", "kernels/cpu/malvar", "kernels/opencv-cpu/bilinear"}));
+  EXPECT_THAT(names({}),
+              testing::IsSupersetOf({"floor", "gl/none/malvar", "cpu/none/bilinear",
+                                     "kernels/cpu/malvar", "kernels/opencv-cpu/bilinear"}));
   EXPECT_THAT(names({"--rows", "cpu/none"}), ElementsAre("cpu/none/bilinear", "cpu/none/malvar"));
   EXPECT_THAT(names({"--suite", "histogram"}), testing::Contains("batch/77"));
   EXPECT_THAT(names({"--suite", "memory", "--frames", "10"}), testing::SizeIs(4));
-  EXPECT_THAT(names({"--suite", "pacing", "--engine", "cpu"}), testing::IsSupersetOf({"classic/200fps", "cpu/59.94fps"}));
+  EXPECT_THAT(names({"--suite", "pacing", "--engine", "cpu"}),
+              testing::IsSupersetOf({"classic/200fps", "cpu/59.94fps"}));
 }
 
 }  // namespace

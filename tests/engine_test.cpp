@@ -43,15 +43,20 @@ std::array<int, 4> pixel(const Image& image, int x, int y) {
 
 void expect_everywhere(const Image& image, const std::array<int, 4>& colour) {
   for (int y = 0; y < image.format.size.height; ++y) {
-    for (int x = 0; x < image.format.size.width; ++x) ASSERT_EQ(pixel(image, x, y), colour) << x << ", " << y;
+    for (int x = 0; x < image.format.size.width; ++x)
+      ASSERT_EQ(pixel(image, x, y), colour) << x << ", " << y;
   }
 }
 
 class Engines : public OnEngine {
  protected:
-  Image render(const std::string& bytes, std::size_t offset, EyeSetup eye, Demosaic method, int depth = 8) {
+  Image render(const std::string& bytes, std::size_t offset, EyeSetup eye, Demosaic method,
+               int depth = 8) {
     const RawFormat format = eye.format;
-    StereoPipeline pipeline({.eyes = {std::move(eye)}, .buffer_bytes = bytes.size(), .has_gl_context = has_window(), .depth = depth},
+    StereoPipeline pipeline({.eyes = {std::move(eye)},
+                             .buffer_bytes = bytes.size(),
+                             .has_gl_context = has_window(),
+                             .depth = depth},
                             {GetParam(), {}, method});
     const BufferLease buffer = pipeline.pool().acquire();
     std::memcpy(buffer.data(), bytes.data(), bytes.size());
@@ -59,21 +64,25 @@ class Engines : public OnEngine {
     return pipeline.read(0);
   }
 
-  Image render(const Samples& samples, Demosaic method, const std::optional<RemapTable>& table = {}, int depth = 8) {
+  Image render(const Samples& samples, Demosaic method, const std::optional<RemapTable>& table = {},
+               int depth = 8) {
     return render(samples.bytes(), 0, {samples.format, {}, table}, method, depth);
   }
 
   /// In levels of 255.
-  static double worst_error(const Image& image, const Samples& samples, Demosaic method, const RemapTable& table) {
+  static double worst_error(const Image& image, const Samples& samples, Demosaic method,
+                            const RemapTable& table) {
     const std::string bytes = samples.plain().bytes();
     const RawView frame = view_of(bytes, samples.plain().format);
     const double white = (1 << image.format.depth) - 1;
     double worst = 0;
     for (int y = 0; y < table.size.height; ++y) {
       for (int x = 0; x < table.size.width; ++x) {
-        const auto expected = reference_colour(frame, method, table.x[table.index(x, y)], table.y[table.index(x, y)]);
+        const auto expected =
+            reference_colour(frame, method, table.x[table.index(x, y)], table.y[table.index(x, y)]);
         for (int channel = 0; channel < 4; ++channel) {
-          worst = std::max(worst, 255 * std::abs(image.at(x, y, channel) / white - (channel < 3 ? expected.at(channel) : 1)));
+          worst = std::max(worst, 255 * std::abs(image.at(x, y, channel) / white -
+                                                 (channel < 3 ? expected.at(channel) : 1)));
         }
       }
     }
@@ -82,7 +91,8 @@ class Engines : public OnEngine {
 
   void expect_reference(const Samples& samples, const RemapTable& table) {
     for (const Demosaic method : all_values<Demosaic>()) {
-      EXPECT_LE(worst_error(render(samples, method, table), samples, method, table), GetParam() == EngineKind::cpu ? 1 : 2)
+      EXPECT_LE(worst_error(render(samples, method, table), samples, method, table),
+                GetParam() == EngineKind::cpu ? 1 : 2)
           << to_string(samples.format) << ' ' << name_of(method);
     }
   }
@@ -104,25 +114,33 @@ TEST_P(Engines, MatchTheReferenceInEveryStorage) {
 }
 
 TEST_P(Engines, MatchTheReferenceOnTinyFrames) {
-  for (const Size size : {Size{4, 4}, Size{5, 7}, Size{65, 33}}) expect_reference(Samples::noise({size, Pattern::gbrg}), identity_table(size));
+  for (const Size size : {Size{4, 4}, Size{5, 7}, Size{65, 33}})
+    expect_reference(Samples::noise({size, Pattern::gbrg}), identity_table(size));
 }
 
 TEST_P(Engines, MatchTheReferenceWhenShrinkingTurningOrScrambling) {
   const Samples samples = Samples::noise({{400, 300}, Pattern::bggr});
-  expect_reference(samples, table_of({100, 70}, [](int x, int y) { return std::array{4.1 * x, 4.3 * y}; }));
+  expect_reference(samples, table_of({100, 70}, [](int x, int y) {
+                     return std::array{4.1 * x, 4.3 * y};
+                   }));
   expect_reference(samples, lens_table({200, 150}, 0.6, 0.8));
   std::mt19937 random(3);
   std::uniform_real_distribution<double> anywhere(-20, 420);
-  expect_reference(samples, table_of({90, 50}, [&](int /*x*/, int /*y*/) { return std::array{anywhere(random), anywhere(random)}; }));
+  expect_reference(samples, table_of({90, 50}, [&](int /*x*/, int /*y*/) {
+                     return std::array{anywhere(random), anywhere(random)};
+                   }));
 }
 
 TEST_P(Engines, KeepMoreThanEightBitsInDeepOutput) {
   const Samples samples = Samples::noise({{130, 70}, Pattern::rggb, 12});
   const RemapTable table = lens_table(samples.format.size);
-  EXPECT_LT(worst_error(render(samples, Demosaic::bilinear, table, 16), samples, Demosaic::bilinear, table), 0.6);
+  EXPECT_LT(worst_error(render(samples, Demosaic::bilinear, table, 16), samples, Demosaic::bilinear,
+                        table),
+            0.6);
   const RemapTable identity = identity_table(samples.format.size);
   Image deep;
-  const std::string refusal = error_of([&] { deep = render(samples, Demosaic::malvar, identity, 16); });
+  const std::string refusal =
+      error_of([&] { deep = render(samples, Demosaic::malvar, identity, 16); });
   if (GetParam() == EngineKind::opencv && refusal != "no error") {
     EXPECT_THAT(refusal, HasSubstr("has no 16-bit Malvar"));
   } else {
@@ -136,7 +154,9 @@ TEST_P(Engines, UnpackEveryBit) {
     format.padded_stride = format.row_bytes() + 3;
     const Samples samples = Samples::noise(format);
     const Image image = render(samples, Demosaic::bilinear, {}, 16);
-    const Samples back = Samples::of(format, [&](int x, int y) { return static_cast<int>(std::lround(image.at(x, y, 1) / 65535.0 * format.white())); });
+    const Samples back = Samples::of(format, [&](int x, int y) {
+      return static_cast<int>(std::lround(image.at(x, y, 1) / 65535.0 * format.white()));
+    });
     EXPECT_EQ(back.values, samples.values) << to_string(format);
   }
 }
@@ -145,7 +165,8 @@ TEST_P(Engines, ShowRedSitesAsPureRed) {
   for (const Pattern pattern : mosaics) {
     for (const Demosaic method : all_values<Demosaic>()) {
       SCOPED_TRACE(fmt::format("{} {}", name_of(pattern), name_of(method)));
-      expect_everywhere(render(Samples::flat({{70, 38}, pattern}, 255, 0, 0), method), {255, 0, 0, 255});
+      expect_everywhere(render(Samples::flat({{70, 38}, pattern}, 255, 0, 0), method),
+                        {255, 0, 0, 255});
     }
   }
 }
@@ -153,17 +174,21 @@ TEST_P(Engines, ShowRedSitesAsPureRed) {
 TEST_P(Engines, KeepAFlatColourUpToTheEdge) {
   for (const Size size : {Size{64, 32}, Size{67, 35}}) {
     for (const Demosaic method : all_values<Demosaic>()) {
-      expect_everywhere(render(Samples::flat({size, Pattern::grbg}, 200, 120, 40), method), {200, 120, 40, 255});
+      expect_everywhere(render(Samples::flat({size, Pattern::grbg}, 200, 120, 40), method),
+                        {200, 120, 40, 255});
     }
   }
 }
 
 TEST_P(Engines, KeepABrightRowOnItsRow) {
   for (const int row : {16, 17}) {
-    const Samples samples = Samples::of({{40, 36}, Pattern::rggb}, [&](int /*x*/, int y) { return y == row ? 240 : 0; });
+    const Samples samples = Samples::of({{40, 36}, Pattern::rggb},
+                                        [&](int /*x*/, int y) { return y == row ? 240 : 0; });
     for (const Demosaic method : all_values<Demosaic>()) {
       const Image image = render(samples, method);
-      const auto light = [&](int y) { return image.at(20, y, 0) + image.at(20, y, 1) + image.at(20, y, 2); };
+      const auto light = [&](int y) {
+        return image.at(20, y, 0) + image.at(20, y, 1) + image.at(20, y, 2);
+      };
       EXPECT_GT(light(row), light(row - 1));
       EXPECT_EQ(light(row - 1), light(row + 1));
     }
@@ -171,14 +196,18 @@ TEST_P(Engines, KeepABrightRowOnItsRow) {
 }
 
 TEST_P(Engines, ShowTheLargestTenBitSampleAsWhite) {
-  expect_everywhere(render(Samples::flat({{16, 16}, Pattern::bggr, 10}, 1023, 1023, 1023), Demosaic::malvar), {255, 255, 255, 255});
+  expect_everywhere(
+      render(Samples::flat({{16, 16}, Pattern::bggr, 10}, 1023, 1023, 1023), Demosaic::malvar),
+      {255, 255, 255, 255});
 }
 
 TEST_P(Engines, KeepABarUprightInPaddedMipiRows) {
   const RawFormat format{{1296, 12}, Pattern::mono, 10, Packing::mipi, 1632};
-  const Image image = render(Samples::of(format, [](int x, int /*y*/) { return x == 701 ? 1023 : 0; }), Demosaic::malvar);
+  const Image image = render(
+      Samples::of(format, [](int x, int /*y*/) { return x == 701 ? 1023 : 0; }), Demosaic::malvar);
   for (int y = 0; y < format.size.height; ++y) {
-    EXPECT_THAT((std::array{image.at(700, y, 0), image.at(701, y, 0), image.at(702, y, 0)}), ElementsAre(0, 255, 0));
+    EXPECT_THAT((std::array{image.at(700, y, 0), image.at(701, y, 0), image.at(702, y, 0)}),
+                ElementsAre(0, 255, 0));
   }
 }
 
@@ -187,7 +216,8 @@ TEST_P(Engines, ReadBothHalvesOfASideBySideFrame) {
     const Samples whole = Samples::flat({{width, 8}, Pattern::rggb}, 210, 100, 30);
     for (const EyeInfo& eye : split_frame({whole.format}, Split::side_by_side)) {
       for (const Demosaic method : all_values<Demosaic>()) {
-        expect_everywhere(render(whole.bytes(), eye.offset, {eye.format}, method), {210, 100, 30, 255});
+        expect_everywhere(render(whole.bytes(), eye.offset, {eye.format}, method),
+                          {210, 100, 30, 255});
       }
     }
   }
@@ -196,11 +226,14 @@ TEST_P(Engines, ReadBothHalvesOfASideBySideFrame) {
 TEST_P(Engines, TurnAndFlipWithoutChangingColours) {
   const Samples samples = Samples::noise({{40, 24}, Pattern::gbrg});
   const Image upright = render(samples, Demosaic::malvar);
-  const auto oriented = [&](Orientation orientation) { return render(samples.bytes(), 0, {samples.format, orientation}, Demosaic::malvar); };
+  const auto oriented = [&](Orientation orientation) {
+    return render(samples.bytes(), 0, {samples.format, orientation}, Demosaic::malvar);
+  };
   EXPECT_EQ(pixel(oriented({Flip::none, Rotation::half}), 39 - 5, 23 - 2), pixel(upright, 5, 2));
   EXPECT_EQ(pixel(oriented({Flip::none, Rotation::quarter}), 23 - 2, 5), pixel(upright, 5, 2));
   EXPECT_EQ(pixel(oriented({Flip::horizontal}), 39 - 5, 2), pixel(upright, 5, 2));
-  EXPECT_EQ(pixel(oriented({Flip::vertical, Rotation::three_quarters}), 23 - 2, 39 - 5), pixel(upright, 5, 2));
+  EXPECT_EQ(pixel(oriented({Flip::vertical, Rotation::three_quarters}), 23 - 2, 39 - 5),
+            pixel(upright, 5, 2));
 }
 
 TEST_P(Engines, PaintTheBorderWhereMapsAreNotNumbers) {

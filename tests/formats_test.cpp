@@ -18,7 +18,9 @@ std::vector<int> frame_of(Sequence& sequence, std::size_t index) {
 
 cv::Mat to_mat(const Samples& samples) {
   cv::Mat mat;
-  cv::Mat(samples.values).reshape(1, samples.format.size.height).convertTo(mat, samples.format.bits == 8 ? CV_8U : CV_16U);
+  cv::Mat(samples.values)
+      .reshape(1, samples.format.size.height)
+      .convertTo(mat, samples.format.bits == 8 ? CV_8U : CV_16U);
   return mat;
 }
 
@@ -30,7 +32,8 @@ std::string little_endian(std::uint64_t value, int bytes) {
 
 std::string ser_header(const RawFormat& format, int colour, int frames) {
   std::string header = "LUCAM-RECORDER";
-  for (const int field : {0, colour, 0, format.size.width, format.size.height, format.bits, frames}) header += little_endian(field, 4);
+  for (const int field : {0, colour, 0, format.size.width, format.size.height, format.bits, frames})
+    header += little_endian(field, 4);
   return header + std::string(120, ' ') + little_endian(1, 8) + little_endian(1, 8);
 }
 
@@ -39,7 +42,8 @@ Samples scene(const RawFormat& format) {
   std::mt19937 random(5);
   std::vector<int> columns(format.size.width);
   for (int& column : columns) column = static_cast<int>(random() % 200);
-  return Samples::of(format, [&](int x, int y) { return (columns[x] + y / 16) << (format.bits - 8); });
+  return Samples::of(format,
+                     [&](int x, int y) { return (columns[x] + y / 16) << (format.bits - 8); });
 }
 
 class Formats : public testing::Test, public Folder {};
@@ -53,8 +57,10 @@ TEST_F(Formats, HeaderlessFilesOfAnyLayoutReadBack) {
     format.padded_stride = round % 2 == 0 ? 0 : format.row_bytes() + random() % 9;
     const std::size_t offset = random() % 50;
     const Samples second = Samples::noise(format, round);
-    const std::string file = write("frames.raw", std::string(offset, 'h') + Samples::noise(format).bytes() + second.bytes());
-    Sequence sequence(file, {format.size, Pattern::mono, format.bits, format.packing, format.padded_stride, offset});
+    const std::string file = write(
+        "frames.raw", std::string(offset, 'h') + Samples::noise(format).bytes() + second.bytes());
+    Sequence sequence(file, {format.size, Pattern::mono, format.bits, format.packing,
+                             format.padded_stride, offset});
     ASSERT_EQ(sequence.count(), 2) << to_string(format);
     ASSERT_EQ(frame_of(sequence, 1), second.values) << to_string(format);
   }
@@ -63,25 +69,38 @@ TEST_F(Formats, HeaderlessFilesOfAnyLayoutReadBack) {
 TEST_F(Formats, ALastFrameCutShortIsReportedAndLeftOut) {
   const std::string frame = scene({{64, 48}}).bytes();
   const std::string file = write("cut.raw", frame + frame + frame.substr(0, 1000));
-  EXPECT_THAT(log_of([&] { EXPECT_EQ(Sequence(file, {Size{64, 48}}).count(), 2); }), HasSubstr("the last 1000 bytes"));
+  EXPECT_THAT(log_of([&] {
+                EXPECT_EQ(Sequence(file, {Size{64, 48}}).count(), 2);
+              }),
+              HasSubstr("the last 1000 bytes"));
 }
 
 TEST_F(Formats, AWrongSizeIsRefusedWithTheLayoutsThatFit) {
-  const std::string file = write("frame.raw", scene({{752, 480}, Pattern::mono, 12, Packing::mipi}).bytes());
-  EXPECT_THAT(error_of([&] { Sequence(file, {Size{640, 480}}); }), AllOf(HasSubstr("do not divide"), HasSubstr("--size 752x480 --bits 12 --packing mipi")));
+  const std::string file =
+      write("frame.raw", scene({{752, 480}, Pattern::mono, 12, Packing::mipi}).bytes());
+  EXPECT_THAT(
+      error_of([&] {
+        Sequence(file, {Size{640, 480}});
+      }),
+      AllOf(HasSubstr("do not divide"), HasSubstr("--size 752x480 --bits 12 --packing mipi")));
   EXPECT_THAT(error_of([&] { Sequence(file, {}); }), HasSubstr("Give --size"));
 }
 
 TEST_F(Formats, WhatANameSaysIsUsedAndLogged) {
-  const std::string file = write("scene_32x16_12bit_GRBG.raw", Samples::noise({{32, 16}, Pattern::mono, 12}).bytes());
-  EXPECT_THAT(log_of([&] { EXPECT_EQ(Sequence(file, {}).format(), (RawFormat{{32, 16}, Pattern::grbg, 12})); }), HasSubstr("assuming 32x16, 12 bits, grbg"));
+  const std::string file =
+      write("scene_32x16_12bit_GRBG.raw", Samples::noise({{32, 16}, Pattern::mono, 12}).bytes());
+  EXPECT_THAT(log_of([&] {
+                EXPECT_EQ(Sequence(file, {}).format(), (RawFormat{{32, 16}, Pattern::grbg, 12}));
+              }),
+              HasSubstr("assuming 32x16, 12 bits, grbg"));
 }
 
 TEST_F(Formats, PgmKeepsCommentsDepthAndEveryImage) {
   const RawFormat format{{6, 4}, Pattern::mono, 12};
   const Samples blank_first = Samples::of(format, [](int x, int y) { return 0x0A20 + x + y; });
   const Samples second = Samples::noise(format);
-  Sequence sequence(write("two.pgm", "P5 # a comment\n# 9 9\n" + blank_first.pgm().substr(3) + second.pgm()), {});
+  Sequence sequence(
+      write("two.pgm", "P5 # a comment\n# 9 9\n" + blank_first.pgm().substr(3) + second.pgm()), {});
   EXPECT_EQ(sequence.format().white(), 4095);
   EXPECT_EQ(frame_of(sequence, 0), blank_first.values);
   EXPECT_EQ(frame_of(sequence, 1), second.values);
@@ -105,32 +124,43 @@ TEST_F(Formats, ThreeEqualChannelsAreAMosaicAndOthersAreColour) {
   cv::imwrite(path("mosaic.png"), tripled);
   Sequence sequence(path("mosaic.png"), {.pattern = Pattern::rggb});
   EXPECT_EQ(frame_of(sequence, 0), mosaic.values);
-  EXPECT_THAT(log_of([&] { Sequence(path("mosaic.png"), {}); }), HasSubstr("looks like a Bayer mosaic"));
+  EXPECT_THAT(log_of([&] { Sequence(path("mosaic.png"), {}); }),
+              HasSubstr("looks like a Bayer mosaic"));
 
   cv::imwrite(path("colour.png"), cv::Mat3b(4, 4, {30, 20, 10}));
   Sequence colour(path("colour.png"), {});
   EXPECT_EQ(frame_of(colour, 0), Samples::flat({{4, 4}, Pattern::rgb}, 10, 20, 30).values);
-  EXPECT_THAT(error_of([&] { Sequence(path("colour.png"), {.pattern = Pattern::rggb}); }), HasSubstr("already in colour"));
+  EXPECT_THAT(error_of([&] { Sequence(path("colour.png"), {.pattern = Pattern::rggb}); }),
+              HasSubstr("already in colour"));
 }
 
 TEST_F(Formats, NumPysOwnStacksAreRead) {
   SKIP_FOR(python_problem());
-  run_python("import numpy, sys; numpy.save(sys.argv[1], numpy.arange(120, dtype='>u2').reshape(3, 5, 8) * 500)", path("stack.npy"));
+  run_python(
+      "import numpy, sys; numpy.save(sys.argv[1], numpy.arange(120, dtype='>u2').reshape(3, 5, 8) "
+      "* 500)",
+      path("stack.npy"));
   Sequence sequence(path("stack.npy"), {});
   EXPECT_EQ(sequence.count(), 3);
-  EXPECT_EQ(frame_of(sequence, 2), Samples::of({{8, 5}}, [](int x, int y) { return (80 + 8 * y + x) * 500; }).values);
+  EXPECT_EQ(frame_of(sequence, 2),
+            Samples::of({{8, 5}}, [](int x, int y) { return (80 + 8 * y + x) * 500; }).values);
 }
 
 TEST_F(Formats, SerGivesPatternDepthAndTimes) {
   const Samples samples = scene({{16, 8}, Pattern::gbrg, 12});
-  Sequence sequence(write("sky.ser", ser_header(samples.format, 10, 2) + samples.bytes() + samples.bytes() + little_endian(638'000'000'000'000'000, 8) +
-                                         little_endian(638'000'000'000'400'000, 8)), {});
+  Sequence sequence(
+      write("sky.ser", ser_header(samples.format, 10, 2) + samples.bytes() + samples.bytes() +
+                           little_endian(638'000'000'000'000'000, 8) +
+                           little_endian(638'000'000'000'400'000, 8)),
+      {});
   EXPECT_EQ(sequence.format(), samples.format);
   EXPECT_EQ(frame_of(sequence, 1), samples.values);
   EXPECT_NEAR(sequence.timestamps().at(1) - sequence.timestamps().at(0), 0.04, 1e-6);
 
-  const std::string miscounted = write("cut.ser", ser_header(samples.format, 10, 900) + samples.bytes());
-  EXPECT_THAT(log_of([&] { EXPECT_EQ(Sequence(miscounted, {}).count(), 1); }), HasSubstr("says it has 900 frames"));
+  const std::string miscounted =
+      write("cut.ser", ser_header(samples.format, 10, 900) + samples.bytes());
+  EXPECT_THAT(log_of([&] { EXPECT_EQ(Sequence(miscounted, {}).count(), 1); }),
+              HasSubstr("says it has 900 frames"));
 }
 
 // NOLINTBEGIN(*-vararg): libtiff's interface
@@ -166,18 +196,22 @@ TEST_F(Formats, DngGivesPatternLevelsAndWhiteBalance) {
   EXPECT_EQ(frame_of(sequence, 0), samples.values);
   EXPECT_EQ(sequence.levels().value().black, 256);
   EXPECT_EQ(sequence.levels()->white, 4000);
-  EXPECT_THAT(sequence.levels()->red_blue_gains, ElementsAre(testing::DoubleNear(2, 1e-3), testing::DoubleNear(1.25, 1e-3)));
+  EXPECT_THAT(sequence.levels()->red_blue_gains,
+              ElementsAre(testing::DoubleNear(2, 1e-3), testing::DoubleNear(1.25, 1e-3)));
 }
 
 TEST_F(Formats, FoldersPlayInNaturalOrderWithoutStrays) {
-  for (const int number : {10, 2, 1}) cv::imwrite(path(fmt::format("frame{}.png", number)), cv::Mat1b::ones(4, 4));
+  for (const int number : {10, 2, 1})
+    cv::imwrite(path(fmt::format("frame{}.png", number)), cv::Mat1b::ones(4, 4));
   for (const char* stray : {"Thumbs.db", "notes.txt", "._frame1.png"}) write(stray, "stray");
   EXPECT_THAT(Sequence(path(), {}).frame_names(), ElementsAre("frame1", "frame2", "frame10"));
 }
 
 TEST_F(Formats, HugeOrBrokenHeadersAreRefusedByName) {
-  for (const std::string& file : {write("huge.pgm", "P5 2000000000 2000000000 255 "), write("short.pgm", "P5 64 64 255 abc"), write("empty.png", ""),
-                                  write("text.png", "not a picture"), write("huge.ser", ser_header({{1 << 30, 1 << 30}}, 0, 1)), path("absent.pgm")}) {
+  for (const std::string& file :
+       {write("huge.pgm", "P5 2000000000 2000000000 255 "), write("short.pgm", "P5 64 64 255 abc"),
+        write("empty.png", ""), write("text.png", "not a picture"),
+        write("huge.ser", ser_header({{1 << 30, 1 << 30}}, 0, 1)), path("absent.pgm")}) {
     EXPECT_THAT(error_of([&] { Sequence(file, {}); }), HasSubstr(file));
   }
 }
@@ -193,7 +227,8 @@ TEST_F(Formats, DamagedFilesEitherReadOrGiveAnError) {
   log_of([&] {
     for (int round = 0; round < 600; ++round) {
       const std::string extension = std::array{".png", ".tif", ".pgm", ".ser"}.at(round % 4);
-      const std::string file = write("damaged" + extension, damaged(read_file(path("a" + extension)), random));
+      const std::string file =
+          write("damaged" + extension, damaged(read_file(path("a" + extension)), random));
       const std::string failure = error_of([&] {
         Sequence sequence(file, {});
         frame_of(sequence, sequence.count() - 1);

@@ -22,15 +22,23 @@ class Histograms : public OnEngine {};
 TEST_P(Histograms, EqualTheCpusForEveryStorageAndPattern) {
   for (RawFormat format : every_storage()) {
     format.size = {333, 77};
-    format.pattern = all_values<Pattern>().at((format.bits / 2 + static_cast<int>(format.packing)) % (is_packed(format.packing) ? 5 : 6));
+    format.pattern = all_values<Pattern>().at((format.bits / 2 + static_cast<int>(format.packing)) %
+                                              (is_packed(format.packing) ? 5 : 6));
     const std::string bytes = Samples::noise(format).bytes();
-    StereoPipeline pipeline({.eyes = {{format}}, .buffer_bytes = bytes.size(), .has_gl_context = has_window(), .histograms = true},
+    StereoPipeline pipeline({.eyes = {{format}},
+                             .buffer_bytes = bytes.size(),
+                             .has_gl_context = has_window(),
+                             .histograms = true},
                             {GetParam(), {}, Demosaic::bilinear});
     const BufferLease buffer = pipeline.pool().acquire();
     std::memcpy(buffer.data(), bytes.data(), bytes.size());
     pipeline.process({{Frame{buffer, 0, format}}});
-    for (const TimePoint limit = Clock::now() + std::chrono::seconds(10); !pipeline.histogram(0) && Clock::now() < limit;) pipeline.settle();
-    EXPECT_TRUE(pipeline.histogram(0).value().counts == count_samples(view_of(bytes, format)).counts) << to_string(format);
+    for (const TimePoint limit = Clock::now() + std::chrono::seconds(10);
+         !pipeline.histogram(0) && Clock::now() < limit;)
+      pipeline.settle();
+    EXPECT_TRUE(pipeline.histogram(0).value().counts ==
+                count_samples(view_of(bytes, format)).counts)
+        << to_string(format);
   }
 }
 

@@ -32,13 +32,17 @@ class Simulation final : public Presenter {
     advance(std::max(now_, std::min(time, next_arrival_)) + jitter(50us, 200us));
   }
   bool has_news() override { return newest_.has_value(); }
-  std::optional<TimePoint> next_pair_due() override { return origin + (arrived_ + 1) * period_of(scene_.camera_fps); }
+  std::optional<TimePoint> next_pair_due() override {
+    return origin + (arrived_ + 1) * period_of(scene_.camera_fps);
+  }
 
   void submit() override {
     const std::optional<TimePoint> arrival = std::exchange(newest_, std::nullopt);
     drawn_ = std::max(drawn_, now_) + jitter(600us, 1100us);
     TimePoint shown = drawn_;
-    if (scene_.has_vsync) shown = origin + ((std::max(drawn_, last_shown_) - origin) / scene_.refresh + 1) * scene_.refresh;
+    if (scene_.has_vsync)
+      shown =
+          origin + ((std::max(drawn_, last_shown_) - origin) / scene_.refresh + 1) * scene_.refresh;
     if (now_ > origin + settling) {
       ++frames;
       if (arrival) ages.push_back(to_milliseconds(shown - *arrival));
@@ -51,7 +55,9 @@ class Simulation final : public Presenter {
     if (queue_.size() == 2) advance(queue_.front());
   }
 
-  std::optional<TimePoint> drawn_time() override { return drawn_ <= now_ ? std::optional(drawn_) : std::nullopt; }
+  std::optional<TimePoint> drawn_time() override {
+    return drawn_ <= now_ ? std::optional(drawn_) : std::nullopt;
+  }
   bool swap_complete() override { return queue_.empty(); }
   void on_presented(TimePoint /*time*/) override {}
 
@@ -64,7 +70,9 @@ class Simulation final : public Presenter {
     while (!queue_.empty() && queue_.front() <= now_) queue_.pop_front();
   }
 
-  [[nodiscard]] double mean_age_ms() const { return std::accumulate(ages.begin(), ages.end(), 0.0) / static_cast<double>(ages.size()); }
+  [[nodiscard]] double mean_age_ms() const {
+    return std::accumulate(ages.begin(), ages.end(), 0.0) / static_cast<double>(ages.size());
+  }
 
   // NOLINTBEGIN(*-non-private-member-variables-in-classes): the results
   std::vector<double> ages;
@@ -75,7 +83,9 @@ class Simulation final : public Presenter {
   // NOLINTEND(*-non-private-member-variables-in-classes)
 
  private:
-  Duration jitter(Duration least, Duration most) { return least + Duration(random_() % (most - least).count()); }
+  Duration jitter(Duration least, Duration most) {
+    return least + Duration(random_() % (most - least).count());
+  }
 
   Scene scene_;
   std::mt19937 random_{7};
@@ -105,8 +115,9 @@ TEST_P(Pacing, NeverQueuesAFrameAndBeatsTheClassicLoop) {
 
   const double refresh_ms = to_milliseconds(scene.refresh);
   const std::int64_t refreshes = length / scene.refresh;
-  std::cout << fmt::format("{} fps: mean age {:.1f} ms, classic {:.1f} ms; {} of {} refreshes missed\n", GetParam(),
-                           ours.mean_age_ms(), classic.mean_age_ms(), loop.pacer().missed_refreshes(), refreshes);
+  std::cout << fmt::format(
+      "{} fps: mean age {:.1f} ms, classic {:.1f} ms; {} of {} refreshes missed\n", GetParam(),
+      ours.mean_age_ms(), classic.mean_age_ms(), loop.pacer().missed_refreshes(), refreshes);
   EXPECT_EQ(classic.deepest_queue, 2);
   EXPECT_EQ(ours.deepest_queue, 1);
   EXPECT_NEAR(to_milliseconds(loop.pacer().meter().period()), refresh_ms, 0.02);
@@ -136,7 +147,7 @@ TEST(RefreshRate, ComesFromATimerWhereTheDriverIgnoresVsync) {
   FrameLoop loop(display, nominal);
   run_for(settling + 10s, display, [&] { loop.step(); });
   EXPECT_EQ(loop.pacer().meter().state(), RefreshMeter::State::ignored);
-  EXPECT_NEAR(display.frames, 600, 3);
+  EXPECT_NEAR(static_cast<double>(display.frames), 600, 3);
 }
 
 TEST(Stall, IsFollowedByTheNewestPair) {
@@ -146,7 +157,8 @@ TEST(Stall, IsFollowedByTheNewestPair) {
   display.advance(display.now() + 2s);
   display.ages.clear();
   run_for(1s, display, [&] { loop.step(); });
-  EXPECT_THAT(display.ages, AllOf(testing::SizeIs(testing::Gt(50)), testing::Each(testing::Lt(25))));
+  EXPECT_THAT(display.ages,
+              AllOf(testing::SizeIs(testing::Gt(50)), testing::Each(testing::Lt(25))));
 }
 
 }  // namespace

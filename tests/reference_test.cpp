@@ -19,8 +19,10 @@ TEST(Reference, AgreesWithOpenCvsBilinearAndRemap) {
       const cv::Point2f position(static_cast<float>(x) + 0.25F, static_cast<float>(y) + 0.625F);
       cv::Mat3f blended;
       cv::getRectSubPix(colour, {1, 1}, position, blended, CV_32F);
-      const std::array<double, 3> ours = reference_colour(view_of(bytes, format), Demosaic::bilinear, position.x, position.y);
-      for (int channel = 0; channel < 3; ++channel) ASSERT_NEAR(255 * ours.at(channel), blended(0, 0)[channel], 0.51);
+      const std::array<double, 3> ours =
+          reference_colour(view_of(bytes, format), Demosaic::bilinear, position.x, position.y);
+      for (int channel = 0; channel < 3; ++channel)
+        ASSERT_NEAR(255 * ours.at(channel), blended(0, 0)[channel], 0.51);
     }
   }
 }
@@ -29,8 +31,13 @@ TEST(Reference, HasMalvarsPublishedGains) {
   const RawFormat format{{16, 16}, Pattern::rggb};
   // The response, in eighths, of a pixel's channel to one raised sample.
   const auto gain = [&](cv::Point raised, cv::Point at, int channel) {
-    const std::string bytes = Samples::of(format, [&](int x, int y) { return cv::Point(x, y) == raised ? 164 : 100; }).bytes();
-    return (255 * reference_colour(view_of(bytes, format), Demosaic::malvar, at.x, at.y).at(channel) - 100) / 8;
+    const std::string bytes = Samples::of(format, [&](int x, int y) {
+                                return cv::Point(x, y) == raised ? 164 : 100;
+                              }).bytes();
+    return (255 *
+                reference_colour(view_of(bytes, format), Demosaic::malvar, at.x, at.y).at(channel) -
+            100) /
+           8;
   };
   EXPECT_NEAR(gain({8, 8}, {8, 8}, 1), 4, 1e-9);
   EXPECT_NEAR(gain({8, 8}, {8, 8}, 2), 6, 1e-9);

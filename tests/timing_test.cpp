@@ -16,7 +16,9 @@ class ScriptedQueue final : public WorkQueue {
     marks_.push_back(busy_until_);
     return marks_.size() - 1;
   }
-  std::optional<TimePoint> time_of(Mark mark) override { return finished_ ? std::optional(marks_.at(mark)) : std::nullopt; }
+  std::optional<TimePoint> time_of(Mark mark) override {
+    return finished_ ? std::optional(marks_.at(mark)) : std::nullopt;
+  }
   void finish() override { finished_ = true; }
   void add_work(Duration length) { busy_until_ += length; }
 
@@ -53,7 +55,8 @@ TEST(Trace, KeepsTheNewestSpansOnTheirOwnLanes) {
   trace.add({Stage::upload, Lane::left, 1, TimePoint(3ms), TimePoint(5ms)});
   trace.add({Stage::kernels, Lane::right, 1, TimePoint(4ms), TimePoint(7ms)});
   nlohmann::json events = nlohmann::json::parse(trace.to_json()).at("traceEvents");
-  std::erase_if(events.get_ref<nlohmann::json::array_t&>(), [](const nlohmann::json& event) { return event.at("ph") != "X"; });
+  std::erase_if(events.get_ref<nlohmann::json::array_t&>(),
+                [](const nlohmann::json& event) { return event.at("ph") != "X"; });
   ASSERT_EQ(events.size(), 2);
   EXPECT_EQ(events[0].at("name"), "upload");
   EXPECT_EQ(events[1].at("dur"), 3000);

@@ -62,12 +62,16 @@ class Viewing : public OnEngine {
     RemapTable shifted = identity_table(eye_size);
     for (float& x : shifted.x) x += 1.5F;
     const EyeSetup eye{camera_.info().eyes[0].format, {}, shifted};
-    pipeline_.emplace(PipelineSetup{.eyes = {eye, eye}, .buffer_bytes = camera_.info().buffer_bytes, .destination = Destination::textures, .has_gl_context = true},
+    pipeline_.emplace(PipelineSetup{.eyes = {eye, eye},
+                                    .buffer_bytes = camera_.info().buffer_bytes,
+                                    .destination = Destination::textures,
+                                    .has_gl_context = true},
                       ModeRequest{GetParam()});
   }
 
   [[nodiscard]] std::unique_ptr<Window> open_window() const override {
-    return std::make_unique<Window>(Size{2 * eye_size.width, eye_size.height}, Window::Visibility::shown);
+    return std::make_unique<Window>(Size{2 * eye_size.width, eye_size.height},
+                                    Window::Visibility::shown);
   }
 
   /// Shows `pairs` pairs in each state, pressing a key between states. Gives the states seen.
@@ -84,7 +88,9 @@ class Viewing : public OnEngine {
       if (!pipeline().current_pair() || HasFailure()) return;
       const std::size_t index = pipeline().current_pair()->index;
       const Image picture = gl::read_framebuffer(window().size());
-      const std::string now = fmt::format("{} {} vsync {}", to_string(pipeline().mode()), pipeline().mode().rectify ? "rectified" : "raw", name_of(viewer->vsync()));
+      const std::string now =
+          fmt::format("{} {} vsync {}", to_string(pipeline().mode()),
+                      pipeline().mode().rectify ? "rectified" : "raw", name_of(viewer->vsync()));
       if (std::exchange(state, now) != now) in_state = 0;
       EXPECT_EQ(read_code(picture, 0), code_of(index, 0)) << state;
       EXPECT_EQ(read_code(picture, 1), code_of(index, 1)) << state;
@@ -113,15 +119,18 @@ TEST_P(Viewing, CountersAdvanceInEveryInteropAndVsync) {
   const std::size_t vsyncs = window().supports(Vsync::adaptive) ? 3 : 2;
   const std::size_t interops = uses_cuda(GetParam()) ? count_of<Interop> : 1;
   std::vector<std::string> keys;
-  for (std::size_t state = 1; state < vsyncs * interops; ++state) keys.emplace_back(state % vsyncs == 0 ? "i" : "v");
-  const std::size_t pairs = parse_number<std::size_t>(setting("STEREOSCOPE_PAIRS_PER_MODE")).value_or(35);
+  for (std::size_t state = 1; state < vsyncs * interops; ++state)
+    keys.emplace_back(state % vsyncs == 0 ? "i" : "v");
+  const std::size_t pairs =
+      parse_number<std::size_t>(setting("STEREOSCOPE_PAIRS_PER_MODE")).value_or(35);
   EXPECT_EQ(show(keys, pairs, Vsync::on).size(), vsyncs * interops);
 }
 
 TEST_P(Viewing, CountersAdvanceAcrossEngineDemosaicAndRectification) {
   std::vector<std::string> keys{"d", "r"};
   for (const EngineKind other : all_values<EngineKind>()) {
-    if (other != GetParam() && pipeline().machine().problem_with(other).empty()) keys.emplace_back("e");
+    if (other != GetParam() && pipeline().machine().problem_with(other).empty())
+      keys.emplace_back("e");
   }
   EXPECT_EQ(show(keys, 10, Vsync::off).size(), keys.size() + 1);
 }
@@ -131,11 +140,15 @@ TEST_P(Viewing, PausesStepsAndSwapsEyes) {
   std::stop_source stop;
   std::optional<Viewer> viewer;
   std::vector<std::size_t> shown;
-  const std::map<std::size_t, Action> script{{1, Action::step_on}, {2, Action::step_on}, {3, Action::step_back}};
+  const std::map<std::size_t, Action> script{
+      {1, Action::step_on}, {2, Action::step_on}, {3, Action::step_back}};
   const auto direct = [&] {
-    if (!pipeline().current_pair() || (!shown.empty() && shown.back() == pipeline().current_pair()->index)) return;
+    if (!pipeline().current_pair() ||
+        (!shown.empty() && shown.back() == pipeline().current_pair()->index))
+      return;
     shown.push_back(pipeline().current_pair()->index);
-    script.contains(shown.size()) ? viewer->perform(script.at(shown.size())) : static_cast<void>(stop.request_stop());
+    script.contains(shown.size()) ? viewer->perform(script.at(shown.size()))
+                                  : static_cast<void>(stop.request_stop());
   };
   viewer.emplace(window(), pipeline(), player, Vsync::off, ViewHooks{direct});
   viewer->run(stop.get_token());

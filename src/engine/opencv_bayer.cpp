@@ -15,7 +15,7 @@ int find_demosaicing_code(Pattern mosaic, Demosaic method, cv::cuda::Stream& str
       cv::cuda::COLOR_BayerRG2RGB_MHT, cv::cuda::COLOR_BayerGR2RGB_MHT};
   constexpr int side = 16;
 
-  cv::Mat1b cell = cv::Mat1b::zeros(2, 2);
+  cv::Mat1b cell(2, 2, std::uint8_t{0});
   cell(red_row(mosaic), red_column(mosaic)) = 255;
   const cv::Mat red_mosaic = cv::repeat(cell, side / 2, side / 2);
   cv::cuda::GpuMat input;

@@ -6,11 +6,15 @@
 
 namespace stereoscope {
 
-inline std::ostream& operator<<(std::ostream& out, EngineKind engine) { return out << name_of(engine); }
+inline std::ostream& operator<<(std::ostream& out, EngineKind engine) {
+  return out << name_of(engine);
+}
 
 namespace test {
 
-inline std::string display_problem() { return setting("DISPLAY").empty() ? "there is no display" : ""; }
+inline std::string display_problem() {
+  return setting("DISPLAY").empty() ? "there is no display" : "";
+}
 
 /// Runs a test once for each engine, and skips those that cannot run here.
 class OnEngine : public testing::TestWithParam<EngineKind> {
@@ -20,7 +24,9 @@ class OnEngine : public testing::TestWithParam<EngineKind> {
     SKIP_FOR(Machine::probe(has_window()).problem_with(GetParam()));
   }
 
-  [[nodiscard]] virtual std::unique_ptr<Window> open_window() const { return GetParam() == EngineKind::gl ? Window::hidden() : nullptr; }
+  [[nodiscard]] virtual std::unique_ptr<Window> open_window() const {
+    return GetParam() == EngineKind::gl ? Window::hidden() : nullptr;
+  }
   [[nodiscard]] bool has_window() const { return window_ != nullptr; }
   [[nodiscard]] Window& window() const { return *window_; }
 

@@ -18,7 +18,9 @@ std::string setting(const char* name) {
   return value != nullptr ? value : "";
 }
 
-std::string data(const std::string& relative) { return setting("STEREOSCOPE_DATA") + '/' + relative; }
+std::string data(const std::string& relative) {
+  return setting("STEREOSCOPE_DATA") + '/' + relative;
+}
 
 std::string read_file(const fs::path& path) {
   std::ostringstream content;
@@ -28,14 +30,17 @@ std::string read_file(const fs::path& path) {
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
   EXPECT_THAT(text, HasSubstr(from));
-  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) text.replace(at, from.size(), to);
+  for (std::size_t at = text.find(from); at != std::string::npos;
+       at = text.find(from, at + to.size()))
+    text.replace(at, from.size(), to);
   return text;
 }
 
 std::string damaged(std::string content, std::mt19937& random) {
   if (random() % 4 == 0) return content.substr(0, random() % content.size());
   for (auto changes = 1 + random() % 3; changes > 0; --changes) {
-    const std::size_t reach = random() % 2 == 0 ? content.size() : std::min<std::size_t>(content.size(), 48);
+    const std::size_t reach =
+        random() % 2 == 0 ? content.size() : std::min<std::size_t>(content.size(), 48);
     content[random() % reach] = static_cast<char>(random());
   }
   return content;
@@ -83,14 +88,18 @@ Outcome run(std::vector<std::string> command) {
   words.push_back(nullptr);
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, folder.path("out").c_str(), O_WRONLY | O_CREAT, S_IRWXU);
-  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, folder.path("err").c_str(), O_WRONLY | O_CREAT, S_IRWXU);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, folder.path("out").c_str(),
+                                   O_WRONLY | O_CREAT, S_IRWXU);
+  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, folder.path("err").c_str(),
+                                   O_WRONLY | O_CREAT, S_IRWXU);
   pid_t child = 0;
   const int failure = posix_spawnp(&child, words[0], &files, nullptr, words.data(), environ);
   posix_spawn_file_actions_destroy(&files);
   int status = 0;
-  if (failure != 0 || waitpid(child, &status, 0) != child) return {-1, "", command[0] + " did not start"};
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_file(folder.path("out")), read_file(folder.path("err"))};
+  if (failure != 0 || waitpid(child, &status, 0) != child)
+    return {-1, "", command[0] + " did not start"};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+          read_file(folder.path("out")), read_file(folder.path("err"))};
 }
 
 std::string program() {

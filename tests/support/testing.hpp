@@ -14,7 +14,10 @@
 // NOLINTBEGIN(cppcoreguidelines-macro-usage): a skip must return from the test
 #define SKIP_FOR(problem) \
   if (const std::string why = (problem); !why.empty()) GTEST_SKIP() << why
-#define SKIP_WITHOUT_DATA() SKIP_FOR(std::filesystem::exists(data("calib")) ? "" : "STEREOSCOPE_DATA names no folder of real files")
+#define SKIP_WITHOUT_DATA()                       \
+  SKIP_FOR(std::filesystem::exists(data("calib")) \
+               ? ""                               \
+               : "STEREOSCOPE_DATA names no folder of real files")
 // NOLINTEND(cppcoreguidelines-macro-usage)
 
 namespace stereoscope::test {
@@ -44,7 +47,9 @@ class Folder : Immovable {
   Folder();
   ~Folder() override;
 
-  [[nodiscard]] std::string path(const std::string& name = "") const { return (root_ / name).string(); }
+  [[nodiscard]] std::string path(const std::string& name = "") const {
+    return (root_ / name).string();
+  }
   /// Gives the file's path.
   std::string write(const std::string& name, const std::string& content);
 
