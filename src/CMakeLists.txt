@@ -49,7 +49,7 @@ stereoscope_module(engine
   CUDA_SOURCES cuda_engine.cpp cuda_kernels.cu
   PUBLIC stereoscope_cuda stereoscope_gl
   PRIVATE opencv_core stereoscope_glad)
-stereoscope_embed(stereoscope_engine shaders/rectify.comp)
+stereoscope_embed(stereoscope_engine shaders/demosaic.comp shaders/remap.comp)
 # Without this, GCC will not turn the pixel maths' comparisons into vector selects.
 set_source_files_properties(engine/cpu_tile.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 if(with_opencv_cuda)

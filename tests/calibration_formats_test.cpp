@@ -158,7 +158,8 @@ TEST_F(CalibrationFormats, MalformedFilesNameTheFileAndThePlace) {
     return AllOf(HasSubstr(path("file 0")), HasSubstr(place));
   };
   EXPECT_THAT(refusal({"M1: [1, 2\nD1: {\n"}), names("line"));
-  EXPECT_THAT(refusal({rig.opencv(".xml").substr(0, 300)}), names("line"));
+  EXPECT_THAT(refusal({replaced(rig.opencv(".xml"), "</M2>", "</M3>")}), names("line"));
+  EXPECT_THAT(refusal({rig.opencv(".xml").substr(0, 300)}), names("ends in the middle"));
   EXPECT_THAT(refusal({replaced(rig.ros(0), "520, 0,", "520,"), rig.ros(1)}),
               names("camera_matrix"));
   EXPECT_THAT(refusal({replaced(rig.kalibr(), "-0.28", "oops")}), names("cam0/distortion_coeffs"));

@@ -54,7 +54,8 @@ TEST_F(Formats, HeaderlessFilesOfAnyLayoutReadBack) {
   for (unsigned round = 0; round < 200; ++round) {
     RawFormat format = storages[random() % storages.size()];
     format.size = {4 + static_cast<int>(random() % 60), 4 + static_cast<int>(random() % 20)};
-    format.padded_stride = round % 2 == 0 ? 0 : format.row_bytes() + random() % 9;
+    format.padded_stride =
+        round % 2 == 0 && format.size.width % 4 == 0 ? 0 : format.row_bytes() + random() % 9;
     const std::size_t offset = random() % 50;
     const Samples second = Samples::noise(format, round);
     const std::string file = write(

@@ -30,7 +30,9 @@ TEST(RealCalibrations, LoadQuietlyOrSayWhatIsWrong) {
       {"jaringson", "^/.*is empty; assuming no distortion"},
       {"fourwheel", "^/.*no key says left or right"},
       {"d2slam_omni", "^/.*degrees apart"},
-      {"lczstarry", "^/.*assuming pinhole"}};
+      {"beatboxing", "^/.*46 degrees apart"},
+      {"lczstarry", "^refused: .*focal length of -530"},
+      {"mahimaaapatel", "^refused: .*empty view"}};
   int sets = 0;
   for (const fs::directory_entry& format : fs::directory_iterator(data("calib"))) {
     for (const fs::directory_entry& set : fs::directory_iterator(format)) {

@@ -98,6 +98,10 @@ Size calibrated_size(const Camera& camera, const std::optional<Size>& frame,
   return size;
 }
 
+bool is_along_view(const cv::Vec3d& shift) {
+  return std::abs(shift[2]) > 4 * std::hypot(shift[0], shift[1]);
+}
+
 std::vector<Rectification> rectification_of(const StereoRig& rig, const std::vector<Size>& sizes,
                                             const Reading& reading) {
   std::vector<Rectification> given;
@@ -120,6 +124,16 @@ std::vector<Rectification> rectification_of(const StereoRig& rig, const std::vec
                 rig.files);
   }
   reading.report.computed = true;
+  if (rig.left_to_right && is_along_view(rig.left_to_right->translation())) {
+    reading.report.warn(
+        fmt::format("{} puts one camera behind the other, so no turn can align their rows; "
+                    "assuming that undistorting each will do. Calibrate again to rectify.",
+                    rig.files));
+    std::vector<Rectification> unturned;
+    for (const Camera& camera : rig.cameras)
+      unturned.push_back({cv::Matx33d::eye(), camera.lens.matrix * cv::Matx34d::eye()});
+    return unturned;
+  }
   std::vector<Rectification> computed = compute_rectification(rig, sizes, reading.options.alpha);
   for (Rectification& rectification : computed) {
     if (!(rectification.projection(0, 0) > 0)) {

@@ -22,6 +22,8 @@ class WorkQueue : Immovable {
   virtual Mark mark() = 0;
   /// That moment on the host's clock, or nothing while it lies ahead. Never waits for the work.
   virtual std::optional<TimePoint> time_of(Mark mark) = 0;
+  /// Whether the queue is known to be idle, so that the host's clock can stand in for a mark.
+  virtual bool starts_at_once() { return false; }
   /// Blocks until all queued work is done.
   virtual void finish() = 0;
 

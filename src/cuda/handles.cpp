@@ -100,6 +100,16 @@ std::unique_ptr<FrameMemory> make_pinned_frame_memory(std::size_t bytes) {
   return std::make_unique<PinnedFrameMemory>(bytes);
 }
 
+void unpin(std::uint8_t* memory) noexcept {
+  warn_on_failure(cudaHostUnregister(memory), "unpin memory");
+}
+
+Pin try_to_pin(std::uint8_t* memory, std::size_t bytes) {
+  if (cudaHostRegister(memory, bytes, cudaHostRegisterDefault) == cudaSuccess) return Pin(memory);
+  clear_error();
+  return {};
+}
+
 DeviceMemory copy_to_device(std::span<const std::byte> bytes, cudaStream_t stream) {
   DeviceMemory memory = allocate_device(bytes.size());
   check(cudaMemcpyAsync(memory.get(), bytes.data(), bytes.size(), cudaMemcpyHostToDevice, stream),

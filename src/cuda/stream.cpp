@@ -19,6 +19,10 @@ TimePoint DeviceClock::time_of(const Event& event) {
 
 void DeviceClock::anchor() {
   check(cudaEventRecord(anchor_event_.get(), idle_stream_.get()), "record an event");
+  // Waking from a sleep would add its delay to every time, so look at first.
+  const TimePoint patience = Clock::now() + std::chrono::microseconds(500);
+  while (!has_happened(anchor_event_) && Clock::now() < patience) {
+  }
   check(cudaEventSynchronize(anchor_event_.get()), "read the GPU's clock");
   anchor_time_ = Clock::now();
 }
@@ -27,12 +31,14 @@ Stream::Stream(DeviceClock& clock) : clock_(clock) {
   for (Event& event : marks_) event = make_timed_event();
 }
 
-void Stream::wait_for(Stream& other) const {
+void Stream::wait_for(Stream& other) {
+  waiting_ = true;
   check(cudaEventRecord(other.reached_.get(), other.get()), "record an event");
   check(cudaStreamWaitEvent(get(), other.reached_.get()), "join two streams");
 }
 
 WorkQueue::Mark Stream::mark() {
+  waiting_ = false;
   check(cudaEventRecord(marks_.at(next_mark_ % mark_capacity).get(), get()), "record an event");
   return next_mark_++;
 }
@@ -41,6 +47,11 @@ std::optional<TimePoint> Stream::time_of(Mark mark) {
   const Event& event = marks_.at(mark % mark_capacity);
   if (!has_happened(event)) return std::nullopt;
   return clock_.time_of(event);
+}
+
+bool Stream::starts_at_once() {
+  return !waiting_ &&
+         (next_mark_ == 0 || has_happened(marks_.at((next_mark_ - 1) % mark_capacity)));
 }
 
 void Stream::finish() {

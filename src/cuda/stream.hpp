@@ -29,10 +29,12 @@ class Stream final : public WorkQueue {
   [[nodiscard]] cudaStream_t get() const { return stream_.get(); }
 
   /// Orders this stream's later work after what `other` holds now. Does not block.
-  void wait_for(Stream& other) const;
+  void wait_for(Stream& other);
 
   Mark mark() override;
   std::optional<TimePoint> time_of(Mark mark) override;
+  /// A mark on an idle stream would switch the GPU from OpenGL to CUDA and back, for 0.3 ms.
+  bool starts_at_once() override;
   void finish() override;
   void open_range(const char* name) override;
   void close_range() override;
@@ -43,6 +45,7 @@ class Stream final : public WorkQueue {
   Event reached_ = make_event();
   std::array<Event, mark_capacity> marks_;
   Mark next_mark_ = 0;
+  bool waiting_ = false;  ///< Since the last mark.
 };
 
 }  // namespace stereoscope::cuda

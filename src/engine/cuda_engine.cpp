@@ -31,7 +31,8 @@ class CudaEngine final : public Engine {
                         reinterpret_cast<const float*>(table_y_.get()),
                         surface,
                         setup_.demosaic};
-    const bool cache = setup_.suits_gpu_tiles();
+    // Half-precision tiles serve 8-bit output; anything deeper is computed in full, uncached.
+    const bool cache = is_mosaic(setup_.format.pattern) && setup_.depth == 8;
     if (cache) {
       cuda::check(
           launch_cached_tiles(job, plan.most_cached_pixels, plan.most_cached_samples, stream_),

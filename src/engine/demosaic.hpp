@@ -5,7 +5,7 @@
 #include "core/unpack.hpp"
 
 // The pixel maths of the `cuda` and `cpu` engines. Values run from 0 (black) to 1 (white).
-// shaders/rectify.comp says the same in GLSL.
+// shaders/demosaic.comp says the same in GLSL.
 namespace stereoscope {
 
 /// How far a demosaic reads beyond its pixel.

@@ -32,9 +32,6 @@ struct EngineSetup {
   std::shared_ptr<const RemapPlan> plan;
   Demosaic demosaic = Demosaic::malvar;
   int depth = 8;
-
-  /// Half-precision tiles serve 8-bit output; anything deeper is computed in full, uncached.
-  [[nodiscard]] bool suits_gpu_tiles() const { return is_mosaic(format.pattern) && depth == 8; }
 };
 
 std::unique_ptr<Engine> make_cpu_engine(const EngineSetup& setup);

@@ -1,11 +1,10 @@
+// Two passes, where the cuda engine has one: NVIDIA gives an OpenGL shader so little shared memory
+// that a tile kept there takes twice the time.
 #include <glad/gl.h>
 
-#include <array>
-#include <cstdlib>
-#include <cstring>
-
 #include "core/error.hpp"
-#include "embedded/rectify_comp.hpp"
+#include "embedded/demosaic_comp.hpp"
+#include "embedded/remap_comp.hpp"
 #include "engine/engine.hpp"
 #include "engine/remap_plan.hpp"
 #include "gl/context.hpp"
@@ -15,14 +14,21 @@
 namespace stereoscope {
 namespace {
 
+constexpr Size block{2, 2};
+constexpr Size group{32, 8};
+
 /// Everything that is fixed for this eye becomes a constant in the shader.
-gl::Program build_shader(const EngineSetup& setup, bool cached) {
+gl::Program build_shader(const EngineSetup& setup, std::string_view shader) {
   const RawFormat& format = setup.format;
   const RemapPlan& plan = *setup.plan;
   std::string source = "#version 430 core\n";
   const auto define = [&](std::string_view name, auto value) {
     source += fmt::format("#define {} {}\n", name, static_cast<int>(value));
   };
+  define("BLOCK_WIDTH", block.width);
+  define("BLOCK_HEIGHT", block.height);
+  define("GROUP_WIDTH", group.width);
+  define("GROUP_HEIGHT", group.height);
   define("TILE_WIDTH", tile_width);
   define("TILE_HEIGHT", tile_height);
   define("SOURCE_WIDTH", format.size.width);
@@ -43,11 +49,8 @@ gl::Program build_shader(const EngineSetup& setup, bool cached) {
   define("MIPI", format.packing == Packing::mipi);
   define("MALVAR", setup.demosaic == Demosaic::malvar);
   define("ALL_SMOOTH", plan.all_smooth);
-  define("CACHED", cached);
-  define("SKIP_CACHED", !cached && setup.suits_gpu_tiles());
-  define("MOST_PIXELS", std::max(plan.most_cached_pixels, 4));
-  define("MOST_SAMPLES", std::max(plan.most_cached_samples, 4));
-  return gl::make_compute_program(source + std::string(embedded::rectify_comp));
+  define("DEPTH", setup.depth);
+  return gl::make_compute_program(source + std::string(shader));
 }
 
 void check_block_size(std::size_t bytes) {
@@ -66,58 +69,60 @@ gl::Buffer to_device(const std::vector<Element>& elements) {
   return gl::make_device_buffer(std::as_bytes(std::span(elements)));
 }
 
+void dispatch(const gl::Program& pass, Size groups, GLuint image, int depth) {
+  glUseProgram(pass.get());
+  glBindImageTexture(0, image, 0, GL_FALSE, 0, GL_WRITE_ONLY, gl::texel_format(depth));
+  glDispatchCompute(static_cast<GLuint>(groups.width), static_cast<GLuint>(groups.height), 1);
+}
+
 class GlEngine final : public Engine {
  public:
   explicit GlEngine(const EngineSetup& setup)
       : grid_(setup.plan->grid),
         frame_bytes_(setup.format.used_bytes()),
-        tiles_(to_device(setup.plan->tiles)),
-        curves_(to_device(setup.plan->curves)) {
-    const RemapPlan& plan = *setup.plan;
+        colours_({setup.format.size, setup.depth == 8 ? 10 : 16}, gl::Texture::Outside::black),
+        curves_(to_device(setup.plan->curves)),
+        demosaic_(build_shader(setup, embedded::demosaic_comp)),
+        remap_(build_shader(setup, embedded::remap_comp)) {
     check_block_size(frame_bytes_);
     frame_ = gl::make_device_buffer(round_up(frame_bytes_, sizeof(GLuint)));
-    if (!plan.all_smooth) {
-      table_x_ = to_device(plan.table.x);
-      table_y_ = to_device(plan.table.y);
-    }
-    const bool cache = setup.suits_gpu_tiles();
-    if (cache) passes_.push_back(build_shader(setup, true));
-    if (!cache || !plan.all_cached) passes_.push_back(build_shader(setup, false));
+    if (setup.plan->all_smooth) return;
+    tiles_ = to_device(setup.plan->tiles);
+    table_x_ = to_device(setup.plan->table.x);
+    table_y_ = to_device(setup.plan->table.y);
   }
 
   void upload(const Frame& frame) override {
-    in_place_ = std::getenv("ZERO_COPY") != nullptr ? frame.buffer.memory().gl_buffer() : 0;
-    offset_ = frame.offset;
-    if (in_place_ == 0) gl::upload(frame_, frame.buffer, frame.offset, frame_bytes_);
+    gl::upload(frame_, frame.buffer, frame.offset, frame_bytes_);
   }
 
   void render(const Surface& surface) override {
     GLuint binding = 0;
-    for (const gl::Buffer* buffer : {&frame_, &tiles_, &curves_, &table_x_, &table_y_}) {
+    for (const gl::Buffer* buffer : {&frame_, &curves_, &tiles_, &table_x_, &table_y_}) {
       glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding++, buffer->get());
     }
-    if (in_place_ != 0)
-      glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, in_place_, offset_, frame_bytes_);
-    glBindImageTexture(0, static_cast<GLuint>(surface.handle), 0, GL_FALSE, 0, GL_WRITE_ONLY,
-                       surface.format.depth == 8 ? GL_RGBA8 : GL_RGBA16);
-    for (const gl::Program& pass : passes_) {
-      glUseProgram(pass.get());
-      glDispatchCompute(static_cast<GLuint>(grid_.width), static_cast<GLuint>(grid_.height), 1);
-    }
-    gl::check("run its compute shader");
+    const Size source = colours_.format().size;
+    dispatch(demosaic_,
+             {divide_up(source.width + 2, group.width * block.width),
+              divide_up(source.height, group.height * block.height)},
+             colours_.get(), colours_.format().depth);
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
+    glBindTexture(GL_TEXTURE_2D, colours_.get());
+    dispatch(remap_, grid_, static_cast<GLuint>(surface.handle), surface.format.depth);
+    gl::check("run its compute shaders");
   }
 
  private:
   Size grid_;
   std::size_t frame_bytes_;
-  GLuint in_place_ = 0;
-  std::size_t offset_ = 0;
+  gl::Texture colours_;
   gl::Buffer frame_;
-  gl::Buffer tiles_;
   gl::Buffer curves_;
+  gl::Buffer tiles_;
   gl::Buffer table_x_;
   gl::Buffer table_y_;
-  std::vector<gl::Program> passes_;
+  gl::Program demosaic_;
+  gl::Program remap_;
 };
 
 }  // namespace

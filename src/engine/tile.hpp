@@ -3,7 +3,7 @@
 #include "core/portable.hpp"
 #include "engine/demosaic.hpp"
 
-// These structures go to the GPU as they are; shaders/rectify.comp mirrors their layout.
+// These structures go to the GPU as they are; shaders/remap.comp mirrors their layout.
 namespace stereoscope {
 
 inline constexpr int tile_width = 64;
@@ -11,7 +11,7 @@ inline constexpr int tile_height = 32;
 
 /// A block of output, and the box of source pixels that it interpolates between.
 struct alignas(16) Tile {
-  // Together these fill the 32 KiB of shared memory that OpenGL guarantees.
+  // At most 40 KB of shared memory, so that several tiles share a multiprocessor.
   static constexpr int max_cached_pixels = 3072;
   static constexpr int max_cached_samples = 3968;
 
@@ -22,7 +22,7 @@ struct alignas(16) Tile {
   int width;   ///< A multiple of 4.
   int height;  ///< A multiple of 2.
   int smooth;  ///< 1 if its curves stand in for the table.
-  int cached;  ///< 1 if a GPU demosaics the box once, in shared memory.
+  int cached;  ///< 1 if CUDA demosaics the box once, in shared memory.
 
   [[nodiscard]] STEREOSCOPE_PORTABLE int sample_columns() const {
     return width + 2 * demosaic_reach;

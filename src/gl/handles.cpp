@@ -89,7 +89,12 @@ void upload(const Buffer& to, const BufferLease& from, std::size_t offset, std::
   check("upload a frame");
 }
 
-Texture::Texture(ImageFormat format)
+unsigned texel_format(int depth) {
+  if (depth == 10) return GL_RGB10_A2;
+  return depth == 8 ? GL_RGBA8 : GL_RGBA16;
+}
+
+Texture::Texture(ImageFormat format, Outside outside)
     : format_(format), name_(generate<decltype(name_)>(glGenTextures)) {
   const int limit = context_info().max_texture_side;
   if (std::max(format.size.width, format.size.height) > limit) {
@@ -97,12 +102,14 @@ Texture::Texture(ImageFormat format)
                 to_string(format.size), limit);
   }
   glBindTexture(GL_TEXTURE_2D, get());
-  glTexStorage2D(GL_TEXTURE_2D, 1, format.depth == 8 ? GL_RGBA8 : GL_RGBA16, format.size.width,
+  glTexStorage2D(GL_TEXTURE_2D, 1, texel_format(format.depth), format.size.width,
                  format.size.height);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) {
+    glTexParameteri(GL_TEXTURE_2D, axis,
+                    outside == Outside::black ? GL_CLAMP_TO_BORDER : GL_CLAMP_TO_EDGE);
+  }
   check("allocate a texture");
 }
 
@@ -113,8 +120,8 @@ void Texture::upload(const std::uint8_t* rows) const {
   check("upload a texture");
 }
 
-void Texture::upload(const Buffer& pixel_buffer) const {
-  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixel_buffer.get());
+void Texture::upload_from_buffer(unsigned pixel_buffer) const {
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixel_buffer);
   upload(nullptr);
   // Left bound, it would turn later uploads' pointers into offsets.
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);

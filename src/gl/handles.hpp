@@ -35,16 +35,21 @@ std::unique_ptr<FrameMemory> make_mapped_frame_memory(std::size_t bytes);
 /// Queues a copy of part of a frame's memory; from a mapped buffer, it does not block.
 void upload(const Buffer& to, const BufferLease& from, std::size_t offset, std::size_t bytes);
 
+unsigned texel_format(int depth);
+
 /// RGBA storage that is never reallocated, so a CUDA registration stays valid.
 class Texture {
  public:
-  explicit Texture(ImageFormat format);
+  enum class Outside { nearest, black };
+
+  /// A depth of 10 is for shaders alone: it cannot be uploaded, read or registered.
+  explicit Texture(ImageFormat format, Outside outside = Outside::nearest);
 
   [[nodiscard]] unsigned get() const { return name_.get(); }
   [[nodiscard]] ImageFormat format() const { return format_; }
 
   void upload(const std::uint8_t* rows) const;
-  void upload(const Buffer& pixel_buffer) const;
+  void upload_from_buffer(unsigned pixel_buffer) const;
   /// Blocks until earlier drawing is done.
   [[nodiscard]] Image read() const;
 

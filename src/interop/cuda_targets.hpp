@@ -30,7 +30,8 @@ class StagingRows {
   std::vector<cuda::DeviceMemory> rows_;
 };
 
-std::unique_ptr<HostTarget> make_download_target(const TargetSetup& setup, PairStreams& streams);
+std::unique_ptr<HostTarget> make_download_target(const TargetSetup& setup, PairStreams& streams,
+                                                 FramePool::Allocator allocate);
 std::unique_ptr<Target> make_copy_target(const TargetSetup& setup, PairStreams& streams);
 std::unique_ptr<Target> make_pbo_target(const TargetSetup& setup, PairStreams& streams);
 /// The engine writes the textures themselves.

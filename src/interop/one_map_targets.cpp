@@ -13,7 +13,7 @@ class PairMap : public SharedObjects {
 
   void open() {
     map();
-    for (const cuda::Stream& eye : streams_.eyes) eye.wait_for(streams_.interop);
+    for (cuda::Stream& eye : streams_.eyes) eye.wait_for(streams_.interop);
   }
 
   void close() {
@@ -113,7 +113,7 @@ class PboTarget final : public TextureTarget {
     map_.close();
     for (std::size_t eye = 0; eye < eyes(); ++eye) {
       setup().spans.measure(Stage::copy, Lane::display, *setup().gl_queue,
-                            [&] { texture(eye)->upload(buffers_[eye]); });
+                            [&] { texture(eye)->upload_from_buffer(buffers_[eye].get()); });
     }
   }
 

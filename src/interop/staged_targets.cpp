@@ -9,35 +9,32 @@ namespace {
 
 class DownloadTarget final : public HostTarget {
  public:
-  DownloadTarget(const TargetSetup& setup, PairStreams& streams)
-      : HostTarget(setup), streams_(streams), staging_(setup.formats) {
+  DownloadTarget(const TargetSetup& setup, PairStreams& streams, FramePool::Allocator allocate)
+      : HostTarget(setup, allocate), streams_(streams), staging_(setup.formats) {
     for (const ImageFormat& format : setup.formats)
-      pinned_.push_back(cuda::allocate_pinned(format.bytes()));
+      pins_.push_back(cuda::try_to_pin(memory(pins_.size()).data(), format.bytes()));
   }
 
   Surface surface(std::size_t eye) override { return staging_.surface(eye); }
 
   void publish() override {
-    for (std::size_t eye = 0; eye < pinned_.size(); ++eye) {
+    for (std::size_t eye = 0; eye < pins_.size(); ++eye) {
       cuda::Stream& stream = streams_.eyes.at(eye);
       const Surface staged = staging_.surface(eye);
       setup().spans.measure(Stage::copy, lane_of(eye), stream, [&] {
-        cuda::check(cudaMemcpyAsync(pinned_[eye].get(), staged.rows, staged.format.bytes(),
+        cuda::check(cudaMemcpyAsync(memory(eye).data(), staged.rows, staged.format.bytes(),
                                     cudaMemcpyDeviceToHost, stream.get()),
                     "download a picture");
       });
     }
   }
 
-  const std::uint8_t* rows(std::size_t eye) override {
-    streams_.eyes.at(eye).finish();
-    return pinned_.at(eye).get();
-  }
+  void await(std::size_t eye) override { streams_.eyes.at(eye).finish(); }
 
  private:
   PairStreams& streams_;
   StagingRows staging_;
-  std::vector<cuda::PinnedMemory> pinned_;
+  std::vector<cuda::Pin> pins_;
 };
 
 class CopyTarget final : public TextureTarget {
@@ -81,8 +78,9 @@ void StagingRows::copy_to(cudaArray_t array, std::size_t eye, const cuda::Stream
               "copy into a texture");
 }
 
-std::unique_ptr<HostTarget> make_download_target(const TargetSetup& setup, PairStreams& streams) {
-  return std::make_unique<DownloadTarget>(setup, streams);
+std::unique_ptr<HostTarget> make_download_target(const TargetSetup& setup, PairStreams& streams,
+                                                 FramePool::Allocator allocate) {
+  return std::make_unique<DownloadTarget>(setup, streams, allocate);
 }
 
 std::unique_ptr<Target> make_copy_target(const TargetSetup& setup, PairStreams& streams) {

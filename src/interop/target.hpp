@@ -30,19 +30,22 @@ struct TargetSetup {
   WorkQueue* gl_queue;  ///< Null without OpenGL.
 };
 
-/// A target whose pixels end in host memory.
+/// A target whose pixels end in host memory. As it stands, the engine writes them there itself.
 class HostTarget : public Target {
  public:
-  explicit HostTarget(TargetSetup setup) : setup_(std::move(setup)) {}
+  HostTarget(TargetSetup setup, FramePool::Allocator allocate);
 
-  /// Blocks until the published pixels are there.
-  virtual const std::uint8_t* rows(std::size_t eye) = 0;
+  Surface surface(std::size_t eye) override;
   Image read(std::size_t eye) final;
+  /// Blocks until the published pixels are in `memory`.
+  virtual void await(std::size_t /*eye*/) {}
 
+  [[nodiscard]] FrameMemory& memory(std::size_t eye) const { return *memory_.at(eye); }
   [[nodiscard]] const TargetSetup& setup() const { return setup_; }
 
  private:
   TargetSetup setup_;
+  std::vector<std::unique_ptr<FrameMemory>> memory_;
 };
 
 /// A target whose pixels end in textures.
@@ -64,7 +67,8 @@ class TextureTarget : public Target {
   std::vector<gl::Texture> textures_;
 };
 
-std::unique_ptr<HostTarget> make_host_rows_target(const TargetSetup& setup);
+/// The host memory that the current OpenGL context uploads fastest.
+FramePool::Allocator upload_allocator();
 /// Carries a host target's pixels on into textures.
 std::unique_ptr<Target> make_upload_target(std::unique_ptr<HostTarget> host);
 std::unique_ptr<Target> make_gl_image_target(const TargetSetup& setup);

@@ -15,8 +15,9 @@ class CpuBackend final : public Backend {
 
   std::unique_ptr<Target> make_target(const Mode& /*mode*/, Destination destination,
                                       const TargetSetup& setup) override {
-    if (destination == Destination::host) return make_host_rows_target(setup);
-    return make_upload_target(make_host_rows_target(setup));
+    if (destination == Destination::host)
+      return std::make_unique<HostTarget>(setup, make_heap_memory);
+    return make_upload_target(std::make_unique<HostTarget>(setup, upload_allocator()));
   }
 
  private:

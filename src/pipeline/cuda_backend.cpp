@@ -22,11 +22,13 @@ class CudaBackend final : public Backend {
 
   std::unique_ptr<Target> make_target(const Mode& mode, Destination destination,
                                       const TargetSetup& setup) override {
-    if (destination == Destination::host) return make_download_target(setup, streams_);
+    if (destination == Destination::host)
+      return make_download_target(setup, streams_, make_heap_memory);
     switch (mode.interop) {
       case Interop::copy: return make_copy_target(setup, streams_);
       case Interop::pbo: return make_pbo_target(setup, streams_);
-      case Interop::host: return make_upload_target(make_download_target(setup, streams_));
+      case Interop::host:
+        return make_upload_target(make_download_target(setup, streams_, upload_allocator()));
       case Interop::surface: break;
     }
     // OpenCV can write only rows.

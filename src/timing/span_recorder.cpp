@@ -29,9 +29,11 @@ void SpanRecorder::collect() {
   auto next = pending_.begin();
   for (; next != pending_.end(); ++next) {
     const std::optional<TimePoint> end = next->queue->time_of(next->end);
-    const std::optional<TimePoint> begin = end ? next->queue->time_of(next->begin) : std::nullopt;
-    if (!begin) break;
-    record({next->stage, next->lane, next->pair, *begin, std::max(*begin, *end)});
+    if (!end) break;
+    const auto* mark = std::get_if<WorkQueue::Mark>(&next->begin);
+    const TimePoint begin = mark != nullptr ? next->queue->time_of(*mark).value_or(*end)
+                                            : std::get<TimePoint>(next->begin);
+    record({next->stage, next->lane, next->pair, begin, std::max(begin, *end)});
   }
   pending_.erase(pending_.begin(), next);
 }

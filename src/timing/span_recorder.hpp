@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include "core/work_queue.hpp"
@@ -24,7 +25,7 @@ class SpanRecorder {
   template <typename Enqueue>
   WorkQueue::Mark measure(Stage stage, Lane lane, WorkQueue& queue, Enqueue&& enqueue) {
     const Range range(queue, stage);
-    const WorkQueue::Mark begin = queue.mark();
+    const Begin begin = queue.starts_at_once() ? Begin(Clock::now()) : Begin(queue.mark());
     enqueue();
     pending_.push_back({stage, lane, pair_, &queue, begin, queue.mark()});
     return pending_.back().end;
@@ -53,12 +54,13 @@ class SpanRecorder {
    private:
     WorkQueue& queue_;
   };
+  using Begin = std::variant<WorkQueue::Mark, TimePoint>;
   struct Pending {
     Stage stage;
     Lane lane;
     std::uint64_t pair;
     WorkQueue* queue;
-    WorkQueue::Mark begin;
+    Begin begin;
     WorkQueue::Mark end;
   };
   struct Series {

@@ -10,6 +10,27 @@
 #include "gl/context.hpp"
 
 namespace stereoscope {
+namespace {
+
+void blacken(Rectangle area, Size canvas) {
+  if (area.size.width <= 0 || area.size.height <= 0) return;
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(area.x, canvas.height - area.y - area.size.height, area.size.width, area.size.height);
+  glClearColor(0, 0, 0, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  glDisable(GL_SCISSOR_TEST);
+}
+
+void blacken_round(Rectangle inner, Rectangle outer, Size canvas) {
+  const int right = inner.x + inner.size.width;
+  const int bottom = inner.y + inner.size.height;
+  blacken({outer.x, outer.y, {outer.size.width, inner.y - outer.y}}, canvas);
+  blacken({outer.x, bottom, {outer.size.width, outer.y + outer.size.height - bottom}}, canvas);
+  blacken({outer.x, inner.y, {inner.x - outer.x, inner.size.height}}, canvas);
+  blacken({right, inner.y, {outer.x + outer.size.width - right, inner.size.height}}, canvas);
+}
+
+}  // namespace
 
 Rectangle fit_inside(Size picture, Rectangle area) {
   const double scale = std::min(static_cast<double>(area.size.width) / picture.width,
@@ -25,13 +46,17 @@ Painter::Painter()
       no_vertices_(gl::make_vertex_array()) {}
 
 void Painter::draw_eyes(const EyeTextures& eyes, Size canvas) const {
-  glClearColor(0, 0, 0, 1);
-  glClear(GL_COLOR_BUFFER_BIT);
-  const Size cell{eyes[1] != nullptr ? canvas.width / 2 : canvas.width, canvas.height};
-  int left = 0;
-  for (const gl::Texture* eye : eyes) {
-    if (eye != nullptr) draw(*eye, fit_inside(eye->format().size, {left, 0, cell}), canvas);
-    left += cell.width;
+  const int split = eyes[1] != nullptr ? canvas.width / 2 : canvas.width;
+  const std::array<Rectangle, max_eyes> cells{
+      {{0, 0, {split, canvas.height}}, {split, 0, {canvas.width - split, canvas.height}}}};
+  for (std::size_t eye = 0; eye < max_eyes; ++eye) {
+    const gl::Texture* texture = eyes.at(eye);
+    const Rectangle& cell = cells.at(eye);
+    const Rectangle place =
+        texture != nullptr ? fit_inside(texture->format().size, cell) : Rectangle{cell.x};
+    // Clearing it all would cost as much as drawing does, on a GPU with few raster units.
+    blacken_round(place, cell, canvas);
+    if (texture != nullptr) draw(*texture, place, canvas);
   }
   gl::check("draw the eyes");
 }
@@ -57,11 +82,6 @@ void Painter::draw(const gl::Texture& texture, Rectangle place, Size canvas) con
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-void touch_back_buffer() {
-  glEnable(GL_SCISSOR_TEST);
-  glScissor(0, 0, 1, 1);
-  glClear(GL_COLOR_BUFFER_BIT);
-  glDisable(GL_SCISSOR_TEST);
-}
+void touch_back_buffer() { blacken({0, 0, {1, 1}}, {1, 1}); }
 
 }  // namespace stereoscope
