@@ -138,10 +138,11 @@ std::optional<Options> parse_command_line(int count, const char* const* argument
   CLI::App app;
   std::string config;
   app.set_help_flag();
-  const CLI::Option* help =
-      app.add_flag("-h,--help")->description("Print this help; after a command, that command's")
-          ->configurable(false);
-  const CLI::Option* version = app.add_flag("--version")->description("Print the version")->configurable(false);
+  const CLI::Option* help = app.add_flag("-h,--help")
+                                ->description("Print this help; after a command, that command's")
+                                ->configurable(false);
+  const CLI::Option* version =
+      app.add_flag("--version")->description("Print the version")->configurable(false);
   app.add_option("--config", config, "Read options from a file, as bayer = \"rggb\"")
       ->type_name("FILE.toml")
       ->configurable(false);

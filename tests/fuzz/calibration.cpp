@@ -1,0 +1,15 @@
+// Every calibration syntax, and every reader behind them.
+#include "calib/reading.hpp"
+#include "calib/ready_tables.hpp"
+#include "calib/syntax.hpp"
+#include "fuzzing.hpp"
+
+void stereoscope::fuzz(std::string_view input) {
+  const Documents documents{parse_document("input", std::string(input), 1 << 20)};
+  CalibrationReport report;
+  if (holds_tables(documents)) {
+    read_tables(documents, report);
+  } else {
+    read_rig({documents, {}, std::nullopt, report});
+  }
+}

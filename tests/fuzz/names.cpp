@@ -1,0 +1,24 @@
+// What is read from names: formats, and the numbers and times that pair frames.
+#include <algorithm>
+
+#include "capture/frame_matching.hpp"
+#include "core/pixel_format.hpp"
+#include "core/text.hpp"
+#include "formats/raw_options.hpp"
+#include "fuzzing.hpp"
+
+void stereoscope::fuzz(std::string_view input) {
+  std::array<FrameLabels, 2> sides;
+  for (const std::string_view name : split(input, "\n")) {
+    options_in_name(name);
+    pixel_format_named(name);
+    FrameLabels& side = sides.at(sides[0].count > sides[1].count ? 1 : 0);
+    side.names.emplace_back(name);
+    ++side.count;
+  }
+  if (sides[1].count == 0) return;
+  for (FrameLabels& side : sides) std::ranges::sort(side.names, natural_less);
+  for (const Match& match : match_frames(sides[0], sides[1])) {
+    if (match[0] >= sides[0].count || match[1] >= sides[1].count) std::abort();
+  }
+}
