@@ -20,8 +20,8 @@ stereoscope_module(formats
   PRIVATE opencv_imgcodecs opencv_imgproc PkgConfig::libraw TIFF::TIFF)
 
 stereoscope_module(timing
-  SOURCES distribution.cpp frame_loop.cpp frame_pacer.cpp refresh_meter.cpp span_recorder.cpp
-          trace.cpp
+  SOURCES clock_map.cpp distribution.cpp frame_history.cpp frame_loop.cpp frame_pacer.cpp
+          pairer.cpp refresh_meter.cpp span_recorder.cpp trace.cpp
   PUBLIC stereoscope_core)
 
 stereoscope_module(cuda
@@ -39,7 +39,7 @@ stereoscope_module(gl
   PRIVATE stereoscope_glad)
 
 stereoscope_module(capture
-  SOURCES demo.cpp demo_scene.cpp file_reader.cpp frame_matching.cpp player.cpp
+  SOURCES camera_settings.cpp demo.cpp demo_scene.cpp file_reader.cpp frame_matching.cpp player.cpp
   PUBLIC stereoscope_formats
   PRIVATE opencv_calib3d)
 stereoscope_embed(stereoscope_capture assets/demo_calibration.yml)
@@ -69,13 +69,19 @@ stereoscope_module(analysis
   CUDA_SOURCES cuda_histogram_queue.cpp histogram_kernel.cu
   PUBLIC stereoscope_cuda)
 
+stereoscope_module(live
+  SOURCES aravis_camera.cpp aravis_features.cpp aravis_search.cpp camera.cpp camera_keeper.cpp
+          live_source.cpp v4l2_camera.cpp v4l2_convert.cpp v4l2_device.cpp
+  PUBLIC stereoscope_capture stereoscope_timing
+  PRIVATE opencv_imgcodecs opencv_imgproc PkgConfig::aravis)
+
 stereoscope_module(pipeline
   SOURCES backend.cpp eye_pipeline.cpp machine.cpp stereo_pipeline.cpp
   CUDA_SOURCES cuda_backend.cpp
   PUBLIC stereoscope_analysis stereoscope_engine stereoscope_interop)
 
 stereoscope_module(view
-  SOURCES actions.cpp help_card.cpp painter.cpp status.cpp viewer.cpp window.cpp
+  SOURCES actions.cpp camera_keys.cpp cards.cpp painter.cpp status.cpp viewer.cpp window.cpp
   PUBLIC stereoscope_capture stereoscope_pipeline
   PRIVATE glfw opencv_imgproc stereoscope_glad)
 stereoscope_embed(stereoscope_view shaders/eye.frag shaders/eye.vert)
@@ -101,9 +107,10 @@ endforeach()
 
 stereoscope_module(app
   SOURCES bench_command.cpp command_line.cpp every_pair.cpp export_command.cpp
-          histogram_command.cpp info_command.cpp input.cpp interrupt.cpp maps_command.cpp
-          option_table.cpp output.cpp progress_bar.cpp run_report.cpp view_command.cpp
-  PUBLIC stereoscope_bench
+          histogram_command.cpp info_command.cpp input.cpp interrupt.cpp list_command.cpp
+          maps_command.cpp option_table.cpp output.cpp progress_bar.cpp run_report.cpp
+          view_command.cpp
+  PUBLIC stereoscope_bench stereoscope_live
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(stereoscope_app PRIVATE STEREOSCOPE_VERSION="${PROJECT_VERSION}")
 

@@ -26,6 +26,7 @@ constexpr std::array<CommandSpec, count_of<Command>> command_specs{{
     {"histogram SOURCE [SOURCE]", "Print each frame's peak, mean and clipped share", 1, 2},
     {"maps --calib FILE -o FILE.npz", "Save a calibration's remap tables", 0, 0},
     {"info [SOURCE [SOURCE]]", "Describe a source, a calibration or this machine", 0, 2},
+    {"list", "Find cameras, on the network too", 0, 0},
     {"bench", "Measure every engine and interop mode", 0, 0},
 }};
 
@@ -102,7 +103,9 @@ std::string help_text(const CLI::App& app, const std::vector<Registered>& entrie
       text += fmt::format("  stereoscope {:<31} {}\n", spec_of(each).usage, spec_of(each).summary);
   }
   if (!command || spec_of(*command).most_sources > 0) {
-    text += "\nA SOURCE is a file, a folder, a quoted glob or `demo`. Two are left, then right.\n";
+    text +=
+        "\nA SOURCE is a file, a folder, a quoted glob, `demo`, a V4L2 device or aravis:ID.\nTwo "
+        "are left, then right.\n";
   }
   for (const Registered& entry : entries)
     entry.option->group(!command || entry.affects(*command) ? entry.group->title : "");

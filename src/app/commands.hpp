@@ -12,6 +12,7 @@ void run_export(const Options& options, const std::stop_token& stop);
 void run_histogram(const Options& options, const std::stop_token& stop);
 void run_maps(const Options& options);
 void run_info(const Options& options);
+void run_list(const Options& options);
 void run_bench(const Options& options);
 
 }  // namespace stereoscope

@@ -5,25 +5,24 @@
 
 namespace stereoscope {
 
-SourceCounters for_every_pair(PairReader& reader, FramePool& pool, std::uint64_t limit,
-                              const std::stop_token& stop,
-                              const std::function<void(const FramePair&)>& visit) {
+void for_every_pair(FrameSource& source, FramePool& pool, const std::stop_token& stop,
+                    const std::function<void(const FramePair&)>& visit) {
   std::mutex mutex;
   std::condition_variable_any news;
-  Player player(reader, {.limit = limit});
-  player.start(pool, [&] {
-    const std::lock_guard lock(mutex);
+  const RunningSource running(source, pool, [&] {
+    const std::scoped_lock lock(mutex);
     news.notify_one();
   });
-  while (!stop.stop_requested() && !player.finished()) {
-    if (const std::optional<FramePair> pair = player.take()) {
+  while (!stop.stop_requested() && !source.finished()) {
+    if (const std::optional<FramePair> pair = source.take()) {
       visit(*pair);
       continue;
     }
+    if (source.reshaped()) return;
     std::unique_lock lock(mutex);
-    news.wait(lock, stop, [&] { return player.has_pair() || player.finished(); });
+    news.wait_for(lock, stop, std::chrono::milliseconds(100),
+                  [&] { return source.has_pair() || source.finished(); });
   }
-  return player.counters();
 }
 
 }  // namespace stereoscope

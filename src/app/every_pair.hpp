@@ -3,13 +3,13 @@
 #include <functional>
 #include <stop_token>
 
-#include "capture/player.hpp"
+#include "capture/frame_source.hpp"
 
 namespace stereoscope {
 
-/// Visits the first `limit` pairs (0 for all) in order, dropping none, while a thread reads ahead.
-SourceCounters for_every_pair(PairReader& reader, FramePool& pool, std::uint64_t limit,
-                              const std::stop_token& stop,
-                              const std::function<void(const FramePair&)>& visit);
+/// Starts a source and visits its pairs in order, until it ends, changes shape or `stop` is
+/// requested. The source is stopped when this returns or throws.
+void for_every_pair(FrameSource& source, FramePool& pool, const std::stop_token& stop,
+                    const std::function<void(const FramePair&)>& visit);
 
 }  // namespace stereoscope

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <deque>
 #include <future>
 #include <nlohmann/json.hpp>
@@ -9,6 +10,7 @@
 #include "app/run_report.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
+#include "core/text.hpp"
 #include "formats/png_writer.hpp"
 #include "view/window.hpp"
 
@@ -19,19 +21,22 @@ std::filesystem::path file_for(const Options& options, std::size_t eye, std::siz
   return options.output / fmt::format("{}_{:06}.png", eye_name(eye), pair);
 }
 
-void prepare_folder(const Options& options, const SourceInfo& source) {
+bool is_exported(const std::string& name) {
+  const std::vector<std::string_view> parts = split(name, "_.");
+  return parts.size() == 3 && (parts[0] == "left" || parts[0] == "right") && parts[1].size() >= 6 &&
+         std::ranges::all_of(parts[1], is_digit) && parts[2] == "png";
+}
+
+void prepare_folder(const Options& options) {
   std::error_code failure;
   std::filesystem::create_directories(options.output, failure);
   if (failure)
     throw Error("cannot make the folder {}: {}. Give another with -o.", options.output.string(),
                 failure.message());
-  // Past --frames too: a damaged pair makes the export reach further.
-  for (std::size_t pair = 0; pair < source.pairs && !options.overwrite; ++pair) {
-    for (std::size_t eye = 0; eye < source.eyes.size(); ++eye) {
-      if (!std::filesystem::exists(file_for(options, eye, pair), failure)) continue;
-      throw Error("{} is already there. Give another folder with -o, or add --overwrite.",
-                  file_for(options, eye, pair).string());
-    }
+  for (const auto& entry : std::filesystem::directory_iterator(options.output)) {
+    if (options.overwrite || !is_exported(entry.path().filename())) continue;
+    throw Error("{} is already there. Give another folder with -o, or add --overwrite.",
+                entry.path().string());
   }
 }
 
@@ -68,33 +73,49 @@ class PngWriters {
 
 void run_export(const Options& options, const std::stop_token& stop) {
   if (options.output.empty()) throw UsageError("export needs a folder to write to. Give -o DIR");
-  const std::unique_ptr<PairReader> reader = open_source(options);
-  const SourceInfo& source = reader->info();
-  PipelineSetup setup = pipeline_setup(options, source);
+  const Input input(options);
+  FrameSource& source = input.source();
+  PipelineSetup setup = input.pipeline_setup(input.calibration());
   const std::unique_ptr<Window> context = context_for(options.mode);
-  setup.has_gl_context = context != nullptr;
-  StereoPipeline pipeline(std::move(setup), options.mode);
-  prepare_folder(options, source);
+  const auto with_context = [&](PipelineSetup plain) {
+    plain.has_gl_context = context != nullptr;
+    return plain;
+  };
+  StereoPipeline pipeline(with_context(std::move(setup)), options.mode);
+  prepare_folder(options);
   RunReport report(options, pipeline);
 
-  const std::size_t total =
-      options.frames > 0 ? std::min<std::size_t>(options.frames, source.pairs) : source.pairs;
+  // Cameras have no end, unless --frames gives one.
+  const std::size_t stored = source.info().pairs;
+  const std::size_t total = stored > 0 && options.frames > 0
+                                ? std::min<std::size_t>(options.frames, stored)
+                                : std::max<std::size_t>(options.frames, stored);
   std::optional<ProgressBar> progress(total);
   PngWriters writers;
   std::size_t written = 0;
-  const SourceCounters counters =
-      for_every_pair(*reader, pipeline.pool(), options.frames, stop, [&](const FramePair& pair) {
-        pipeline.process(pair);
-        for (std::size_t eye = 0; eye < pipeline.eyes(); ++eye)
-          writers.add(file_for(options, eye, pair.index), pipeline.read(eye));
-        pipeline.settle();
-        progress->show(++written);
-      });
+  const auto save = [&](const FramePair& pair) {
+    pipeline.process(pair);
+    for (std::size_t eye = 0; eye < pipeline.eyes(); ++eye)
+      writers.add(file_for(options, eye, pair.index), pipeline.read(eye));
+    pipeline.settle();
+    progress->show(++written);
+  };
+  for_every_pair(source, pipeline.pool(), stop, save);
+  while (!stop.stop_requested() && !source.finished()) {
+    pipeline.reshape(with_context(input.pipeline_setup(input.calibration())));
+    for_every_pair(source, pipeline.pool(), stop, save);
+  }
   writers.wait_until_at_most(0);
   progress.reset();
 
-  report.write(counters, {{"pairs_written", written}, {"folder", options.output.string()}});
-  if (stop.stop_requested())
+  report.write(source, {{"pairs_written", written}, {"folder", options.output.string()}});
+  if (const std::uint64_t lost = source.counters().drops["superseded"]; lost > 0) {
+    log::warn(
+        "{} pairs came faster than they could be saved, and their numbers are missing. Lower "
+        "--fps.",
+        lost);
+  }
+  if (stop.stop_requested() && total > 0)
     throw Error("interrupted after {} of {} pairs, which are in {}.", written, total,
                 options.output.string());
   log::info("wrote {} {} {}{} to {}", written,

@@ -9,8 +9,6 @@
 namespace stereoscope {
 namespace {
 
-constexpr std::size_t pool_buffers = 3;
-
 /// Prints each frame as it comes: CSV rows, or the lines of one JSON document.
 class HistogramPrinter {
  public:
@@ -65,22 +63,27 @@ EngineKind counting_engine(const ModeRequest& request) {
 }  // namespace
 
 void run_histogram(const Options& options, const std::stop_token& stop) {
-  const std::unique_ptr<PairReader> reader = open_source(options);
+  const Input input(options);
+  FrameSource& source = input.source();
   const std::unique_ptr<Backend> backend = make_backend(counting_engine(options.mode), nullptr);
-  FramePool pool(reader->info().buffer_bytes, pool_buffers, backend->allocator());
-  std::vector<std::unique_ptr<HistogramQueue>> queues;
-  for (const EyeInfo& eye : reader->info().eyes)
-    queues.push_back(backend->make_histograms(queues.size(), eye.format));
-
   HistogramPrinter printer(options.json);
-  for_every_pair(*reader, pool, options.frames, stop, [&](const FramePair& pair) {
-    for (std::size_t eye = 0; eye < queues.size(); ++eye)
-      queues[eye]->submit(pair.eyes.at(eye).view());
-    for (std::size_t eye = 0; eye < queues.size(); ++eye)
-      printer.add(pair.index, eye, queues[eye]->wait());
-  });
+  // Once for each shape that the source takes.
+  while (!stop.stop_requested() && !source.finished()) {
+    const SourceInfo info = source.info();
+    FramePool pool(info.buffer_bytes, info.buffers, backend->allocator());
+    std::vector<std::unique_ptr<HistogramQueue>> queues;
+    for (const EyeInfo& eye : info.eyes)
+      queues.push_back(backend->make_histograms(queues.size(), eye.format));
+    for_every_pair(source, pool, stop, [&](const FramePair& pair) {
+      for (std::size_t eye = 0; eye < queues.size(); ++eye)
+        queues[eye]->submit(pair.eyes.at(eye).view());
+      for (std::size_t eye = 0; eye < queues.size(); ++eye)
+        printer.add(pair.index, eye, queues[eye]->wait());
+    });
+  }
   printer.finish();
-  if (stop.stop_requested()) throw Error("interrupted before the last frame.");
+  if (stop.stop_requested() && source.cameras() == nullptr)
+    throw Error("interrupted before the last frame.");
 }
 
 }  // namespace stereoscope

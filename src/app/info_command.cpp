@@ -2,7 +2,7 @@
 
 #include "app/commands.hpp"
 #include "app/input.hpp"
-#include "app/output.hpp"
+#include "app/run_report.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "view/window.hpp"
@@ -25,7 +25,7 @@ Json describe(const EyeInfo& eye) {
 }
 
 Json describe(const SourceInfo& source) {
-  Json json{{"pairs", source.pairs},
+  Json json{{"pairs", source.pairs > 0 ? Json(source.pairs) : Json()},
             {"unpaired_frames", source.unpaired_frames},
             {"fps", source.fps ? Json(rounded(*source.fps, 3)) : Json()}};
   for (std::size_t eye = 0; eye < source.eyes.size(); ++eye)
@@ -110,9 +110,11 @@ Json describe_machine() {
 void run_info(const Options& options) {
   Json result;
   if (!options.sources.empty()) {
-    const std::unique_ptr<PairReader> reader = open_source(options);
-    result["source"] = describe(reader->info());
-    if (const auto calibration = calibration_for(options, reader->info()))
+    const Input input(options);
+    result["source"] = describe(input.source().info());
+    if (const CameraControl* cameras = input.source().cameras())
+      result["cameras"] = describe_cameras(*cameras);
+    if (const auto calibration = input.calibration())
       result["calibration"] = describe(*calibration);
   } else if (!options.calibration.empty()) {
     const std::optional<Size>& size = options.files.raw.size;

@@ -1,12 +1,19 @@
 #include "app/interrupt.hpp"
 
 #include <pthread.h>
+#include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 #include <cstdlib>
 #include <thread>
 
 namespace stereoscope {
+namespace {
+
+std::atomic<int> status_when_cut_short = EXIT_FAILURE;
+
+}  // namespace
 
 std::stop_token stop_on_interrupt() {
   sigset_t signals;
@@ -20,11 +27,15 @@ std::stop_token stop_on_interrupt() {
     int received = 0;
     sigwait(&signals, &received);
     source.request_stop();
-    constexpr timespec grace{1, 500'000'000};
-    sigtimedwait(&signals, nullptr, &grace);
-    std::_Exit(EXIT_FAILURE);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1500));
+    std::_Exit(status_when_cut_short);
   }).detach();
   return source.get_token();
+}
+
+void hurry_exit() {
+  status_when_cut_short = EXIT_SUCCESS;
+  kill(getpid(), SIGTERM);
 }
 
 }  // namespace stereoscope

@@ -8,4 +8,8 @@ namespace stereoscope {
 /// later, as it would behind a blocked swap. Call it once, before any thread starts. POSIX only.
 std::stop_token stop_on_interrupt();
 
+/// For when the work is done: letting go of a camera that is gone takes seconds, so this ends the
+/// process with success if it still runs 1.5 s later.
+void hurry_exit();
+
 }  // namespace stereoscope

@@ -18,6 +18,7 @@ void run(const Options& options) {
     case Command::histogram: return run_histogram(options, stop_on_interrupt());
     case Command::maps: return run_maps(options);
     case Command::info: return run_info(options);
+    case Command::list: return run_list(options);
     case Command::bench: return run_bench(options);
   }
 }

@@ -2,7 +2,6 @@
 
 #include "app/option_values.hpp"
 #include "core/log.hpp"
-#include "core/pixel_format.hpp"
 
 namespace stereoscope {
 namespace {
@@ -52,13 +51,17 @@ OptionSpec per_eye(std::string names, std::string help, Options& into, Enum Orie
           }};
 }
 
-void set_pixel_format(RawOptions& raw, Text name) {
-  const std::optional<PixelFormat> format = pixel_format_named(name);
-  if (!format)
-    throw UsageError("use a GenICam, V4L2 or ROS name such as BayerRG12p, pRAA or bayer_rggb16");
-  raw.pattern = format->pattern;
-  raw.bits = format->bits;
-  raw.packing = format->packing;
+Region to_region(Text text) {
+  const std::vector<std::string_view> parts = split(text, "+");
+  const std::optional<Size> size = parts.size() == 3 ? parse_size(parts[0]) : std::nullopt;
+  if (!size) throw UsageError("write it as 640x480+320+240");
+  return {to_number(parts[1], 0, max_side), to_number(parts[2], 0, max_side), *size};
+}
+
+Feature to_feature(std::string_view text) {
+  const std::size_t sign = text.find('=');
+  if (sign == std::string_view::npos) throw UsageError("write it as Name=Value");
+  return {std::string(trim(text.substr(0, sign))), std::string(trim(text.substr(sign + 1)))};
 }
 
 void set_patterns(FileOptions& files, Text text) {
@@ -79,7 +82,7 @@ Specs frame_options(Options& into) {
   return {
       {"--pixel-format", value, "NAME",
        "A GenICam, V4L2 or ROS name, as BayerRG12p; sets the next three",
-       [&raw](Text name) { set_pixel_format(raw, name); }},
+       [&into](Text name) { into.camera.pixel_format = name; }},
       {"--bayer", comma_list, "rggb|bggr|grbg|gbrg|mono",
        "The top-left 2x2 of the stored frame; LEFT,RIGHT if they differ",
        [&files](Text text) { set_patterns(files, text); }},
@@ -125,6 +128,28 @@ Specs calibration_options(CalibrationOptions& into) {
   };
 }
 
+Specs camera_options(Options& into) {
+  CameraSettings& camera = into.camera;
+  return {
+      number("--exposure", "MICROSECONDS", "Of both eyes; ends automatic exposure",
+             camera.exposure_us, 0.0, 1e9),
+      number("--gain", "N", "In the camera's unit; ends automatic gain", camera.gain, -1e6, 1e6),
+      number("--fps", "N",
+             "Also the rate of files in the window (default: their own, or 30; 0 shows every pair)",
+             into.fps, 0.0, 1e5),
+      {"--region", value, "WxH+X+Y", "The part of the sensor to read",
+       [&camera](Text text) { camera.region = to_region(text); }},
+      choice<Trigger>("--trigger", "What starts a frame; software fires at --fps", camera.trigger),
+      {"--set", repeatable, "NAME=VALUE", "Any GenICam feature or V4L2 control",
+       [&camera](Text text) { camera.features.push_back(to_feature(text)); }},
+      choice<PairBy>("--pair", "By timestamp (default) or by frame id", into.pairing.by),
+      {"--tolerance", value, "MS", "The most skew in a pair (default and limit: half a period)",
+       [&into](Text text) {
+         into.pairing.tolerance = from_milliseconds(to_number(text, 0.0, 1e6));
+       }},
+  };
+}
+
 Specs processing_options(Options& into) {
   return {
       choice<Demosaic>("--demosaic", "Default: malvar", into.mode.demosaic),
@@ -139,8 +164,6 @@ Specs window_options(Options& into) {
   return {
       automatic("--interop", "How CUDA's pixels reach the texture", into.mode.interop),
       choice<Vsync>("--vsync", "Default: on", into.vsync),
-      number("--fps", "N", "Playing rate (default: the source's, or 30); 0 shows every pair",
-             into.fps, 0.0, 1e5),
       switch_on("--histogram", "Show each eye's mean and clipped share in the title",
                 into.histogram),
       path("--screenshot", "FILE.png", "On exit, save what the window shows", into.screenshot),
@@ -187,12 +210,13 @@ Specs general_options(Options& into) {
 std::vector<OptionGroup> option_table(Options& into) {
   using enum Command;
   return {
-      {"Options", {view, export_pairs, histogram, maps, info, bench}, general_options(into)},
+      {"Options", {view, export_pairs, histogram, maps, info, list, bench}, general_options(into)},
       {"Frames",
        {view, export_pairs, histogram, maps, info, bench},
        {{"--size", value, "WxH", "Of a stored frame, where its file does not say",
          [&into](Text text) { set_size(into.files.raw, text); }}}},
       {"Frames", {view, export_pairs, histogram, info}, frame_options(into)},
+      {"Cameras", {view, export_pairs, histogram, info}, camera_options(into)},
       {"Calibration", {view, export_pairs, maps, info}, calibration_options(into.calibration)},
       {"Processing",
        {view, export_pairs, histogram, bench},

@@ -7,15 +7,17 @@
 
 #include "bench/bench.hpp"
 #include "calib/calibration.hpp"
+#include "capture/camera_settings.hpp"
 #include "capture/file_reader.hpp"
 #include "core/mode.hpp"
 #include "core/orientation.hpp"
+#include "timing/pairer.hpp"
 
 namespace stereoscope {
 
-enum class Command { view, export_pairs, histogram, maps, info, bench };
-constexpr Names<6> enum_names(Command /*tag*/) {
-  return {"view", "export", "histogram", "maps", "info", "bench"};
+enum class Command { view, export_pairs, histogram, maps, info, list, bench };
+constexpr Names<7> enum_names(Command /*tag*/) {
+  return {"view", "export", "histogram", "maps", "info", "list", "bench"};
 }
 
 /// Everything that the command line and its config file say.
@@ -25,6 +27,8 @@ struct Options {
   FileOptions files;
   std::array<Orientation, max_eyes> orientation;
   CalibrationOptions calibration;
+  CameraSettings camera;  ///< Its pixel format serves files too.
+  PairingOptions pairing;
 
   ModeRequest mode;
   Vsync vsync = Vsync::on;

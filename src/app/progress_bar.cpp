@@ -31,13 +31,15 @@ void ProgressBar::show(std::size_t done) {
   if (done == 0 || now - shown_ < (on_terminal_ ? Duration(100ms) : Duration(5s))) return;
   shown_ = now;
   const double rate = 1000 * static_cast<double>(done) / to_milliseconds(now - started_);
-  const std::string figures = fmt::format("{}/{} pairs, {:.1f} a second, {:.0f} s left", done,
-                                          total_, rate, static_cast<double>(total_ - done) / rate);
+  std::string figures = fmt::format("{} pairs, {:.1f} a second", done, rate);
+  if (total_ > 0)
+    figures += fmt::format(", {} to go in {:.0f} s", total_ - done,
+                           static_cast<double>(total_ - done) / rate);
   if (!on_terminal_) return log::write(log::Level::info, figures);
   constexpr std::size_t width = 24;
   // The cursor goes back to the start, so that a log line replaces the bar.
-  draw(fmt::format("{}[{:<{}}] {}\r", erase_line, std::string(width * done / total_, '#'), width,
-                   figures)
+  draw(fmt::format("{}[{:<{}}] {}\r", erase_line,
+                   std::string(total_ > 0 ? width * done / total_ : 0, '#'), width, figures)
            .c_str());
 }
 

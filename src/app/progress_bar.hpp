@@ -10,6 +10,7 @@ namespace stereoscope {
 /// A bar on standard error where that is a terminal; otherwise a log line every few seconds.
 class ProgressBar : Immovable {
  public:
+  /// A total of 0 is unknown.
   explicit ProgressBar(std::size_t total);
   ~ProgressBar() override;
 

@@ -34,7 +34,8 @@ RunReport::RunReport(const Options& options, StereoPipeline& pipeline)
     pipeline.spans().listen([this](const Span& span) { trace_.add(span); });
 }
 
-void RunReport::write(const SourceCounters& counters, const Json& extra) const {
+void RunReport::write(FrameSource& source, const Json& extra) const {
+  const SourceCounters counters = source.counters();
   const Mode& mode = pipeline_.mode();
   const bool windowed = options_.command == Command::view;
   Json report{{"engine", name_of(mode.engine)},
@@ -45,10 +46,40 @@ void RunReport::write(const SourceCounters& counters, const Json& extra) const {
               {"pairs_delivered", counters.delivered}};
   report.update(extra);
   report["drops"] = counters.drops;
+  if (const std::optional<Skew>& skew = counters.skew) {
+    report["skew"] = {{"p50_ms", rounded(skew->p50, 4)},
+                      {"p99_ms", rounded(skew->p99, 4)},
+                      {"max_ms", rounded(skew->max, 4)}};
+  }
+  if (source.cameras() != nullptr)
+    report.update(
+        {{"reopenings", counters.reopenings}, {"cameras", describe_cameras(*source.cameras())}});
   report["stages"] = describe_stages(pipeline_.spans());
   if (!options_.stats.empty()) write_file(options_.stats, to_text(report));
   if (!options_.trace.empty()) write_file(options_.trace, trace_.to_json());
   if (options_.json) print(to_text(report));
+}
+
+Json describe_cameras(const CameraControl& cameras) {
+  const auto or_null = [](const std::optional<double>& value) {
+    return value ? Json(rounded(*value, 3)) : Json();
+  };
+  Json json;
+  for (const CameraState& state : cameras.states()) {
+    Json features = Json::object();
+    for (const Feature& feature : state.features) features[feature.name] = feature.value;
+    const std::string eye(eye_name(json.size()));
+    json[eye] = {{"name", state.name},
+                 {"pixel_format", state.pixel_format},
+                 {"pixel_formats", state.pixel_formats},
+                 {"region", to_string(state.region)},
+                 {"exposure_us", or_null(state.exposure_us)},
+                 {"gain", or_null(state.gain)},
+                 {"fps", or_null(state.fps)},
+                 {"trigger", name_of(state.trigger)},
+                 {"features", features}};
+  }
+  return json;
 }
 
 }  // namespace stereoscope

@@ -15,7 +15,7 @@ class RunReport : Immovable {
   RunReport(const Options& options, StereoPipeline& pipeline);
 
   /// `extra` holds the command's own fields.
-  void write(const SourceCounters& counters, const Json& extra) const;
+  void write(FrameSource& source, const Json& extra) const;
 
  private:
   const Options& options_;
@@ -23,5 +23,8 @@ class RunReport : Immovable {
   Trace trace_;
   TimePoint started_ = Clock::now();
 };
+
+/// What each camera has, as it was read back.
+Json describe_cameras(const CameraControl& cameras);
 
 }  // namespace stereoscope

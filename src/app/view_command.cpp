@@ -2,8 +2,9 @@
 
 #include "app/commands.hpp"
 #include "app/input.hpp"
+#include "app/interrupt.hpp"
 #include "app/run_report.hpp"
-#include "capture/player.hpp"
+#include "core/error.hpp"
 #include "core/log.hpp"
 #include "formats/png_writer.hpp"
 #include "view/viewer.hpp"
@@ -11,7 +12,21 @@
 namespace stereoscope {
 namespace {
 
-constexpr double usual_fps = 30;
+PipelineSetup for_window(PipelineSetup setup) {
+  setup.destination = Destination::textures;
+  setup.has_gl_context = true;
+  return setup;
+}
+
+/// A change of region must not end the view.
+std::optional<Calibration> calibration_if_it_fits(const Input& input) {
+  try {
+    return input.calibration();
+  } catch (const Error& misfit) {
+    log::warn("showing the frames unrectified: {}", misfit.what());
+    return std::nullopt;
+  }
+}
 
 /// The eyes side by side, pixel for pixel, or enlarged if they are tiny.
 Size window_size(const PipelineSetup& setup) {
@@ -37,24 +52,23 @@ Json describe_display(const Viewer& viewer) {
 }  // namespace
 
 void run_view(const Options& options, const std::stop_token& stop) {
-  const std::unique_ptr<PairReader> reader = open_source(options);
-  PipelineSetup setup = pipeline_setup(options, reader->info());
-  setup.destination = Destination::textures;
-  setup.has_gl_context = true;
-
+  const Input input(options);
+  PipelineSetup setup = for_window(input.pipeline_setup(input.calibration()));
   Window window(window_size(setup), Window::Visibility::shown);
   StereoPipeline pipeline(std::move(setup), options.mode);
   RunReport report(options, pipeline);
-  log::info("showing {} through {} on {}", to_string(reader->info().eyes.front().format),
+  log::info("showing {} through {} on {}", to_string(input.source().info().eyes.front().format),
             to_string(pipeline.mode()), pipeline.machine().gl->renderer);
 
-  const double fps = options.fps.value_or(reader->info().fps.value_or(usual_fps));
-  Player player(*reader, {.fps = fps, .loop = true, .limit = options.frames});
-  Viewer viewer(window, pipeline, player, options.vsync);
+  const auto reshape = [&] {
+    pipeline.reshape(for_window(input.pipeline_setup(calibration_if_it_fits(input))));
+  };
+  Viewer viewer(window, pipeline, input.source(), options.vsync, {.on_reshape = reshape});
   viewer.run(stop);
 
-  report.write(player.counters(), describe_display(viewer));
+  report.write(input.source(), describe_display(viewer));
   if (!options.screenshot.empty()) write_png(options.screenshot, viewer.screenshot());
+  hurry_exit();
 }
 
 }  // namespace stereoscope

@@ -6,19 +6,43 @@
 #include <optional>
 #include <string>
 
+#include "capture/camera_settings.hpp"
+#include "capture/source_info.hpp"
 #include "core/frame.hpp"
 
 namespace stereoscope {
 
+/// Between two cameras, in milliseconds. Only `latest` has a sign.
+struct Skew {
+  double latest, p50, p99, max;
+};
+
 struct SourceCounters {
   std::uint64_t delivered = 0;
   std::map<std::string, std::uint64_t> drops;  ///< By cause.
+  std::uint64_t reopenings = 0;
+  std::optional<Skew> skew;
 };
 
-/// Pairs that arrive on a thread of their own, in a one-slot mailbox where the newest wins.
-/// No call blocks.
+/// Why an eye's picture, which should be live, is not. The title is empty while it is.
+struct Warning {
+  std::string title;
+  std::string detail;
+  bool at_fault = false;  ///< This eye's own camera is the cause.
+
+  bool operator==(const Warning&) const = default;
+};
+using Warnings = std::array<Warning, max_eyes>;
+
+/// Pairs that arrive on a thread of their own, in a mailbox where the newest wins. No call but
+/// `stop` blocks.
 class FrameSource : Immovable {
  public:
+  [[nodiscard]] virtual SourceInfo info() const = 0;
+  /// Whether `info` has changed since `start`. Nothing more comes until it is started again, with
+  /// a pool that fits.
+  [[nodiscard]] virtual bool reshaped() const { return false; }
+
   /// Starts delivering. `on_news` is called from another thread for each pair, and at the end.
   virtual void start(FramePool& pool, std::function<void()> on_news) = 0;
   /// Blocks until nothing more is delivered and every buffer it held is back.
@@ -33,11 +57,27 @@ class FrameSource : Immovable {
   /// When the next pair should arrive, if that is known.
   [[nodiscard]] virtual std::optional<TimePoint> next_due() const = 0;
   [[nodiscard]] virtual SourceCounters counters() const = 0;
+  [[nodiscard]] virtual Warnings warnings(TimePoint /*now*/) const { return {}; }
+  /// Null for stored pairs.
+  [[nodiscard]] virtual CameraControl* cameras() { return nullptr; }
 
   [[nodiscard]] virtual bool paused() const = 0;
   virtual void set_paused(bool paused) = 0;
   /// Pauses, and delivers the pair this far from the last one taken.
   virtual void step(int pairs) = 0;
+};
+
+/// Starts a source, and stops it before the pool and whatever `on_news` uses can go.
+class RunningSource : Immovable {
+ public:
+  RunningSource(FrameSource& source, FramePool& pool, std::function<void()> on_news)
+      : source_(source) {
+    source.start(pool, std::move(on_news));
+  }
+  ~RunningSource() override { source_.stop(); }
+
+ private:
+  FrameSource& source_;
 };
 
 }  // namespace stereoscope

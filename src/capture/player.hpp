@@ -22,6 +22,8 @@ class Player final : public FrameSource {
  public:
   Player(PairReader& reader, const PlayOptions& options) : reader_(reader), options_(options) {}
 
+  [[nodiscard]] SourceInfo info() const override { return reader_.info(); }
+
   void start(FramePool& pool, std::function<void()> on_news) override;
   void stop() override;
   void set_pool(FramePool& pool) override;

@@ -14,11 +14,20 @@ inline constexpr std::size_t max_eyes = 2;
 
 constexpr std::string_view eye_name(std::size_t eye) { return eye == 0 ? "left" : "right"; }
 
+/// What a camera says of a frame, and when it came.
+struct FrameStamp {
+  std::uint64_t id = 0;
+  Duration device_time{};
+  TimePoint arrival;
+  bool on_host_clock = false;  ///< Whether `device_time` is already the host's.
+};
+
 /// One eye's raw pixels. Copies share the buffer, and so may both eyes of a split frame.
 struct Frame {
   BufferLease buffer;
   std::size_t offset = 0;
   RawFormat format;
+  FrameStamp stamp;  ///< For cameras.
 
   [[nodiscard]] RawView view() const { return {buffer.data() + offset, format}; }
 };
@@ -28,6 +37,7 @@ struct FramePair {
   std::array<Frame, max_eyes> eyes;  ///< The second is empty for a lone camera.
   std::size_t index = 0;             ///< Position in the source.
   TimePoint arrival;
+  Duration skew{};  ///< How much later the right frame was taken than the left.
 };
 
 }  // namespace stereoscope

@@ -49,7 +49,7 @@ std::uint8_t* BufferLease::data() const { return memory().data(); }
 FrameMemory& BufferLease::memory() const { return *pool_->slots_[slot_].memory; }
 
 FramePool::FramePool(std::size_t buffer_bytes, std::size_t count, Allocator allocate)
-    : slots_(count) {
+    : buffer_bytes_(buffer_bytes), slots_(count) {
   for (std::size_t slot = 0; slot < count; ++slot) {
     slots_[slot].memory = allocate(buffer_bytes);
     free_.push_back(slot);
@@ -59,6 +59,15 @@ FramePool::FramePool(std::size_t buffer_bytes, std::size_t count, Allocator allo
 BufferLease FramePool::acquire(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   if (!returned_.wait(lock, stop, [this] { return !free_.empty(); })) return {};
+  return take_free();
+}
+
+BufferLease FramePool::try_acquire() {
+  const std::scoped_lock lock(mutex_);
+  return free_.empty() ? BufferLease() : take_free();
+}
+
+BufferLease FramePool::take_free() {
   const std::size_t slot = free_.back();
   free_.pop_back();
   slots_[slot].leases = 1;

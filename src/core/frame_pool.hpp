@@ -56,6 +56,10 @@ class FramePool : Immovable {
 
   /// Blocks until a buffer is free. The lease is empty if `stop` came first.
   BufferLease acquire(const std::stop_token& stop = {});
+  /// The lease is empty if no buffer is free.
+  BufferLease try_acquire();
+
+  [[nodiscard]] std::size_t buffer_bytes() const { return buffer_bytes_; }
 
  private:
   friend class BufferLease;
@@ -64,8 +68,10 @@ class FramePool : Immovable {
     std::atomic<int> leases = 0;
   };
 
+  BufferLease take_free();
   void release(std::size_t slot) noexcept;
 
+  std::size_t buffer_bytes_;
   std::vector<Slot> slots_;
   std::mutex mutex_;
   std::condition_variable_any returned_;

@@ -74,4 +74,11 @@ bool natural_less(std::string_view a, std::string_view b) {
   return a.empty() && b.empty() ? tie_break : a.empty();
 }
 
+std::optional<bool> parse_switch(std::string_view text) {
+  const std::string word = to_lower(trim(text));
+  if (word == "true" || word == "on" || word == "1") return true;
+  if (word == "false" || word == "off" || word == "0") return false;
+  return std::nullopt;
+}
+
 }  // namespace stereoscope

@@ -27,6 +27,9 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
 /// Orders "frame2" before "frame10".
 bool natural_less(std::string_view a, std::string_view b);
 
+/// From true, false, on, off, 1 or 0, in any letter case.
+std::optional<bool> parse_switch(std::string_view text);
+
 /// The number that the whole text spells, if it does.
 template <typename Number>
 std::optional<Number> parse_number(std::string_view text) {

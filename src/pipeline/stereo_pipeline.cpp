@@ -77,6 +77,17 @@ void StereoPipeline::reconfigure(const Mode& mode) {
   mode_.rectify = rectify;
 }
 
+void StereoPipeline::reshape(PipelineSetup setup) {
+  const bool rectify = mode_.rectify || !calibrated_;
+  stages_.reset();
+  current_.reset();
+  plans_ = {};
+  for (Processor& processor : processors_) processor.pool.reset();
+  setup_ = std::move(setup);
+  calibrated_ = setup_.eyes.at(0).table.has_value();
+  reconfigure({mode_.engine, mode_.interop, mode_.demosaic, rectify});
+}
+
 void StereoPipeline::process(const FramePair& pair) {
   run(*stages_, pair);
   current_ = pair;

@@ -21,7 +21,6 @@ struct EyeSetup {
 struct PipelineSetup {
   std::vector<EyeSetup> eyes;
   std::size_t buffer_bytes = 0;  ///< Of each buffer in the pool.
-  /// One being filled, one in the mailbox, one on screen and the one before it.
   std::size_t buffers = 4;
   Destination destination = Destination::host;
   bool has_gl_context = false;
@@ -39,6 +38,9 @@ class StereoPipeline : Immovable {
 
   /// Switches both eyes, and shows the current pair anew. If it throws, nothing has changed.
   void reconfigure(const Mode& mode);
+
+  /// For frames of another format. Every frame from its pools must be back.
+  void reshape(PipelineSetup setup);
 
   /// Queues a pair's work. A CUDA engine blocks only for `host` interop, `cpu` always.
   void process(const FramePair& pair);

@@ -22,7 +22,16 @@ enum class Action {
   snapshot,
   full_screen,
   help,
-  quit
+  quit,
+  exposure_down,
+  exposure_up,
+  gain_down,
+  gain_up,
+  rate_down,
+  rate_up,
+  trigger,
+  pixel_format,
+  region
 };
 
 struct Binding {

@@ -41,17 +41,20 @@ Rectangle fit_inside(Size picture, Rectangle area) {
           area.y + (area.size.height - size.height) / 2, size};
 }
 
+Rectangle cell_of(std::size_t eye, std::size_t eyes, Size canvas) {
+  const int split = eyes == max_eyes ? canvas.width / 2 : canvas.width;
+  return eye == 0 ? Rectangle{0, 0, {split, canvas.height}}
+                  : Rectangle{split, 0, {canvas.width - split, canvas.height}};
+}
+
 Painter::Painter()
     : program_(gl::make_draw_program(embedded::eye_vert, embedded::eye_frag)),
       no_vertices_(gl::make_vertex_array()) {}
 
 void Painter::draw_eyes(const EyeTextures& eyes, Size canvas) const {
-  const int split = eyes[1] != nullptr ? canvas.width / 2 : canvas.width;
-  const std::array<Rectangle, max_eyes> cells{
-      {{0, 0, {split, canvas.height}}, {split, 0, {canvas.width - split, canvas.height}}}};
   for (std::size_t eye = 0; eye < max_eyes; ++eye) {
     const gl::Texture* texture = eyes.at(eye);
-    const Rectangle& cell = cells.at(eye);
+    const Rectangle cell = cell_of(eye, eyes[1] != nullptr ? 2 : 1, canvas);
     const Rectangle place =
         texture != nullptr ? fit_inside(texture->format().size, cell) : Rectangle{cell.x};
     // Clearing it all would cost as much as drawing does, on a GPU with few raster units.
@@ -61,14 +64,10 @@ void Painter::draw_eyes(const EyeTextures& eyes, Size canvas) const {
   gl::check("draw the eyes");
 }
 
-void Painter::draw_overlay(const gl::Texture& overlay, Size canvas) const {
-  const Size size = overlay.format().size;
-  const Size room{std::min(size.width, canvas.width), std::min(size.height, canvas.height)};
+void Painter::draw_overlay(const gl::Texture& overlay, Rectangle place, Size canvas) const {
   glEnable(GL_BLEND);
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-  draw(overlay,
-       fit_inside(size, {(canvas.width - room.width) / 2, (canvas.height - room.height) / 2, room}),
-       canvas);
+  draw(overlay, place, canvas);
   glDisable(GL_BLEND);
   gl::check("draw the overlay");
 }

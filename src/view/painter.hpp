@@ -21,6 +21,9 @@ using EyeTextures = std::array<const gl::Texture*, max_eyes>;
 /// The largest rectangle of the picture's shape in the middle of `area`.
 Rectangle fit_inside(Size picture, Rectangle area);
 
+/// The part of the canvas that one of `eyes` pictures has.
+Rectangle cell_of(std::size_t eye, std::size_t eyes, Size canvas);
+
 /// Draws into the bound framebuffer.
 class Painter {
  public:
@@ -28,8 +31,8 @@ class Painter {
 
   /// Side by side on black, each keeping its shape.
   void draw_eyes(const EyeTextures& eyes, Size canvas) const;
-  /// Over the middle, blended by its alpha.
-  void draw_overlay(const gl::Texture& overlay, Size canvas) const;
+  /// Blended by its alpha.
+  void draw_overlay(const gl::Texture& overlay, Rectangle place, Size canvas) const;
 
  private:
   void draw(const gl::Texture& texture, Rectangle place, Size canvas) const;

@@ -43,4 +43,15 @@ std::string describe_exposure(const StereoPipeline& pipeline) {
   return join(parts, "; ");
 }
 
+std::string describe_cameras(FrameSource& source) {
+  if (source.cameras() == nullptr) return {};
+  std::string text = to_string(source.cameras()->states().front());
+  const SourceCounters counters = source.counters();
+  if (counters.skew) text += fmt::format(", skew {:+.2f} ms", counters.skew->latest);
+  for (const auto& [cause, count] : counters.drops) {
+    if (count > 0 && cause != "superseded") text += fmt::format(", {} {}", count, cause);
+  }
+  return text;
+}
+
 }  // namespace stereoscope

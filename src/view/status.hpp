@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "capture/frame_source.hpp"
 #include "pipeline/stereo_pipeline.hpp"
 #include "timing/refresh_meter.hpp"
 
@@ -15,5 +16,8 @@ std::string describe_timings(const SpanRecorder& spans);
 
 /// Each eye's green (or mono) mean and clipped share; empty without histograms.
 std::string describe_exposure(const StereoPipeline& pipeline);
+
+/// The left camera's settings, the skew and the drops; empty for stored pairs.
+std::string describe_cameras(FrameSource& source);
 
 }  // namespace stereoscope

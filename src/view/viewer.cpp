@@ -6,7 +6,7 @@
 #include "core/log.hpp"
 #include "core/text.hpp"
 #include "formats/png_writer.hpp"
-#include "view/help_card.hpp"
+#include "view/cards.hpp"
 #include "view/status.hpp"
 
 namespace stereoscope {
@@ -34,6 +34,12 @@ void write_snapshot(const std::vector<Image>& images) {
   }
 }
 
+gl::Texture to_texture(const Image& image) {
+  gl::Texture texture(image.format);
+  texture.upload(image.bytes.data());
+  return texture;
+}
+
 }  // namespace
 
 Viewer::Viewer(Window& window, StereoPipeline& pipeline, FrameSource& source, Vsync vsync,
@@ -48,16 +54,24 @@ Viewer::Viewer(Window& window, StereoPipeline& pipeline, FrameSource& source, Vs
         "this driver has no adaptive vsync (it lacks swap_control_tear). Use --vsync on or off.");
   }
   set_vsync(vsync);
-  source_.start(pipeline_.pool(), [this] { window_.wake(); });
+  start_source();
 }
 
-Viewer::~Viewer() { source_.stop(); }
+void Viewer::start_source() {
+  running_.emplace(source_, pipeline_.pool(), [this] { window_.wake(); });
+}
 
 void Viewer::run(const std::stop_token& stop) {
   const std::stop_callback wake_on_stop(stop, [this] { window_.wake(); });
   while (!stop.stop_requested() && !quitting_ && !window_.close_requested()) {
     if (!loop_.swap_pending()) {
       if (source_.finished()) break;
+      if (!source_.has_pair() && source_.reshaped()) {
+        running_.reset();
+        hooks_.on_reshape();
+        start_source();
+        outdated_ = true;
+      }
       // Between frames only: a switch must not queue work behind a pending swap either.
       for (const KeyPress& press : window_.take_keys()) {
         if (const std::optional<Action> action = action_for(press)) perform(*action);
@@ -69,9 +83,28 @@ void Viewer::run(const std::stop_token& stop) {
   pipeline_.settle();
 }
 
+void Viewer::wait_until(TimePoint time) {
+  // A camera that falls silent wakes nobody.
+  window_.wait_events(source_.cameras() != nullptr ? std::min<Duration>(time - Clock::now(), 20ms)
+                                                   : time - Clock::now());
+}
+
 bool Viewer::has_news() {
+  update_warnings();
   outdated_ = window_.take_damage() || outdated_;
   return outdated_ || source_.has_pair();
+}
+
+void Viewer::update_warnings() {
+  const Warnings warnings = source_.warnings(Clock::now());
+  for (std::size_t eye = 0; eye < pipeline_.eyes(); ++eye) {
+    if (std::exchange(warnings_.at(eye), warnings.at(eye)) == warnings.at(eye)) continue;
+    outdated_ = true;
+    warning_cards_.at(eye).reset();
+    if (!warnings.at(eye).title.empty())
+      warning_cards_.at(eye) =
+          to_texture(draw_warning_card(warnings.at(eye), pipeline_.output_size(eye)));
+  }
 }
 
 void Viewer::submit() {
@@ -109,11 +142,25 @@ void Viewer::on_presented(TimePoint time) {
 }
 
 void Viewer::draw(Size canvas) const {
+  const std::size_t count = pipeline_.eyes();
+  const auto side_of = [&](std::size_t eye) { return eyes_swapped_ ? count - 1 - eye : eye; };
   EyeTextures eyes{};
-  for (std::size_t eye = 0; eye < pipeline_.eyes(); ++eye) eyes.at(eye) = pipeline_.texture(eye);
-  if (eyes_swapped_ && pipeline_.eyes() == max_eyes) std::swap(eyes[0], eyes[1]);
+  for (std::size_t eye = 0; eye < count; ++eye) eyes.at(side_of(eye)) = pipeline_.texture(eye);
   painter_.draw_eyes(eyes, canvas);
-  if (help_) painter_.draw_overlay(*help_, canvas);
+  for (std::size_t eye = 0; eye < count; ++eye) {
+    if (const std::optional<gl::Texture>& card = warning_cards_.at(eye)) {
+      painter_.draw_overlay(
+          *card, fit_inside(pipeline_.output_size(eye), cell_of(side_of(eye), count, canvas)),
+          canvas);
+    }
+  }
+  if (!help_) return;
+  const Size room{std::min(help_->format().size.width, canvas.width),
+                  std::min(help_->format().size.height, canvas.height)};
+  painter_.draw_overlay(*help_,
+                        fit_inside(help_->format().size, {(canvas.width - room.width) / 2,
+                                                          (canvas.height - room.height) / 2, room}),
+                        canvas);
 }
 
 Image Viewer::screenshot() {
@@ -157,12 +204,10 @@ void Viewer::apply(Action action) {
     case Action::snapshot: return save_snapshot();
     case Action::full_screen: window_.toggle_full_screen(); return set_vsync(vsync_);
     case Action::help:
-      if (help_) return help_.reset();
-      {
-        const Image card = draw_help_card();
-        return help_.emplace(card.format).upload(card.bytes.data());
-      }
+      help_ = help_ ? std::nullopt : std::optional(to_texture(draw_help_card()));
+      return;
     case Action::quit: quitting_ = true; return;
+    default: return camera_keys_.apply(action, source_.cameras());
   }
 }
 
@@ -226,12 +271,14 @@ void Viewer::update_title() {
   }
   const std::optional<FramePair>& pair = pipeline_.current_pair();
   std::vector<std::string> parts{"Stereoscope",
+                                 warnings_[0].title,
                                  to_string(pipeline_.mode()),
                                  pipeline_.mode().rectify ? "rectified" : "raw",
                                  eyes_swapped_ ? "eyes swapped" : "",
                                  describe_vsync(vsync_, pacer().meter()),
                                  source_.paused() && pair ? fmt::format("paused at {}", pair->index)
                                                           : fmt::format("{:.1f} fps", rate_),
+                                 describe_cameras(source_),
                                  describe_timings(pipeline_.spans()),
                                  describe_exposure(pipeline_),
                                  "H for help"};

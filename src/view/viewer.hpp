@@ -10,15 +10,18 @@
 #include "pipeline/stereo_pipeline.hpp"
 #include "timing/frame_loop.hpp"
 #include "view/actions.hpp"
+#include "view/camera_keys.hpp"
 #include "view/painter.hpp"
 #include "view/window.hpp"
 
 namespace stereoscope {
 
-/// For tests and the benchmark, which look at what is drawn and load the GPU.
 struct ViewHooks {
+  // For tests and the benchmark, which look at what is drawn and load the GPU.
   std::function<void()> before_swap;
   std::function<void()> after_swap;
+  /// Must reshape the pipeline to fit the source, which is stopped meanwhile.
+  std::function<void()> on_reshape;
 };
 
 /// Shows a source's pairs in a window, and obeys the keys.
@@ -26,7 +29,6 @@ class Viewer final : private Presenter {
  public:
   Viewer(Window& window, StereoPipeline& pipeline, FrameSource& source, Vsync vsync,
          ViewHooks hooks = {});
-  ~Viewer() override;
 
   /// Until the source ends, the user quits or `stop` is requested.
   void run(const std::stop_token& stop);
@@ -43,7 +45,7 @@ class Viewer final : private Presenter {
 
  private:
   TimePoint now() override { return Clock::now(); }
-  void wait_until(TimePoint time) override { window_.wait_events(time - Clock::now()); }
+  void wait_until(TimePoint time) override;
   bool has_news() override;
   std::optional<TimePoint> next_pair_due() override { return source_.next_due(); }
   void submit() override;
@@ -51,6 +53,8 @@ class Viewer final : private Presenter {
   bool swap_complete() override { return swap_fence_->reached(); }
   void on_presented(TimePoint time) override;
 
+  void start_source();
+  void update_warnings();
   void draw(Size canvas) const;
   void apply(Action action);
   void set_vsync(Vsync vsync);
@@ -71,6 +75,9 @@ class Viewer final : private Presenter {
   Vsync vsync_ = Vsync::on;
   bool eyes_swapped_ = false;
   std::optional<gl::Texture> help_;
+  Warnings warnings_;
+  std::array<std::optional<gl::Texture>, max_eyes> warning_cards_;
+  CameraKeys camera_keys_;
   bool outdated_ = true;
   bool quitting_ = false;
   std::future<void> snapshot_;
@@ -88,6 +95,8 @@ class Viewer final : private Presenter {
   TimePoint rate_time_ = Clock::now();
   std::uint64_t rate_shown_ = 0;
   double rate_ = 0;
+
+  std::optional<RunningSource> running_;
 };
 
 }  // namespace stereoscope

@@ -1,0 +1,86 @@
+// Finding cameras. Aravis broadcasts for any name that is not an address.
+#include <mutex>
+
+#include "live/aravis.hpp"
+
+namespace stereoscope {
+namespace aravis {
+namespace {
+
+struct Listed {
+  std::string id;
+  std::string serial;
+  std::string address;
+  std::string name;
+};
+
+std::vector<Listed> search() {
+  // The list is global, and both eyes may be searching.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  arv_update_device_list();
+  std::vector<Listed> found;
+  for (unsigned index = 0; index < arv_get_n_devices(); ++index) {
+    const std::string address = text_of(arv_get_device_address(index));
+    found.push_back({text_of(arv_get_device_id(index)), text_of(arv_get_device_serial_nbr(index)),
+                     address,
+                     fmt::format("{} {} at {}", text_of(arv_get_device_vendor(index)),
+                                 text_of(arv_get_device_model(index)), address)});
+  }
+  return found;
+}
+
+Owned<ArvCamera> open_camera(const std::string& id, Failure& failure) {
+  if (id.starts_with("Fake_")) {
+    const Owned<ArvDevice> device(arv_fake_device_new(id.c_str(), failure.out()));
+    return Owned<ArvCamera>(device ? arv_camera_new_with_device(device.get(), failure.out())
+                                   : nullptr);
+  }
+  std::string name = id;
+  if (g_hostname_is_ip_address(id.c_str()) == 0) {
+    for (const Listed& camera : search()) {
+      if (camera.serial == id || camera.id == id)
+        name = g_hostname_is_ip_address(camera.address.c_str()) != 0 ? camera.address : camera.id;
+    }
+  }
+  return Owned<ArvCamera>(arv_camera_new(name.c_str(), failure.out()));
+}
+
+}  // namespace
+
+Features connect(const std::string& id) {
+  if (id.empty())
+    throw UsageError("aravis: needs a camera's address, serial number or name after it");
+  Failure failure;
+  Owned<ArvCamera> camera = open_camera(id, failure);
+  if (!camera) {
+    throw Error(
+        "aravis:{} does not answer ({}). Check its power and cable; `stereoscope list` shows the "
+        "cameras in reach.",
+        id, text_of(failure.message()));
+  }
+  // Otherwise some cameras take a value that is out of range, and fail later.
+  arv_camera_set_range_check_policy(camera.get(), ARV_RANGE_CHECK_POLICY_ENABLE);
+  return {std::move(camera), "aravis:" + id};
+}
+
+}  // namespace aravis
+
+std::vector<FoundCamera> find_aravis_cameras() {
+  std::vector<FoundCamera> cameras;
+  for (const aravis::Listed& listed : aravis::search()) {
+    FoundCamera& camera = cameras.emplace_back(
+        FoundCamera{"aravis:" + (listed.serial.empty() ? listed.id : listed.serial), listed.name});
+    try {
+      camera.pixel_formats =
+          aravis::connect(g_hostname_is_ip_address(listed.address.c_str()) != 0 ? listed.address
+                                                                                : listed.id)
+              .pixel_formats();
+    } catch (const Error& failure) {
+      camera.problem = failure.what();
+    }
+  }
+  return cameras;
+}
+
+}  // namespace stereoscope

@@ -1,0 +1,209 @@
+#include "live/camera_keeper.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/log.hpp"
+
+namespace stereoscope {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration longest_wait = 50ms;
+constexpr Duration first_back_off = 100ms;
+constexpr Duration longest_back_off = 2s;
+constexpr Duration tolerated_silence = 2s;
+constexpr double usual_trigger_hz = 10;
+
+bool needs_restart(CameraSettings from, const CameraSettings& to) {
+  from.exposure_us = to.exposure_us;
+  from.gain = to.gain;
+  return from != to;
+}
+
+/// The same moments for every camera, so that software triggers fall together.
+TimePoint next_multiple(Duration period) {
+  return TimePoint((Clock::now().time_since_epoch() / period + 1) * period);
+}
+
+/// Cameras round, and clamp to what they can do.
+bool falls_short(const CameraSettings& asked, const CameraState& state) {
+  const auto differs = [](std::optional<double> wanted, std::optional<double> got) {
+    return wanted && got && std::abs(*got - *wanted) > 0.05 * std::abs(*wanted);
+  };
+  return differs(asked.exposure_us, state.exposure_us) || differs(asked.gain, state.gain) ||
+         differs(asked.fps, state.fps) ||
+         (asked.region ? *asked.region != state.region
+                       : asked.size.value_or(state.region.size) != state.region.size);
+}
+
+}  // namespace
+
+CameraKeeper::CameraKeeper(std::string label, CameraOpener open, const CameraSettings& settings)
+    : label_(std::move(label)), open_(std::move(open)), camera_(open_()), wanted_(settings) {
+  configure(settings);
+}
+
+void CameraKeeper::start(FramePool& pool, Listener listener) {
+  pool_ = &pool;
+  listener_ = std::move(listener);
+  thread_ = std::jthread([this](const std::stop_token& stop) { keep(stop); });
+}
+
+void CameraKeeper::keep(const std::stop_token& stop) {
+  while (!stop.stop_requested()) {
+    try {
+      if (!camera_) reopen();
+      if (changing()) apply_change();
+      if (!streaming_ && state_.buffer_bytes > pool_.load()->buffer_bytes()) {
+        // Its frames have outgrown the pool, whose owner will start it again with another.
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, stop, [this] { return changing_; });
+        continue;
+      }
+      if (!streaming_) start_streaming();
+      receive();
+    } catch (const std::exception& failure) {
+      set_problem(failure.what());
+      std::unique_lock lock(mutex_);
+      lost_ = true;
+      lock.unlock();
+      camera_.reset();
+      streaming_ = false;
+      back_off_ = std::clamp(2 * back_off_, first_back_off, longest_back_off);
+      lock.lock();
+      changed_.wait_for(lock, stop, back_off_, [] { return false; });
+    }
+  }
+  if (std::exchange(streaming_, false)) camera_->stop();
+}
+
+void CameraKeeper::reopen() {
+  camera_ = open_();
+  // Before it is given any setting: addresses and device numbers get swapped.
+  if (const CameraState found = camera_->configure({}); found.identity != state_.identity) {
+    throw Error("{} answers in place of {}. Connect that again, or start anew to use this one.",
+                found.name, state_.name);
+  }
+  configure(applied_);
+  ++reopenings_;
+  const std::scoped_lock lock(mutex_);
+  lost_ = false;
+}
+
+void CameraKeeper::apply_change() {
+  std::unique_lock lock(mutex_);
+  const CameraSettings settings = wanted_;
+  lock.unlock();
+  if (needs_restart(applied_, settings) && std::exchange(streaming_, false)) camera_->stop();
+  try {
+    configure(settings);
+  } catch (const Error& refusal) {
+    log::warn("{}: {} Going back to the settings before.", label_, refusal.what());
+    listener_.on_refusal(applied_);
+    configure(applied_);
+  }
+  lock.lock();
+  changing_ = wanted_ != applied_;
+}
+
+void CameraKeeper::configure(const CameraSettings& settings) {
+  CameraState state = camera_->configure(settings);
+  if (falls_short(settings, state)) {
+    log::warn("{}: {} cannot do all that was asked; it has {}", label_, state.name,
+              to_string(state));
+  } else {
+    log::info("{}: {} has {}", label_, state.name, to_string(state));
+  }
+  applied_ = settings;
+  if (streaming_) state.format = state_.format;
+  const std::scoped_lock lock(mutex_);
+  state_ = std::move(state);
+}
+
+void CameraKeeper::start_streaming() {
+  const std::optional<double> rate =
+      state_.trigger == Trigger::software ? applied_.fps.value_or(usual_trigger_hz) : state_.fps;
+  period_ = rate > 0 ? std::optional(period_of(*rate)) : std::nullopt;
+  listener_.on_start(period_);
+  camera_->start(*pool_);
+  streaming_ = true;
+  last_heard_ = Clock::now();
+  next_trigger_ = state_.trigger == Trigger::software ? next_multiple(*period_) : TimePoint::max();
+}
+
+void CameraKeeper::receive() {
+  if (Clock::now() >= next_trigger_) {
+    camera_->fire_trigger();
+    next_trigger_ = next_multiple(*period_);
+  }
+  Capture capture = camera_->next(*pool_, std::min(Clock::now() + longest_wait, next_trigger_));
+  if (capture.result != Capture::Result::nothing) {
+    note(capture);
+    return listener_.on_capture(std::move(capture));
+  }
+  // A trigger line may be silent for as long as it likes.
+  const Duration frame_time = std::max(period_.value_or(Duration()),
+                                       from_milliseconds(state_.exposure_us.value_or(0) / 1000));
+  if (state_.trigger != Trigger::line &&
+      Clock::now() - last_heard_ > tolerated_silence + 3 * frame_time) {
+    throw Error("{} sends no frames. Check its cable, its trigger and the firewall.", state_.name);
+  }
+}
+
+void CameraKeeper::note(const Capture& capture) {
+  last_heard_ = Clock::now();
+  if (capture.result == Capture::Result::no_buffer) return;
+  back_off_ = {};
+  const bool whole = capture.result == Capture::Result::frame;
+  recent_damage_ = recent_damage_ << 1 | (whole ? 0 : 1);
+  constexpr int heavy_damage = 8;
+  if (std::popcount(recent_damage_) >= heavy_damage) {
+    set_problem(fmt::format("{} delivers many damaged frames: {}.", state_.name,
+                            camera_->remedy_for_damage()));
+  } else if (whole && recent_damage_ == 0) {
+    set_problem({});
+  }
+  // Only a frame shows whether a camera pads its rows.
+  if (whole && capture.frame.format != state_.format) {
+    const std::scoped_lock lock(mutex_);
+    state_.format = capture.frame.format;
+  }
+}
+
+void CameraKeeper::set_problem(const std::string& problem) {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (std::exchange(problem_, problem) == problem) return;
+  }
+  problem.empty() ? log::info("{}: frames arrive whole again", label_)
+                  : log::warn("{}: {}", label_, problem);
+}
+
+void CameraKeeper::change(const CameraSettings& settings) {
+  const std::scoped_lock lock(mutex_);
+  wanted_ = settings;
+  changing_ = true;
+  changed_.notify_all();
+}
+
+CameraState CameraKeeper::state() const {
+  const std::scoped_lock lock(mutex_);
+  return state_;
+}
+
+bool CameraKeeper::changing() const {
+  const std::scoped_lock lock(mutex_);
+  return changing_ && !lost_;
+}
+
+std::string CameraKeeper::problem() const {
+  const std::scoped_lock lock(mutex_);
+  return problem_;
+}
+
+}  // namespace stereoscope

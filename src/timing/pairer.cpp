@@ -1,0 +1,129 @@
+#include "timing/pairer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace stereoscope {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration tolerance_without_period = 10ms;
+// At such periods no delay in arriving can make a frame look like the next.
+constexpr Duration long_period = 200ms;
+constexpr std::size_t frames_before_complaint = 8;
+
+}  // namespace
+
+std::optional<FramePair> Pairer::add(std::size_t eye, Frame frame) {
+  Side& own = sides_.at(eye);
+  const FrameHistory::Placed placed = own.history.add(frame.stamp);
+  if (placed.verdict != FrameHistory::Verdict::fresh) {
+    ++drops_[placed.verdict == FrameHistory::Verdict::repeated ? "repeated" : "out_of_order"];
+    return std::nullopt;
+  }
+  drops_["missed"] += placed.missed;
+  const TimePoint arrival = frame.stamp.arrival;
+  if (eyes_ == 1) return FramePair{{std::move(frame)}, pairs_++, arrival};
+
+  if (placed.restarted) {
+    drop_oldest(own, own.waiting.size());
+    count_offset_.reset();
+  }
+  if (!placed.settled && shortest_period().value_or(long_period) < long_period) {
+    ++drops_["unpaired"];
+    return std::nullopt;
+  }
+  ++own.since_pair;
+  Waiting mine{std::move(frame), placed.time, placed.count};
+  const std::optional<std::size_t> place = find_partner(eye, mine);
+  if (!place) {
+    if (own.waiting.size() == most_waiting) drop_oldest(own, 1);
+    own.waiting.push_back(std::move(mine));
+    return std::nullopt;
+  }
+
+  Side& other = sides_.at(1 - eye);
+  drop_oldest(own, own.waiting.size());
+  drop_oldest(other, *place);
+  std::array<Waiting, max_eyes> both{std::move(mine), std::move(other.waiting.front())};
+  other.waiting.pop_front();
+  if (eye == 1) std::swap(both[0], both[1]);
+  if (options_.by == PairBy::id) count_offset_ = both[1].count - both[0].count;
+  own.since_pair = other.since_pair = 0;
+  nearest_miss_ = Duration::max();
+  return FramePair{{std::move(both[0].frame), std::move(both[1].frame)},
+                   pairs_++,
+                   arrival,
+                   both[1].time - both[0].time};
+}
+
+std::optional<std::size_t> Pairer::find_partner(std::size_t eye, const Waiting& frame) {
+  const std::deque<Waiting>& others = sides_.at(1 - eye).waiting;
+  const auto skew = [&](const Waiting& other) { return std::chrono::abs(other.time - frame.time); };
+  if (count_offset_) {
+    const auto found = std::ranges::find(
+        others, frame.count + (eye == 0 ? *count_offset_ : -*count_offset_), &Waiting::count);
+    if (found != others.end() && skew(*found) < shortest_period().value_or(long_period) * 3 / 4)
+      return found - others.begin();
+    // A missed trigger shifts the ids by one, and so the times by a period.
+    if (found == others.end() && sides_.at(eye).since_pair <= frames_before_complaint / 2)
+      return std::nullopt;
+    count_offset_.reset();
+  }
+  const auto nearest = std::ranges::min_element(others, {}, skew);
+  if (nearest == others.end()) return std::nullopt;
+  if (skew(*nearest) <= tolerance()) return nearest - others.begin();
+  nearest_miss_ = std::min(nearest_miss_, skew(*nearest));
+  return std::nullopt;
+}
+
+void Pairer::drop_oldest(Side& side, std::size_t count) {
+  side.waiting.erase(side.waiting.begin(),
+                     side.waiting.begin() + static_cast<std::ptrdiff_t>(count));
+  drops_["unpaired"] += count;
+}
+
+void Pairer::reject(std::size_t eye, const std::string& cause) {
+  ++drops_[cause];
+  sides_.at(eye).history.skip();
+}
+
+void Pairer::restart(std::size_t eye, std::optional<Duration> period) {
+  drop_oldest(sides_.at(eye), sides_.at(eye).waiting.size());
+  sides_.at(eye) = {.claimed_period = period};
+  sides_.at(1 - eye).since_pair = 0;
+  count_offset_.reset();
+}
+
+std::optional<Duration> Pairer::period(std::size_t eye) const {
+  const std::optional<Duration> measured = sides_.at(eye).history.period();
+  return measured ? measured : sides_.at(eye).claimed_period;
+}
+
+std::optional<Duration> Pairer::shortest_period() const {
+  const std::optional<Duration> left = period(0);
+  const std::optional<Duration> right = period(1);
+  if (left && right) return std::min(left, right);
+  return left ? left : right;
+}
+
+Duration Pairer::tolerance() const {
+  const std::optional<Duration> period = shortest_period();
+  if (!period) return options_.tolerance.value_or(tolerance_without_period);
+  return std::min(options_.tolerance.value_or(*period), *period / 2);
+}
+
+std::string Pairer::problem() const {
+  if (std::min(sides_[0].since_pair, sides_[1].since_pair) < frames_before_complaint ||
+      nearest_miss_ == Duration::max())
+    return {};
+  return fmt::format(
+      "the eyes' frames are {:.1f} ms apart, and the tolerance is {:.1f} ms. Trigger both cameras "
+      "together{}.",
+      to_milliseconds(nearest_miss_), to_milliseconds(tolerance()),
+      options_.tolerance ? ", or raise --tolerance" : "");
+}
+
+}  // namespace stereoscope
