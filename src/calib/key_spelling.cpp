@@ -60,18 +60,19 @@ std::optional<KeyMeaning> meaning_of_leaf(const std::string& leaf) {
   constexpr std::size_t standard_bonus = 100;
   std::optional<KeyMeaning> best;
   std::size_t best_score = 0;
+  const auto consider = [&](Field field, std::string_view word, std::string_view rest) {
+    const std::string label = standard_label(rest);
+    const bool standard = rest.empty() || !label.empty();
+    const bool takes_any_label = field == Field::matrix || field == Field::distortion;
+    if (!standard && (!takes_any_label || word.size() < 3 || word == "matrix")) return;
+    const std::size_t score = word.size() + (standard ? standard_bonus : 0);
+    if (score <= best_score) return;
+    best = {field, standard ? label : std::string(rest)};
+    best_score = score;
+  };
   for (const Spellings& row : spellings) {
-    const bool takes_any_label = row.field == Field::matrix || row.field == Field::distortion;
     for (const std::string_view word : split(row.words, " ")) {
-      for (const std::string_view rest : remainders(leaf, word)) {
-        const std::string label = standard_label(rest);
-        const bool standard = rest.empty() || !label.empty();
-        if (!standard && (!takes_any_label || word.size() < 3 || word == "matrix")) continue;
-        const std::size_t score = word.size() + (standard ? standard_bonus : 0);
-        if (score <= best_score) continue;
-        best = {row.field, standard ? label : std::string(rest)};
-        best_score = score;
-      }
+      for (const std::string_view rest : remainders(leaf, word)) consider(row.field, word, rest);
     }
   }
   return best;

@@ -17,7 +17,7 @@ struct Reading {
   std::optional<Size> frame;  ///< The left eye's size, if known.
   CalibrationReport& report;
 
-  const Entry& use(const Entry& entry) const;
+  const Entry& use(const Entry& entry) const;  // NOLINT(*-nodiscard): called for its effect too
 
   /// From 3x3, or from fx, fy, cx, cy.
   [[nodiscard]] cv::Matx33d matrix(const Entry& entry) const;

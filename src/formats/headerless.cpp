@@ -45,36 +45,43 @@ std::optional<Size> lone_frame(std::uint64_t bytes, std::size_t stride, const St
   return Size{static_cast<int>(width), static_cast<int>(height)};
 }
 
-/// The layouts that divide the file exactly, likeliest first.
-std::string suggest(std::uint64_t bytes, std::optional<Size> given,
-                    const RowLengthEvidence& evidence) {
-  std::vector<std::pair<int, std::string>> ranked;
-  const auto consider = [&](Size size, const Storage& storage, std::size_t padded_stride) {
-    const RawFormat format{size, Pattern::mono, storage.bits, storage.packing, padded_stride};
-    if (bytes % format.frame_bytes() != 0) return;
-    const std::string text =
-        fmt::format("--size {} {}{}", to_string(size), storage.options,
-                    padded_stride > 0 ? fmt::format(" --stride {}", padded_stride) : "");
-    const int doubt = (evidence.supports(format.stride()) ? 0 : 4) + (size == given ? 0 : 2) +
-                      (bytes == format.frame_bytes() ? 0 : 1);
-    if (std::ranges::count(ranked, text, &std::pair<int, std::string>::second) == 0)
-      ranked.emplace_back(doubt, text);
-  };
+std::vector<std::pair<RawFormat, std::string_view>> layouts_to_try(
+    std::uint64_t bytes, std::optional<Size> given, const RowLengthEvidence& evidence) {
+  std::vector<std::pair<RawFormat, std::string_view>> layouts;
   for (const Storage& storage : storages) {
-    for (const Size size : likely_sizes(given)) consider(size, storage, 0);
+    const auto add = [&](Size size, std::size_t stride) {
+      layouts.emplace_back(RawFormat{size, Pattern::mono, storage.bits, storage.packing, stride},
+                           storage.options);
+    };
+    for (const Size size : likely_sizes(given)) add(size, 0);
     if (given) {
       const std::size_t row =
           RawFormat{*given, Pattern::mono, storage.bits, storage.packing}.row_bytes();
       const std::size_t stride = bytes / given->height;
-      if (stride > row && stride <= row + 256) consider(*given, storage, stride);
+      if (stride > row && stride <= row + 256) add(*given, stride);
     }
-  }
-  for (const std::size_t rows_in_period : {2, 1}) {
-    for (const Storage& storage : storages) {
+    for (const std::size_t rows_in_period : {2, 1}) {
       const std::size_t stride = evidence.period().value_or(0) / rows_in_period;
       if (const auto size = stride > 0 ? lone_frame(bytes, stride, storage) : std::nullopt)
-        consider(*size, storage, 0);
+        add(*size, 0);
     }
+  }
+  return layouts;
+}
+
+/// The layouts that divide the file exactly, likeliest first.
+std::string suggest(std::uint64_t bytes, std::optional<Size> given,
+                    const RowLengthEvidence& evidence) {
+  std::vector<std::pair<int, std::string>> ranked;
+  for (const auto& [format, options] : layouts_to_try(bytes, given, evidence)) {
+    if (bytes % format.frame_bytes() != 0) continue;
+    const std::string text = fmt::format(
+        "--size {} {}{}", to_string(format.size), options,
+        format.padded_stride > 0 ? fmt::format(" --stride {}", format.padded_stride) : "");
+    const int doubt = (evidence.supports(format.stride()) ? 0 : 4) +
+                      (format.size == given ? 0 : 2) + (bytes == format.frame_bytes() ? 0 : 1);
+    if (std::ranges::count(ranked, text, &std::pair<int, std::string>::second) == 0)
+      ranked.emplace_back(doubt, text);
   }
   constexpr std::size_t most_listed = 6;
   std::ranges::stable_sort(ranked, {}, &std::pair<int, std::string>::first);
@@ -128,8 +135,7 @@ std::unique_ptr<FrameFile> open_headerless(InputFile file, const RawOptions& opt
     if (!is_cut_short(format, bytes, evidence)) {
       throw Error(
           "{}: its {} bytes do not divide into {}-bit frames of {} ({} bytes each). Check --size, "
-          "--bits, "
-          "--packing, --stride and --offset.{}",
+          "--bits, --packing, --stride and --offset.{}",
           file.name(), bytes, format.bits, to_string(format.size), format.frame_bytes(),
           suggest(bytes, options.size, evidence));
     }
