@@ -5,7 +5,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
 add_executable(stereoscope_tests ${sources})
 target_include_directories(stereoscope_tests PRIVATE .)
 target_link_libraries(stereoscope_tests PRIVATE
-  stereoscope_calib stereoscope_view stereoscope_options
+  stereoscope_calib stereoscope_live stereoscope_view stereoscope_options PkgConfig::aravis
   GTest::gmock nlohmann_json::nlohmann_json opencv_calib3d opencv_features2d opencv_imgcodecs
   opencv_imgproc TIFF::TIFF)
 # Unoptimised, the tests compile in half the time, and the work they do is in the libraries.
@@ -14,3 +14,10 @@ target_compile_options(stereoscope_tests PRIVATE -O0)
 set_target_properties(stereoscope_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(stereoscope_tests stereoscope)
 add_test(NAME stereoscope_tests COMMAND stereoscope_tests)
+
+# The tests of the code that runs on several threads, for the tsan preset.
+add_executable(thread_tests EXCLUDE_FROM_ALL
+  capture_test.cpp live_source_test.cpp support/frames.cpp support/main.cpp support/testing.cpp)
+target_include_directories(thread_tests PRIVATE .)
+target_link_libraries(thread_tests PRIVATE
+  stereoscope_live stereoscope_options GTest::gmock nlohmann_json::nlohmann_json)

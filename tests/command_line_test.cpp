@@ -31,11 +31,6 @@ class CommandLine : public testing::Test, public Folder {
     return run_stereoscope(words);
   }
 
-  static json result_of(const Outcome& outcome) {
-    EXPECT_EQ(outcome.status, 0) << outcome.err;
-    return json::parse(outcome.out);
-  }
-
   static void expect_failure(const Outcome& outcome, int status, const std::string& words) {
     EXPECT_EQ(outcome.status, status) << words;
     EXPECT_THAT(outcome.err, AllOf(testing::StartsWith("error: "), HasSubstr(words)));

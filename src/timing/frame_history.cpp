@@ -34,7 +34,10 @@ FrameHistory::Placed FrameHistory::add(const FrameStamp& stamp) {
   Placed placed;
   if (!recent_.empty()) {
     const bool backward = stamp.device_time <= recent_.back().device_time;
-    if (backward && ++backward_run_ < backward_run_of_a_reset) return {Verdict::out_of_order};
+    if (backward && ++backward_run_ < backward_run_of_a_reset) {
+      skip();
+      return {Verdict::out_of_order};
+    }
     const std::optional<std::uint64_t> step = id_step(recent_.back().id, stamp.id);
     placed.restarted = backward || !step;
     if (placed.restarted) {

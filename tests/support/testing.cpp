@@ -5,9 +5,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
+#include <nlohmann/json.hpp>
 #include <sstream>
+#include <thread>
 
 namespace stereoscope::test {
 
@@ -63,6 +66,16 @@ std::string log_of(const std::function<void()>& work) {
   return log;
 }
 
+bool eventually(const std::function<bool()>& condition) {
+  using namespace std::chrono_literals;
+  const auto limit = std::chrono::steady_clock::now() + 40s;
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > limit) return false;
+    std::this_thread::sleep_for(2ms);
+  }
+  return true;
+}
+
 Folder::Folder() {
   std::string name = (fs::temp_directory_path() / "stéréo test XXXXXX").string();
   if (mkdtemp(name.data()) == nullptr) throw Error("cannot make {}", name);
@@ -80,26 +93,43 @@ std::string Folder::write(const std::string& name, const std::string& content) {
   return path(name);
 }
 
-Outcome run(std::vector<std::string> command) {
-  const Folder folder;
+Process::Process(std::vector<std::string> command) {
   std::vector<char*> words;
   words.reserve(command.size() + 1);
   for (std::string& word : command) words.push_back(word.data());
   words.push_back(nullptr);
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, folder.path("out").c_str(),
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, folder_.path("out").c_str(),
                                    O_WRONLY | O_CREAT, S_IRWXU);
-  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, folder.path("err").c_str(),
+  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, folder_.path("err").c_str(),
                                    O_WRONLY | O_CREAT, S_IRWXU);
-  pid_t child = 0;
-  const int failure = posix_spawnp(&child, words[0], &files, nullptr, words.data(), environ);
+  if (posix_spawnp(&id_, words[0], &files, nullptr, words.data(), environ) != 0) id_ = 0;
   posix_spawn_file_actions_destroy(&files);
+}
+
+Process::~Process() {
+  signal(SIGKILL);
+  if (id_ != 0) waitpid(id_, nullptr, 0);
+}
+
+void Process::signal(int number) const {
+  if (id_ != 0) kill(id_, number);
+}
+
+Outcome Process::wait() {
   int status = 0;
-  if (failure != 0 || waitpid(child, &status, 0) != child)
-    return {-1, "", command[0] + " did not start"};
+  if (id_ == 0 || waitpid(std::exchange(id_, 0), &status, 0) < 0)
+    return {-1, "", "it did not start"};
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-          read_file(folder.path("out")), read_file(folder.path("err"))};
+          read_file(folder_.path("out")), read_file(folder_.path("err"))};
+}
+
+Outcome run(std::vector<std::string> command) { return Process(std::move(command)).wait(); }
+
+nlohmann::json result_of(const Outcome& outcome) {
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  return nlohmann::json::parse(outcome.out);
 }
 
 std::string program() {

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <nlohmann/json_fwd.hpp>
 #include <random>
 #include <string>
 #include <vector>
@@ -41,6 +42,9 @@ std::string damaged(std::string content, std::mt19937& random);
 std::string error_of(const std::function<void()>& work);
 std::string log_of(const std::function<void()>& work);
 
+/// Whether the condition comes to hold. The wait is long enough for the slowest machine.
+bool eventually(const std::function<bool()>& condition);
+
 /// A temporary folder, with a space and an accent in its name as people's folders have.
 class Folder : Immovable {
  public:
@@ -63,11 +67,27 @@ struct Outcome {
   std::string err;
 };
 
-/// Runs a program found on PATH, with no shell.
+/// A program found on PATH, started with no shell. It is killed if it is not waited for.
+class Process : Immovable {
+ public:
+  explicit Process(std::vector<std::string> command);
+  ~Process() override;
+
+  void signal(int number) const;
+  Outcome wait();
+
+ private:
+  Folder folder_;
+  int id_ = 0;
+};
+
 Outcome run(std::vector<std::string> command);
 /// The program under test.
 std::string program();
 Outcome run_stereoscope(std::vector<std::string> arguments);
+
+/// What a program that must have succeeded printed.
+nlohmann::json result_of(const Outcome& outcome);
 
 /// Empty if some Python has NumPy.
 std::string python_problem();

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+
+#include "core/error.hpp"
+#include "live/camera.hpp"
+
+namespace stereoscope::test {
+
+/// What a test can do to a camera, and see of it, from any thread.
+struct CameraScript {
+  enum class Fault { none, silent, unplugged, damaged, too_short };
+
+  std::atomic<char> serial;
+  std::atomic<Fault> fault = Fault::none;
+  std::atomic<int> openings = 0;
+  std::atomic<int> calls = 0;
+  std::atomic<double> exposure_us = 0;
+};
+
+/// Every such camera is triggered at the same moments, and fills its frame with the trigger's
+/// number. Its last byte is the camera's serial.
+class ScriptedCamera final : public Camera {
+ public:
+  static constexpr Duration period = std::chrono::milliseconds(20);
+
+  static CameraOpener opener(CameraScript& script) {
+    return [&script] { return std::make_unique<ScriptedCamera>(script); };
+  }
+
+  explicit ScriptedCamera(CameraScript& script) : script_(script), serial_(script.serial) {
+    ++script.calls;
+    if (script.fault == CameraScript::Fault::unplugged) throw Error("unplugged");
+    ++script.openings;
+    script.exposure_us = 1000;
+  }
+
+  CameraState configure(const CameraSettings& settings) override {
+    if (settings.trigger == Trigger::line) throw Error("no trigger line.");
+    if (settings.exposure_us) script_.exposure_us = *settings.exposure_us;
+    const Region region = settings.region.value_or(Region{0, 0, {64, 48}});
+    format_ = {region.size};
+    const std::string name = fmt::format("camera {}", serial_);
+    return {name,    name,      format_, format_.frame_bytes(),
+            "Mono8", {"Mono8"}, region,  script_.exposure_us,
+            {},      50};
+  }
+
+  void start(FramePool& /*pool*/) override {
+    trigger_ = Clock::now().time_since_epoch() / period + 1;
+  }
+  void stop() override {}
+
+  Capture next(FramePool& pool, TimePoint deadline) override {
+    ++script_.calls;
+    const TimePoint due(trigger_ * period);
+    std::this_thread::sleep_until(std::min(due, deadline));
+    if (deadline < due) return {};
+    const std::int64_t trigger = trigger_++;
+    switch (script_.fault) {
+      case CameraScript::Fault::silent: return {};
+      case CameraScript::Fault::unplugged: throw Error("unplugged");
+      case CameraScript::Fault::damaged: return {Capture::Result::damaged};
+      case CameraScript::Fault::too_short: return {Capture::Result::too_short};
+      case CameraScript::Fault::none: break;
+    }
+    BufferLease buffer = pool.try_acquire();
+    if (!buffer) return {Capture::Result::no_buffer};
+    *std::fill_n(buffer.data(), format_.frame_bytes() - 1, static_cast<std::uint8_t>(trigger)) =
+        serial_;
+    return {Capture::Result::frame,
+            {std::move(buffer),
+             0,
+             format_,
+             {static_cast<std::uint64_t>(trigger), due.time_since_epoch(), Clock::now(), true}}};
+  }
+
+  void fire_trigger() override {}
+  [[nodiscard]] std::string remedy_for_damage() const override { return "mend the cable"; }
+
+ private:
+  CameraScript& script_;
+  char serial_;
+  RawFormat format_;
+  std::int64_t trigger_ = 0;
+};
+
+}  // namespace stereoscope::test
