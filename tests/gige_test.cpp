@@ -49,7 +49,8 @@ class GigE : public testing::Test, public Folder {
   static std::string address(std::size_t eye) { return fmt::format("127.0.0.{}", eye + 1); }
 
   static Words on_pair(const std::string& command, const Words& options) {
-    Words words{program(), command, "aravis:127.0.0.1", "aravis:127.0.0.2", "--json"};
+    Words words{"timeout",          "--foreground",     "120",   program(), command,
+                "aravis:127.0.0.1", "aravis:127.0.0.2", "--json"};
     words.insert(words.end(), options.begin(), options.end());
     return words;
   }

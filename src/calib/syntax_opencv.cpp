@@ -92,6 +92,9 @@ void parse_with_opencv(std::string_view text, Document& document) {
   } catch (const cv::Exception& failure) {
     throw Error("{}{}. Correct it, or save the file again with OpenCV's FileStorage.",
                 document.file, describe(failure));
+  } catch (const std::logic_error&) {
+    // As an empty key makes it throw.
+    throw Error("{} is so malformed that OpenCV cannot say where. Save it again.", document.file);
   }
 }
 

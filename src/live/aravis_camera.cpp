@@ -1,4 +1,5 @@
 // GigE Vision and USB3 Vision cameras, which receive straight into the pool's buffers.
+#include <algorithm>
 #include <atomic>
 #include <map>
 
@@ -46,8 +47,13 @@ class AravisCamera final : public Camera {
   void start(FramePool& pool) override {
     stream_.reset(
         features_.call("open a stream", arv_camera_create_stream, ArvStreamCallback{}, nullptr));
-    if (is_gige())
-      g_object_set(stream_.get(), "socket-buffer", ARV_GV_STREAM_SOCKET_BUFFER_AUTO, nullptr);
+    if (is_gige()) {
+      // Aravis's automatic size is one payload, which the packets' overhead already overflows.
+      const auto bytes =
+          static_cast<int>(std::clamp<std::size_t>(4 * state_.buffer_bytes, 4 << 20, 256 << 20));
+      g_object_set(stream_.get(), "socket-buffer", ARV_GV_STREAM_SOCKET_BUFFER_FIXED,
+                   "socket-buffer-size", bytes, nullptr);
+    }
     refill(pool);
     features_.call("start", arv_camera_start_acquisition);
   }

@@ -1,6 +1,7 @@
 foreach(name calibration frames names)
   add_executable(fuzz_${name} ${name}.cpp)
-  target_link_libraries(fuzz_${name} PRIVATE stereoscope_calib stereoscope_capture stereoscope_options)
+  target_link_libraries(fuzz_${name} PRIVATE
+    stereoscope_calib stereoscope_capture stereoscope_options opencv_core)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endforeach()
 add_custom_target(fuzzers DEPENDS fuzz_calibration fuzz_frames fuzz_names)
