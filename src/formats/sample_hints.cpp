@@ -22,6 +22,18 @@ bool looks_like_mosaic(const RawView& frame) {
   return near > 1.05 * far;
 }
 
+bool looks_like_words(const RawView& frame) {
+  // Four bytes on is the same half of the same colour.
+  constexpr std::size_t step = 4;
+  std::array<double, 2> roughness{};
+  for (int y = 0; y < frame.format.size.height; ++y) {
+    const std::uint8_t* row = frame.row(y);
+    for (std::size_t i = step; i < frame.format.row_bytes(); ++i) roughness.at(i % 2) += std::abs(row[i] - row[i - step]);
+  }
+  const auto [smooth, noisy] = std::minmax(roughness[0], roughness[1]);
+  return noisy > 6 * smooth && noisy > 4 * static_cast<double>(frame.format.size.area());
+}
+
 int largest_sample(const RawView& frame) {
   int largest = 0;
   for (int y = 0; y < frame.format.size.height; ++y) {

@@ -7,6 +7,8 @@ namespace stereoscope {
 
 /// For three channels, this looks at green.
 bool looks_like_mosaic(const RawView& frame);
+/// Whether an 8-bit frame's bytes alternate between noisy and smooth, as the halves of words do.
+bool looks_like_words(const RawView& frame);
 int largest_sample(const RawView& frame);
 bool has_equal_channels(const RawView& colour_frame);
 

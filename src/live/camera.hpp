@@ -24,7 +24,7 @@ class Camera : Immovable {
   /// The most buffers of the pool that it holds.
   static constexpr std::size_t most_buffers = 4;
 
-  /// While it streams, only exposure, gain and frame rate are applied.
+  /// While it streams, only exposure and gain may differ from before.
   virtual CameraState configure(const CameraSettings& settings) = 0;
   virtual void start(FramePool& pool) = 0;
   /// Gives back every buffer. Never throws.

@@ -204,7 +204,7 @@ std::vector<FoundCamera> find_v4l2_cameras() {
     FoundCamera camera{node};
     std::error_code ignored;
     for (const std::string& stable : video_nodes("/dev/v4l/by-path")) {
-      if (fs::equivalent(stable, node, ignored)) camera.source = stable;
+      if (fs::canonical(stable, ignored) == node) camera.source = stable;
     }
     try {
       const Device device(node);
