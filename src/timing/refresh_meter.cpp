@@ -50,15 +50,11 @@ void RefreshMeter::conclude_probe() {
     (is_delayed(frame) ? delayed : prompt).push_back(probe_[frame] - probe_[frame - 1]);
   }
   const Duration typical = median(prompt);
-  const auto on_grid = [&](Duration interval) {
-    const std::int64_t periods = std::max<std::int64_t>(1, whole_periods(interval, typical));
-    return std::chrono::abs(interval - periods * typical) < probe_delay() / 3;
-  };
-  const auto mostly_on_grid = [&](const std::vector<Duration>& intervals) {
-    return 3 * static_cast<std::size_t>(std::ranges::count_if(intervals, on_grid)) >=
-           2 * intervals.size();
-  };
-  if (typical > probe_delay() * 3 / 2 && mostly_on_grid(prompt) && mostly_on_grid(delayed)) {
+  // Medians, as a compositor's or a busy host's single intervals stray by more than the delay.
+  const Duration held_back = median(delayed);
+  const Duration passed_on =
+      held_back - std::max<std::int64_t>(1, whole_periods(held_back, typical)) * typical;
+  if (typical > probe_delay() * 3 / 2 && std::chrono::abs(passed_on) < probe_delay() / 2) {
     std::int64_t periods = 0;
     for (const Duration interval : prompt) periods += whole_periods(interval, typical);
     for (const Duration interval : delayed) periods += whole_periods(interval, typical);
