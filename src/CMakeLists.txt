@@ -2,7 +2,7 @@
 
 stereoscope_module(core
   SOURCES files.cpp frame_pool.cpp log.cpp npy.cpp orientation.cpp pixel_format.cpp raw_format.cpp
-          remap_table.cpp size.cpp text.cpp
+          remap_table.cpp saved_text.cpp size.cpp text.cpp
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE spdlog::spdlog)
 

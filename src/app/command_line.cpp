@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/log.hpp"
+#include "core/saved_text.hpp"
 #include "core/text.hpp"
 #include "view/actions.hpp"
 
@@ -70,11 +71,9 @@ void apply(const Registered& entry) {
 /// Adds a config file's settings to those that the command line left out.
 void read_config(CLI::App& app, const std::string& path) {
   constexpr std::size_t longest = 1 << 20;
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  std::string text = InputFile(path).read_some(0, longest);
-  if (text.size() == longest || contains(text, {"\0", 1}))
-    throw Error("{} is not a TOML file in UTF-8. Check --config.", path);
-  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+  const InputFile file(path);
+  const std::string text = tidy_text(file.read_some(0, longest));
+  if (file.size() > longest || contains(text, {"\0", 1})) throw Error("{} is not a TOML file. Check --config.", path);
   std::istringstream stream(text);
   std::vector<const CLI::Option*> from_file;
   for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(stream)) {
