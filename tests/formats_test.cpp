@@ -89,7 +89,10 @@ TEST_F(Formats, AWrongSizeIsRefusedWithTheLayoutsThatFit) {
 
 TEST_F(Formats, WordsAreNotTakenForTwiceAsManyFramesOfBytes) {
   std::mt19937 random(7);
-  const std::string file = write("deep_64x48.raw", Samples::of({{64, 48}, Pattern::mono, 14}, [&](int x, int /*y*/) { return 3000 + 20 * x + static_cast<int>(random() % 200); }).bytes());
+  const std::string file =
+      write("deep_64x48.raw", Samples::of({{64, 48}, Pattern::mono, 14}, [&](int x, int /*y*/) {
+                                return 3000 + 20 * x + static_cast<int>(random() % 200);
+                              }).bytes());
   EXPECT_THAT(error_of([&] { Sequence(file, {}); }), HasSubstr("Give --bits 10 to 16"));
   EXPECT_EQ(Sequence(file, {.bits = 14}).count(), 1);
   const std::string bytes = write("noise_64x48.raw", Samples::noise({{64, 48}}).bytes());

@@ -73,7 +73,8 @@ void read_config(CLI::App& app, const std::string& path) {
   constexpr std::size_t longest = 1 << 20;
   const InputFile file(path);
   const std::string text = tidy_text(file.read_some(0, longest));
-  if (file.size() > longest || contains(text, {"\0", 1})) throw Error("{} is not a TOML file. Check --config.", path);
+  if (file.size() > longest || contains(text, {"\0", 1}))
+    throw Error("{} is not a TOML file. Check --config.", path);
   std::istringstream stream(text);
   std::vector<const CLI::Option*> from_file;
   for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(stream)) {

@@ -54,8 +54,11 @@ void parse_yaml_or_json(std::string_view text, Document& document) {
   } catch (const YAML::DeepRecursion&) {
     refuse_nesting(document);
   } catch (const YAML::Exception& failure) {
-    throw Error("{}, line {}: this is not valid YAML or JSON ({}). {}.", document.file, failure.mark.line + 1, failure.msg,
- contains(text, "\n\t") && !trim(text).starts_with('{') ? "Indent it with spaces, not tabs" : "Correct it there or just above");
+    throw Error("{}, line {}: this is not valid YAML or JSON ({}). {}.", document.file,
+                failure.mark.line + 1, failure.msg,
+                contains(text, "\n\t") && !trim(text).starts_with('{')
+                    ? "Indent it with spaces, not tabs"
+                    : "Correct it there or just above");
   }
 }
 

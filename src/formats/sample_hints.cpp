@@ -28,7 +28,8 @@ bool looks_like_words(const RawView& frame) {
   std::array<double, 2> roughness{};
   for (int y = 0; y < frame.format.size.height; ++y) {
     const std::uint8_t* row = frame.row(y);
-    for (std::size_t i = step; i < frame.format.row_bytes(); ++i) roughness.at(i % 2) += std::abs(row[i] - row[i - step]);
+    for (std::size_t i = step; i < frame.format.row_bytes(); ++i)
+      roughness.at(i % 2) += std::abs(row[i] - row[i - step]);
   }
   const auto [smooth, noisy] = std::minmax(roughness[0], roughness[1]);
   return noisy > 6 * smooth && noisy > 4 * static_cast<double>(frame.format.size.area());

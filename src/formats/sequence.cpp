@@ -71,7 +71,8 @@ void log_assumptions(const RawOptions& given, const RawOptions& named, const Raw
     assumed.emplace_back(name_of(format.packing));
   if (!given.pattern && named.pattern == format.pattern)
     assumed.emplace_back(name_of(format.pattern));
-  if (headerless && !given.bits && !named.bits) log::info("{}: assuming {} bits; --bits gives another depth", file.string(), format.bits);
+  if (headerless && !given.bits && !named.bits)
+    log::info("{}: assuming {} bits; --bits gives another depth", file.string(), format.bits);
   if (!assumed.empty())
     log::info("{}: assuming {} from its name", file.string(), join(assumed, ", "));
 }
@@ -119,7 +120,10 @@ void Sequence::settle_format(const RawOptions& given, const RawOptions& named) {
   const RawView frame{first.data(), format_};
   hint_at_depth(frame, options_.bits.has_value(), name_);
   if (headerless && !options_.bits && format_.bits == 8 && looks_like_words(frame)) {
-    throw Error("{} does not say its depth, and its bytes look like 16-bit words. Give --bits 10 to 16, or --bits 8 if they are not.", name_);
+    throw Error(
+        "{} does not say its depth, and its bytes look like 16-bit words. Give --bits 10 to 16, or "
+        "--bits 8 if they are not.",
+        name_);
   }
 
   const bool one_channel = stored_.pattern != Pattern::rgb || has_equal_channels(frame);
