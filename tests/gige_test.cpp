@@ -189,6 +189,15 @@ TEST_F(GigE, TheWindowChangesSettingsMarksALostEyeAndStillQuits) {
   EXPECT_GT(band[2], band[1] + 120);
 }
 
+TEST_F(GigE, CtrlCWithALostCameraStillGivesTheResult) {
+  power_on_both();
+  Process exporting(on_pair("export", {"--size", "64x48", "-o", path("out")}));
+  ASSERT_TRUE(eventually([&] { return std::filesystem::exists(path("out/right_000002.png")); }));
+  power_off(1);
+  exporting.signal(SIGINT);
+  EXPECT_GE(result_of(exporting.wait()).at("pairs_written"), 3);
+}
+
 /// Orange, as a sensor of the camera's pattern sees it; the built-in pattern is mislabelled.
 void fill_orange(ArvBuffer* buffer, void* /*data*/, guint32 /*exposure*/, guint32 /*gain*/,
                  ArvPixelFormat format) {

@@ -116,10 +116,10 @@ TEST_F(Live, DamagedFramesAreCountedAndTheirCauseIsNamed) {
 }
 
 TEST_F(Live, ARefusedChangeIsUndoneOnBothEyes) {
-  const CameraSettings before = cameras_.settings();
-  cameras_.change({.exposure_us = 9000, .trigger = Trigger::line});
-  EXPECT_TRUE(eventually([&] { return cameras_.settings() == before; }));
-  next_pair();
+  cameras_.change(
+      {.exposure_us = 9000, .region = Region{0, 0, {16, 16}}, .trigger = Trigger::line});
+  EXPECT_TRUE(eventually([&] { return cameras_.settings().trigger == Trigger::free; }));
+  EXPECT_EQ(next_pair().eyes[0].format.size, (Size{64, 48}));
   EXPECT_EQ(left_.exposure_us, 2500);
 }
 

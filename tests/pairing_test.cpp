@@ -179,6 +179,29 @@ TEST(Tolerance, SaysWhyNothingPairsJustBeyondIt) {
   EXPECT_EQ(lenient.pairer().problem(), "");
 }
 
+TEST(TriggerLine, ALostFrameIsNotMadeUpByTheNextTrigger) {
+  Pairer pairer(2, {});
+  const auto pairs = [&](std::size_t eye, std::uint64_t id, Duration time) {
+    return pairer.add(eye, {{}, 0, {}, {id, time, origin + time}}).has_value();
+  };
+  for (std::uint64_t id = 1; id <= 4; ++id) {
+    EXPECT_FALSE(pairs(0, id, id * 10s));
+    EXPECT_TRUE(pairs(1, id, id * 10s));
+  }
+  EXPECT_FALSE(pairs(1, 5, 50s));
+  EXPECT_FALSE(pairs(0, 6, 52s));
+  EXPECT_TRUE(pairs(1, 6, 52s));
+}
+
+TEST(ClockMap, ForgetsAnOffsetThatALongSilenceHasOutdated) {
+  ClockMap clock;
+  const auto error_at = [&](Duration time) {
+    return clock.add(time - time / 20'000, origin + time) - (origin + time);
+  };
+  for (Duration time{}; time < 5s; time += period_of(30)) error_at(time);
+  EXPECT_LT(std::chrono::abs(error_at(600s)), 1ms);
+}
+
 TEST(OldFrames, AreCountedAndNeverPassedOn) {
   Pairer pairer(1, {});
   const auto passes = [&](std::uint64_t id, Duration time) {

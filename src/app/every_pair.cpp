@@ -3,10 +3,13 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "app/interrupt.hpp"
+
 namespace stereoscope {
 
-void for_every_pair(FrameSource& source, FramePool& pool, const std::stop_token& stop,
-                    const std::function<void(const FramePair&)>& visit) {
+bool for_every_pair(FrameSource& source, FramePool& pool, const std::stop_token& stop,
+                    const std::function<void(const FramePair&)>& visit,
+                    const std::function<void()>& conclude) {
   std::mutex mutex;
   std::condition_variable_any news;
   const RunningSource running(source, pool, [&] {
@@ -18,11 +21,14 @@ void for_every_pair(FrameSource& source, FramePool& pool, const std::stop_token&
       visit(*pair);
       continue;
     }
-    if (source.reshaped()) return;
+    if (source.reshaped()) return false;
     std::unique_lock lock(mutex);
     news.wait_for(lock, stop, std::chrono::milliseconds(100),
                   [&] { return source.has_pair() || source.finished(); });
   }
+  conclude();
+  hurry_exit();
+  return true;
 }
 
 }  // namespace stereoscope

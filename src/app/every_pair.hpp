@@ -7,9 +7,11 @@
 
 namespace stereoscope {
 
-/// Starts a source and visits its pairs in order, until it ends, changes shape or `stop` is
-/// requested. The source is stopped when this returns or throws.
-void for_every_pair(FrameSource& source, FramePool& pool, const std::stop_token& stop,
-                    const std::function<void(const FramePair&)>& visit);
+/// Starts a source and visits its pairs in order. When it ends or `stop` is requested, calls
+/// `conclude`, which must finish the command: the process may end while the source is being
+/// stopped. Gives false instead if the source changed shape.
+bool for_every_pair(FrameSource& source, FramePool& pool, const std::stop_token& stop,
+                    const std::function<void(const FramePair&)>& visit,
+                    const std::function<void()>& conclude);
 
 }  // namespace stereoscope

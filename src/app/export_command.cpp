@@ -100,28 +100,28 @@ void run_export(const Options& options, const std::stop_token& stop) {
     pipeline.settle();
     progress->show(++written);
   };
-  for_every_pair(source, pipeline.pool(), stop, save);
-  while (!stop.stop_requested() && !source.finished()) {
-    pipeline.reshape(with_context(input.pipeline_setup(input.calibration())));
-    for_every_pair(source, pipeline.pool(), stop, save);
-  }
-  writers.wait_until_at_most(0);
-  progress.reset();
+  const auto conclude = [&] {
+    writers.wait_until_at_most(0);
+    progress.reset();
 
-  report.write(source, {{"pairs_written", written}, {"folder", options.output.string()}});
-  if (const std::uint64_t lost = source.counters().drops["superseded"]; lost > 0) {
-    log::warn(
-        "{} pairs came faster than they could be saved, and their numbers are missing. Lower "
-        "--fps.",
-        lost);
+    report.write(source, {{"pairs_written", written}, {"folder", options.output.string()}});
+    if (const std::uint64_t lost = source.counters().drops["superseded"]; lost > 0) {
+      log::warn(
+          "{} pairs came faster than they could be saved, and their numbers are missing. Lower "
+          "--fps.",
+          lost);
+    }
+    if (stop.stop_requested() && total > 0)
+      throw Error("interrupted after {} of {} pairs, which are in {}.", written, total,
+                  options.output.string());
+    log::info("wrote {} {} {}{} to {}", written,
+              pipeline.mode().rectify ? "rectified" : "unrectified",
+              pipeline.eyes() == max_eyes ? "pair" : "frame", written == 1 ? "" : "s",
+              options.output.string());
+  };
+  while (!for_every_pair(source, pipeline.pool(), stop, save, conclude)) {
+    pipeline.reshape(with_context(input.pipeline_setup(input.calibration())));
   }
-  if (stop.stop_requested() && total > 0)
-    throw Error("interrupted after {} of {} pairs, which are in {}.", written, total,
-                options.output.string());
-  log::info("wrote {} {} {}{} to {}", written,
-            pipeline.mode().rectify ? "rectified" : "unrectified",
-            pipeline.eyes() == max_eyes ? "pair" : "frame", written == 1 ? "" : "s",
-            options.output.string());
 }
 
 }  // namespace stereoscope

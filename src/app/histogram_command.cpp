@@ -67,23 +67,26 @@ void run_histogram(const Options& options, const std::stop_token& stop) {
   FrameSource& source = input.source();
   const std::unique_ptr<Backend> backend = make_backend(counting_engine(options.mode), nullptr);
   HistogramPrinter printer(options.json);
+  const auto conclude = [&] {
+    printer.finish();
+    if (stop.stop_requested() && source.cameras() == nullptr)
+      throw Error("interrupted before the last frame.");
+  };
   // Once for each shape that the source takes.
-  while (!stop.stop_requested() && !source.finished()) {
+  for (bool concluded = false; !concluded;) {
     const SourceInfo info = source.info();
     FramePool pool(info.buffer_bytes, info.buffers, backend->allocator());
     std::vector<std::unique_ptr<HistogramQueue>> queues;
     for (const EyeInfo& eye : info.eyes)
       queues.push_back(backend->make_histograms(queues.size(), eye.format));
-    for_every_pair(source, pool, stop, [&](const FramePair& pair) {
+    const auto count = [&](const FramePair& pair) {
       for (std::size_t eye = 0; eye < queues.size(); ++eye)
         queues[eye]->submit(pair.eyes.at(eye).view());
       for (std::size_t eye = 0; eye < queues.size(); ++eye)
         printer.add(pair.index, eye, queues[eye]->wait());
-    });
+    };
+    concluded = for_every_pair(source, pool, stop, count, conclude);
   }
-  printer.finish();
-  if (stop.stop_requested() && source.cameras() == nullptr)
-    throw Error("interrupted before the last frame.");
 }
 
 }  // namespace stereoscope

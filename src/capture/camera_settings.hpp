@@ -44,9 +44,8 @@ struct CameraSettings {
 
 /// What a camera says of itself, read back after each change. What it lacks is empty.
 struct CameraState {
-  std::string name;      ///< For people.
-  std::string identity;  ///< The same whenever this camera is opened, and no other's.
-  RawFormat format;      ///< Of the frames that it delivers.
+  std::string name;  ///< For people.
+  RawFormat format;  ///< Of the frames that it delivers.
   std::size_t buffer_bytes = 0;
   std::string pixel_format;
   std::vector<std::string> pixel_formats;  ///< Those that it has and we can show.

@@ -61,8 +61,11 @@ class Features {
 
   /// Pixel format, region and trigger, which a camera accepts only while it is stopped.
   void apply_layout(const CameraSettings& settings) const;
+  void apply_rate(const CameraSettings& settings) const;
   void apply_exposure(const CameraSettings& settings) const;
   void apply(const Feature& feature) const;
+  /// Vendor, model and serial number; or its address, if it has no serial number.
+  [[nodiscard]] std::string identity() const;
   [[nodiscard]] CameraState read_state(const CameraSettings& settings) const;
   [[nodiscard]] std::vector<std::string> pixel_formats() const;
 
@@ -70,6 +73,10 @@ class Features {
   void check(const Failure& failure, std::string_view doing) const;
   [[nodiscard]] bool has(const char* feature) const;
   [[nodiscard]] ArvGcFeatureNode* node(const std::string& feature) const;
+  using ReadBounds = void (*)(ArvCamera*, double*, double*, GError**);
+  using Write = void (*)(ArvCamera*, double, GError**);
+  void set_within_bounds(std::string_view what, ReadBounds read_bounds, Write write,
+                         double value) const;
   void apply_trigger(Trigger trigger) const;
   [[nodiscard]] Trigger read_trigger() const;
 

@@ -33,11 +33,18 @@ class AravisCamera final : public Camera {
 
   ~AravisCamera() override { stop(); }
 
+  [[nodiscard]] std::string identity() const override { return features_.identity(); }
+
   CameraState configure(const CameraSettings& settings) override {
-    if (!stream_) features_.apply_layout(settings);
-    features_.apply_exposure(settings);
-    for (const Feature& feature : settings.features) {
-      if (!stream_) features_.apply(feature);
+    if (stream_) {
+      features_.apply_exposure(settings);
+    } else {
+      features_.apply_layout(settings);
+      // The rate limits the exposure, and the exposure and other features limit the rate.
+      features_.apply_rate(settings);
+      features_.apply_exposure(settings);
+      for (const Feature& feature : settings.features) features_.apply(feature);
+      features_.apply_rate(settings);
     }
     state_ = features_.read_state(settings);
     pixel_code_ = features_.call("read its pixel format", arv_camera_get_pixel_format);

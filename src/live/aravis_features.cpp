@@ -91,20 +91,23 @@ Trigger Features::read_trigger() const {
              : Trigger::line;
 }
 
-void Features::apply_exposure(const CameraSettings& settings) const {
-  const auto set_within_bounds = [&](std::string_view what, auto read_bounds, auto write,
-                                     double value) {
-    double least = 0;
-    double most = 0;
-    call(fmt::format("read the range of its {}", what), read_bounds, &least, &most);
-    call(fmt::format("set its {}", what), write,
-         least < most ? std::clamp(value, least, most) : value);
-  };
+void Features::set_within_bounds(std::string_view what, ReadBounds read_bounds, Write write,
+                                 double value) const {
+  double least = 0;
+  double most = 0;
+  call(fmt::format("read the range of its {}", what), read_bounds, &least, &most);
+  call(fmt::format("set its {}", what), write,
+       least < most ? std::clamp(value, least, most) : value);
+}
+
+void Features::apply_rate(const CameraSettings& settings) const {
   // Setting a frame rate switches triggers off.
-  if (settings.fps && read_trigger() == Trigger::free) {
-    set_within_bounds("frame rate", arv_camera_get_frame_rate_bounds, arv_camera_set_frame_rate,
-                      *settings.fps);
-  }
+  if (!settings.fps || read_trigger() != Trigger::free) return;
+  set_within_bounds("frame rate", arv_camera_get_frame_rate_bounds, arv_camera_set_frame_rate,
+                    *settings.fps);
+}
+
+void Features::apply_exposure(const CameraSettings& settings) const {
   if (settings.exposure_us) {
     if (has("ExposureAuto"))
       call("end automatic exposure", arv_camera_set_exposure_time_auto, ARV_AUTO_OFF);
@@ -139,17 +142,18 @@ void Features::apply(const Feature& feature) const {
        require(parse_number<gint64>(feature.value), "a whole number"));
 }
 
-CameraState Features::read_state(const CameraSettings& settings) const {
-  CameraState state;
+std::string Features::identity() const {
   const auto read_text = [&](const char* feature) {
     return has(feature) ? text_of(call("say what it is", arv_camera_get_string, feature)) : "";
   };
   const std::string serial =
-      has("DeviceSerialNumber") ? read_text("DeviceSerialNumber") : read_text("DeviceID");
-  state.name =
-      fmt::format("{} {} {}", read_text("DeviceVendorName"), read_text("DeviceModelName"), serial);
-  state.identity = serial.empty() ? name_ : state.name;
+      read_text(has("DeviceSerialNumber") ? "DeviceSerialNumber" : "DeviceID");
+  return fmt::format("{} {} {}", read_text("DeviceVendorName"), read_text("DeviceModelName"),
+                     serial.empty() ? name_ : serial);
+}
 
+CameraState Features::read_state(const CameraSettings& settings) const {
+  CameraState state{identity()};
   Region& region = state.region;
   call("read its region", arv_camera_get_region, &region.x, &region.y, &region.size.width,
        &region.size.height);

@@ -24,6 +24,8 @@ class Camera : Immovable {
   /// The most buffers of the pool that it holds.
   static constexpr std::size_t most_buffers = 4;
 
+  /// The same whenever this camera is opened, and no other's.
+  [[nodiscard]] virtual std::string identity() const = 0;
   /// While it streams, only exposure and gain may differ from before.
   virtual CameraState configure(const CameraSettings& settings) = 0;
   virtual void start(FramePool& pool) = 0;

@@ -25,6 +25,19 @@ bool needs_restart(CameraSettings from, const CameraSettings& to) {
   return from != to;
 }
 
+/// Settings that undo a change, part of which may have been made. Leaving a field empty would not.
+CameraSettings undoing(const CameraSettings& change, CameraSettings before,
+                       const CameraState& state) {
+  if (change.exposure_us && !before.exposure_us) before.exposure_us = state.exposure_us;
+  if (change.gain && !before.gain) before.gain = state.gain;
+  if (change.fps && !before.fps) before.fps = state.fps;
+  if (change.region && !before.region) before.region = state.region;
+  if (change.trigger && !before.trigger) before.trigger = state.trigger;
+  if (!change.pixel_format.empty() && before.pixel_format.empty())
+    before.pixel_format = state.pixel_format;
+  return before;
+}
+
 /// The same moments for every camera, so that software triggers fall together.
 TimePoint next_multiple(Duration period) {
   return TimePoint((Clock::now().time_since_epoch() / period + 1) * period);
@@ -44,7 +57,11 @@ bool falls_short(const CameraSettings& asked, const CameraState& state) {
 }  // namespace
 
 CameraKeeper::CameraKeeper(std::string label, CameraOpener open, const CameraSettings& settings)
-    : label_(std::move(label)), open_(std::move(open)), camera_(open_()), wanted_(settings) {
+    : label_(std::move(label)),
+      open_(std::move(open)),
+      camera_(open_()),
+      identity_(camera_->identity()),
+      wanted_(settings) {
   configure(settings);
 }
 
@@ -58,7 +75,7 @@ void CameraKeeper::keep(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     try {
       if (!camera_) reopen();
-      if (changing()) apply_change();
+      if (!settled()) apply_change();
       if (!streaming_ && state_.buffer_bytes > pool_.load()->buffer_bytes()) {
         // Its frames have outgrown the pool, whose owner will start it again with another.
         std::unique_lock lock(mutex_);
@@ -85,9 +102,9 @@ void CameraKeeper::keep(const std::stop_token& stop) {
 void CameraKeeper::reopen() {
   camera_ = open_();
   // Before it is given any setting: addresses and device numbers get swapped.
-  if (const CameraState found = camera_->configure({}); found.identity != state_.identity) {
+  if (const std::string found = camera_->identity(); found != identity_) {
     throw Error("{} answers in place of {}. Connect that again, or start anew to use this one.",
-                found.name, state_.name);
+                found, identity_);
   }
   configure(applied_);
   ++reopenings_;
@@ -104,8 +121,9 @@ void CameraKeeper::apply_change() {
     configure(settings);
   } catch (const Error& refusal) {
     log::warn("{}: {} Going back to the settings before.", label_, refusal.what());
-    listener_.on_refusal(applied_);
-    configure(applied_);
+    const CameraSettings before = undoing(settings, applied_, state_);
+    listener_.on_refusal(before);
+    configure(before);
   }
   lock.lock();
   changing_ = wanted_ != applied_;
@@ -196,9 +214,9 @@ CameraState CameraKeeper::state() const {
   return state_;
 }
 
-bool CameraKeeper::changing() const {
+bool CameraKeeper::settled() const {
   const std::scoped_lock lock(mutex_);
-  return changing_ && !lost_;
+  return !changing_ && !lost_;
 }
 
 std::string CameraKeeper::problem() const {

@@ -34,8 +34,9 @@ class CameraKeeper : Immovable {
   void change(const CameraSettings& settings);
 
   [[nodiscard]] CameraState state() const;
-  /// Whether a change is still on its way to a camera that is there.
-  [[nodiscard]] bool changing() const;
+  /// Whether the camera is there, and has every change.
+  [[nodiscard]] bool settled() const;
+  [[nodiscard]] const std::string& identity() const { return identity_; }
   /// Why the camera is lost, or its frames useless; empty if neither.
   [[nodiscard]] std::string problem() const;
   [[nodiscard]] std::uint64_t reopenings() const { return reopenings_; }
@@ -58,6 +59,7 @@ class CameraKeeper : Immovable {
 
   // For the camera's thread alone.
   std::unique_ptr<Camera> camera_;
+  const std::string identity_;
   CameraSettings applied_;
   bool streaming_ = false;
   std::optional<Duration> period_;

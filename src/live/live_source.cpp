@@ -31,7 +31,7 @@ LiveSource::LiveSource(const std::vector<CameraOpener>& openers, LiveOptions opt
         openers.size() > 1 ? fmt::format("{} camera", eye_name(keepers_.size())) : "camera", opener,
         options_.settings);
   }
-  if (keepers_.size() > 1 && keepers_[0].state().identity == keepers_[1].state().identity) {
+  if (keepers_.size() > 1 && keepers_[0].identity() == keepers_[1].identity()) {
     throw Error("both sources are {}. Name two cameras, or one with --split.",
                 keepers_[0].state().name);
   }
@@ -63,7 +63,8 @@ SourceInfo LiveSource::info() const {
 }
 
 bool LiveSource::reshaped() const {
-  if (std::ranges::any_of(keepers_, &CameraKeeper::changing)) return false;
+  // Stopping a lost camera would block, and until it is back there is nothing to show.
+  if (!std::ranges::all_of(keepers_, &CameraKeeper::settled)) return false;
   const SourceInfo now = info();
   const auto alike = [](const EyeInfo& a, const EyeInfo& b) {
     return a.format == b.format && a.origin == b.origin;

@@ -77,6 +77,8 @@ class V4l2Camera final : public Camera {
   explicit V4l2Camera(Device device) : device_(std::move(device)) {}
   ~V4l2Camera() override { stop(); }
 
+  [[nodiscard]] std::string identity() const override { return device_.identity(); }
+
   CameraState configure(const CameraSettings& settings) override {
     const bool stopped = mappings_.empty();
     if (stopped) device_.apply_layout(settings);
@@ -139,13 +141,21 @@ class V4l2Camera final : public Camera {
   }
 
  private:
+  /// Whether converting has fallen behind the camera, and a newer frame is waiting.
+  [[nodiscard]] bool lags(const FrameStamp& stamp) const {
+    pollfd watched{device_.descriptor(), POLLIN};
+    return v4l2::is_converted(state_.pixel_format) && stamp.on_host_clock && state_.fps &&
+           stamp.arrival.time_since_epoch() - stamp.device_time > period_of(*state_.fps) * 5 / 2 &&
+           poll(&watched, 1, 0) > 0;
+  }
+
   Capture take(const Slot& slot, FramePool& pool) const {
     const FrameStamp stamp = stamp_of(slot.buffer);
     const std::span<const std::uint8_t> bytes = mappings_.at(slot.buffer.index).used(slot);
     const bool compressed = state_.pixel_format == "MJPG" || state_.pixel_format == "JPEG";
     if ((slot.buffer.flags & V4L2_BUF_FLAG_ERROR) != 0) return {Capture::Result::damaged};
     if (!compressed && bytes.size() < stored_.used_bytes()) return {Capture::Result::too_short};
-    BufferLease lease = pool.try_acquire();
+    BufferLease lease = lags(stamp) ? BufferLease() : pool.try_acquire();
     if (!lease) return {Capture::Result::no_buffer};
     if (!v4l2::is_converted(state_.pixel_format)) {
       std::copy_n(bytes.begin(), stored_.used_bytes(), lease.data());
@@ -174,26 +184,26 @@ std::vector<std::string> video_nodes(const fs::path& folder) {
 }
 
 /// A camera that is plugged in again may get another number, and its old one another camera.
-Device reopen(const std::string& path, const std::string& name) {
+Device reopen(const std::string& path, const std::string& identity) {
   std::vector<std::string> candidates{path};
   if (path.starts_with("/dev/video"))
     std::ranges::copy(video_nodes("/dev"), std::back_inserter(candidates));
   for (const std::string& candidate : candidates) {
     try {
-      if (Device device(candidate); device.name() == name) return device;
+      if (Device device(candidate); device.identity() == identity) return device;
     } catch (const Error& failure) {
       log::write(log::Level::debug, failure.what());
     }
   }
-  throw Error("{} is gone. Plug it into the same port again.", name);
+  throw Error("{} is gone. Plug it into the same port again.", identity);
 }
 
 }  // namespace
 
 CameraOpener v4l2_opener(const std::string& path) {
-  return [path, name = std::string()]() mutable {
-    Device device = name.empty() ? Device(path) : reopen(path, name);
-    name = device.name();
+  return [path, identity = std::string()]() mutable {
+    Device device = identity.empty() ? Device(path) : reopen(path, identity);
+    identity = device.identity();
     return std::make_unique<V4l2Camera>(std::move(device));
   };
 }

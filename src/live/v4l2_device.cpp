@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
+#include <filesystem>
+#include <fstream>
 #include <system_error>
 
 #include "core/error.hpp"
@@ -15,6 +17,8 @@
 
 namespace stereoscope::v4l2 {
 namespace {
+
+namespace fs = std::filesystem;
 
 constexpr double exposure_unit_us = 100;
 
@@ -66,6 +70,16 @@ Device::Device(std::string path)
   name_ = fmt::format("{} on {}", as_text(about.card), as_text(about.bus_info));
 }
 
+std::string Device::identity() const {
+  // The two sensors of one module can share a name and a port.
+  std::error_code ignored;
+  const fs::path node = "/sys/class/video4linux" / fs::canonical(path_, ignored).filename();
+  int index = 0;
+  std::ifstream(node / "index") >> index;
+  return fmt::format("{} ({}, node {})", name_,
+                     fs::canonical(node / "device", ignored).filename().string(), index);
+}
+
 bool Device::try_call(unsigned long request, void* argument) const {
   while (ioctl(descriptor(), request, argument) != 0) {
     if (errno != EINTR) return false;
@@ -93,10 +107,10 @@ std::vector<std::string> Device::pixel_formats() const {
 }
 
 void Device::apply_layout(const CameraSettings& settings) const {
-  if (settings.trigger.value_or(Trigger::free) != Trigger::free) {
+  if (settings.trigger == Trigger::software) {
     throw Error(
-        "{}: V4L2 has no common trigger. Leave out --trigger, and give the driver's own control "
-        "with --set.",
+        "{}: V4L2 has no software trigger. For a wired one, give --trigger line, and the driver's "
+        "own control with --set.",
         path_);
   }
   v4l2_format format{.type = type_};
@@ -173,7 +187,9 @@ CameraState Device::read_state(const CameraSettings& settings) const {
   v4l2_format format{.type = type_};
   call(VIDIOC_G_FMT, &format, "read its format");
   const v4l2_pix_format& pixels = format.fmt.pix;
-  CameraState state{.name = name_, .identity = name_, .pixel_formats = pixel_formats()};
+  CameraState state{.name = name_,
+                    .pixel_formats = pixel_formats(),
+                    .trigger = settings.trigger.value_or(Trigger::free)};
   state.pixel_format =
       choose_pixel_format(fourcc_name(pixels.pixelformat), state.pixel_formats, path_);
   const PixelFormat stored =
@@ -190,7 +206,7 @@ CameraState Device::read_state(const CameraSettings& settings) const {
   }
   if (v4l2_streamparm rate{.type = type_}; try_call(VIDIOC_G_PARM, &rate)) {
     const v4l2_fract period = rate.parm.capture.timeperframe;
-    if (period.numerator > 0 && period.denominator > 0)
+    if (period.numerator > 0 && period.denominator > 0 && state.trigger == Trigger::free)
       state.fps = static_cast<double>(period.denominator) / period.numerator;
   }
   const auto value_of = [&](std::initializer_list<std::uint32_t> ids,

@@ -21,6 +21,7 @@ class Device {
   [[nodiscard]] int descriptor() const { return descriptor_.get() - 1; }
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::string identity() const;
   [[nodiscard]] v4l2_buf_type type() const { return type_; }
   [[nodiscard]] bool multi_planar() const { return type_ == V4L2_BUF_TYPE_VIDEO_CAPTURE_MPLANE; }
 

@@ -6,7 +6,7 @@
 namespace stereoscope {
 namespace {
 
-constexpr std::size_t remembered_seconds = 30;
+constexpr double remembered_seconds = 30;
 constexpr double most_drift = 500e-6;
 
 double to_seconds(Duration duration) { return to_milliseconds(duration) / 1000; }
@@ -18,16 +18,18 @@ TimePoint ClockMap::add(Duration device_time, TimePoint arrival) {
     device_origin_ = device_time;
     host_origin_ = arrival;
   }
-  frames_ = std::min(frames_ + 1, 1'000'000);
   const double seconds = to_seconds(device_time - device_origin_);
   const Sample sample{seconds, to_seconds(arrival - host_origin_) - seconds};
   if (earliest_.empty() || std::floor(earliest_.back().seconds) != std::floor(seconds)) {
-    if (earliest_.size() == remembered_seconds) earliest_.pop_front();
+    while (!earliest_.empty() && seconds - earliest_.front().seconds > remembered_seconds)
+      earliest_.pop_front();
+    if (earliest_.empty()) frames_ = 0;
     fit_drift();
     earliest_.push_back(sample);
   } else if (sample.offset < earliest_.back().offset) {
     earliest_.back() = sample;
   }
+  frames_ = std::min(frames_ + 1, 1'000'000);
   double offset = sample.offset;
   for (const Sample& earlier : earliest_)
     offset = std::min(offset, earlier.offset + drift_ * (seconds - earlier.seconds));

@@ -13,6 +13,7 @@ class ClockMap {
   /// Learns from one frame, and gives its time on the host's clock. Device times must increase.
   TimePoint add(Duration device_time, TimePoint arrival);
 
+  /// Since it began, or last forgot everything in a long silence.
   [[nodiscard]] int frames() const { return frames_; }
 
  private:

@@ -12,6 +12,8 @@ using namespace std::chrono_literals;
 constexpr Duration tolerance_without_period = 10ms;
 // At such periods no delay in arriving can make a frame look like the next.
 constexpr Duration long_period = 200ms;
+// Triggers that came seconds apart may next come close together.
+constexpr Duration most_skew_on_a_line = 50ms;
 constexpr std::size_t frames_before_complaint = 8;
 
 }  // namespace
@@ -65,7 +67,7 @@ std::optional<std::size_t> Pairer::find_partner(std::size_t eye, const Waiting& 
   if (count_offset_) {
     const auto found = std::ranges::find(
         others, frame.count + (eye == 0 ? *count_offset_ : -*count_offset_), &Waiting::count);
-    if (found != others.end() && skew(*found) < shortest_period().value_or(long_period) * 3 / 4)
+    if (found != others.end() && skew(*found) < half_period().value_or(tolerance()) * 3 / 2)
       return found - others.begin();
     // A missed trigger shifts the ids by one, and so the times by a period.
     if (found == others.end() && sides_.at(eye).since_pair <= frames_before_complaint / 2)
@@ -109,10 +111,17 @@ std::optional<Duration> Pairer::shortest_period() const {
   return left ? left : right;
 }
 
-Duration Pairer::tolerance() const {
+std::optional<Duration> Pairer::half_period() const {
   const std::optional<Duration> period = shortest_period();
-  if (!period) return options_.tolerance.value_or(tolerance_without_period);
-  return std::min(options_.tolerance.value_or(*period), *period / 2);
+  if (!period) return std::nullopt;
+  const bool regular = sides_[0].claimed_period || sides_[1].claimed_period;
+  return regular || options_.tolerance ? *period / 2 : std::min(*period / 2, most_skew_on_a_line);
+}
+
+Duration Pairer::tolerance() const {
+  const std::optional<Duration> half = half_period();
+  if (!half) return options_.tolerance.value_or(tolerance_without_period);
+  return std::min(options_.tolerance.value_or(*half), *half);
 }
 
 std::string Pairer::problem() const {

@@ -54,6 +54,7 @@ class Pairer {
   };
 
   [[nodiscard]] std::optional<Duration> shortest_period() const;
+  [[nodiscard]] std::optional<Duration> half_period() const;
   /// The place among the other eye's waiting frames.
   std::optional<std::size_t> find_partner(std::size_t eye, const Waiting& frame);
   void drop_oldest(Side& side, std::size_t count);

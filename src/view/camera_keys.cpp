@@ -1,7 +1,7 @@
 #include "view/camera_keys.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <cmath>
 
 #include "core/error.hpp"
 
@@ -14,6 +14,14 @@ constexpr double step = 1.26;
 double require(const std::optional<double>& value, std::string_view what) {
   if (!value) throw Error("this camera has no {} to change now.", what);
   return *value;
+}
+
+/// V4L2 counts exposure in hundreds of microseconds, so small steps must add up until one counts.
+double exposure_now(const CameraSettings& settings, const CameraState& state) {
+  const double actual = require(state.exposure_us, "exposure");
+  return settings.exposure_us && std::abs(*settings.exposure_us - actual) < 100
+             ? *settings.exposure_us
+             : actual;
 }
 
 /// On multiples of 16, which keeps the pattern and suits most sensors.
@@ -31,11 +39,9 @@ void CameraKeys::apply(Action action, CameraControl* cameras) {
   const CameraState state = cameras->states().front();
   CameraSettings settings = cameras->settings();
   switch (action) {
-    case Action::exposure_down:
-      settings.exposure_us = require(state.exposure_us, "exposure") / step;
-      break;
+    case Action::exposure_down: settings.exposure_us = exposure_now(settings, state) / step; break;
     case Action::exposure_up:
-      settings.exposure_us = require(state.exposure_us, "exposure") * step + 1;
+      settings.exposure_us = exposure_now(settings, state) * step + 1;
       break;
     case Action::gain_down: settings.gain = require(state.gain, "gain") - 1; break;
     case Action::gain_up: settings.gain = require(state.gain, "gain") + 1; break;

@@ -37,15 +37,16 @@ class ScriptedCamera final : public Camera {
     script.exposure_us = 1000;
   }
 
+  [[nodiscard]] std::string identity() const override { return fmt::format("camera {}", serial_); }
+
   CameraState configure(const CameraSettings& settings) override {
-    if (settings.trigger == Trigger::line) throw Error("no trigger line.");
     if (settings.exposure_us) script_.exposure_us = *settings.exposure_us;
     const Region region = settings.region.value_or(Region{0, 0, {64, 48}});
     format_ = {region.size};
-    const std::string name = fmt::format("camera {}", serial_);
-    return {name,    name,      format_, format_.frame_bytes(),
-            "Mono8", {"Mono8"}, region,  script_.exposure_us,
-            {},      50};
+    if (settings.trigger == Trigger::line) throw Error("no trigger line.");
+    return {identity(), format_, format_.frame_bytes(), "Mono8",
+            {"Mono8"},  region,  script_.exposure_us,   {},
+            50};
   }
 
   void start(FramePool& /*pool*/) override {
