@@ -71,7 +71,7 @@ void log_assumptions(const RawOptions& given, const RawOptions& named, const Raw
     assumed.emplace_back(name_of(format.packing));
   if (!given.pattern && named.pattern == format.pattern)
     assumed.emplace_back(name_of(format.pattern));
-  if (headerless && !given.bits && !named.bits)
+  if (headerless && !given.size && !given.bits && !named.bits)
     log::info("{}: assuming {} bits; --bits gives another depth", file.string(), format.bits);
   if (!assumed.empty())
     log::info("{}: assuming {} from its name", file.string(), join(assumed, ", "));
