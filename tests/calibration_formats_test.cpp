@@ -82,6 +82,8 @@ TEST_F(CalibrationFormats, HowAFileWasSavedChangesNothing) {
   EXPECT_LT(
       distance(load({replaced(rig.opencv(), "%YAML:1.0\n---\n", "")}).tables, rig.opencv_tables()),
       same_maps);
+  EXPECT_LT(distance(load({replaced(rig.kalibr(), "\n  ", "\n\t")}).tables, rig.opencv_tables()),
+            same_maps);
   EXPECT_LT(distance(load({"%YAML:1.0\n" + rig.kalibr()}).tables, rig.opencv_tables()), same_maps);
   EXPECT_LT(distance(load({replaced(rig.ros_ini(), ".", ",")}).tables, rig.opencv_tables()),
             same_maps);
@@ -166,7 +168,7 @@ TEST_F(CalibrationFormats, MalformedFilesNameTheFileAndThePlace) {
   EXPECT_THAT(refusal({replaced(rig.kalibr(), "-0.28", ".nan")}), names("cam0/distortion_coeffs"));
   EXPECT_THAT(refusal({replaced(rig.opencv(), "D2", "other")}), names("D2"));
   EXPECT_THAT(refusal({"colour: red\n"}), names("keys: colour"));
-  EXPECT_THAT(refusal({replaced(rig.kalibr(), "\n  ", "\n\t")}), names("not tabs"));
+  EXPECT_THAT(refusal({replaced(rig.opencv(), "\n   ", "\n\t")}), names("not tabs"));
   EXPECT_THAT(refusal({""}), names("empty"));
 }
 
