@@ -168,7 +168,7 @@ TEST_F(CalibrationFormats, MalformedFilesNameTheFileAndThePlace) {
   EXPECT_THAT(refusal({replaced(rig.kalibr(), "-0.28", ".nan")}), names("cam0/distortion_coeffs"));
   EXPECT_THAT(refusal({replaced(rig.opencv(), "D2", "other")}), names("D2"));
   EXPECT_THAT(refusal({"colour: red\n"}), names("keys: colour"));
-  EXPECT_THAT(refusal({replaced(rig.opencv(), "\n   ", "\n\t")}), names("not tabs"));
+  EXPECT_THAT(refusal({replaced(rig.opencv(), "   cols", "\tcols")}), names("not tabs"));
   EXPECT_THAT(refusal({""}), names("empty"));
 }
 
