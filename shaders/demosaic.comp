@@ -91,7 +91,6 @@ void load_window(ivec2 first) {
 
 void main() {
   ivec2 corner = ivec2(gl_GlobalInvocationID.xy) * ivec2(BLOCK_WIDTH, BLOCK_HEIGHT);
-  if (BLOCK_WIDTH == 4) corner.x -= 2;
   if (any(greaterThanEqual(corner, source_size))) return;
 #if MOSAIC
   load_window(corner - reach);
@@ -103,7 +102,7 @@ void main() {
 #define AT(dx, dy) window[reach + y + dy][reach + x + dx]
       vec3 colour = demosaic(AT(0, 0), vec2(AT(-1, 0) + AT(1, 0), AT(0, -1) + AT(0, 1)),
                              (AT(-1, -1) + AT(1, -1)) + (AT(-1, 1) + AT(1, 1)),
-                             vec2(AT(-2, 0) + AT(2, 0), AT(0, -2) + AT(0, 2)), ivec2(BLOCK_WIDTH == 1 ? p.x : x, y));
+                             vec2(AT(-2, 0) + AT(2, 0), AT(0, -2) + AT(0, 2)), ivec2(p.x, y));
 #elif CHANNELS == 3
       vec3 colour = vec3(sample_at(p, 0), sample_at(p, 1), sample_at(p, 2));
 #else

@@ -14,8 +14,10 @@
 namespace stereoscope {
 namespace {
 
-constexpr Size block{2, 2};
-constexpr Size group{32, 8};
+/// A column for each thread: on NVIDIA, wider blocks take 1.2 to 2 times as long.
+constexpr Size block{1, 4};
+constexpr Size group{32, 4};
+static_assert(block.height % 2 == 0, "the shader takes a row's parity from its place in the block");
 
 /// Everything that is fixed for this eye becomes a constant in the shader.
 gl::Program build_shader(const EngineSetup& setup, std::string_view shader) {
@@ -103,7 +105,7 @@ class GlEngine final : public Engine {
     }
     const Size source = colours_.format().size;
     dispatch(demosaic_,
-             {divide_up(source.width + 2, group.width * block.width),
+             {divide_up(source.width, group.width * block.width),
               divide_up(source.height, group.height * block.height)},
              colours_.get(), colours_.format().depth);
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
