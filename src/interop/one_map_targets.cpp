@@ -77,10 +77,12 @@ class StagedSurfaceTarget final : public TextureTarget {
     for (std::size_t eye = 0; eye < eyes(); ++eye) map_.add(*texture(eye));
   }
 
+  // Mapped before the kernels are queued: on NVIDIA, a map behind them takes about 2 ms longer.
+  void acquire() override { map_.open(); }
+
   Surface surface(std::size_t eye) override { return staging_.surface(eye); }
 
   void publish() override {
-    map_.open();
     for (std::size_t eye = 0; eye < eyes(); ++eye) {
       cuda::Stream& stream = streams_.eyes.at(eye);
       setup().spans.measure(Stage::copy, lane_of(eye), stream,
