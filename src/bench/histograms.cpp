@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <thread>
+#include <utility>
+
 #include "bench/measuring.hpp"
 #include "bench/suites.hpp"
 #include "core/error.hpp"
@@ -56,8 +60,10 @@ Row measure_batch(const Options& options, const Workload& workload, EngineKind e
 }
 
 /// The latency row with histograms and without, in alternating runs so that drift hits both.
+/// Pairs come at a fast camera's pace, so a histogram may finish between two of them.
 Row measure_live(const Options& options, const Workload& workload, EngineKind engine) {
   constexpr std::size_t run_length = 8;
+  const Duration period = period_of(200);
   PipelineSetup counting = workload.setup();
   counting.histograms = true;
   std::array pipelines{StereoPipeline(workload.setup(), {engine}),
@@ -65,9 +71,11 @@ Row measure_live(const Options& options, const Workload& workload, EngineKind en
   const std::array pairs{workload.load(pipelines[0].pool()), workload.load(pipelines[1].pool())};
   Canvas canvas;
   std::array<Samples, 2> times;
+  TimePoint due = Clock::now();
   repeat(options, [&](std::size_t /*turn*/) {
     for (std::size_t turn = 0; turn < 2 * run_length; ++turn) {
       const std::size_t which = turn / run_length;
+      std::this_thread::sleep_until(std::exchange(due, std::max(due, Clock::now()) + period));
       times.at(which).add(
           canvas.show(pipelines.at(which), pairs.at(which)[turn % Workload::inputs]));
     }

@@ -34,13 +34,21 @@ void EyePipeline::render(const Surface& surface) {
   current_.done = spans_.measure(Stage::kernels, lane_, queue_, [&] { engine_->render(surface); });
 }
 
+void EyePipeline::count_histogram() {
+  if (!histograms_ || std::exchange(counted_, true)) return;
+  if (histograms_pending_ == HistogramQueue::capacity) return;
+  histograms_->submit(engine_->device_frame().value_or(current_.frame.view()));
+  ++histograms_pending_;
+}
+
+void EyePipeline::after_publish() {
+  if (engine_->device_frame()) count_histogram();
+}
+
 void EyePipeline::settle() {
   release_previous();
   if (!histograms_) return;
-  if (!std::exchange(counted_, true) && histograms_pending_ < HistogramQueue::capacity) {
-    histograms_->submit(engine_->device_frame().value_or(current_.frame.view()));
-    ++histograms_pending_;
-  }
+  count_histogram();
   while (const std::optional<Histogram> result = histograms_->poll()) {
     histogram_ = result;
     --histograms_pending_;

@@ -20,7 +20,11 @@ class EyePipeline : Immovable {
   void upload(const Frame& frame);
   void render(const Surface& surface);
 
-  /// Gives back the frame before this one, and counts this one's histogram.
+  /// Queues the histogram of a frame that is in CUDA memory. Any later, it would cost another
+  /// switch between OpenGL and CUDA.
+  void after_publish();
+
+  /// Gives back the frame before this one, and counts this one's histogram if that is still to do.
   void settle();
 
   [[nodiscard]] const std::optional<Histogram>& histogram() const { return histogram_; }
@@ -31,6 +35,7 @@ class EyePipeline : Immovable {
     WorkQueue::Mark done = 0;
   };
 
+  void count_histogram();
   void release_previous();
 
   std::unique_ptr<Engine> engine_;

@@ -101,6 +101,7 @@ void StereoPipeline::run(Stages& stages, const FramePair& pair) {
   for (std::size_t eye = 0; eye < eyes(); ++eye)
     stages.eyes[eye].render(stages.target->surface(eye));
   stages.target->publish();
+  for (EyePipeline& eye : stages.eyes) eye.after_publish();
 }
 
 void StereoPipeline::settle() {
