@@ -1,0 +1,54 @@
+#include "app/interrupt.hpp"
+
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <thread>
+
+namespace stereoscope::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int stopped_in_order = 42;
+
+class Interrupt : public testing::Test {
+ protected:
+  // The child starts afresh, without the threads of earlier tests.
+  void SetUp() override { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
+
+  /// Starts a thread first, as a profiler does before main.
+  static std::stop_token listen_after_another_thread() {
+    std::thread([] { std::this_thread::sleep_for(1min); }).detach();
+    return stop_on_interrupt();
+  }
+
+  static void stop_in_order_on(int number) {
+    const std::stop_token stop = listen_after_another_thread();
+    kill(getpid(), number);
+    for (int tries = 0; tries < 1000 && !stop.stop_requested(); ++tries)
+      std::this_thread::sleep_for(10ms);
+    std::_Exit(stop.stop_requested() ? stopped_in_order : EXIT_FAILURE);
+  }
+
+  static void hang_when_done() {
+    listen_after_another_thread();
+    hurry_exit();
+    std::this_thread::sleep_for(10s);
+    std::_Exit(EXIT_FAILURE);
+  }
+};
+
+TEST_F(Interrupt, ASignalAsksToStopWhicheverThreadGetsIt) {
+  for (const int number : {SIGINT, SIGTERM})
+    EXPECT_EXIT(stop_in_order_on(number), testing::ExitedWithCode(stopped_in_order), "");
+}
+
+TEST_F(Interrupt, FinishedWorkEndsWithSuccessEvenIfCleaningUpHangs) {
+  EXPECT_EXIT(hang_when_done(), testing::ExitedWithCode(EXIT_SUCCESS), "");
+}
+
+}  // namespace
+}  // namespace stereoscope::test
