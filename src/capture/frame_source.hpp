@@ -29,6 +29,7 @@ struct Warning {
   std::string title;
   std::string detail;
   bool at_fault = false;  ///< This eye's own camera is the cause.
+  bool paused = false;    ///< The user asked for it.
 
   bool operator==(const Warning&) const = default;
 };

@@ -10,7 +10,7 @@ namespace {
 struct Listed {
   std::string id;
   std::string serial;
-  std::string address;
+  std::string locator;  ///< Its address, which opens it with no search; for USB, its id.
   std::string name;
 };
 
@@ -21,9 +21,10 @@ std::vector<Listed> search() {
   arv_update_device_list();
   std::vector<Listed> found;
   for (unsigned index = 0; index < arv_get_n_devices(); ++index) {
+    const std::string id = text_of(arv_get_device_id(index));
     const std::string address = text_of(arv_get_device_address(index));
-    found.push_back({text_of(arv_get_device_id(index)), text_of(arv_get_device_serial_nbr(index)),
-                     address,
+    found.push_back({id, text_of(arv_get_device_serial_nbr(index)),
+                     g_hostname_is_ip_address(address.c_str()) != 0 ? address : id,
                      fmt::format("{} {} at {}", text_of(arv_get_device_vendor(index)),
                                  text_of(arv_get_device_model(index)), address)});
   }
@@ -39,8 +40,7 @@ Owned<ArvCamera> open_camera(const std::string& id, Failure& failure) {
   std::string name = id;
   if (g_hostname_is_ip_address(id.c_str()) == 0) {
     for (const Listed& camera : search()) {
-      if (camera.serial == id || camera.id == id)
-        name = g_hostname_is_ip_address(camera.address.c_str()) != 0 ? camera.address : camera.id;
+      if (camera.serial == id || camera.id == id) name = camera.locator;
     }
   }
   return Owned<ArvCamera>(arv_camera_new(name.c_str(), failure.out()));
@@ -72,10 +72,7 @@ std::vector<FoundCamera> find_aravis_cameras() {
     FoundCamera& camera = cameras.emplace_back(
         FoundCamera{"aravis:" + (listed.serial.empty() ? listed.id : listed.serial), listed.name});
     try {
-      camera.pixel_formats =
-          aravis::connect(g_hostname_is_ip_address(listed.address.c_str()) != 0 ? listed.address
-                                                                                : listed.id)
-              .pixel_formats();
+      camera.pixel_formats = aravis::connect(listed.locator).pixel_formats();
     } catch (const Error& failure) {
       camera.problem = failure.what();
     }

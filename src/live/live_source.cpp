@@ -191,9 +191,11 @@ std::string LiveSource::cause_of_silence(std::size_t camera, TimePoint now) cons
 Warnings LiveSource::warnings(TimePoint now) const {
   const std::scoped_lock lock(mutex_);
   const std::size_t last = keepers_.size() - 1;
-  if (paused_)
-    return {{{"PAUSED", "Space goes back to the live picture"},
-             {"PAUSED", "Space goes back to the live picture"}}};
+  if (paused_) {
+    const Warning pause{
+        .title = "PAUSED", .detail = "Space goes back to the live picture", .paused = true};
+    return {pause, pause};
+  }
   if (last_pair_ && now - *last_pair_ <= std::max(stale_after(0), stale_after(last))) return {};
 
   // Pairs change whole, so both pictures are old; each says whose fault that is.

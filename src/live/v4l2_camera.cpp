@@ -152,7 +152,7 @@ class V4l2Camera final : public Camera {
   Capture take(const Slot& slot, FramePool& pool) const {
     const FrameStamp stamp = stamp_of(slot.buffer);
     const std::span<const std::uint8_t> bytes = mappings_.at(slot.buffer.index).used(slot);
-    const bool compressed = state_.pixel_format == "MJPG" || state_.pixel_format == "JPEG";
+    const bool compressed = v4l2::is_jpeg(state_.pixel_format);
     if ((slot.buffer.flags & V4L2_BUF_FLAG_ERROR) != 0) return {Capture::Result::damaged};
     if (!compressed && bytes.size() < stored_.used_bytes()) return {Capture::Result::too_short};
     BufferLease lease = lags(stamp) ? BufferLease() : pool.try_acquire();

@@ -16,9 +16,12 @@ bool is_whole_jpeg(std::span<const std::uint8_t> bytes) {
 
 }  // namespace
 
+bool is_jpeg(std::string_view pixel_format) {
+  return pixel_format == "MJPG" || pixel_format == "JPEG";
+}
+
 bool is_converted(std::string_view pixel_format) {
-  return pixel_format == "YUYV" || pixel_format == "UYVY" || pixel_format == "MJPG" ||
-         pixel_format == "JPEG";
+  return pixel_format == "YUYV" || pixel_format == "UYVY" || is_jpeg(pixel_format);
 }
 
 bool convert_to_rgb(std::string_view pixel_format, std::span<const std::uint8_t> bytes,
@@ -27,7 +30,7 @@ bool convert_to_rgb(std::string_view pixel_format, std::span<const std::uint8_t>
   cv::Mat output(size, CV_8UC3, rgb);
   // A cv::Mat cannot be of constant memory, but these are only read.
   auto* input = const_cast<std::uint8_t*>(bytes.data());
-  if (!pixel_format.ends_with('G')) {
+  if (!is_jpeg(pixel_format)) {
     cv::cvtColor(cv::Mat(size, CV_8UC2, input, stored.stride()), output,
                  pixel_format == "YUYV" ? cv::COLOR_YUV2RGB_YUYV : cv::COLOR_YUV2RGB_UYVY);
     return true;

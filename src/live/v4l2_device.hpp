@@ -57,6 +57,7 @@ class Device {
   v4l2_buf_type type_ = V4L2_BUF_TYPE_VIDEO_CAPTURE;
 };
 
+bool is_jpeg(std::string_view pixel_format);
 /// Whether frames of this format are converted to RGB on the CPU.
 bool is_converted(std::string_view pixel_format);
 /// False for a damaged JPEG.

@@ -69,7 +69,7 @@ std::optional<Duration> FrameHistory::period() const {
                    static_cast<std::int64_t>(frames));
   }
   if (gaps.empty()) return std::nullopt;
-  // A missed trigger leaves a long gap and no hole in the ids, so take the lower middle.
+  // A missed trigger leaves a long gap and no hole in the ids, so look below the median.
   std::ranges::sort(gaps);
   return gaps[gaps.size() / 3];
 }

@@ -27,7 +27,7 @@ std::optional<FramePair> Pairer::add(std::size_t eye, Frame frame) {
   }
   drops_["missed"] += placed.missed;
   const TimePoint arrival = frame.stamp.arrival;
-  if (eyes_ == 1) return FramePair{{std::move(frame)}, pairs_++, arrival};
+  if (eyes_ == 1) return FramePair{.eyes = {std::move(frame)}, .arrival = arrival};
 
   if (placed.restarted) {
     drop_oldest(own, own.waiting.size());
@@ -55,10 +55,9 @@ std::optional<FramePair> Pairer::add(std::size_t eye, Frame frame) {
   if (options_.by == PairBy::id) count_offset_ = both[1].count - both[0].count;
   own.since_pair = other.since_pair = 0;
   nearest_miss_ = Duration::max();
-  return FramePair{{std::move(both[0].frame), std::move(both[1].frame)},
-                   pairs_++,
-                   arrival,
-                   both[1].time - both[0].time};
+  return FramePair{.eyes = {std::move(both[0].frame), std::move(both[1].frame)},
+                   .arrival = arrival,
+                   .skew = both[1].time - both[0].time};
 }
 
 std::optional<std::size_t> Pairer::find_partner(std::size_t eye, const Waiting& frame) {

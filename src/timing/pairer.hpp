@@ -27,7 +27,7 @@ class Pairer {
 
   Pairer(std::size_t eyes, const PairingOptions& options) : eyes_(eyes), options_(options) {}
 
-  /// Gives the pair that this frame completes, if it does.
+  /// Gives the pair that this frame completes, if it does. The caller numbers it.
   std::optional<FramePair> add(std::size_t eye, Frame frame);
   /// Counts a frame that cannot be shown.
   void reject(std::size_t eye, const std::string& cause);
@@ -65,7 +65,6 @@ class Pairer {
   std::optional<std::int64_t>
       count_offset_;  ///< The right count less the left, when pairing by id.
   Duration nearest_miss_ = Duration::max();
-  std::size_t pairs_ = 0;
   std::map<std::string, std::uint64_t> drops_{{"damaged", 0},  {"missed", 0}, {"out_of_order", 0},
                                               {"repeated", 0}, {"short", 0},  {"unpaired", 0}};
 };

@@ -63,13 +63,12 @@ Image draw_warning_card(const Warning& warning, Size eye) {
   const auto with_alpha = [&](double alpha) { return colour + cv::Scalar(0, 0, 0, alpha); };
   card = with_alpha(0);
   // A pause is the user's own doing, so the picture stays clear.
-  const bool paused = warning.title == "PAUSED";
-  for (int x = -height; x < width && !paused; x += 3 * stripe)
+  for (int x = -height; x < width && !warning.paused; x += 3 * stripe)
     cv::line(card, {x, height}, {x + height, 0}, with_alpha(110), stripe, cv::LINE_AA);
 
   const std::vector<std::string> lines = wrap(warning.detail, width - 2 * margin);
   const int band = title_height + line_height * static_cast<int>(lines.size()) + margin / 2;
-  int baseline = paused ? 0 : (height - band) / 2;
+  int baseline = warning.paused ? 0 : (height - band) / 2;
   cv::rectangle(card, {0, baseline, width, band}, with_alpha(235), cv::FILLED);
   const auto write = [&](const std::string& text, double scale, int thickness, int advance) {
     baseline += advance;
