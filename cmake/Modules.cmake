@@ -1,12 +1,15 @@
-# stereoscope_module(NAME SOURCES ... [CUDA_SOURCES ...] [PUBLIC ...] [PRIVATE ...])
-# Makes the library of the folder src/NAME. CUDA_SOURCES are built only with CUDA.
+# stereoscope_module(NAME [CUDA_SOURCES ...] [EXCEPT ...] [PUBLIC ...] [PRIVATE ...])
+# Makes a library of the sources in src/NAME. CUDA_SOURCES are built only with CUDA.
 function(stereoscope_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;CUDA_SOURCES;PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "CUDA_SOURCES;EXCEPT;PUBLIC;PRIVATE")
+  set(folder ${CMAKE_CURRENT_SOURCE_DIR}/${name})
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.cpp)
+  list(REMOVE_ITEM sources ${arg_CUDA_SOURCES} ${arg_EXCEPT})
   if(with_cuda)
-    list(APPEND arg_SOURCES ${arg_CUDA_SOURCES})
+    list(APPEND sources ${arg_CUDA_SOURCES})
   endif()
-  list(TRANSFORM arg_SOURCES PREPEND ${name}/)
-  add_library(stereoscope_${name} STATIC ${arg_SOURCES})
+  list(TRANSFORM sources PREPEND ${name}/)
+  add_library(stereoscope_${name} STATIC ${sources})
   target_include_directories(stereoscope_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(stereoscope_${name}
     PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE} stereoscope_options)

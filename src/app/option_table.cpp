@@ -1,45 +1,15 @@
 #include "app/option_table.hpp"
 
-#include "app/option_values.hpp"
+#include "app/option_specs.hpp"
 #include "core/log.hpp"
 
 namespace stereoscope {
 namespace {
 
-using Text = const std::string&;
-using Specs = std::vector<OptionSpec>;
+using namespace specs;
 using enum OptionKind;
 
 constexpr std::uint64_t any_count = std::uint64_t{1} << 60;
-
-OptionSpec switch_on(std::string names, std::string help, bool& field) {
-  return {std::move(names), flag, "", std::move(help), [&field](Text) { field = true; }};
-}
-
-OptionSpec path(std::string names, std::string placeholder, std::string help,
-                std::filesystem::path& field) {
-  return {std::move(names), value, std::move(placeholder), std::move(help),
-          [&field](Text text) { field = text; }};
-}
-
-template <typename Enum, typename Field>
-OptionSpec choice(std::string names, std::string help, Field& field) {
-  return {std::move(names), value, choices<Enum>(), std::move(help),
-          [&field](Text text) { field = to_choice<Enum>(text); }};
-}
-
-template <typename Enum>
-OptionSpec automatic(std::string names, std::string help, std::optional<Enum>& field) {
-  return {std::move(names), value, "auto|" + choices<Enum>(), std::move(help),
-          [&field](Text text) { field = to_choice_or_auto<Enum>(text); }};
-}
-
-template <typename Number, typename Field>
-OptionSpec number(std::string names, std::string placeholder, std::string help, Field& field,
-                  Number least, Number most) {
-  return {std::move(names), value, std::move(placeholder), std::move(help),
-          [&field, least, most](Text text) { field = to_number(text, least, most); }};
-}
 
 template <typename Enum>
 OptionSpec per_eye(std::string names, std::string help, Options& into, Enum Orientation::*field) {

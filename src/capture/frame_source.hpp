@@ -66,6 +66,8 @@ class FrameSource : Immovable {
   virtual void set_paused(bool paused) = 0;
   /// Pauses, and delivers the pair this far from the last one taken.
   virtual void step(int pairs) = 0;
+  /// For stored pairs: delivers this one at once, and plays on from it unless paused.
+  virtual void seek(std::size_t /*index*/) {}
 };
 
 /// Starts a source, and stops it before the pool and whatever `on_news` uses can go.

@@ -1,5 +1,6 @@
 #include "capture/player.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/error.hpp"
@@ -76,8 +77,8 @@ bool Player::await_turn(std::size_t index, Lock& lock, const std::stop_token& st
       changed_.wait(lock, stop, [&] { return !paused_ || stepping_; });
     } else if (options_.fps == 0) {
       if (!mailbox_) return true;
-      changed_.wait(lock, stop, [&] { return !mailbox_ || paused_; });
-    } else if (!changed_.wait_until(lock, stop, due_, [&] { return paused_ || unwanted(); })) {
+      changed_.wait(lock, stop, [&] { return !mailbox_ || paused_ || stepping_; });
+    } else if (!changed_.wait_until(lock, stop, due_, [&] { return paused_ || stepping_; })) {
       return !stop.stop_requested();
     }
   }
@@ -155,6 +156,13 @@ void Player::step(int pairs) {
   next_index_ =
       static_cast<std::size_t>(((static_cast<std::int64_t>(from) + pairs) % count + count) % count);
   paused_ = true;
+  stepping_ = true;
+  changed_.notify_all();
+}
+
+void Player::seek(std::size_t index) {
+  const Lock lock(mutex_);
+  next_index_ = std::min(index, reader_.info().pairs - 1);
   stepping_ = true;
   changed_.notify_all();
 }

@@ -37,6 +37,7 @@ class Player final : public FrameSource {
   [[nodiscard]] bool paused() const override;
   void set_paused(bool paused) override;
   void step(int pairs) override;
+  void seek(std::size_t index) override;
 
  private:
   using Lock = std::unique_lock<std::mutex>;
