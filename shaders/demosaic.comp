@@ -1,45 +1,52 @@
-// The gl engine's first pass: unpack and demosaic. A thread takes one block of pixels.
-// src/engine/gl_engine.cpp puts the version and the upper-case constants in front.
+// Unpacks, demosaics and grades a frame. It follows samples.glsl. A thread takes one block of pixels.
 
 layout(local_size_x = GROUP_WIDTH, local_size_y = GROUP_HEIGHT) in;
 
-layout(std430, binding = 0) restrict readonly buffer Frame { uint words[]; };
 layout(binding = 0) restrict writeonly uniform image2D colours;
 
-const ivec2 source_size = ivec2(SOURCE_WIDTH, SOURCE_HEIGHT);
 const int reach = 2;
 
-// ---- Samples ----
-
-uint byte_at(int offset) { return bitfieldExtract(words[offset >> 2], 8 * (offset & 3), 8); }
-
-uint read_sample(int row, int index) {
-#if BITS == 8
-  return byte_at(row + index);
-#elif PFNC
-  int first = row + ((index * BITS) >> 3);
-  return bitfieldExtract(byte_at(first) | byte_at(first + 1) << 8, (index * BITS) & 7, BITS);
-#elif MIPI && BITS == 10
-  int group = row + (index >> 2) * 5;
-  return byte_at(group + (index & 3)) << 2 | bitfieldExtract(byte_at(group + 4), 2 * (index & 3), 2);
-#elif MIPI || GIGE
-  int group = row + (index >> 1) * 3;
-  uint high = byte_at(group + (index & 1) * (1 + GIGE));
-  return high << (BITS - 8) | bitfieldExtract(byte_at(group + 2 - GIGE), 4 * (index & 1), BITS - 8);
-#else
-  uint low = byte_at(row + 2 * index + BIG_ENDIAN);
-  uint high = byte_at(row + 2 * index + 1 - BIG_ENDIAN);
-  return (low | high << 8) >> (MSB * (16 - BITS));
-#endif
-}
-
-// Mirrored at the edges, from 0 (black) to 1 (white).
+// Mirrored at the edges.
 float sample_at(ivec2 p, int channel) {
-  p = max(source_size - 1 - abs(source_size - 1 - abs(p)), 0);
-  return min(float(read_sample(p.y * STRIDE, p.x * CHANNELS + channel)) * (1.0 / WHITE), 1.0);
+  return sample_inside(max(source_size - 1 - abs(source_size - 1 - abs(p)), 0), channel);
 }
 
-// ---- Demosaic ----
+#if GRADED
+
+layout(location = 1) uniform vec4 curve;  // As in src/engine/tone.hpp: toe, slope, lift, exponent.
+layout(location = 2) uniform mat3 matrix;
+
+vec3 tone(vec3 colour) {
+  vec3 light = clamp(matrix * colour, 0.0, 1.0);
+  vec3 curved = (1.0 + curve.z) * pow(light, vec3(curve.w)) - curve.z;
+  return mix(curved, curve.y * light, lessThanEqual(light, vec3(curve.x)));
+}
+
+#else
+
+vec3 tone(vec3 colour) { return colour; }
+
+#endif
+
+#if DIRECTIONAL
+
+layout(std430, binding = 5) restrict readonly buffer Leads { float leads[]; };
+
+vec3 demosaic(ivec2 p) {
+#define LEAD(dx, dy) leads[(p.y + LEAD_MARGIN + dy) * LEAD_PITCH + p.x + LEAD_MARGIN + dx]
+  float centre = sample_at(p, 0);
+  bool in_red_row = (p.y & 1) == RED_ROW;
+  vec3 colour = vec3(centre);
+  if (((p.x & 1) == RED_COLUMN) != in_red_row) {
+    colour.rb -= 0.5 * vec2(LEAD(-1, 0) + LEAD(1, 0), LEAD(0, -1) + LEAD(0, 1));
+  } else {
+    colour.gb += LEAD(0, 0);
+    colour.b -= 0.25 * (LEAD(-1, -1) + LEAD(1, -1) + LEAD(-1, 1) + LEAD(1, 1));
+  }
+  return clamp(in_red_row ? colour : colour.bgr, 0.0, 1.0);
+}
+
+#endif
 
 // `near` and `far` each hold the sum along the row, then the sum along the column.
 vec3 demosaic(float centre, vec2 near, float diagonal, vec2 far, ivec2 p) {
@@ -75,10 +82,11 @@ void load_window(ivec2 first) {
       uint high = words[word + 1];
       vec4 left = unpackUnorm4x8(low >> shift | high << 1 << (31 - shift));
       vec4 right = unpackUnorm4x8(high >> shift);
-      if (WHITE != 255) {
-        left = min(left * (255.0 / WHITE), 1.0);
-        right = min(right * (255.0 / WHITE), 1.0);
-      }
+#if GRADED || WHITE != 255
+      vec2 scales = (first.x & 1) == 0 ? row_scales(y) : row_scales(y).yx;
+      left = clamp((255.0 * left - levels.a) * scales.xyxy, 0.0, 1.0);
+      right = clamp((255.0 * right - levels.a) * scales.xyxy, 0.0, 1.0);
+#endif
       window[y] = float[](left.x, left.y, left.z, left.w, right.x, right.y, right.z, right.w);
     }
     return;
@@ -92,13 +100,15 @@ void load_window(ivec2 first) {
 void main() {
   ivec2 corner = ivec2(gl_GlobalInvocationID.xy) * ivec2(BLOCK_WIDTH, BLOCK_HEIGHT);
   if (any(greaterThanEqual(corner, source_size))) return;
-#if MOSAIC
+#if MOSAIC && !DIRECTIONAL
   load_window(corner - reach);
 #endif
   for (int y = 0; y < BLOCK_HEIGHT; ++y) {
     for (int x = 0; x < BLOCK_WIDTH; ++x) {
       ivec2 p = corner + ivec2(x, y);
-#if MOSAIC
+#if DIRECTIONAL
+      vec3 colour = demosaic(p);
+#elif MOSAIC
 #define AT(dx, dy) window[reach + y + dy][reach + x + dx]
       vec3 colour = demosaic(AT(0, 0), vec2(AT(-1, 0) + AT(1, 0), AT(0, -1) + AT(0, 1)),
                              (AT(-1, -1) + AT(1, -1)) + (AT(-1, 1) + AT(1, 1)),
@@ -109,7 +119,7 @@ void main() {
       vec3 colour = vec3(sample_at(p, 0));
 #endif
       // A store outside the image does nothing.
-      imageStore(colours, p, vec4(colour, 1));
+      imageStore(colours, p, vec4(tone(colour), 1));
     }
   }
 }

@@ -1,4 +1,4 @@
-// The gl engine's second pass: remap. A work group renders one tile.
+// The gl engine's last pass: remap. A work group renders one tile.
 // src/engine/gl_engine.cpp puts the version and the upper-case constants in front.
 
 layout(local_size_x = TILE_WIDTH, local_size_y = 4) in;

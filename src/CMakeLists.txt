@@ -35,13 +35,15 @@ stereoscope_module(capture
 stereoscope_embed(stereoscope_capture assets/demo_calibration.yml)
 
 stereoscope_module(engine
-  CUDA_SOURCES cuda_engine.cpp cuda_kernels.cu
+  CUDA_SOURCES cuda_directional.cu cuda_engine.cpp cuda_kernels.cu
   EXCEPT opencv_bayer.cpp opencv_engine.cpp
   PUBLIC stereoscope_cuda stereoscope_gl
   PRIVATE opencv_core stereoscope_glad)
-stereoscope_embed(stereoscope_engine shaders/demosaic.comp shaders/remap.comp)
+stereoscope_embed(stereoscope_engine
+  shaders/demosaic.comp shaders/directional.comp shaders/remap.comp shaders/samples.glsl)
 # Without this, GCC will not turn the pixel maths' comparisons into vector selects.
-set_source_files_properties(engine/cpu_tile.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+set_source_files_properties(engine/cpu_directional.cpp engine/cpu_tile.cpp
+  PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 if(with_opencv_cuda)
   target_sources(stereoscope_engine
     PRIVATE engine/opencv_bayer.cpp engine/opencv_engine.cpp engine/opencv_input.cu)
@@ -67,8 +69,11 @@ stereoscope_module(pipeline
 
 stereoscope_module(view
   PUBLIC stereoscope_capture stereoscope_pipeline
-  PRIVATE glfw opencv_imgproc stereoscope_glad)
-stereoscope_embed(stereoscope_view shaders/eye.frag shaders/eye.vert)
+  PRIVATE glfw stereoscope_glad stereoscope_imgui)
+stereoscope_embed(stereoscope_view
+  shaders/copy.frag shaders/cover.vert shaders/eyes.glsl shaders/overlay.frag)
+set_source_files_properties(view/gui.cpp PROPERTIES
+  COMPILE_DEFINITIONS STEREOSCOPE_FONT="${STEREOSCOPE_FONT}" OBJECT_DEPENDS ${STEREOSCOPE_FONT})
 
 stereoscope_module(bench
   CUDA_SOURCES bare_upload.cpp
@@ -92,6 +97,7 @@ stereoscope_module(app
   EXCEPT main.cpp
   PUBLIC stereoscope_bench stereoscope_live
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_include_directories(stereoscope_app SYSTEM PRIVATE ${STEREOSCOPE_TOML_HEADERS})
 target_compile_definitions(stereoscope_app PRIVATE STEREOSCOPE_VERSION="${PROJECT_VERSION}")
 
 add_executable(stereoscope app/main.cpp)

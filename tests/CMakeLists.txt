@@ -7,7 +7,7 @@ target_include_directories(stereoscope_tests PRIVATE .)
 target_link_libraries(stereoscope_tests PRIVATE
   stereoscope_app stereoscope_calib stereoscope_live stereoscope_view stereoscope_options
   PkgConfig::aravis GTest::gmock nlohmann_json::nlohmann_json opencv_calib3d opencv_features2d
-  opencv_imgcodecs opencv_imgproc TIFF::TIFF)
+  opencv_imgcodecs opencv_imgproc PkgConfig::libraw TIFF::TIFF)
 # Unoptimised, the tests compile in half the time, and the work they do is in the libraries.
 target_compile_options(stereoscope_tests PRIVATE -O0)
 # The tests run the program that lies beside them.

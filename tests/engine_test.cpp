@@ -50,13 +50,27 @@ void expect_everywhere(const Image& image, const std::array<int, 4>& colour) {
 
 class Engines : public OnEngine {
  protected:
+  static std::vector<Demosaic> methods() {
+    std::vector<Demosaic> offered;
+    std::ranges::copy_if(all_values<Demosaic>(), std::back_inserter(offered),
+                         [](Demosaic method) { return offers(GetParam(), method); });
+    return offered;
+  }
+
+  void use_grade(const Grade& grade) {
+    grade_ = grade;
+    colour_ = {grade.black, grade.white,  WhiteBalance{grade.gains[0], grade.gains[2]},
+               false,       grade.matrix, grade.gamma};
+  }
+
   Image render(const std::string& bytes, std::size_t offset, EyeSetup eye, Demosaic method,
                int depth = 8) {
     const RawFormat format = eye.format;
     StereoPipeline pipeline({.eyes = {std::move(eye)},
                              .buffer_bytes = bytes.size(),
                              .has_gl_context = has_window(),
-                             .depth = depth},
+                             .depth = depth,
+                             .colour = colour_},
                             {GetParam(), {}, method});
     const BufferLease buffer = pipeline.pool().acquire();
     std::memcpy(buffer.data(), bytes.data(), bytes.size());
@@ -70,16 +84,16 @@ class Engines : public OnEngine {
   }
 
   /// In levels of 255.
-  static double worst_error(const Image& image, const Samples& samples, Demosaic method,
-                            const RemapTable& table) {
+  double worst_error(const Image& image, const Samples& samples, Demosaic method,
+                     const RemapTable& table) const {
     const std::string bytes = samples.plain().bytes();
-    const RawView frame = view_of(bytes, samples.plain().format);
+    const Reference reference(view_of(bytes, samples.plain().format), method, grade_);
     const double white = (1 << image.format.depth) - 1;
     double worst = 0;
     for (int y = 0; y < table.size.height; ++y) {
       for (int x = 0; x < table.size.width; ++x) {
         const auto expected =
-            reference_colour(frame, method, table.x[table.index(x, y)], table.y[table.index(x, y)]);
+            reference.colour(table.x[table.index(x, y)], table.y[table.index(x, y)]);
         for (int channel = 0; channel < 4; ++channel) {
           worst = std::max(worst, 255 * std::abs(image.at(x, y, channel) / white -
                                                  (channel < 3 ? expected.at(channel) : 1)));
@@ -90,12 +104,16 @@ class Engines : public OnEngine {
   }
 
   void expect_reference(const Samples& samples, const RemapTable& table) {
-    for (const Demosaic method : all_values<Demosaic>()) {
+    for (const Demosaic method : methods()) {
       EXPECT_LE(worst_error(render(samples, method, table), samples, method, table),
                 GetParam() == EngineKind::cpu ? 1 : 2)
           << to_string(samples.format) << ' ' << name_of(method);
     }
   }
+
+ private:
+  ColourSettings colour_;
+  Grade grade_;
 };
 
 TEST_P(Engines, MatchTheReferenceInEveryPattern) {
@@ -138,13 +156,46 @@ TEST_P(Engines, KeepMoreThanEightBitsInDeepOutput) {
                         table),
             0.6);
   const RemapTable identity = identity_table(samples.format.size);
-  Image deep;
-  const std::string refusal =
-      error_of([&] { deep = render(samples, Demosaic::malvar, identity, 16); });
-  if (GetParam() == EngineKind::opencv && refusal != "no error") {
-    EXPECT_THAT(refusal, HasSubstr("has no 16-bit Malvar"));
-  } else {
-    EXPECT_LT(worst_error(deep, samples, Demosaic::malvar, identity), 0.01);
+  for (const Demosaic method : methods())
+    EXPECT_LT(worst_error(render(samples, method, identity, 16), samples, method, identity), 0.01);
+}
+
+constexpr ColourMatrix saturating{1.7, -0.5, -0.2, -0.3, 1.5, -0.2, 0.1, -0.6, 1.5};
+
+TEST_P(Engines, MatchTheReferenceThroughEveryStepOfColour) {
+  for (const Pattern pattern : all_values<Pattern>()) {
+    for (const int bits : {8, 12}) {
+      const int scale = 1 << (bits - 8);
+      use_grade({16 * scale,
+                 240 * scale,
+                 {1.9, 1, 1.3},
+                 pattern == Pattern::mono ? identity_matrix : saturating,
+                 bits == 8 ? Gamma{.srgb = true} : Gamma{2.2}});
+      expect_reference(Samples::noise({{140, 74}, pattern, bits}), lens_table({140, 74}));
+    }
+  }
+  // Tiles with a large box take another path.
+  expect_reference(Samples::noise({{400, 300}, Pattern::grbg, 12, Packing::pfnc}),
+                   table_of({64, 40}, [](int x, int y) {
+                     return std::array{6.1 * x, 7.3 * y};
+                   }));
+}
+
+TEST_P(Engines, KeepShadowsApartUntilGammaLiftsThem) {
+  // All of these are 0 or 1 in 8 bits. The values are sRGB's, for n / 4095.
+  use_grade({.white = 4095, .gamma = {.srgb = true}});
+  for (const Demosaic method : methods()) {
+    expect_everywhere(render(Samples::flat({{16, 16}, Pattern::rggb, 12}, 5, 10, 20), method),
+                      {4, 8, 15, 255});
+  }
+}
+
+TEST_P(Engines, KeepClippedHighlightsWhiteUnderWhiteBalance) {
+  use_grade({64, 1000, {2, 1, 1.5}, saturating});
+  for (const Demosaic method : methods()) {
+    expect_everywhere(
+        render(Samples::flat({{16, 16}, Pattern::gbrg, 10}, 1023, 1023, 1023), method),
+        {255, 255, 255, 255});
   }
 }
 
@@ -163,7 +214,7 @@ TEST_P(Engines, UnpackEveryBit) {
 
 TEST_P(Engines, ShowRedSitesAsPureRed) {
   for (const Pattern pattern : mosaics) {
-    for (const Demosaic method : all_values<Demosaic>()) {
+    for (const Demosaic method : methods()) {
       SCOPED_TRACE(fmt::format("{} {}", name_of(pattern), name_of(method)));
       expect_everywhere(render(Samples::flat({{70, 38}, pattern}, 255, 0, 0), method),
                         {255, 0, 0, 255});
@@ -173,7 +224,7 @@ TEST_P(Engines, ShowRedSitesAsPureRed) {
 
 TEST_P(Engines, KeepAFlatColourUpToTheEdge) {
   for (const Size size : {Size{64, 32}, Size{67, 35}}) {
-    for (const Demosaic method : all_values<Demosaic>()) {
+    for (const Demosaic method : methods()) {
       expect_everywhere(render(Samples::flat({size, Pattern::grbg}, 200, 120, 40), method),
                         {200, 120, 40, 255});
     }
@@ -184,7 +235,7 @@ TEST_P(Engines, KeepABrightRowOnItsRow) {
   for (const int row : {16, 17}) {
     const Samples samples = Samples::of({{40, 36}, Pattern::rggb},
                                         [&](int /*x*/, int y) { return y == row ? 240 : 0; });
-    for (const Demosaic method : all_values<Demosaic>()) {
+    for (const Demosaic method : methods()) {
       const Image image = render(samples, method);
       const auto light = [&](int y) {
         return image.at(20, y, 0) + image.at(20, y, 1) + image.at(20, y, 2);
@@ -215,7 +266,7 @@ TEST_P(Engines, ReadBothHalvesOfASideBySideFrame) {
   for (const int width : {1284, 1282}) {
     const Samples whole = Samples::flat({{width, 8}, Pattern::rggb}, 210, 100, 30);
     for (const EyeInfo& eye : split_frame({whole.format}, Split::side_by_side)) {
-      for (const Demosaic method : all_values<Demosaic>()) {
+      for (const Demosaic method : methods()) {
         expect_everywhere(render(whole.bytes(), eye.offset, {eye.format}, method),
                           {210, 100, 30, 255});
       }

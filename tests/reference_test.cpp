@@ -20,7 +20,7 @@ TEST(Reference, AgreesWithOpenCvsBilinearAndRemap) {
       cv::Mat3f blended;
       cv::getRectSubPix(colour, {1, 1}, position, blended, CV_32F);
       const std::array<double, 3> ours =
-          reference_colour(view_of(bytes, format), Demosaic::bilinear, position.x, position.y);
+          Reference(view_of(bytes, format), Demosaic::bilinear).colour(position.x, position.y);
       for (int channel = 0; channel < 3; ++channel)
         ASSERT_NEAR(255 * ours.at(channel), blended(0, 0)[channel], 0.51);
     }
@@ -35,7 +35,7 @@ TEST(Reference, HasMalvarsPublishedGains) {
                                 return cv::Point(x, y) == raised ? 164 : 100;
                               }).bytes();
     return (255 *
-                reference_colour(view_of(bytes, format), Demosaic::malvar, at.x, at.y).at(channel) -
+                Reference(view_of(bytes, format), Demosaic::malvar).colour(at.x, at.y).at(channel) -
             100) /
            8;
   };

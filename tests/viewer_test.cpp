@@ -88,9 +88,9 @@ class Viewing : public OnEngine {
       if (!pipeline().current_pair() || HasFailure()) return;
       const std::size_t index = pipeline().current_pair()->index;
       const Image picture = gl::read_framebuffer(window().size());
-      const std::string now =
-          fmt::format("{} {} vsync {}", to_string(pipeline().mode()),
-                      pipeline().mode().rectify ? "rectified" : "raw", name_of(viewer->vsync()));
+      const std::string now = fmt::format("{} {} vsync {}", to_string(pipeline().mode()),
+                                          pipeline().mode().rectify ? "rectified" : "raw",
+                                          name_of(viewer->settings().vsync));
       if (std::exchange(state, now) != now) in_state = 0;
       EXPECT_EQ(read_code(picture, 0), code_of(index, 0)) << state;
       EXPECT_EQ(read_code(picture, 1), code_of(index, 1)) << state;
@@ -100,7 +100,8 @@ class Viewing : public OnEngine {
       seen.insert(state);
       press(key == keys.end() ? "Escape" : *key++);
     };
-    viewer.emplace(window(), pipeline(), player, vsync, ViewHooks{check_frame});
+    viewer.emplace(window(), pipeline(), player, ViewSettings{.vsync = vsync, .overlay = false},
+                   ViewHooks{check_frame});
     viewer->run({});
     EXPECT_LT(next_pair, (keys.size() + 1) * pairs + patience) << "a key did nothing in " << state;
     for (const std::string& each : seen) std::cout << pairs << " pairs right in " << each << '\n';
@@ -150,7 +151,8 @@ TEST_P(Viewing, PausesStepsAndSwapsEyes) {
     script.contains(shown.size()) ? viewer->perform(script.at(shown.size()))
                                   : static_cast<void>(stop.request_stop());
   };
-  viewer.emplace(window(), pipeline(), player, Vsync::off, ViewHooks{direct});
+  viewer.emplace(window(), pipeline(), player, ViewSettings{.vsync = Vsync::off, .overlay = false},
+                 ViewHooks{direct});
   viewer->run(stop.get_token());
   EXPECT_THAT(shown, ElementsAre(0, 1, 2, 1));
   EXPECT_TRUE(player.paused());

@@ -5,9 +5,10 @@
 . "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 readonly build_packages=(g++ cmake ninja-build ccache pkg-config python3-glad libaravis-dev
+  fonts-roboto-unhinted libimgui-dev libstb-dev libtomlplusplus-dev
   libcli11-dev libgl-dev libgl1-mesa-dri libglx-mesa0 libglfw3-dev libopencv-dev libraw-dev
   libspdlog-dev libtiff-dev libusb-1.0-0-dev libyaml-cpp-dev libzip-dev nlohmann-json3-dev zlib1g-dev)
-readonly test_packages=(aravis-tools iproute2 libgmock-dev libgtest-dev locales python3-numpy xauth
+readonly test_packages=(aravis-tools iproute2 libgmock-dev libgtest-dev locales python3-numpy x11-apps xauth
   xdotool xvfb)
 
 # build PRESET TARGET [CMAKE_OPTION...]

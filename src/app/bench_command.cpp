@@ -11,8 +11,8 @@ std::string to_table(const bench::Result& result) {
   std::string text = result.device + '\n';
   std::string heading;
   for (const bench::Row& row : result.rows) {
-    std::string names = fmt::format("\n{:<28}", to_string(row.size));
-    std::string values = fmt::format("{:<28}", row.name);
+    std::string names = fmt::format("\n{:<32}", to_string(row.size));
+    std::string values = fmt::format("{:<32}", row.name);
     for (const bench::Figure& figure : row.figures) {
       const std::size_t width = std::max<std::size_t>(figure.name.size(), 9) + 2;
       names += fmt::format("{:>{}}", figure.name, width);

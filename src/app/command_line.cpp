@@ -5,9 +5,7 @@
 #include "app/option_table.hpp"
 #include "app/output.hpp"
 #include "core/error.hpp"
-#include "core/files.hpp"
 #include "core/log.hpp"
-#include "core/saved_text.hpp"
 #include "core/text.hpp"
 #include "view/actions.hpp"
 
@@ -54,11 +52,14 @@ CLI::Option* add_option(CLI::App& app, const OptionSpec& spec) {
   return spec.kind == OptionKind::value ? option->take_last() : option->take_all();
 }
 
-void apply(const Registered& entry) {
+void apply(const Registered& entry, Options& options) {
   std::vector<std::string> values = entry.option->results();
   if (entry.spec->kind == OptionKind::comma_list) values = {join(values, ",")};
   if (entry.spec->kind == OptionKind::value) values = {values.back()};
   if (entry.spec->kind == OptionKind::flag && !entry.option->as<bool>()) return;
+  if (const std::string& title = entry.group->title;
+      title == "Frames" || title == "Cameras" || title == "Calibration")
+    options.input_settings.push_back({entry.option->get_lnames().front(), values});
   for (const std::string& value : values) {
     try {
       entry.spec->apply(value);
@@ -69,28 +70,22 @@ void apply(const Registered& entry) {
 }
 
 /// Adds a config file's settings to those that the command line left out.
-void read_config(CLI::App& app, const std::string& path) {
-  constexpr std::size_t longest = 1 << 20;
-  const InputFile file(path);
-  const std::string text = tidy_text(file.read_some(0, longest));
-  if (file.size() > longest || contains(text, {"\0", 1}))
-    throw Error("{} is not a TOML file. Check --config.", path);
-  std::istringstream stream(text);
+void add_config(CLI::App& app, const std::string& path) {
   std::vector<const CLI::Option*> from_file;
-  for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(stream)) {
-    if (item.name == "++" || item.name == "--") continue;  // CLI11 marks a table's ends so.
-    std::string name = to_lower(item.fullname());
+  for (const Setting& setting : read_config(path)) {
+    std::string name = to_lower(setting.name);
     std::ranges::replace(name, '_', '-');
     CLI::Option* option = app.get_option_no_throw("--" + name);
     if (option == nullptr || !option->get_configurable()) {
       throw UsageError(
           "{}: '{}' is not an option. Write long options without their dashes, outside any [table]",
-          path, item.fullname());
+          path, setting.name);
     }
     if (std::ranges::count(from_file, option) > 0)
       throw UsageError("{} sets '{}' twice. Keep one", path, name);
     from_file.push_back(option);
-    if (option->count() == 0) option->add_result(item.inputs);
+    if (option->count() > 0) continue;
+    for (const std::string& value : setting.values) option->add_result(value);
   }
 }
 
@@ -113,7 +108,7 @@ std::string help_text(const CLI::App& app, const std::vector<Registered>& entrie
   if (command.value_or(Command::view) != Command::view) return text;
   text += "\nKeys:\n";
   for (const Binding& binding : bindings())
-    text += fmt::format("  {:<7}{}\n", binding.key_name, binding.description);
+    text += fmt::format("  {:<10}{}\n", binding.key_name, binding.description);
   return text;
 }
 
@@ -174,9 +169,9 @@ std::optional<Options> parse_command_line(int count, const char* const* argument
         log::warn("{} has no effect on {}", entry.option->get_name(), name_of(options.command));
       }
     }
-    if (!config.empty()) read_config(app, config);
+    if (!config.empty()) add_config(app, config);
     for (const Registered& entry : entries) {
-      if (entry.option->count() > 0 && entry.affects(options.command)) apply(entry);
+      if (entry.option->count() > 0 && entry.affects(options.command)) apply(entry, options);
     }
   } catch (const CLI::Error& failure) {
     throw UsageError("{}", failure.what());

@@ -119,9 +119,11 @@ PipelineSetup Input::pipeline_setup(std::optional<Calibration> calibration) cons
   PipelineSetup setup{.buffer_bytes = info.buffer_bytes,
                       .buffers = info.buffers,
                       .depth = options_.depth,
-                      .histograms = options_.histogram};
+                      .histograms = options_.histogram,
+                      .colour = options_.colour};
   for (std::size_t eye = 0; eye < info.eyes.size(); ++eye) {
-    setup.eyes.push_back({info.eyes[eye].format, options_.orientation.at(eye)});
+    setup.eyes.push_back(
+        {info.eyes[eye].format, options_.orientation.at(eye), {}, info.eyes[eye].levels});
     if (calibration) setup.eyes.back().table = std::move(calibration->tables.at(eye));
   }
   return setup;

@@ -21,29 +21,10 @@ OptionSpec per_eye(std::string names, std::string help, Options& into, Enum Orie
           }};
 }
 
-Region to_region(Text text) {
-  const std::vector<std::string_view> parts = split(text, "+");
-  const std::optional<Size> size = parts.size() == 3 ? parse_size(parts[0]) : std::nullopt;
-  if (!size) throw UsageError("write it as 640x480+320+240");
-  return {to_number(parts[1], 0, max_side), to_number(parts[2], 0, max_side), *size};
-}
-
-Feature to_feature(std::string_view text) {
-  const std::size_t sign = text.find('=');
-  if (sign == std::string_view::npos) throw UsageError("write it as Name=Value");
-  return {std::string(trim(text.substr(0, sign))), std::string(trim(text.substr(sign + 1)))};
-}
-
 void set_patterns(FileOptions& files, Text text) {
   const auto patterns = to_two(text, LoneValue::serves_both, to_choice<Pattern>);
   files.raw.pattern = patterns[0];
   if (contains(text, ",")) files.right_pattern = patterns[1];
-}
-
-void set_size(RawOptions& raw, Text text) {
-  raw.size = parse_size(text);
-  if (!raw.size) throw UsageError("write it as 640x480");
-  check_size(*raw.size, "--size");
 }
 
 Specs frame_options(Options& into) {
@@ -130,16 +111,6 @@ Specs processing_options(Options& into) {
   };
 }
 
-Specs window_options(Options& into) {
-  return {
-      automatic("--interop", "How CUDA's pixels reach the texture", into.mode.interop),
-      choice<Vsync>("--vsync", "Default: on", into.vsync),
-      switch_on("--histogram", "Show each eye's mean and clipped share in the title",
-                into.histogram),
-      path("--screenshot", "FILE.png", "On exit, save what the window shows", into.screenshot),
-  };
-}
-
 Specs export_options(Options& into) {
   return {
       {"--depth", value, "8|16", "Bits a channel in the PNGs (default 8)",
@@ -179,12 +150,12 @@ Specs general_options(Options& into) {
 
 std::vector<OptionGroup> option_table(Options& into) {
   using enum Command;
-  return {
+  std::vector<OptionGroup> table{
       {"Options", {view, export_pairs, histogram, maps, info, list, bench}, general_options(into)},
       {"Frames",
        {view, export_pairs, histogram, maps, info, bench},
        {{"--size", value, "WxH", "Of a stored frame, where its file does not say",
-         [&into](Text text) { set_size(into.files.raw, text); }}}},
+         [&into](Text text) { into.files.raw.size = to_size(text, "--size"); }}}},
       {"Frames", {view, export_pairs, histogram, info}, frame_options(into)},
       {"Cameras", {view, export_pairs, histogram, info}, camera_options(into)},
       {"Calibration", {view, export_pairs, maps, info}, calibration_options(into.calibration)},
@@ -194,13 +165,14 @@ std::vector<OptionGroup> option_table(Options& into) {
         number<std::uint64_t>("--frames", "N", "Stop after this many pairs", into.frames, 1,
                               any_count)}},
       {"Processing", {view, export_pairs}, processing_options(into)},
-      {"Window", {view}, window_options(into)},
       {"Output",
        {export_pairs, maps},
        {path("-o,--output", "PATH", "The folder for export; the .npz file for maps", into.output)}},
       {"Output", {export_pairs}, export_options(into)},
       {"Benchmark", {bench}, bench_options(into.bench)},
   };
+  for (OptionGroup& group : picture_option_groups(into)) table.push_back(std::move(group));
+  return table;
 }
 
 }  // namespace stereoscope

@@ -29,6 +29,16 @@ struct OptionGroup {
   std::vector<OptionSpec> options;
 };
 
+/// Colour, stereo output and the window.
+std::vector<OptionGroup> picture_option_groups(Options& into);
+
+/// What --show can name.
+struct ShownPart {
+  std::string_view name;
+  bool& shown;
+};
+std::vector<ShownPart> shown_parts(ViewSettings& view, bool& mosaic);
+
 /// Every option, in the order in which they are applied to `into`.
 std::vector<OptionGroup> option_table(Options& into);
 

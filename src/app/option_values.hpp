@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/names.hpp"
+#include "core/size.hpp"
 #include "core/text.hpp"
 
 // From an option's text to its value. Each throws a UsageError that says what would do.
@@ -36,6 +37,13 @@ Number to_number(std::string_view text, Number least, Number most) {
   if (value && *value >= least && *value <= most) return *value;
   throw UsageError("use a {}number from {} to {}", std::is_integral_v<Number> ? "whole " : "",
                    least, most);
+}
+
+inline Size to_size(std::string_view text, std::string_view option) {
+  const std::optional<Size> size = parse_size(text);
+  if (!size) throw UsageError("write it as 640x480");
+  check_size(*size, option);
+  return *size;
 }
 
 enum class LoneValue { serves_both, refused };

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "app/config_file.hpp"
 #include "bench/bench.hpp"
 #include "calib/calibration.hpp"
 #include "capture/camera_settings.hpp"
@@ -12,6 +13,7 @@
 #include "core/mode.hpp"
 #include "core/orientation.hpp"
 #include "timing/pairer.hpp"
+#include "view/settings.hpp"
 
 namespace stereoscope {
 
@@ -29,9 +31,12 @@ struct Options {
   CalibrationOptions calibration;
   CameraSettings camera;  ///< Its pixel format serves files too.
   PairingOptions pairing;
+  std::vector<Setting> input_settings;  ///< All the above as they were given, for saving.
 
   ModeRequest mode;
-  Vsync vsync = Vsync::on;
+  ColourSettings colour;
+  ViewSettings view;
+  std::optional<Size> window;
   std::optional<double> fps;
   std::uint64_t frames = 0;  ///< 0 for no limit.
   bool histogram = false;

@@ -50,13 +50,13 @@ class LatencySuite {
 
   /// Times a row, then checks what it makes of each input.
   void add(const std::string& name, const Pairs& pairs, const Process& process, const Read& read,
-           Demosaic method, Tolerance tolerance = {}) {
+           Demosaic method, Tolerance tolerance = {}, const Grade& grade = {}) {
     const Samples samples =
         repeat(options_, [&](std::size_t turn) { return process(pairs[turn % pairs.size()]); });
     for (const FramePair& pair : pairs) {
       process(pair);
       for (std::size_t eye = 0; eye < max_eyes; ++eye)
-        workload_.check(name, read(eye), pair.eyes.at(eye), eye, method, tolerance);
+        workload_.check(name, read(eye), pair.eyes.at(eye), eye, method, tolerance, grade);
     }
     add(name, samples.percentile(0.5), samples.percentile(0.99));
   }
@@ -113,12 +113,19 @@ class LatencySuite {
 #endif
   }
 
+  /// Colour is timed in each engine's usual interop mode.
+  [[nodiscard]] bool wanted_in_colour(const Mode& mode) const {
+    return (mode.interop == Interop::surface || !uses_cuda(mode.engine)) &&
+           wanted("colour/" + to_string(mode));
+  }
+
   [[nodiscard]] std::vector<Mode> wanted_modes(EngineKind engine) const {
     std::vector<Mode> modes;
     for (const Interop interop : all_values<Interop>()) {
       for (const Demosaic method : all_values<Demosaic>()) {
         const Mode mode{engine, interop, method};
-        if (usable(engine) && wanted(to_string(mode)) &&
+        if (usable(engine) && offers(engine, method) &&
+            (wanted(to_string(mode)) || wanted_in_colour(mode)) &&
             (uses_cuda(engine) || interop == Interop::host))
           modes.push_back(mode);
       }
@@ -138,17 +145,23 @@ class LatencySuite {
         log::warn("leaving out {}: {}", to_string(mode), failure.what());
         continue;
       }
-      add(
-          to_string(mode), pairs,
-          [&](const FramePair& pair) { return canvas_.show(pipeline, pair); },
-          [&](std::size_t eye) { return pipeline.read(eye); }, mode.demosaic);
+      const auto add_row = [&](const std::string& name, const ColourSettings& colour) {
+        pipeline.set_colour(colour);
+        add(
+            name, pairs, [&](const FramePair& pair) { return canvas_.show(pipeline, pair); },
+            [&](std::size_t eye) { return pipeline.read(eye); }, mode.demosaic, {},
+            pipeline.grader().grade(0));
+      };
+      if (wanted(to_string(mode))) add_row(to_string(mode), {});
+      if (wanted_in_colour(mode)) add_row("colour/" + to_string(mode), Workload::colour());
     }
   }
 
   void add_kernels(EngineKind engine) {
     for (const Demosaic method : all_values<Demosaic>()) {
       const std::string name = fmt::format("kernels/{}/{}", name_of(engine), name_of(method));
-      if (usable(engine) && wanted(name)) add_kernels(name, {engine, Interop::host, method});
+      if (usable(engine) && offers(engine, method) && wanted(name))
+        add_kernels(name, {engine, Interop::host, method});
     }
   }
 

@@ -37,7 +37,7 @@ Samples repeat(const Options& options, const std::function<Duration(std::size_t)
 
 void Canvas::draw(const EyeTextures& eyes) {
   framebuffer_.bind();
-  painter_.draw_eyes(eyes, size);
+  painter_.draw({eyes, size});
   queue_.finish();
 }
 

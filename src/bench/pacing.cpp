@@ -129,14 +129,14 @@ void run_classic(Run& run, ClassicLoop& loop, FrameSource& source, Window& windo
     WorkQueue::Mark ready, shown;
   };
   std::deque<InFlight> in_flight;
-  const Painter painter;
+  Painter painter;
   window.set_vsync(Vsync::on);
   while (Clock::now() < run.end()) {
     const TimePoint taken = Clock::now();
     const std::optional<FramePair> pair = source.take();
     if (pair) loop.process(*pair);
     const WorkQueue::Mark ready = pair ? queue.mark() : 0;
-    painter.draw_eyes(loop.textures(), window.size());
+    painter.draw({loop.textures(), window.size()});
     run.before_swap();
     window.swap();
     run.after_swap();
@@ -166,7 +166,7 @@ std::vector<Figure> run_ours(Run& run, StereoPipeline& pipeline, FrameSource& so
       run.add_wait(span.begin - *std::exchange(taken, std::nullopt));
     if (Clock::now() >= run.end()) stop.request_stop();
   });
-  Viewer viewer(window, pipeline, source, Vsync::on,
+  Viewer viewer(window, pipeline, source, {},
                 {[&] { run.before_swap(); }, [&] { run.after_swap(); }});
   viewer.run(stop.get_token());
   std::vector<Figure> figures = run.figures();

@@ -54,6 +54,14 @@ Workload::Workload(Size size)
   }
 }
 
+ColourSettings Workload::colour() {
+  return {.black = 4,
+          .white = 250,
+          .white_balance = WhiteBalance{1.3, 1.15},
+          .matrix = ColourMatrix{1.6, -0.45, -0.15, -0.25, 1.45, -0.2, 0.05, -0.5, 1.45},
+          .gamma = Gamma{.srgb = true}};
+}
+
 PipelineSetup Workload::setup() const {
   return {.eyes = {{format_, {}, tables_[0]}, {format_, {}, tables_[1]}},
           .buffer_bytes = pair_bytes(),
@@ -74,7 +82,8 @@ std::vector<FramePair> Workload::load(FramePool& pool, std::size_t count) const 
 }
 
 void Workload::check(std::string_view row, const Image& output, const Frame& input, std::size_t eye,
-                     Demosaic method, Tolerance tolerance) const {
+                     Demosaic method, Tolerance tolerance, const Grade& grade) const {
+  const Reference reference(input.view(), method, grade);
   constexpr std::size_t checked = 20'000;
   constexpr float edge = 4;
   const RemapTable& map = table(eye);
@@ -90,8 +99,7 @@ void Workload::check(std::string_view row, const Image& output, const Frame& inp
     if (!tolerance.edges &&
         (near_edge(source_x, format_.size.width) || near_edge(source_y, format_.size.height)))
       continue;
-    const std::array<double, 3> expected =
-        reference_colour(input.view(), method, source_x, source_y);
+    const Reference::Colour expected = reference.colour(source_x, source_y);
     for (int channel = 0; channel < 3; ++channel) {
       if (std::abs(output.at(x, y, channel) - 255 * expected.at(channel)) <= tolerance.levels)
         continue;

@@ -30,6 +30,9 @@ class Workload {
   }
   [[nodiscard]] std::size_t pair_bytes() const { return eye_offset(max_eyes); }
 
+  /// Every step of colour processing, with values as a camera has them.
+  static ColourSettings colour();
+
   /// For the window's pipeline.
   [[nodiscard]] PipelineSetup setup() const;
   /// Copies inputs into `count` of a pool's buffers.
@@ -37,7 +40,7 @@ class Workload {
 
   /// Throws, naming `row`, unless 20,000 pixels spread over the output match the reference.
   void check(std::string_view row, const Image& output, const Frame& input, std::size_t eye,
-             Demosaic method, Tolerance tolerance = {}) const;
+             Demosaic method, Tolerance tolerance = {}, const Grade& grade = {}) const;
 
  private:
   RawFormat format_;

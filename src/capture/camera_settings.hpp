@@ -59,6 +59,9 @@ struct CameraState {
 
 /// As "640x480+8+16".
 std::string to_string(const Region& region);
+/// From "640x480+8+16" and "Name=Value". They throw a UsageError that says what would do.
+Region to_region(std::string_view text);
+Feature to_feature(std::string_view text);
 /// As "BayerRG8 640x480+0+0, 10000 us, gain 0, 25 fps, trigger free".
 std::string to_string(const CameraState& state);
 

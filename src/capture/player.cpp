@@ -10,6 +10,7 @@ namespace stereoscope {
 
 void Player::start(FramePool& pool, std::function<void()> on_news) {
   pool_ = &pool;
+  ended_ = false;
   on_news_ = std::move(on_news);
   thread_ = std::jthread([this](const std::stop_token& stop) {
     std::exception_ptr failure;

@@ -18,8 +18,13 @@ constexpr bool uses_cuda(EngineKind engine) {
 enum class Interop { surface, copy, pbo, host };
 constexpr Names<4> enum_names(Interop /*tag*/) { return {"surface", "copy", "pbo", "host"}; }
 
-enum class Demosaic { bilinear, malvar };
-constexpr Names<2> enum_names(Demosaic /*tag*/) { return {"bilinear", "malvar"}; }
+enum class Demosaic { bilinear, malvar, directional };
+constexpr Names<3> enum_names(Demosaic /*tag*/) { return {"bilinear", "malvar", "directional"}; }
+
+/// OpenCV has no directional demosaic on the GPU.
+constexpr bool offers(EngineKind engine, Demosaic method) {
+  return engine != EngineKind::opencv || method != Demosaic::directional;
+}
 
 enum class Vsync { on, off, adaptive };
 constexpr Names<3> enum_names(Vsync /*tag*/) { return {"on", "off", "adaptive"}; }
@@ -30,6 +35,7 @@ struct Mode {
   Interop interop = Interop::surface;  ///< Matters only to CUDA engines that feed a window.
   Demosaic demosaic = Demosaic::malvar;
   bool rectify = true;
+  bool mosaic = false;  ///< Shows each sample as one grey pixel, unrectified.
 
   bool operator==(const Mode&) const = default;
 };
@@ -40,6 +46,7 @@ struct ModeRequest {
   std::optional<Interop> interop;
   Demosaic demosaic = Demosaic::malvar;
   bool rectify = true;
+  bool mosaic = false;
 };
 
 constexpr std::string_view interop_name(const Mode& mode) {

@@ -48,4 +48,9 @@ constexpr Enum next_value(Enum value) {
   return static_cast<Enum>((static_cast<std::size_t>(value) + 1) % count_of<Enum>);
 }
 
+template <typename Enum>
+constexpr Enum previous_value(Enum value) {
+  return static_cast<Enum>((static_cast<std::size_t>(value) + count_of<Enum> - 1) % count_of<Enum>);
+}
+
 }  // namespace stereoscope

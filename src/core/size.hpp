@@ -17,6 +17,23 @@ struct Size {
   constexpr bool operator==(const Size&) const = default;
 };
 
+/// From the top left.
+struct Rectangle {
+  int x = 0;
+  int y = 0;
+  Size size;
+
+  constexpr bool operator==(const Rectangle&) const = default;
+};
+
+/// In pixels, from the top left.
+struct Point {
+  double x = 0;
+  double y = 0;
+
+  constexpr bool operator==(const Point&) const = default;
+};
+
 inline constexpr int min_side = 4;
 inline constexpr int max_side = 32000;
 inline constexpr std::size_t max_pixels = std::size_t{1} << 28;

@@ -7,24 +7,42 @@
 namespace stereoscope {
 namespace {
 
+template <typename Visit>
+void for_each_in_parallel(Size grid, const Visit& visit) {
+  cv::parallel_for_(cv::Range(0, grid.height), [&](const cv::Range& rows) {
+    for (int row = rows.start; row < rows.end; ++row) {
+      for (int column = 0; column < grid.width; ++column) visit(column, row);
+    }
+  });
+}
+
 class CpuEngine final : public Engine {
  public:
-  explicit CpuEngine(EngineSetup setup) : setup_(std::move(setup)) {}
+  explicit CpuEngine(EngineSetup setup)
+      : setup_(std::move(setup)),
+        leads_(setup_.directional() ? LeadPlane(setup_.format.size).count() : 0) {}
 
-  void upload(const Frame& frame) override { raw_ = frame.view(); }
+  void set_grade(const Grade& grade) override { grade_ = grade; }
+
+  void upload(const Frame& frame) override { raw_ = {frame.view().data, setup_.format}; }
 
   void render(const Surface& surface) override {
-    const RemapPlan& plan = *setup_.plan;
-    const CpuJob job{SampleReader(raw_), &plan, setup_.demosaic, surface};
-    cv::parallel_for_(cv::Range(0, plan.grid.height), [&](const cv::Range& rows) {
-      for (int row = rows.start; row < rows.end; ++row) {
-        for (int column = 0; column < plan.grid.width; ++column) render_tile(job, column, row);
-      }
-    });
+    CpuJob job{SampleReader(raw_, grade_), Tone(grade_), setup_.plan.get(), setup_.demosaic,
+               surface};
+    if (!leads_.empty()) {
+      for_each_in_parallel(LeadPlane(raw_.format.size).blocks, [&](int column, int row) {
+        estimate_leads(job.source, column, row, leads_.data());
+      });
+      job.source.leads = leads_.data();
+    }
+    for_each_in_parallel(setup_.plan->grid,
+                         [&](int column, int row) { render_tile(job, column, row); });
   }
 
  private:
   EngineSetup setup_;
+  std::vector<float> leads_;
+  Grade grade_;
   RawView raw_;
 };
 

@@ -8,13 +8,7 @@
 #include <limits>
 #include <vector>
 
-// One binary for any x86-64, with AVX2 where the processor has it. Sanitizers cannot run the
-// resolver, which starts before they do.
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define STEREOSCOPE_VECTORISED [[gnu::target_clones("arch=x86-64-v3", "default"), gnu::flatten]]
-#else
-#define STEREOSCOPE_VECTORISED
-#endif
+#include "engine/vectorised.hpp"
 
 namespace stereoscope {
 namespace {
@@ -32,6 +26,7 @@ using TileRow = std::array<Value, tile_width>;
 struct Box {
   std::vector<float> samples;
   std::vector<float> colours;  ///< Four floats a pixel.
+  std::vector<float> planes;   ///< One row's red, green and blue, on their way through a tone.
   int pitch = 0;               ///< Pixels from row to row.
 
   [[nodiscard]] int sample_pitch() const { return pitch + 2 * demosaic_reach; }
@@ -43,32 +38,10 @@ struct Box {
   void fit(const Tile& tile) {
     pitch = divide_up(tile.width, vector_lanes) * vector_lanes;
     samples.resize(std::max(samples.size(), Size{sample_pitch(), tile.sample_rows()}.area()));
+    planes.resize(std::max(planes.size(), Size{pitch, 3}.area()));
     colours.resize(std::max(colours.size(), 4 * Size{pitch, tile.height}.area()));
   }
 };
-
-void load_samples(const SampleReader& source, int left, int y, int count, float* __restrict out) {
-  const RawFormat& format = source.raw.format;
-  const std::uint8_t* __restrict row = source.raw.row(mirror(y, format.size.height));
-  const int begin = std::clamp(-left, 0, count);
-  const int end = std::clamp(format.size.width - left, begin, count);
-  const SampleReader reader = source;
-  const auto load_inside = [&](int bits, Packing packing) {
-    for (int i = begin; i < end; ++i) {
-      out[i] = reader.normalise(read_sample(row, left + i, bits, packing));
-    }
-  };
-  // Constant arguments let the common layouts vectorise.
-  if (format.bits == 8) {
-    load_inside(8, Packing::none);
-  } else if (format.packing == Packing::none) {
-    load_inside(16, Packing::none);
-  } else {
-    load_inside(format.bits, format.packing);
-  }
-  for (int i = 0; i < begin; ++i) out[i] = source.at(left + i, y);
-  for (int i = end; i < count; ++i) out[i] = source.at(left + i, y);
-}
 
 void store(const Rgb& colour, float* out) {
   out[0] = colour.red;
@@ -77,38 +50,76 @@ void store(const Rgb& colour, float* out) {
   out[3] = 1;
 }
 
-template <Demosaic Method, bool InRedRow>
-void demosaic_row(const float* __restrict samples, std::ptrdiff_t sample_pitch, int red_parity,
-                  int count, float* __restrict out) {
-  for (int x = 0; x < count; ++x) {
-    const auto at = [&](int dx, int dy) { return samples[dy * sample_pitch + x + dx]; };
-    store(demosaic<Method>(at, (x & 1) == red_parity, InRedRow), out + 4 * std::ptrdiff_t{x});
+/// One row of a box. Its fields are copies, so that the compiler knows that nothing changes them.
+struct RowWork {
+  const float* __restrict samples;
+  std::ptrdiff_t sample_pitch;
+  const float* __restrict leads;
+  std::ptrdiff_t lead_pitch;
+  int red_parity;
+  int count;
+  Tone tone;
+  float* __restrict planes;
+};
+
+template <Demosaic Method, bool InRedRow, bool Toned>
+void demosaic_row(const RowWork row, float* __restrict out) {
+#pragma GCC ivdep
+  for (int x = 0; x < row.count; ++x) {
+    const auto at = [&](int dx, int dy) { return row.samples[dy * row.sample_pitch + x + dx]; };
+    const auto lead = [&](int dx, int dy) { return row.leads[dy * row.lead_pitch + x + dx]; };
+    const Rgb colour = demosaic<Method>(at, lead, (x & 1) == row.red_parity, InRedRow);
+    if constexpr (Toned) {
+      const Rgb light = row.tone.mix(colour);
+      row.planes[x] = light.red;
+      row.planes[x + row.count] = light.green;
+      row.planes[x + 2 * row.count] = light.blue;
+    } else {
+      store(colour, out + 4 * std::ptrdiff_t{x});
+    }
   }
+  if constexpr (!Toned) return;
+  // In a loop of its own, the curve does not run out of registers.
+  for (int i = 0; i < 3 * row.count; ++i) row.planes[i] = row.tone.encode(row.planes[i]);
+  for (int x = 0; x < row.count; ++x)
+    store({row.planes[x], row.planes[x + row.count], row.planes[x + 2 * row.count]},
+          out + 4 * std::ptrdiff_t{x});
 }
 
-template <Demosaic Method>
-void fill_row(const SampleReader& source, const Tile& tile, int row, Box& box) {
-  const Pattern pattern = source.raw.format.pattern;
-  const float* samples = box.sample_row(row + demosaic_reach) + demosaic_reach;
-  if (pattern == Pattern::rgb) {
+template <Demosaic Method, bool Toned>
+void fill_row(const CpuJob& job, const Tile& tile, int row, Box& box) {
+  const RawFormat& format = job.source.raw.format;
+  const LeadPlane plane(format.size);
+  const float* leads = job.source.leads;
+  const RowWork work{box.sample_row(row + demosaic_reach) + demosaic_reach,
+                     box.sample_pitch(),
+                     leads != nullptr ? leads + plane.index(tile.left, tile.top + row) : nullptr,
+                     plane.pitch(),
+                     red_column(format.pattern),
+                     box.pitch,
+                     job.tone,
+                     box.planes.data()};
+  if (format.pattern == Pattern::rgb) {
     for (int x = 0; x < tile.width; ++x) {
-      store(source_colour<Method>(source, tile.left + x, tile.top + row), box.colour(x, row));
+      const Rgb colour =
+          source_colour<Demosaic::bilinear>(job.source, tile.left + x, tile.top + row);
+      store(Toned ? work.tone.apply(colour) : colour, box.colour(x, row));
     }
-  } else if (pattern == Pattern::mono) {
-    for (int x = 0; x < box.pitch; ++x) {
-      store({samples[x], samples[x], samples[x]}, box.colour(x, row));
+  } else if (format.pattern == Pattern::mono) {
+    for (int x = 0; x < work.count; ++x) {
+      const float grey = Toned ? work.tone.encode(work.samples[x]) : work.samples[x];
+      store({grey, grey, grey}, box.colour(x, row));
     }
-  } else if ((row & 1) == red_row(pattern)) {
-    demosaic_row<Method, true>(samples, box.sample_pitch(), red_column(pattern), box.pitch,
-                               box.colour(0, row));
+  } else if ((row & 1) == red_row(format.pattern)) {
+    demosaic_row<Method, true, Toned>(work, box.colour(0, row));
   } else {
-    demosaic_row<Method, false>(samples, box.sample_pitch(), red_column(pattern), box.pitch,
-                                box.colour(0, row));
+    demosaic_row<Method, false, Toned>(work, box.colour(0, row));
   }
 }
 
 template <Demosaic Method>
-void fill_box(const SampleReader& source, const Tile& tile, Box& box) {
+void fill_box(const CpuJob& job, const Tile& tile, Box& box) {
+  const SampleReader& source = job.source;
   box.fit(tile);
   if (source.raw.format.pattern != Pattern::rgb) {
     for (int row = 0; row < tile.sample_rows(); ++row) {
@@ -117,7 +128,8 @@ void fill_box(const SampleReader& source, const Tile& tile, Box& box) {
     }
   }
   for (int row = 0; row < tile.height; ++row) {
-    fill_row<Method>(source, tile, row, box);
+    job.tone.active ? fill_row<Method, true>(job, tile, row, box)
+                    : fill_row<Method, false>(job, tile, row, box);
     const int y = tile.top + row;
     if (source.contains(tile.left, y) && source.contains(tile.left + tile.width - 1, y)) continue;
     for (int x = 0; x < tile.width; ++x) {
@@ -235,7 +247,7 @@ void render_with(const CpuJob& job, int tile_column, int tile_row, Box& box) {
   const auto columns = static_cast<std::size_t>(width);
 
   const bool boxed = tile.width * tile.height <= largest_box;
-  if (boxed) fill_box<Method>(job.source, tile, box);
+  if (boxed) fill_box<Method>(job, tile, box);
   const Positions positions(plan, index, left, top, width);
   std::array<float, 4 * std::size_t{tile_width}> colours{};
   TileRow<float> x{};
@@ -246,7 +258,7 @@ void render_with(const CpuJob& job, int tile_column, int tile_row, Box& box) {
       interpolate_row(tile, box, x, y, columns, colours.data());
     } else {
       for (std::size_t i = 0; i < columns; ++i) {
-        store(interpolated_colour<Method>(job.source, x[i], y[i]), &colours[4 * i]);
+        store(interpolated_colour<Method>(job.source, job.tone, x[i], y[i]), &colours[4 * i]);
       }
     }
     std::uint8_t* out = job.surface.rows + plan.table.index(left, top + row) * output.pixel_bytes();
@@ -260,14 +272,38 @@ void render_with(const CpuJob& job, int tile_column, int tile_row, Box& box) {
 
 STEREOSCOPE_VECTORISED void render_vectorised(const CpuJob& job, int tile_column, int tile_row,
                                               Box& box) {
-  if (job.demosaic == Demosaic::bilinear) {
-    render_with<Demosaic::bilinear>(job, tile_column, tile_row, box);
-  } else {
-    render_with<Demosaic::malvar>(job, tile_column, tile_row, box);
-  }
+  with_method(job.demosaic, [&](auto method) {
+    render_with<decltype(method)::value>(job, tile_column, tile_row, box);
+  });
 }
 
 }  // namespace
+
+STEREOSCOPE_VECTORISED void load_samples(const SampleReader& source, int left, int y, int count,
+                                         float* __restrict out) {
+  const RawFormat& format = source.raw.format;
+  const std::uint8_t* __restrict row = source.raw.row(mirror(y, format.size.height));
+  const int begin = std::clamp(-left, 0, count);
+  const int end = std::clamp(format.size.width - left, begin, count);
+  const SampleReader reader = source;
+  const RowScales scales = source.row_scales(y);
+  const auto load_inside = [&](int bits, Packing packing) {
+    for (int i = begin; i < end; ++i) {
+      out[i] = reader.normalise(read_sample(row, left + i, bits, packing),
+                                (i & 1) == 0 ? scales.even : scales.odd);
+    }
+  };
+  // Constant arguments let the common layouts vectorise.
+  if (format.bits == 8) {
+    load_inside(8, Packing::none);
+  } else if (format.packing == Packing::none) {
+    load_inside(16, Packing::none);
+  } else {
+    load_inside(format.bits, format.packing);
+  }
+  for (int i = 0; i < begin; ++i) out[i] = source.at(left + i, y);
+  for (int i = end; i < count; ++i) out[i] = source.at(left + i, y);
+}
 
 void render_tile(const CpuJob& job, int tile_column, int tile_row) {
   thread_local Box box;

@@ -15,22 +15,31 @@ class CudaEngine final : public Engine {
         frame_(setup_.format),
         tiles_(to_device(setup_.plan->tiles)),
         curves_(to_device(setup_.plan->curves)) {
+    if (setup_.directional())
+      leads_ = cuda::allocate_device(LeadPlane(setup_.format.size).count() * sizeof(float));
     if (setup_.plan->all_smooth) return;
     table_x_ = to_device(setup_.plan->table.x);
     table_y_ = to_device(setup_.plan->table.y);
   }
 
+  void set_grade(const Grade& grade) override { grade_ = grade; }
+
   void upload(const Frame& frame) override { frame_.upload(frame.view(), stream_); }
 
   void render(const Surface& surface) override {
     const RemapPlan& plan = *setup_.plan;
-    const KernelJob job{SampleReader(frame_.view()),
-                        reinterpret_cast<const Tile*>(tiles_.get()),
-                        reinterpret_cast<const ColumnCurve*>(curves_.get()),
-                        reinterpret_cast<const float*>(table_x_.get()),
-                        reinterpret_cast<const float*>(table_y_.get()),
-                        surface,
-                        setup_.demosaic};
+    KernelJob job{SampleReader(frame_.view(), grade_),
+                  Tone(grade_),
+                  reinterpret_cast<const Tile*>(tiles_.get()),
+                  reinterpret_cast<const ColumnCurve*>(curves_.get()),
+                  reinterpret_cast<const float*>(table_x_.get()),
+                  reinterpret_cast<const float*>(table_y_.get()),
+                  surface,
+                  setup_.demosaic};
+    if (auto* leads = reinterpret_cast<float*>(leads_.get())) {
+      cuda::check(launch_leads(job.source, leads, stream_), "run its kernel");
+      job.source.leads = leads;
+    }
     // Half-precision tiles serve 8-bit output; anything deeper is computed in full, uncached.
     const bool cache = is_mosaic(setup_.format.pattern) && setup_.depth == 8;
     if (cache) {
@@ -58,6 +67,8 @@ class CudaEngine final : public Engine {
   cuda::DeviceMemory curves_;
   cuda::DeviceMemory table_x_;
   cuda::DeviceMemory table_y_;
+  cuda::DeviceMemory leads_;
+  Grade grade_;
 };
 
 }  // namespace

@@ -73,11 +73,11 @@ __device__ void write_pixel(const Surface& surface, int x, int y, Pixel pixel) {
 }
 
 /// Converts the bytes of `word` that `selector` picks, without the slow integer-to-float unit:
-/// they become the low bits of 2^23, which is then taken away.
-__device__ float normalise_bytes(unsigned word, unsigned selector, float scale) {
+/// they become the low bits of 2^23, which is then taken away with the black level.
+__device__ float normalise_bytes(unsigned word, unsigned selector, float black, float scale) {
   constexpr float two_to_23 = 8388608.0F;
   const float biased = __uint_as_float(__byte_perm(word, __float_as_uint(two_to_23), selector));
-  return __saturatef(fmaf(biased, scale, -two_to_23 * scale));
+  return __saturatef((biased - (two_to_23 + black)) * scale);
 }
 
 __device__ void load_samples(const SampleReader& source, const Tile& tile, float4* samples) {
@@ -89,18 +89,24 @@ __device__ void load_samples(const SampleReader& source, const Tile& tile, float
       source.contains(left, top) &&
       source.contains(left + tile.sample_columns() - 1, top + tile.sample_rows() - 1);
   const unsigned stride = format.padded_stride;
-  const float scale = source.scale;
+  const float black = source.black;
   const auto load_bytes = [&](int x, int y) {
     const unsigned word =
         __ldg(reinterpret_cast<const unsigned*>(source.raw.data + (y * stride + x)));
-    return float4{normalise_bytes(word, 0x7440, scale), normalise_bytes(word, 0x7441, scale),
-                  normalise_bytes(word, 0x7442, scale), normalise_bytes(word, 0x7443, scale)};
+    const RowScales scales = source.row_scales(y);
+    return float4{normalise_bytes(word, 0x7440, black, scales.even),
+                  normalise_bytes(word, 0x7441, black, scales.odd),
+                  normalise_bytes(word, 0x7442, black, scales.even),
+                  normalise_bytes(word, 0x7443, black, scales.odd)};
   };
   const auto load_words = [&](int x, int y) {
     const uint2 words =
         __ldg(reinterpret_cast<const uint2*>(source.raw.data + (y * stride + 2 * x)));
-    return float4{normalise_bytes(words.x, 0x7410, scale), normalise_bytes(words.x, 0x7432, scale),
-                  normalise_bytes(words.y, 0x7410, scale), normalise_bytes(words.y, 0x7432, scale)};
+    const RowScales scales = source.row_scales(y);
+    return float4{normalise_bytes(words.x, 0x7410, black, scales.even),
+                  normalise_bytes(words.x, 0x7432, black, scales.odd),
+                  normalise_bytes(words.y, 0x7410, black, scales.even),
+                  normalise_bytes(words.y, 0x7432, black, scales.odd)};
   };
   const auto load_any = [&](int x, int y) {
     if (x >= 0 && x + 3 < format.size.width && format.packing == Packing::none) {
@@ -123,7 +129,8 @@ __device__ void load_samples(const SampleReader& source, const Tile& tile, float
 
 /// Each thread takes 2x2 pixels, whose neighbourhoods overlap and whose colours are known here.
 template <Demosaic Method, Pattern Mosaic>
-__device__ void demosaic_box(const Tile& tile, const float2* samples, HalfPixelPair* pixels) {
+__device__ void demosaic_box(const KernelJob& job, const Tile& tile, const float2* samples,
+                             HalfPixelPair* pixels) {
   const int columns = tile.width / 2;
   const int sample_pitch = tile.sample_columns() / 2;
   for_each_cell(columns, tile.height / 2, [&](int /*cell*/, int column, int row) {
@@ -138,9 +145,12 @@ __device__ void demosaic_box(const Tile& tile, const float2* samples, HalfPixelP
       }
     }
     const auto pixel = [&](int x, int y) {
-      const Rgb colour =
-          demosaic<Method>([&](int dx, int dy) { return window[2 + y + dy][2 + x + dx]; },
-                           x == red_column(Mosaic), y == red_row(Mosaic));
+      const auto at = [&](int dx, int dy) { return window[2 + y + dy][2 + x + dx]; };
+      const auto lead = [&](int dx, int dy) {
+        return job.source.lead(tile.left + 2 * column + x + dx, tile.top + 2 * row + y + dy);
+      };
+      Rgb colour = demosaic<Method>(at, lead, x == red_column(Mosaic), y == red_row(Mosaic));
+      if (job.tone.active) colour = job.tone.apply(colour);
       return HalfPixel{__floats2half2_rn(colour.red, colour.green),
                        __floats2half2_rn(colour.blue, 0)};
     };
@@ -188,10 +198,16 @@ __global__ void __launch_bounds__(block_threads, 6) cached_tiles(const KernelJob
   const auto* sample_pairs = reinterpret_cast<const float2*>(samples);
   auto* pixel_pairs = reinterpret_cast<HalfPixelPair*>(pixels);
   switch (job.source.raw.format.pattern) {
-    case Pattern::rggb: demosaic_box<Method, Pattern::rggb>(tile, sample_pairs, pixel_pairs); break;
-    case Pattern::grbg: demosaic_box<Method, Pattern::grbg>(tile, sample_pairs, pixel_pairs); break;
-    case Pattern::gbrg: demosaic_box<Method, Pattern::gbrg>(tile, sample_pairs, pixel_pairs); break;
-    default: demosaic_box<Method, Pattern::bggr>(tile, sample_pairs, pixel_pairs); break;
+    case Pattern::rggb:
+      demosaic_box<Method, Pattern::rggb>(job, tile, sample_pairs, pixel_pairs);
+      break;
+    case Pattern::grbg:
+      demosaic_box<Method, Pattern::grbg>(job, tile, sample_pairs, pixel_pairs);
+      break;
+    case Pattern::gbrg:
+      demosaic_box<Method, Pattern::gbrg>(job, tile, sample_pairs, pixel_pairs);
+      break;
+    default: demosaic_box<Method, Pattern::bggr>(job, tile, sample_pairs, pixel_pairs); break;
   }
   __syncthreads();
   if (!job.source.contains(tile.left, tile.top) ||
@@ -221,7 +237,7 @@ __global__ void __launch_bounds__(block_threads)
   // Not inlined: eight unrolled copies of four demosaics would only fill the instruction cache.
   for_each_output(
       job, tile, [&](int x, int y, float source_x, float source_y) __attribute__((noinline)) {
-        const Rgb colour = interpolated_colour<Method>(job.source, source_x, source_y);
+        const Rgb colour = interpolated_colour<Method>(job.source, job.tone, source_x, source_y);
         const float white = job.surface.format.depth == 8 ? 255 : 65535;
         const unsigned red = __float2uint_rn(colour.red * white);
         const unsigned green = __float2uint_rn(colour.green * white);
@@ -240,18 +256,13 @@ cudaError_t dispatch(const KernelJob& job, const Launch& launch) {
   const Size size = job.surface.format.size;
   const dim3 grid(divide_up(size.width, tile_width), divide_up(size.height, tile_height));
   const dim3 block(tile_width, block_rows);
-  const auto with_method = [&](auto method) {
+  with_method(job.demosaic, [&](auto method) {
     if (job.surface.kind == SurfaceKind::cuda_array) {
       launch(method, std::true_type{}, grid, block);
     } else {
       launch(method, std::false_type{}, grid, block);
     }
-  };
-  if (job.demosaic == Demosaic::bilinear) {
-    with_method(std::integral_constant<Demosaic, Demosaic::bilinear>{});
-  } else {
-    with_method(std::integral_constant<Demosaic, Demosaic::malvar>{});
-  }
+  });
   return cudaGetLastError();
 }
 

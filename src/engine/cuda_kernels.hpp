@@ -10,6 +10,7 @@ namespace stereoscope {
 /// One eye's work. All pointers are to device memory.
 struct KernelJob {
   SampleReader source;
+  Tone tone;
   const Tile* tiles;
   const ColumnCurve* curves;
   const float* table_x;  ///< Null when every tile is smooth.
@@ -17,6 +18,9 @@ struct KernelJob {
   Surface surface;
   Demosaic demosaic;
 };
+
+/// Fills a `LeadPlane`.
+cudaError_t launch_leads(const SampleReader& source, float* leads, cudaStream_t stream);
 
 /// Renders the cached tiles of a mosaic to 8 bits, demosaicing each source pixel once.
 cudaError_t launch_cached_tiles(const KernelJob& job, int most_pixels, int most_samples,

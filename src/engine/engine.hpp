@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/colour.hpp"
 #include "core/frame.hpp"
 #include "core/mode.hpp"
 #include "core/surface.hpp"
@@ -18,6 +19,8 @@ struct RemapPlan;
 /// on it; `gl` needs its context current.
 class Engine : Immovable {
  public:
+  /// For later renders. The setup must be `graded`, unless the grade is neutral.
+  virtual void set_grade(const Grade& grade) = 0;
   /// The caller keeps the frame until the engine's queue has finished.
   virtual void upload(const Frame& frame) = 0;
   /// Writes every pixel of the surface from the last upload.
@@ -32,6 +35,11 @@ struct EngineSetup {
   std::shared_ptr<const RemapPlan> plan;
   Demosaic demosaic = Demosaic::malvar;
   int depth = 8;
+  bool graded = false;
+
+  [[nodiscard]] bool directional() const {
+    return demosaic == Demosaic::directional && is_mosaic(format.pattern);
+  }
 };
 
 std::unique_ptr<Engine> make_cpu_engine(const EngineSetup& setup);

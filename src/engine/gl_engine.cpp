@@ -4,7 +4,9 @@
 
 #include "core/error.hpp"
 #include "embedded/demosaic_comp.hpp"
+#include "embedded/directional_comp.hpp"
 #include "embedded/remap_comp.hpp"
+#include "embedded/samples_glsl.hpp"
 #include "engine/engine.hpp"
 #include "engine/remap_plan.hpp"
 #include "gl/context.hpp"
@@ -20,7 +22,8 @@ constexpr Size group{32, 4};
 static_assert(block.height % 2 == 0, "the shader takes a row's parity from its place in the block");
 
 /// Everything that is fixed for this eye becomes a constant in the shader.
-gl::Program build_shader(const EngineSetup& setup, std::string_view shader) {
+gl::Program build_shader(const EngineSetup& setup, std::string_view first,
+                         std::string_view second = {}) {
   const RawFormat& format = setup.format;
   const RemapPlan& plan = *setup.plan;
   std::string source = "#version 430 core\n";
@@ -50,9 +53,15 @@ gl::Program build_shader(const EngineSetup& setup, std::string_view shader) {
   define("GIGE", format.packing == Packing::gige);
   define("MIPI", format.packing == Packing::mipi);
   define("MALVAR", setup.demosaic == Demosaic::malvar);
+  define("DIRECTIONAL", setup.directional());
+  define("LEAD_MARGIN", LeadPlane::margin);
+  define("LEAD_BLOCK", LeadPlane::block);
+  define("LEAD_REACH", LeadPlane::reach);
+  define("LEAD_PITCH", LeadPlane(format.size).pitch());
+  define("GRADED", setup.graded);
   define("ALL_SMOOTH", plan.all_smooth);
   define("DEPTH", setup.depth);
-  return gl::make_compute_program(source + std::string(shader));
+  return gl::make_compute_program(source.append(first).append(second));
 }
 
 void check_block_size(std::size_t bytes) {
@@ -71,58 +80,92 @@ gl::Buffer to_device(const std::vector<Element>& elements) {
   return gl::make_device_buffer(std::as_bytes(std::span(elements)));
 }
 
-void dispatch(const gl::Program& pass, Size groups, GLuint image, int depth) {
-  glUseProgram(pass.get());
+void write_to(GLuint image, int depth) {
   glBindImageTexture(0, image, 0, GL_FALSE, 0, GL_WRITE_ONLY, gl::texel_format(depth));
+}
+
+void dispatch(const gl::Program& pass, Size groups) {
+  glUseProgram(pass.get());
   glDispatchCompute(static_cast<GLuint>(groups.width), static_cast<GLuint>(groups.height), 1);
 }
 
 class GlEngine final : public Engine {
  public:
   explicit GlEngine(const EngineSetup& setup)
-      : grid_(setup.plan->grid),
-        frame_bytes_(setup.format.used_bytes()),
+      : format_(setup.format),
+        graded_(setup.graded),
+        grid_(setup.plan->grid),
         colours_({setup.format.size, setup.depth == 8 ? 10 : 16}, gl::Texture::Outside::black),
         curves_(to_device(setup.plan->curves)),
-        demosaic_(build_shader(setup, embedded::demosaic_comp)),
+        demosaic_(build_shader(setup, embedded::samples_glsl, embedded::demosaic_comp)),
         remap_(build_shader(setup, embedded::remap_comp)) {
-    check_block_size(frame_bytes_);
-    frame_ = gl::make_device_buffer(round_up(frame_bytes_, sizeof(GLuint)));
+    check_block_size(format_.used_bytes());
+    frame_ = gl::make_device_buffer(round_up(format_.used_bytes(), sizeof(GLuint)));
+    if (setup.directional()) {
+      const std::size_t bytes = LeadPlane(format_.size).count() * sizeof(float);
+      check_block_size(bytes);
+      leads_ = gl::make_device_buffer(bytes);
+      estimate_leads_ = build_shader(setup, embedded::samples_glsl, embedded::directional_comp);
+    }
+    set_grade({});
     if (setup.plan->all_smooth) return;
     tiles_ = to_device(setup.plan->tiles);
     table_x_ = to_device(setup.plan->table.x);
     table_y_ = to_device(setup.plan->table.y);
   }
 
+  void set_grade(const Grade& grade) override {
+    const SampleReader reader({nullptr, format_}, grade);
+    for (const gl::Program* pass : {&demosaic_, &estimate_leads_}) {
+      // A shader that never reads the levels has none to set.
+      if (!*pass || glGetUniformLocation(pass->get(), "levels") < 0) continue;
+      glProgramUniform4f(pass->get(), 0, reader.scale.red, reader.scale.green, reader.scale.blue,
+                         reader.black);
+    }
+    if (graded_) {
+      const Tone tone(grade);
+      const std::array rows{tone.to_red, tone.to_green, tone.to_blue};
+      glProgramUniform4f(demosaic_.get(), 1, tone.toe, tone.slope, tone.lift, tone.exponent);
+      glProgramUniformMatrix3fv(demosaic_.get(), 2, 1, GL_TRUE, &rows.front().red);
+    }
+    gl::check("set the colours");
+  }
+
   void upload(const Frame& frame) override {
-    gl::upload(frame_, frame.buffer, frame.offset, frame_bytes_);
+    gl::upload(frame_, frame.buffer, frame.offset, format_.used_bytes());
   }
 
   void render(const Surface& surface) override {
     GLuint binding = 0;
-    for (const gl::Buffer* buffer : {&frame_, &curves_, &tiles_, &table_x_, &table_y_}) {
+    for (const gl::Buffer* buffer : {&frame_, &curves_, &tiles_, &table_x_, &table_y_, &leads_}) {
       glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding++, buffer->get());
     }
-    const Size source = colours_.format().size;
-    dispatch(demosaic_,
-             {divide_up(source.width, group.width * block.width),
-              divide_up(source.height, group.height * block.height)},
-             colours_.get(), colours_.format().depth);
+    if (leads_) {
+      dispatch(estimate_leads_, LeadPlane(format_.size).blocks);
+      glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+    }
+    write_to(colours_.get(), colours_.format().depth);
+    dispatch(demosaic_, {divide_up(format_.size.width, group.width * block.width),
+                         divide_up(format_.size.height, group.height * block.height)});
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
     glBindTexture(GL_TEXTURE_2D, colours_.get());
-    dispatch(remap_, grid_, static_cast<GLuint>(surface.handle), surface.format.depth);
+    write_to(static_cast<GLuint>(surface.handle), surface.format.depth);
+    dispatch(remap_, grid_);
     gl::check("run its compute shaders");
   }
 
  private:
+  RawFormat format_;
+  bool graded_;
   Size grid_;
-  std::size_t frame_bytes_;
   gl::Texture colours_;
   gl::Buffer frame_;
   gl::Buffer curves_;
   gl::Buffer tiles_;
   gl::Buffer table_x_;
   gl::Buffer table_y_;
+  gl::Buffer leads_;
+  gl::Program estimate_leads_;
   gl::Program demosaic_;
   gl::Program remap_;
 };

@@ -1,4 +1,3 @@
-#include "engine/demosaic.hpp"
 #include "engine/opencv_input.hpp"
 
 namespace stereoscope {
@@ -12,18 +11,51 @@ __device__ Sample* row_of(const DevicePlane& plane, int y) {
 }
 
 template <typename Sample>
+constexpr float full_scale = static_cast<Sample>(~0U);
+
+template <typename Sample>
+struct alignas(4 * sizeof(Sample)) Pixel {
+  Sample red, green, blue, alpha;
+};
+
+template <typename Sample>
+__device__ void store(const Rgb& colour, const DevicePlane& plane, int x, int y) {
+  const auto level = [](float value) {
+    return static_cast<Sample>(__float2uint_rn(value * full_scale<Sample>));
+  };
+  row_of<Pixel<Sample>>(plane, y)[x] = {level(colour.red), level(colour.green), level(colour.blue),
+                                        level(1)};
+}
+
+dim3 grid_for(const DevicePlane& plane) {
+  return dim3(divide_up(plane.size.width, block_threads), plane.size.height);
+}
+
+template <typename Sample>
 __global__ void unpack(const SampleReader source, const DevicePlane plane) {
   const int x = blockIdx.x * block_threads + threadIdx.x;
   const int y = blockIdx.y;
   if (x >= plane.size.width) return;
-  constexpr Sample white = static_cast<Sample>(~0U);
-  Sample* row = row_of<Sample>(plane, y);
-  if (source.raw.format.pattern != Pattern::rgb) {
-    row[x] = __float2uint_rn(source.at(x, y) * white);
-    return;
-  }
-  for (int c = 0; c < 3; ++c) row[4 * x + c] = __float2uint_rn(source.at(x, y, c) * white);
-  row[4 * x + 3] = white;
+  if (source.raw.format.pattern == Pattern::rgb)
+    return store<Sample>(source.pixel(x, y), plane, x, y);
+  row_of<Sample>(plane, y)[x] = __float2uint_rn(source.inside(x, y) * full_scale<Sample>);
+}
+
+__global__ void deep_malvar(const SampleReader source, const DevicePlane colour) {
+  const int x = blockIdx.x * block_threads + threadIdx.x;
+  if (x >= colour.size.width) return;
+  store<std::uint16_t>(source_colour<Demosaic::malvar>(source, x, blockIdx.y), colour, x,
+                       blockIdx.y);
+}
+
+template <typename Sample>
+__global__ void apply_tone(const Tone tone, const DevicePlane from, const DevicePlane to) {
+  const int x = blockIdx.x * block_threads + threadIdx.x;
+  if (x >= from.size.width) return;
+  constexpr float scale = 1 / full_scale<std::uint16_t>;
+  const Pixel<std::uint16_t> pixel = row_of<Pixel<std::uint16_t>>(from, blockIdx.y)[x];
+  const Rgb colour{pixel.red * scale, pixel.green * scale, pixel.blue * scale};
+  store<Sample>(tone.active ? tone.apply(colour) : colour, to, x, blockIdx.y);
 }
 
 /// Block row `i` fills the margin's `i`th row, and its `i`th column.
@@ -42,10 +74,23 @@ __global__ void mirror_margin(const DevicePlane plane, int margin) {
 
 }  // namespace
 
-cudaError_t launch_unpack(const RawView& raw, const DevicePlane& plane, cudaStream_t stream) {
-  const dim3 grid(divide_up(plane.size.width, block_threads), plane.size.height);
+cudaError_t launch_unpack(const SampleReader& source, const DevicePlane& plane,
+                          cudaStream_t stream) {
   const auto kernel = plane.depth == 8 ? unpack<std::uint8_t> : unpack<std::uint16_t>;
-  kernel<<<grid, block_threads, 0, stream>>>(SampleReader(raw), plane);
+  kernel<<<grid_for(plane), block_threads, 0, stream>>>(source, plane);
+  return cudaGetLastError();
+}
+
+cudaError_t launch_deep_malvar(const SampleReader& source, const DevicePlane& colour,
+                               cudaStream_t stream) {
+  deep_malvar<<<grid_for(colour), block_threads, 0, stream>>>(source, colour);
+  return cudaGetLastError();
+}
+
+cudaError_t launch_tone(const Tone& tone, const DevicePlane& from, const DevicePlane& to,
+                        cudaStream_t stream) {
+  const auto kernel = to.depth == 8 ? apply_tone<std::uint8_t> : apply_tone<std::uint16_t>;
+  kernel<<<grid_for(from), block_threads, 0, stream>>>(tone, from, to);
   return cudaGetLastError();
 }
 

@@ -53,6 +53,10 @@ class DngFile final : public FrameFile {
       found.red_blue_gains = {colour.cam_mul[0] / colour.cam_mul[1],
                               colour.cam_mul[2] / colour.cam_mul[1]};
     }
+    for (std::size_t i = 0; i < found.matrix.size() && is_mosaic(format_.pattern); ++i)
+      found.matrix.at(i) = colour.rgb_cam[i / 3][i % 3];
+    // A DNG's samples are linear light.
+    found.gamma.srgb = true;
     return found;
   }
 

@@ -1,24 +1,17 @@
 #pragma once
 
-#include <array>
 #include <filesystem>
 #include <memory>
 #include <optional>
 #include <string_view>
 
+#include "core/colour.hpp"
 #include "core/immovable.hpp"
 #include "core/raw_format.hpp"
 #include "core/time.hpp"
 #include "formats/raw_options.hpp"
 
 namespace stereoscope {
-
-/// What a file says its samples mean.
-struct FileLevels {
-  int black = 0;
-  int white = 0;
-  std::array<double, 2> red_blue_gains{1, 1};
-};
 
 /// One file of frames, all of one format, read in any order by one thread at a time.
 class FrameFile : Immovable {

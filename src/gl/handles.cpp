@@ -45,6 +45,15 @@ class MappedFrameMemory final : public FrameMemory {
   std::uint8_t* data_ = nullptr;
 };
 
+/// Framebuffers belong to one context, so this one is made where it is needed.
+UniqueHandle<unsigned, delete_framebuffer> bind_for_reading(const Texture& texture) {
+  auto reader = generate<UniqueHandle<unsigned, delete_framebuffer>>(glGenFramebuffers);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, reader.get());
+  glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture.get(),
+                         0);
+  return reader;
+}
+
 GLenum channel_type(ImageFormat format) {
   return format.depth == 8 ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT;
 }
@@ -135,6 +144,23 @@ Image Texture::read() const {
   return image;
 }
 
+std::array<int, 3> Texture::read_pixel(int x, int y) const {
+  const KeptFramebuffer kept;
+  const auto reader = bind_for_reading(*this);
+  std::array<std::uint8_t, 4> pixel{};
+  glReadPixels(x, y, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel.data());
+  check("read a pixel");
+  return {pixel[0], pixel[1], pixel[2]};
+}
+
+void Texture::copy_to_framebuffer() const {
+  const KeptFramebuffer kept;
+  const auto reader = bind_for_reading(*this);
+  const auto [width, height] = format_.size;
+  glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  check("copy a picture");
+}
+
 Framebuffer::Framebuffer(Size size)
     : colour_({size, 8}), name_(generate<decltype(name_)>(glGenFramebuffers)) {
   bind();
@@ -143,6 +169,20 @@ Framebuffer::Framebuffer(Size size)
 }
 
 void Framebuffer::bind() const { glBindFramebuffer(GL_FRAMEBUFFER, name_.get()); }
+
+void bind_canvas(std::optional<Framebuffer>& canvas, Size size) {
+  if (!canvas || canvas->texture().format().size != size) canvas.emplace(size);
+  canvas->bind();
+}
+
+void clear_framebuffer() {
+  glClearColor(0, 0, 0, 0);
+  glClear(GL_COLOR_BUFFER_BIT);
+}
+
+KeptFramebuffer::KeptFramebuffer() { glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &name_); }
+
+KeptFramebuffer::~KeptFramebuffer() { glBindFramebuffer(GL_FRAMEBUFFER, name_); }
 
 Image read_framebuffer(Size size) {
   Image image({size, 8});
@@ -161,6 +201,11 @@ Image read_framebuffer(Size size) {
 Fence::Fence() : sync_(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)) {
   glFlush();
   check("place a fence");
+}
+
+void Fence::hold_later_work() const {
+  glWaitSync(static_cast<GLsync>(sync_.get()), 0, GL_TIMEOUT_IGNORED);
+  check("wait for a fence");
 }
 
 bool Fence::reached() const {

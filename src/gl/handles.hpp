@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "core/frame_pool.hpp"
@@ -52,6 +54,10 @@ class Texture {
   void upload_from_buffer(unsigned pixel_buffer) const;
   /// Blocks until earlier drawing is done.
   [[nodiscard]] Image read() const;
+  /// Red, green and blue, in 8 bits. It blocks too.
+  [[nodiscard]] std::array<int, 3> read_pixel(int x, int y) const;
+  /// To the bound framebuffer, which has its size.
+  void copy_to_framebuffer() const;
 
  private:
   ImageFormat format_;
@@ -63,10 +69,27 @@ class Framebuffer {
  public:
   explicit Framebuffer(Size size);
   void bind() const;
+  [[nodiscard]] const Texture& texture() const { return colour_; }
 
  private:
   Texture colour_;
   UniqueHandle<unsigned, delete_framebuffer> name_;
+};
+
+/// Binds a framebuffer that is kept from frame to frame, making it anew if its size differs.
+void bind_canvas(std::optional<Framebuffer>& canvas, Size size);
+
+/// Makes the bound framebuffer transparent.
+void clear_framebuffer();
+
+/// When it goes, it binds the framebuffer that was bound before it.
+class KeptFramebuffer : Immovable {
+ public:
+  KeptFramebuffer();
+  ~KeptFramebuffer() override;
+
+ private:
+  int name_ = 0;
 };
 
 /// Reads the bound framebuffer, top row first. Blocks until drawing is done.
@@ -78,6 +101,8 @@ class Fence {
   Fence();
   /// Does not block.
   [[nodiscard]] bool reached() const;
+  /// The current context, which may be another, does nothing more until then. Does not block.
+  void hold_later_work() const;
 
  private:
   UniqueHandle<void*, delete_fence> sync_;

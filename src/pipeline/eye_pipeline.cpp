@@ -30,14 +30,21 @@ void EyePipeline::upload(const Frame& frame) {
   spans_.measure(Stage::upload, lane_, queue_, [&] { engine_->upload(frame); });
 }
 
-void EyePipeline::render(const Surface& surface) {
+void EyePipeline::render(const Surface& surface, const Grade& grade) {
+  if (std::exchange(grade_, grade) != grade) engine_->set_grade(grade);
   current_.done = spans_.measure(Stage::kernels, lane_, queue_, [&] { engine_->render(surface); });
 }
 
 void EyePipeline::count_histogram() {
-  if (!histograms_ || std::exchange(counted_, true)) return;
+  const TimePoint start = Clock::now();
+  if (!histograms_ || start < next_count_ || std::exchange(counted_, true)) return;
   if (histograms_pending_ == HistogramQueue::capacity) return;
-  histograms_->submit(engine_->device_frame().value_or(current_.frame.view()));
+  RawView frame = engine_->device_frame().value_or(current_.frame.view());
+  frame.format.pattern = current_.frame.format.pattern;
+  frame.format.white_level = grade_->white;
+  histograms_->submit(frame);
+  // Counting on the CPU holds up the window, so it gets a twentieth of the time for each eye.
+  if (!engine_->device_frame()) next_count_ = start + 20 * (Clock::now() - start);
   ++histograms_pending_;
 }
 

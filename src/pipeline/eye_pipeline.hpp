@@ -18,7 +18,7 @@ class EyePipeline : Immovable {
   ~EyePipeline() override;
 
   void upload(const Frame& frame);
-  void render(const Surface& surface);
+  void render(const Surface& surface, const Grade& grade);
 
   /// Queues the histogram of a frame that is in CUDA memory. Any later, it would cost another
   /// switch between OpenGL and CUDA.
@@ -43,6 +43,8 @@ class EyePipeline : Immovable {
   WorkQueue& queue_;
   SpanRecorder& spans_;
   Lane lane_;
+  std::optional<Grade> grade_;
+  TimePoint next_count_;
   Held current_;
   Held previous_;
   bool counted_ = true;

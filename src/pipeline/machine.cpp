@@ -43,10 +43,10 @@ std::vector<Mode> Machine::candidates(const ModeRequest& request) const {
     const bool interop_fits =
         uses_cuda(engine) || request.interop.value_or(Interop::host) == Interop::host;
     if (!problem_with(engine).empty() || !interop_fits) continue;
-    modes.push_back(
-        {engine, request.interop.value_or(Interop::surface), request.demosaic, request.rectify});
+    modes.push_back({engine, request.interop.value_or(Interop::surface), request.demosaic,
+                     request.rectify, request.mosaic});
     if (uses_cuda(engine) && !request.interop)
-      modes.push_back({engine, Interop::host, request.demosaic, request.rectify});
+      modes.push_back({engine, Interop::host, request.demosaic, request.rectify, request.mosaic});
   }
   if (modes.empty()) {
     throw Error("--interop {} needs a CUDA engine, but {}, or leave out --interop.",

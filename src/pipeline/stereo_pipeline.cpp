@@ -6,11 +6,26 @@
 #include "gl/queue.hpp"
 
 namespace stereoscope {
+namespace {
+
+Grader grader_for(const PipelineSetup& setup) {
+  std::vector<Grader::Eye> eyes;
+  for (const EyeSetup& eye : setup.eyes) eyes.push_back({eye.format, eye.levels});
+  return {eyes, setup.colour};
+}
+
+std::shared_ptr<const RemapPlan> make_plan(const EyeSetup& eye, RemapTable upright) {
+  return std::make_shared<RemapPlan>(eye.orientation.fold_into(std::move(upright), eye.format.size),
+                                     eye.format.size);
+}
+
+}  // namespace
 
 StereoPipeline::StereoPipeline(PipelineSetup setup, const ModeRequest& request)
     : setup_(std::move(setup)),
       machine_(Machine::probe(setup_.has_gl_context)),
-      calibrated_(setup_.eyes.at(0).table.has_value()) {
+      calibrated_(setup_.eyes.at(0).table.has_value()),
+      grader_(grader_for(setup_)) {
   if (setup_.has_gl_context) gl_queue_ = std::make_unique<gl::Queue>();
   const std::vector<Mode> candidates = machine_.candidates(request);
   if (!request.engine && !machine_.cuda.problem.empty()) {
@@ -45,10 +60,9 @@ const std::shared_ptr<const RemapPlan>& StereoPipeline::plan_for(std::size_t eye
   std::shared_ptr<const RemapPlan>& plan = plans_.at(eye).at(rectify ? 1 : 0);
   if (plan) return plan;
   EyeSetup& setup = setup_.eyes.at(eye);
-  const Size stored = setup.format.size;
-  RemapTable table =
-      rectify ? std::move(*setup.table) : identity_table(setup.orientation.upright_size(stored));
-  plan = std::make_shared<RemapPlan>(setup.orientation.fold_into(std::move(table), stored), stored);
+  plan =
+      make_plan(setup, rectify ? std::move(*setup.table)
+                               : identity_table(setup.orientation.upright_size(setup.format.size)));
   return plan;
 }
 
@@ -56,16 +70,22 @@ void StereoPipeline::reconfigure(const Mode& mode) {
   if (const std::string problem = machine_.problem_with(mode.engine); !problem.empty()) {
     throw Error("the {} engine cannot run: {}.", name_of(mode.engine), problem);
   }
-  const bool rectify = mode.rectify && calibrated_;
+  if (!offers(mode.engine, mode.demosaic)) {
+    throw Error("the {} engine has no {} demosaic. Use another engine, or malvar.",
+                name_of(mode.engine), name_of(mode.demosaic));
+  }
+  const bool rectify = mode.rectify && !mode.mosaic && calibrated_;
   Backend& backend = *processor_for(mode.engine).backend;
   auto stages = std::make_unique<Stages>();
+  stages->mosaic = mode.mosaic;
   TargetSetup target{{}, spans_, gl_queue_.get()};
   for (std::size_t eye = 0; eye < eyes(); ++eye)
     target.formats.push_back({plan_for(eye, rectify)->table.size, setup_.depth});
   stages->target = backend.make_target(mode, setup_.destination, target);
   for (std::size_t eye = 0; eye < eyes(); ++eye) {
-    const EngineSetup engine{setup_.eyes[eye].format, plan_for(eye, rectify), mode.demosaic,
-                             setup_.depth};
+    EngineSetup engine{format(eye), plan_for(eye, rectify), mode.demosaic, setup_.depth,
+                       !grader_.neutral()};
+    if (mode.mosaic && is_mosaic(engine.format.pattern)) engine.format.pattern = Pattern::mono;
     stages->eyes.emplace_back(
         backend.make_engine(mode.engine, engine, eye),
         setup_.histograms ? backend.make_histograms(eye, std::nullopt) : nullptr,
@@ -74,10 +94,49 @@ void StereoPipeline::reconfigure(const Mode& mode) {
   if (current_) run(*stages, *current_);
   stages_ = std::move(stages);
   mode_ = mode;
-  mode_.rectify = rectify;
+  mode_.rectify = mode.rectify && calibrated_;
+}
+
+template <typename Member>
+void StereoPipeline::rebuild_with(Member& member, Member value) {
+  std::swap(member, value);
+  try {
+    reconfigure(mode_);
+  } catch (const Error&) {
+    member = std::move(value);
+    throw;
+  }
+}
+
+void StereoPipeline::set_colour(const ColourSettings& settings) {
+  Grader changed = grader_.with(settings);
+  if (changed.neutral() != grader_.neutral()) return rebuild_with(grader_, std::move(changed));
+  grader_ = std::move(changed);
+  if (current_) run(*stages_, *current_);
+}
+
+void StereoPipeline::set_histograms(bool wanted) {
+  if (wanted != setup_.histograms) rebuild_with(setup_.histograms, wanted);
+}
+
+void StereoPipeline::set_tables(std::vector<RemapTable> tables) {
+  auto plans = plans_;
+  for (std::size_t eye = 0; eye < eyes(); ++eye)
+    plans.at(eye)[1] = make_plan(setup_.eyes[eye], std::move(tables.at(eye)));
+  const Mode before = mode_;
+  const bool was_calibrated = std::exchange(calibrated_, true);
+  mode_.rectify = mode_.rectify || !was_calibrated;
+  try {
+    rebuild_with(plans_, std::move(plans));
+  } catch (const Error&) {
+    calibrated_ = was_calibrated;
+    mode_ = before;
+    throw;
+  }
 }
 
 void StereoPipeline::reshape(PipelineSetup setup) {
+  grader_ = grader_for(setup);
   const bool rectify = mode_.rectify || !calibrated_;
   stages_.reset();
   current_.reset();
@@ -85,10 +144,12 @@ void StereoPipeline::reshape(PipelineSetup setup) {
   for (Processor& processor : processors_) processor.pool.reset();
   setup_ = std::move(setup);
   calibrated_ = setup_.eyes.at(0).table.has_value();
-  reconfigure({mode_.engine, mode_.interop, mode_.demosaic, rectify});
+  reconfigure({mode_.engine, mode_.interop, mode_.demosaic, rectify, mode_.mosaic});
 }
 
 void StereoPipeline::process(const FramePair& pair) {
+  // A window's pair is in a hurry, and makes do with the gains of the one before.
+  if (setup_.destination == Destination::host) grader_.measure(pair);
   run(*stages_, pair);
   current_ = pair;
 }
@@ -97,15 +158,20 @@ void StereoPipeline::run(Stages& stages, const FramePair& pair) {
   spans_.begin_pair(processed_++);
   // Uploads go first, so that they cross the bus while a map waits.
   for (std::size_t eye = 0; eye < eyes(); ++eye) stages.eyes[eye].upload(pair.eyes.at(eye));
+  if (!grader_.has_measured()) grader_.measure(pair);
   stages.target->acquire();
-  for (std::size_t eye = 0; eye < eyes(); ++eye)
-    stages.eyes[eye].render(stages.target->surface(eye));
+  for (std::size_t eye = 0; eye < eyes(); ++eye) {
+    Grade grade = grader_.grade(eye);
+    if (stages.mosaic) grade = {.black = grade.black, .white = grade.white, .gamma = grade.gamma};
+    stages.eyes[eye].render(stages.target->surface(eye), grade);
+  }
   stages.target->publish();
   for (EyePipeline& eye : stages.eyes) eye.after_publish();
 }
 
 void StereoPipeline::settle() {
   for (EyePipeline& eye : stages_->eyes) eye.settle();
+  if (current_ && setup_.destination != Destination::host) grader_.measure(*current_);
   spans_.collect();
 }
 
@@ -117,8 +183,8 @@ const gl::Texture* StereoPipeline::texture(std::size_t eye) const {
 
 Image StereoPipeline::read(std::size_t eye) { return stages_->target->read(eye); }
 
-Size StereoPipeline::output_size(std::size_t eye) const {
-  return plans_.at(eye).at(mode_.rectify ? 1 : 0)->table.size;
+const RemapTable& StereoPipeline::table(std::size_t eye) const {
+  return plans_.at(eye).at(rectifying() ? 1 : 0)->table;
 }
 
 const std::optional<Histogram>& StereoPipeline::histogram(std::size_t eye) const {

@@ -8,6 +8,7 @@
 #include "core/orientation.hpp"
 #include "pipeline/backend.hpp"
 #include "pipeline/eye_pipeline.hpp"
+#include "pipeline/grader.hpp"
 #include "pipeline/machine.hpp"
 
 namespace stereoscope {
@@ -16,6 +17,7 @@ struct EyeSetup {
   RawFormat format;
   Orientation orientation;
   std::optional<RemapTable> table;  ///< For the upright frame; empty without a calibration.
+  std::optional<FileLevels> levels;
 };
 
 struct PipelineSetup {
@@ -26,6 +28,7 @@ struct PipelineSetup {
   bool has_gl_context = false;
   int depth = 8;
   bool histograms = false;
+  ColourSettings colour;
 };
 
 /// Both eyes, from raw pairs to textures or host memory. For one thread: the one whose OpenGL
@@ -38,6 +41,12 @@ class StereoPipeline : Immovable {
 
   /// Switches both eyes, and shows the current pair anew. If it throws, nothing has changed.
   void reconfigure(const Mode& mode);
+
+  /// These too show the current pair anew, and change nothing if they throw.
+  void set_colour(const ColourSettings& settings);
+  void set_histograms(bool wanted);
+  /// One an eye, as in `EyeSetup`.
+  void set_tables(std::vector<RemapTable> tables);
 
   /// For frames of another format. Every frame from its pools must be back.
   void reshape(PipelineSetup setup);
@@ -58,7 +67,15 @@ class StereoPipeline : Immovable {
   [[nodiscard]] const Machine& machine() const { return machine_; }
   [[nodiscard]] std::size_t eyes() const { return setup_.eyes.size(); }
   [[nodiscard]] bool calibrated() const { return calibrated_; }
-  [[nodiscard]] Size output_size(std::size_t eye) const;
+  [[nodiscard]] bool rectifying() const { return mode_.rectify && !mode_.mosaic; }
+  [[nodiscard]] bool counts_histograms() const { return setup_.histograms; }
+  [[nodiscard]] const Grader& grader() const { return grader_; }
+  [[nodiscard]] const RawFormat& format(std::size_t eye) const {
+    return setup_.eyes.at(eye).format;
+  }
+  /// From the output to the stored frame.
+  [[nodiscard]] const RemapTable& table(std::size_t eye) const;
+  [[nodiscard]] Size output_size(std::size_t eye) const { return table(eye).size; }
   [[nodiscard]] const std::optional<FramePair>& current_pair() const { return current_; }
   [[nodiscard]] const std::optional<Histogram>& histogram(std::size_t eye) const;
   [[nodiscard]] SpanRecorder& spans() { return spans_; }
@@ -74,15 +91,20 @@ class StereoPipeline : Immovable {
   struct Stages {
     std::unique_ptr<Target> target;
     std::deque<EyePipeline> eyes;
+    bool mosaic = false;
   };
 
   Processor& processor_for(EngineKind engine);
   const std::shared_ptr<const RemapPlan>& plan_for(std::size_t eye, bool rectify);
+  /// Puts a new value in a member and rebuilds the stages, or puts the old one back.
+  template <typename Member>
+  void rebuild_with(Member& member, Member value);
   void run(Stages& stages, const FramePair& pair);
 
   PipelineSetup setup_;
   Machine machine_;
   bool calibrated_;
+  Grader grader_;
   Mode mode_;
   std::unique_ptr<WorkQueue> gl_queue_;
   SpanRecorder spans_;

@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <span>
-#include <string>
 #include <string_view>
 
 #include "view/window.hpp"
@@ -15,12 +14,34 @@ enum class Action {
   engine,
   demosaic,
   rectify,
+  mosaic,
+  next_layout,
+  previous_layout,
   swap_eyes,
+  mirror,
+  farther,
+  nearer,
+  auto_white_balance,
+  pick_grey,
+  gamma,
+  match_gain,
+  reset_colour,
+  zoom_in,
+  zoom_out,
+  fit,
+  probe,
+  guides,
+  zebras,
+  peaking,
   pause,
   step_back,
   step_on,
   snapshot,
+  panel,
+  graphs,
+  overlay,
   full_screen,
+  save_settings,
   help,
   quit,
   exposure_down,
@@ -34,16 +55,23 @@ enum class Action {
   region
 };
 
+enum class ActionGroup { pipeline, stereo, colour, inspect, playback, window, cameras };
+constexpr Names<7> enum_names(ActionGroup /*tag*/) {
+  return {"Pipeline", "Stereo", "Colour", "Inspect", "Playback", "Window", "Cameras"};
+}
+
 struct Binding {
+  ActionGroup group;
   Action action;
   int key;
-  std::string_view key_name;
+  std::string_view key_name;  ///< It may start with "Shift+" or "Ctrl+", which must then be held.
   std::string_view description;
   bool repeats = false;
 };
 
-/// The one table behind the keys, the help in the window and `--help`.
+/// The one table behind the keys, the help, the panel's hints and `--help`.
 std::span<const Binding> bindings();
+const Binding& binding_of(Action action);
 
 std::optional<Action> action_for(const KeyPress& press);
 

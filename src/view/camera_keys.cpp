@@ -59,8 +59,8 @@ void CameraKeys::apply(Action action, CameraControl* cameras) {
       break;
     }
     case Action::region:
-      settings.region = whole_region_ ? *whole_region_ : middle_of(state.region);
-      whole_region_ = whole_region_ ? std::nullopt : std::optional(state.region);
+      if (!whole_region_) whole_region_ = state.region;
+      settings.region = state.region == *whole_region_ ? middle_of(state.region) : *whole_region_;
       break;
     default: return;
   }

@@ -14,7 +14,7 @@ class CameraKeys {
   void apply(Action action, CameraControl* cameras);
 
  private:
-  std::optional<Region> whole_region_;  ///< While only its middle is read.
+  std::optional<Region> whole_region_;  ///< As it was when first halved.
 };
 
 }  // namespace stereoscope

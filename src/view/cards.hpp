@@ -1,15 +1,21 @@
 #pragma once
 
-#include "capture/frame_source.hpp"
-#include "core/surface.hpp"
+#include <span>
 
-// Text on translucent cards, to draw over the picture.
+#include "view/controls.hpp"
+#include "view/inspector.hpp"
+#include "view/status.hpp"
+
+// The overlay's small windows, within an ImGui frame.
 namespace stereoscope {
 
-/// The keys and what they do.
-Image draw_help_card();
+/// One line, under a seek bar if the pairs are stored. The last parts go first when it is narrow.
+void show_status(Rectangle area, std::span<const StatusPart> parts, Controls& controls);
 
-/// To cover a whole eye of this size: stripes, and the warning across its middle.
-Image draw_warning_card(const Warning& warning, Size eye);
+void show_notice(Rectangle area, const Notice& notice);
+/// Beside the pointer.
+void show_probe(Rectangle area, const Readings& readings);
+/// Gives the place that it takes.
+Rectangle show_help(Rectangle area, bool has_cameras);
 
 }  // namespace stereoscope

@@ -5,9 +5,10 @@
 #include "core/text.hpp"
 
 namespace stereoscope {
+namespace {
 
 std::string describe_vsync(Vsync vsync, const RefreshMeter& meter) {
-  std::string text = fmt::format("vsync {}", name_of(vsync));
+  std::string text(name_of(vsync));
   if (vsync == Vsync::off || meter.state() == RefreshMeter::State::probing) return text;
   return fmt::format("{}, {:.2f} Hz{}", text, 1000 / to_milliseconds(meter.period()),
                      meter.state() == RefreshMeter::State::ignored ? " by timer" : "");
@@ -43,15 +44,81 @@ std::string describe_exposure(const StereoPipeline& pipeline) {
   return join(parts, "; ");
 }
 
-std::string describe_cameras(FrameSource& source) {
+std::string describe_cameras(FrameSource& source, const SourceCounters& counters) {
   if (source.cameras() == nullptr) return {};
   std::string text = to_string(source.cameras()->states().front());
-  const SourceCounters counters = source.counters();
   if (counters.skew) text += fmt::format(", skew {:+.2f} ms", counters.skew->latest);
   for (const auto& [cause, count] : counters.drops) {
     if (count > 0 && cause != "superseded") text += fmt::format(", {} {}", count, cause);
   }
   return text;
+}
+
+}  // namespace
+
+void Status::Rate::update(TimePoint now, std::uint64_t total) {
+  if (total < count) *this = {};
+  if (now - since < std::chrono::seconds(1)) return;
+  hertz = 1000 * static_cast<double>(total - std::exchange(count, total)) /
+          to_milliseconds(now - std::exchange(since, now));
+}
+
+bool Status::update(Controls& controls, const RefreshMeter& meter, const Warnings& warnings,
+                    std::uint64_t shown) {
+  const TimePoint now = Clock::now();
+  if (now - updated_ < std::chrono::milliseconds(250)) return false;
+  updated_ = now;
+  FrameSource& source = controls.source();
+  StereoPipeline& pipeline = controls.pipeline();
+  const SourceCounters counters = source.counters();
+  arrivals_.update(now, counters.delivered);
+  shown_.update(now, shown);
+  const std::string vsync = describe_vsync(controls.settings.vsync, meter);
+  line_.clear();
+  if (controls.settings.overlay) write_line(controls, counters, vsync);
+
+  const std::optional<FramePair>& pair = pipeline.current_pair();
+  std::vector<std::string> parts{"Stereoscope",
+                                 warnings[0].title,
+                                 to_string(pipeline.mode()),
+                                 pipeline.rectifying() ? "rectified" : "raw",
+                                 std::string(name_of(controls.settings.presentation.layout)),
+                                 controls.settings.presentation.swap_eyes ? "eyes swapped" : "",
+                                 "vsync " + vsync,
+                                 source.paused() && pair ? fmt::format("paused at {}", pair->index)
+                                                         : fmt::format("{:.1f} fps", shown_.hertz),
+                                 describe_cameras(source, counters),
+                                 describe_timings(pipeline.spans()),
+                                 describe_exposure(pipeline),
+                                 "H for help"};
+  std::erase(parts, "");
+  title_ = join(parts, " | ");
+  return true;
+}
+
+void Status::write_line(Controls& controls, const SourceCounters& counters,
+                        const std::string& vsync) {
+  StereoPipeline& pipeline = controls.pipeline();
+  const Presentation& view = controls.settings.presentation;
+  const auto flag = [&](bool raised, std::string words) {
+    if (raised) line_.push_back({"", std::move(words), true});
+  };
+  const std::optional<FramePair>& pair = pipeline.current_pair();
+  line_.push_back({"", to_string(pipeline.mode())});
+  flag(pipeline.mode().mosaic, "raw mosaic");
+  flag(!pipeline.mode().mosaic && !pipeline.rectifying(), "not rectified");
+  flag(view.swap_eyes, "eyes swapped");
+  flag(view.zoom != 1, fmt::format("zoom {:.3g}", view.zoom));
+  flag(controls.source().paused(), fmt::format("paused at {}", pair ? pair->index : 0));
+  if (!controls.source().paused() && arrivals_.hertz > 0)
+    line_.push_back({"fps", fmt::format("{:.1f} in, {:.1f} shown", arrivals_.hertz, shown_.hertz)});
+  if (const std::optional<Span>& age = pipeline.spans().latest(Stage::age, Lane::display))
+    line_.push_back({"age", fmt::format("{:.1f} ms", to_milliseconds(age->duration()))});
+  if (counters.skew) line_.push_back({"skew", fmt::format("{:+.2f} ms", counters.skew->latest)});
+  std::uint64_t lost = 0;
+  for (const auto& [cause, count] : counters.drops) lost += cause != "superseded" ? count : 0;
+  line_.push_back({"drops", std::to_string(lost), lost > 0});
+  line_.push_back({"vsync", vsync});
 }
 
 }  // namespace stereoscope

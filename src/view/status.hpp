@@ -1,23 +1,51 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
-#include "capture/frame_source.hpp"
-#include "pipeline/stereo_pipeline.hpp"
 #include "timing/refresh_meter.hpp"
+#include "view/controls.hpp"
 
 namespace stereoscope {
 
-/// As "vsync on, 59.94 Hz".
-std::string describe_vsync(Vsync vsync, const RefreshMeter& meter);
+struct StatusPart {
+  std::string name;
+  std::string value;
+  bool stands_out = false;
 
-/// The latest time of each stage in use, as "upload 0.21, kernels 0.05, ... ms".
-std::string describe_timings(const SpanRecorder& spans);
+  bool operator==(const StatusPart&) const = default;
+};
 
-/// Each eye's green (or mono) mean and clipped share; empty without histograms.
-std::string describe_exposure(const StereoPipeline& pipeline);
+/// The status line and the window's title.
+class Status {
+ public:
+  /// Renews both, unless that was done a moment ago. Says whether it did.
+  bool update(Controls& controls, const RefreshMeter& meter, const Warnings& warnings,
+              std::uint64_t shown);
+  /// Makes the next update count.
+  void expire() { updated_ = {}; }
 
-/// The left camera's settings, the skew and the drops; empty for stored pairs.
-std::string describe_cameras(FrameSource& source);
+  /// The most important first; empty while the overlay is hidden.
+  [[nodiscard]] const std::vector<StatusPart>& line() const { return line_; }
+  [[nodiscard]] const std::string& title() const { return title_; }
+
+ private:
+  /// A count's growth in about the last second.
+  struct Rate {
+    TimePoint since = Clock::now();
+    std::uint64_t count = 0;
+    double hertz = 0;
+
+    void update(TimePoint now, std::uint64_t total);
+  };
+
+  void write_line(Controls& controls, const SourceCounters& counters, const std::string& vsync);
+
+  TimePoint updated_;
+  Rate arrivals_;
+  Rate shown_;
+  std::vector<StatusPart> line_;
+  std::string title_;
+};
 
 }  // namespace stereoscope

@@ -1,120 +1,186 @@
 #include "view/viewer.hpp"
 
-#include <filesystem>
-
 #include "core/error.hpp"
 #include "core/log.hpp"
-#include "core/text.hpp"
-#include "formats/png_writer.hpp"
-#include "view/cards.hpp"
-#include "view/status.hpp"
 
 namespace stereoscope {
-namespace {
 
 using namespace std::chrono_literals;
 
-std::string snapshot_name(int number, std::size_t eye) {
-  return fmt::format("snapshot_{:03}_{}.png", number, eye_name(eye));
-}
-
-void write_snapshot(const std::vector<Image>& images) {
-  try {
-    int number = 0;
-    std::error_code ignored;
-    while (std::filesystem::exists(snapshot_name(number, 0), ignored) ||
-           std::filesystem::exists(snapshot_name(number, 1), ignored))
-      ++number;
-    for (std::size_t eye = 0; eye < images.size(); ++eye) {
-      write_png(snapshot_name(number, eye), images[eye]);
-      log::info("saved {}", snapshot_name(number, eye));
-    }
-  } catch (const Error& failure) {
-    log::write(log::Level::warning, failure.what());
-  }
-}
-
-gl::Texture to_texture(const Image& image) {
-  gl::Texture texture(image.format);
-  texture.upload(image.bytes.data());
-  return texture;
-}
-
-}  // namespace
-
-Viewer::Viewer(Window& window, StereoPipeline& pipeline, FrameSource& source, Vsync vsync,
-               ViewHooks hooks)
+Viewer::Viewer(Window& window, StereoPipeline& pipeline, FrameSource& source,
+               const ViewSettings& settings, ViewHooks hooks)
     : window_(window),
       pipeline_(pipeline),
-      source_(source),
       hooks_(std::move(hooks)),
-      loop_(*this, window.nominal_period()) {
-  if (!window.supports(vsync)) {
-    throw Error(
-        "this driver has no adaptive vsync (it lacks swap_control_tear). Use --vsync on or off.");
-  }
-  set_vsync(vsync);
+      controls_(window, pipeline, source, settings, hooks_.save_settings),
+      overlay_(window, controls_),
+      loop_(*this, window.nominal_period()),
+      histograms_asked_for_(pipeline.counts_histograms()) {
+  follow_settings();
+  // Now, so that the first pair does not wait for the overlay's font.
+  scene_ = build_frame(window.size());
   start_source();
 }
 
 void Viewer::start_source() {
-  running_.emplace(source_, pipeline_.pool(), [this] { window_.wake(); });
+  running_.emplace(source(), pipeline_.pool(), [this] { window_.wake(); });
+  redraw();
+}
+
+void Viewer::switch_to(FrameSource& next, const std::function<void()>& reshape) {
+  running_.reset();
+  try {
+    reshape();
+  } catch (const Error&) {
+    hooks_.on_reshape();
+    start_source();
+    throw;
+  }
+  controls_.set_source(next);
+  readings_ = {};
+  start_source();
 }
 
 void Viewer::run(const std::stop_token& stop) {
   const std::stop_callback wake_on_stop(stop, [this] { window_.wake(); });
-  while (!stop.stop_requested() && !quitting_ && !window_.close_requested()) {
+  while (!stop.stop_requested() && !controls_.quitting && !window_.close_requested()) {
     if (!loop_.swap_pending()) {
-      if (source_.finished()) break;
-      if (!source_.has_pair() && source_.reshaped()) {
-        running_.reset();
-        hooks_.on_reshape();
-        start_source();
-        outdated_ = true;
-      }
-      // Between frames only: a switch must not queue work behind a pending swap either.
-      for (const KeyPress& press : window_.take_keys()) {
-        if (const std::optional<Action> action = action_for(press)) perform(*action);
-      }
-      if (!source_.has_pair()) update_title();
+      if (source().finished()) break;
+      if (!source().has_pair() && source().reshaped()) switch_to(source(), hooks_.on_reshape);
+      handle_events();
+      follow_settings();
+      if (!source().has_pair()) update_status();
     }
     loop_.step();
   }
   pipeline_.settle();
 }
 
+void Viewer::perform(Action action) {
+  controls_.perform(action);
+  status_.expire();
+  redraw();
+}
+
+void Viewer::handle_events() {
+  if (controls_.catch_up()) redraw();
+  const WindowEvents events = window_.take_events();
+  for (const KeyPress& press : events.keys) {
+    const std::optional<Action> action = overlay_.takes_keys() ? std::nullopt : action_for(press);
+    action ? perform(*action) : redraw();
+  }
+  for (const PointerEvent& event : events.pointer) {
+    const Scene scene = scene_for(scene_.canvas);
+    const bool on_picture =
+        !overlay_.takes_pointer(event.position, scene.canvas, scene.presentation.layout);
+    pointer_.handle(event, on_picture, panes_of(scene), controls_);
+    if (controls_.settings.overlay || event.kind == PointerEvent::Kind::press) redraw();
+  }
+  if (!events.dropped.empty() && hooks_.on_drop) {
+    controls_.attempt([&] { return hooks_.on_drop(events.dropped); });
+    redraw();
+  }
+}
+
+void Viewer::follow_settings() {
+  ViewSettings& settings = controls_.settings;
+  if (second_window_ && second_window_->window().close_requested())
+    settings.presentation.layout = Layout::side_by_side;
+  if (pipeline_.eyes() < max_eyes) settings.presentation.layout = Layout::side_by_side;
+  const std::optional<ViewSettings> before = std::exchange(followed_, settings);
+  if (before == settings) return;
+  controls_.attempt([&] {
+    if (settings.presentation.layout != Layout::two_windows) second_window_.reset();
+    if (settings.presentation.layout == Layout::two_windows && !second_window_)
+      second_window_.emplace(window_);
+    window_.set_full_screen(settings.full_screen);
+    if (second_window_) second_window_->window().set_full_screen(settings.full_screen);
+    pipeline_.set_histograms(histograms_asked_for_ || (settings.overlay && settings.graphs));
+    return std::string();
+  });
+  if (!before || before->vsync != settings.vsync || before->full_screen != settings.full_screen) {
+    window_.set_vsync(settings.vsync);
+    loop_.restart(window_.nominal_period(), settings.vsync != Vsync::off);
+  }
+  status_.expire();
+  redraw();
+}
+
 void Viewer::wait_until(TimePoint time) {
-  // A camera that falls silent wakes nobody.
-  window_.wait_events(source_.cameras() != nullptr ? std::min<Duration>(time - Clock::now(), 20ms)
-                                                   : time - Clock::now());
+  // A camera that falls silent wakes nobody, and neither does the next turn of a wiggle.
+  const bool watchful =
+      source().cameras() != nullptr || scene_.presentation.layout == Layout::wiggle;
+  window_.wait_events(watchful ? std::min<Duration>(time - Clock::now(), 20ms)
+                               : time - Clock::now());
 }
 
 bool Viewer::has_news() {
-  update_warnings();
-  outdated_ = window_.take_damage() || outdated_;
-  return outdated_ || source_.has_pair();
+  const TimePoint time = Clock::now();
+  const Warnings warnings = source().warnings(time);
+  if (window_.take_damage() || std::exchange(warnings_, warnings) != warnings) redraw();
+  const bool turned = scene_.presentation.layout == Layout::wiggle &&
+                      wiggle_turn(time.time_since_epoch()) != scene_.turn;
+  return frames_owed_ > 0 || source().has_pair() || turned ||
+         (notice_drawn_ && time >= controls_.notice().until);
 }
 
-void Viewer::update_warnings() {
-  const Warnings warnings = source_.warnings(Clock::now());
+Scene Viewer::scene_for(Size canvas) const {
+  Scene scene{.canvas = canvas, .presentation = controls_.settings.presentation};
+  const Layout layout = scene.presentation.layout;
+  if (!controls_.settings.overlay) scene.presentation.zebras = scene.presentation.peaking = false;
+  scene.area = overlay_.picture_area(canvas, layout);
+  if (layout == Layout::wiggle) scene.turn = wiggle_turn(Clock::now().time_since_epoch());
+  if (is_interleaved(layout)) scene.on_monitor = window_.place_on_monitor();
   for (std::size_t eye = 0; eye < pipeline_.eyes(); ++eye) {
-    if (std::exchange(warnings_.at(eye), warnings.at(eye)) == warnings.at(eye)) continue;
-    outdated_ = true;
-    warning_cards_.at(eye).reset();
-    if (!warnings.at(eye).title.empty())
-      warning_cards_.at(eye) =
-          to_texture(draw_warning_card(warnings.at(eye), pipeline_.output_size(eye)));
+    scene.eyes.at(eye) = pipeline_.texture(eye);
+    scene.mosaics.at(eye) = mosaic_sites(pipeline_, eye);
   }
+  return scene;
+}
+
+std::vector<Pane> Viewer::panes_of(const Scene& scene) const {
+  std::vector<Size> sizes;
+  for (std::size_t eye = 0; eye < pipeline_.eyes(); ++eye)
+    sizes.push_back(pipeline_.output_size(eye));
+  return arrange(scene.presentation, sizes, *scene.area);
+}
+
+Scene Viewer::build_frame(Size canvas) {
+  const Scene scene = scene_for(canvas);
+  notice_drawn_ = controls_.settings.overlay && Clock::now() < controls_.notice().until;
+  overlay_.build(scene, {panes_of(scene), status_.line(), warnings_, readings_});
+  return scene;
+}
+
+void Viewer::draw(Scene scene, std::size_t side) {
+  const Layout layout = scene.presentation.layout;
+  if (layout != Layout::wiggle) scene.turn = side;
+  const bool bare = layout == Layout::two_windows && side == 1;
+  if (bare) scene.area.reset();
+  painter_.draw(scene);
+  if (!bare) overlay_.draw(painter_, scene);
 }
 
 void Viewer::submit() {
-  outdated_ = false;
-  if (const std::optional<FramePair> pair = source_.take()) {
+  frames_owed_ = std::max(0, frames_owed_ - 1);
+  if (const std::optional<FramePair> pair = source().take()) {
     pipeline_.process(*pair);
     arrival_ = pair->arrival;
   }
-  drawn_ = pipeline_.spans().measure(Stage::draw, Lane::display, pipeline_.gl_queue(),
-                                     [&] { draw(window_.size()); });
+  // While the GPU works on the pair.
+  scene_ = build_frame(window_.size());
+  drawn_ = pipeline_.spans().measure(Stage::draw, Lane::display, pipeline_.gl_queue(), [&] {
+    // A quad-buffered window shows the other layouts to both eyes.
+    if (window_.quad_buffered()) {
+      select_back_buffer(1);
+      draw(scene_, scene_.presentation.layout == Layout::quad_buffer ? 1 : 0);
+      select_back_buffer(0);
+    }
+    draw(scene_, 0);
+  });
+  if (second_window_)
+    second_window_->show(controls_.settings.vsync,
+                         [&](Size canvas) { draw(scene_for(canvas), 1); });
   if (hooks_.before_swap) hooks_.before_swap();
   swap_started_ = Clock::now();
   window_.swap();
@@ -126,165 +192,82 @@ void Viewer::submit() {
 void Viewer::on_presented(TimePoint time) {
   SpanRecorder& spans = pipeline_.spans();
   spans.add(Stage::swap, Lane::display, swap_started_, time);
-  if (const std::optional<TimePoint> arrival = std::exchange(arrival_, std::nullopt)) {
+  const std::optional<TimePoint> arrival = std::exchange(arrival_, std::nullopt);
+  if (arrival) {
     spans.add(Stage::age, Lane::display, *arrival, time);
     ++shown_;
   }
   pipeline_.settle();
-  warn_of_slow_maps();
-  if (pacer().meter().state() == RefreshMeter::State::ignored &&
-      !std::exchange(told_of_timer_, true)) {
-    log::info("swaps do not wait for a refresh here, so a timer paces them at {:.0f} Hz",
-              1000 / to_milliseconds(pacer().meter().period()));
+  if (controls_.settings.overlay) {
+    if (arrival && controls_.settings.graphs) overlay_.graphs().note(spans);
+    take_readings();
   }
-  update_title();
+  advise();
+  update_status();
   window_.wait_events({});
 }
 
-void Viewer::draw(Size canvas) const {
-  const std::size_t count = pipeline_.eyes();
-  const auto side_of = [&](std::size_t eye) { return eyes_swapped_ ? count - 1 - eye : eye; };
-  EyeTextures eyes{};
-  for (std::size_t eye = 0; eye < count; ++eye) eyes.at(side_of(eye)) = pipeline_.texture(eye);
-  painter_.draw_eyes(eyes, canvas);
-  for (std::size_t eye = 0; eye < count; ++eye) {
-    if (const std::optional<gl::Texture>& card = warning_cards_.at(eye)) {
-      painter_.draw_overlay(
-          *card, fit_inside(pipeline_.output_size(eye), cell_of(side_of(eye), count, canvas)),
-          canvas);
-    }
-  }
-  if (!help_) return;
-  const Size room{std::min(help_->format().size.width, canvas.width),
-                  std::min(help_->format().size.height, canvas.height)};
-  painter_.draw_overlay(*help_,
-                        fit_inside(help_->format().size, {(canvas.width - room.width) / 2,
-                                                          (canvas.height - room.height) / 2, room}),
-                        canvas);
-}
-
-Image Viewer::screenshot() {
+Image Viewer::screenshot(std::size_t side) {
   // A window's own pixels are undefined where another covers it.
-  const Size size{std::max(1, window_.size().width), std::max(1, window_.size().height)};
+  const Size whole = side == 1 && second_window_ ? second_window_->window().size() : window_.size();
+  const Size size{std::max(1, whole.width), std::max(1, whole.height)};
   const gl::Framebuffer canvas(size);
-  draw(size);
+  status_.expire();
+  update_status();
+  take_readings();
+  // A new part of the overlay finds its size in one frame, and its place in the next.
+  for (int frame = 0; frame < 2; ++frame) build_frame(size);
+  draw(build_frame(size), side);
   return gl::read_framebuffer(size);
 }
 
-void Viewer::perform(Action action) {
-  try {
-    apply(action);
-  } catch (const Error& failure) {
-    log::write(log::Level::warning, failure.what());
-  }
-  outdated_ = true;
-  title_time_ = {};
-}
-
-void Viewer::apply(Action action) {
-  Mode mode = pipeline_.mode();
-  switch (action) {
-    case Action::vsync:
-      return set_vsync(window_.supports(next_value(vsync_)) ? next_value(vsync_) : Vsync::on);
-    case Action::interop:
-      if (!uses_cuda(mode.engine))
-        throw Error("the {} engine needs no interop. E picks a CUDA engine.", name_of(mode.engine));
-      return cycle(&Mode::interop);
-    case Action::engine: return cycle(&Mode::engine);
-    case Action::demosaic: return cycle(&Mode::demosaic);
-    case Action::rectify:
-      if (!pipeline_.calibrated())
-        throw Error("there is no calibration to rectify with. Give --calib or --maps.");
-      mode.rectify = !mode.rectify;
-      return pipeline_.reconfigure(mode);
-    case Action::swap_eyes: eyes_swapped_ = !eyes_swapped_; return;
-    case Action::pause: return source_.set_paused(!source_.paused());
-    case Action::step_back: return source_.step(-1);
-    case Action::step_on: return source_.step(1);
-    case Action::snapshot: return save_snapshot();
-    case Action::full_screen: window_.toggle_full_screen(); return set_vsync(vsync_);
-    case Action::help:
-      help_ = help_ ? std::nullopt : std::optional(to_texture(draw_help_card()));
-      return;
-    case Action::quit: quitting_ = true; return;
-    default: return camera_keys_.apply(action, source_.cameras());
-  }
-}
-
-void Viewer::set_vsync(Vsync vsync) {
-  vsync_ = vsync;
-  window_.set_vsync(vsync);
-  loop_.restart(window_.nominal_period(), vsync != Vsync::off);
-}
-
-template <typename Enum>
-void Viewer::cycle(Enum Mode::*field) {
-  Mode mode = pipeline_.mode();
-  for (mode.*field = next_value(mode.*field); mode != pipeline_.mode();
-       mode.*field = next_value(mode.*field)) {
-    try {
-      pipeline_.reconfigure(mode);
-      source_.set_pool(pipeline_.pool());
-      slow_maps_ = 0;
-      return;
-    } catch (const Error& failure) {
-      log::info("passing over {}: {}", to_string(mode), failure.what());
+void Viewer::take_readings() {
+  const ViewSettings& settings = controls_.settings;
+  Readings readings;
+  if (settings.probe || settings.guides != Guides::none || settings.presentation.peaking) {
+    const std::vector<Pane> panes = panes_of(scene_);
+    readings.pointed_at = pointer_.in_picture(panes);
+    for (const Pane& pane : panes) {
+      if (settings.probe && readings.pointed_at)
+        readings.probes.at(pane.eye) = probe(pipeline_, pane.eye, *readings.pointed_at);
+      if (settings.presentation.peaking)
+        readings.sharpness.at(pane.eye) = sharpness_in(pipeline_, pane);
     }
   }
+  // A playing source redraws soon enough.
+  if (std::exchange(readings_, readings) != readings && source().paused()) redraw();
 }
 
-void Viewer::save_snapshot() {
-  if (!pipeline_.current_pair())
-    throw Error("no pair has arrived yet, so there is nothing to save.");
-  std::vector<Image> images;
-  for (std::size_t eye = 0; eye < pipeline_.eyes(); ++eye) images.push_back(pipeline_.read(eye));
-  if (snapshot_.valid()) snapshot_.get();
-  snapshot_ = std::async(std::launch::async, write_snapshot, std::move(images));
+void Viewer::update_status() {
+  const std::vector<StatusPart> before =
+      source().paused() ? status_.line() : std::vector<StatusPart>();
+  if (!status_.update(controls_, pacer().meter(), warnings_, shown_)) return;
+  window_.set_title(status_.title());
+  if (source().paused() && status_.line() != before) redraw();
 }
 
-void Viewer::warn_of_slow_maps() {
+void Viewer::advise() {
+  const RefreshMeter& meter = pacer().meter();
+  if (meter.state() == RefreshMeter::State::ignored && !std::exchange(told_of_timer_, true)) {
+    log::info("swaps do not wait for a refresh here, so a timer paces them at {:.0f} Hz",
+              1000 / to_milliseconds(meter.period()));
+  }
   const std::optional<Span>& newest = pipeline_.spans().latest(Stage::kernels, Lane::left);
   for (const Lane lane : all_values<Lane>()) {
     const std::optional<Span>& wait = pipeline_.spans().latest(Stage::map_wait, lane);
-    if (!wait || !newest || wait->pair != newest->pair ||
-        wait->duration() < pacer().meter().period() / 2)
-      continue;
+    if (!wait || !newest || wait->pair != newest->pair) continue;
     // The first maps after a switch are slow for other reasons.
     constexpr int worth_telling = 5;
-    if (++slow_maps_ != worth_telling) continue;
-    log::warn(
-        "mapping the textures waited {:.1f} ms, most of a refresh: OpenGL work or a flip is queued "
-        "ahead of it. "
-        "Try --engine gl, which maps nothing, or --vsync off, and close other programs that use "
-        "the GPU.",
-        to_milliseconds(wait->duration()));
+    if (wait->duration() < meter.period() / 2) {
+      if (slow_maps_ < worth_telling) slow_maps_ = 0;
+    } else if (++slow_maps_ == worth_telling) {
+      log::warn(
+          "mapping the textures waited {:.1f} ms, most of a refresh: OpenGL work or a flip is "
+          "queued ahead of it. Try --engine gl, which maps nothing, or --vsync off, and close "
+          "other programs that use the GPU.",
+          to_milliseconds(wait->duration()));
+    }
   }
-}
-
-void Viewer::update_title() {
-  const TimePoint time = Clock::now();
-  if (time - title_time_ < 250ms) return;
-  title_time_ = time;
-  if (time - rate_time_ >= 1s) {
-    rate_ = 1000 * static_cast<double>(shown_ - std::exchange(rate_shown_, shown_)) /
-            to_milliseconds(time - std::exchange(rate_time_, time));
-  }
-  const std::optional<FramePair>& pair = pipeline_.current_pair();
-  std::vector<std::string> parts{"Stereoscope",
-                                 warnings_[0].title,
-                                 to_string(pipeline_.mode()),
-                                 pipeline_.mode().rectify ? "rectified" : "raw",
-                                 eyes_swapped_ ? "eyes swapped" : "",
-                                 describe_vsync(vsync_, pacer().meter()),
-                                 source_.paused() && pair ? fmt::format("paused at {}", pair->index)
-                                                          : fmt::format("{:.1f} fps", rate_),
-                                 describe_cameras(source_),
-                                 describe_timings(pipeline_.spans()),
-                                 describe_exposure(pipeline_),
-                                 "H for help"};
-  std::erase(parts, "");
-  title_ = join(parts, " | ");
-  window_.set_title(title_);
 }
 
 }  // namespace stereoscope

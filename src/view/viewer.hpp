@@ -1,18 +1,17 @@
 #pragma once
 
 #include <functional>
-#include <future>
 #include <optional>
 #include <stop_token>
 #include <string>
 
-#include "capture/frame_source.hpp"
-#include "pipeline/stereo_pipeline.hpp"
 #include "timing/frame_loop.hpp"
-#include "view/actions.hpp"
-#include "view/camera_keys.hpp"
+#include "view/controls.hpp"
+#include "view/overlay.hpp"
 #include "view/painter.hpp"
-#include "view/window.hpp"
+#include "view/pointer.hpp"
+#include "view/second_window.hpp"
+#include "view/status.hpp"
 
 namespace stereoscope {
 
@@ -22,65 +21,75 @@ struct ViewHooks {
   std::function<void()> after_swap;
   /// Must reshape the pipeline to fit the source, which is stopped meanwhile.
   std::function<void()> on_reshape;
+  /// These give a notice, or throw.
+  std::function<std::string(const std::vector<std::string>& paths)> on_drop;
+  Controls::Change save_settings;
 };
 
-/// Shows a source's pairs in a window, and obeys the keys.
+/// Shows a source's pairs in a window, and follows the controls between frames.
 class Viewer final : private Presenter {
  public:
-  Viewer(Window& window, StereoPipeline& pipeline, FrameSource& source, Vsync vsync,
-         ViewHooks hooks = {});
+  Viewer(Window& window, StereoPipeline& pipeline, FrameSource& source,
+         const ViewSettings& settings, ViewHooks hooks = {});
 
   /// Until the source ends, the user quits or `stop` is requested.
   void run(const std::stop_token& stop);
-  /// Failures are logged, and change nothing.
   void perform(Action action);
+  /// Stops the source and calls `reshape`, which must fit the pipeline to `next`; then starts that.
+  /// If it throws, the old source plays on.
+  void switch_to(FrameSource& next, const std::function<void()>& reshape);
 
-  /// What the window shows.
-  Image screenshot();
+  /// What the window shows; with two windows or buffers, the one for this side.
+  Image screenshot(std::size_t side = 0);
 
-  [[nodiscard]] Vsync vsync() const { return vsync_; }
+  [[nodiscard]] const ViewSettings& settings() const { return controls_.settings; }
   [[nodiscard]] const FramePacer& pacer() const { return loop_.pacer(); }
   [[nodiscard]] std::uint64_t pairs_shown() const { return shown_; }
-  [[nodiscard]] const std::string& title() const { return title_; }
+  [[nodiscard]] const std::string& title() const { return status_.title(); }
 
  private:
   TimePoint now() override { return Clock::now(); }
   void wait_until(TimePoint time) override;
   bool has_news() override;
-  std::optional<TimePoint> next_pair_due() override { return source_.next_due(); }
+  std::optional<TimePoint> next_pair_due() override { return source().next_due(); }
   void submit() override;
   std::optional<TimePoint> drawn_time() override { return pipeline_.gl_queue().time_of(drawn_); }
   bool swap_complete() override { return swap_fence_->reached(); }
   void on_presented(TimePoint time) override;
 
+  [[nodiscard]] FrameSource& source() const { return controls_.source(); }
   void start_source();
-  void update_warnings();
-  void draw(Size canvas) const;
-  void apply(Action action);
-  void set_vsync(Vsync vsync);
-  /// Tries each later value of one of the mode's fields, until one works.
-  template <typename Enum>
-  void cycle(Enum Mode::*field);
-  void save_snapshot();
-  void warn_of_slow_maps();
-  void update_title();
+  void handle_events();
+  void follow_settings();
+  /// The overlay takes a few frames to settle after a change.
+  void redraw() { frames_owed_ = controls_.settings.overlay ? 3 : 1; }
+
+  [[nodiscard]] Scene scene_for(Size canvas) const;
+  [[nodiscard]] std::vector<Pane> panes_of(const Scene& scene) const;
+  Scene build_frame(Size canvas);
+  void draw(Scene scene, std::size_t side);
+  void take_readings();
+  void update_status();
+  void advise();
 
   Window& window_;
   StereoPipeline& pipeline_;
-  FrameSource& source_;
   ViewHooks hooks_;
+  Controls controls_;
   Painter painter_;
+  Overlay overlay_;
   FrameLoop loop_;
+  std::optional<SecondWindow> second_window_;
 
-  Vsync vsync_ = Vsync::on;
-  bool eyes_swapped_ = false;
-  std::optional<gl::Texture> help_;
+  std::optional<ViewSettings> followed_;
+  bool histograms_asked_for_;
+  Pointer pointer_;
+  Readings readings_;
+  Status status_;
   Warnings warnings_;
-  std::array<std::optional<gl::Texture>, max_eyes> warning_cards_;
-  CameraKeys camera_keys_;
-  bool outdated_ = true;
-  bool quitting_ = false;
-  std::future<void> snapshot_;
+  int frames_owed_ = 1;
+  Scene scene_;  ///< As last drawn.
+  bool notice_drawn_ = false;
 
   WorkQueue::Mark drawn_ = 0;
   std::optional<gl::Fence> swap_fence_;
@@ -90,11 +99,6 @@ class Viewer final : private Presenter {
 
   int slow_maps_ = 0;
   bool told_of_timer_ = false;
-  std::string title_;
-  TimePoint title_time_;
-  TimePoint rate_time_ = Clock::now();
-  std::uint64_t rate_shown_ = 0;
-  double rate_ = 0;
 
   std::optional<RunningSource> running_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,6 +19,22 @@ namespace stereoscope {
 struct KeyPress {
   int key = 0;  ///< GLFW's code; for a letter, the one printed on the key.
   bool repeat = false;
+  bool shift = false;
+  bool control = false;
+};
+
+struct PointerEvent {
+  enum class Kind { move, press, release, scroll, leave };
+
+  Kind kind = Kind::move;
+  Point position;  ///< In the framebuffer's pixels.
+  double notches = 0;
+};
+
+struct WindowEvents {
+  std::vector<KeyPress> keys;
+  std::vector<PointerEvent> pointer;
+  std::vector<std::string> dropped;
 };
 
 /// A window whose OpenGL context is current while it lives. One at a time, on the main thread.
@@ -25,8 +42,16 @@ class Window : Immovable {
  public:
   enum class Visibility { shown, hidden };
 
-  /// Throws if there is no display. A shown window is shrunk to fit the screen.
-  Window(Size size, Visibility visibility);
+  struct Wishes {
+    bool exact_size = false;  ///< Otherwise it follows the monitor's scale, and fits the screen.
+    bool quad_buffer = false;
+  };
+
+  /// Throws if there is no display.
+  Window(Size size, Visibility visibility, const Wishes& wishes);
+  Window(Size size, Visibility visibility) : Window(size, visibility, {}) {}
+  /// A companion, which shares the first's objects and passes it its keys. The first stays current.
+  Window(Window& first, const char* title);
   /// For its context alone.
   static std::unique_ptr<Window> hidden() {
     return std::make_unique<Window>(Size{64, 64}, Visibility::hidden);
@@ -36,20 +61,29 @@ class Window : Immovable {
   [[nodiscard]] Size size() const;
   /// What the system says of the monitor that the window is on.
   [[nodiscard]] Duration nominal_period() const;
+  /// Of the top-left pixel; zero where the system does not tell.
+  [[nodiscard]] std::array<int, 2> place_on_monitor() const;
+  /// How much larger than usual text should be on its monitor.
+  [[nodiscard]] double ui_scale() const;
+  [[nodiscard]] bool quad_buffered() const { return quad_buffered_; }
+  [[nodiscard]] Point pointer() const { return pointer_; }
+  [[nodiscard]] GLFWwindow* handle() const { return window_.get(); }
   [[nodiscard]] bool close_requested() const;
   [[nodiscard]] bool supports(Vsync vsync) const;
 
   void set_title(const std::string& title) const;
+  void make_current() const;
+  /// For the current context.
   void set_vsync(Vsync vsync) const;
-  void toggle_full_screen();
+  void set_full_screen(bool wanted);
   void swap() const;
 
   /// Handles events, first sleeping until one comes or `timeout` passes.
   void wait_events(Duration timeout) const;
   /// Ends `wait_events`, from any thread.
   void wake() const;
-  std::vector<KeyPress> take_keys();
-  /// Whether the window has been resized or uncovered since this was last asked.
+  WindowEvents take_events();
+  /// Whether the window has been moved, resized or uncovered since this was last asked.
   bool take_damage();
 
  private:
@@ -57,15 +91,18 @@ class Window : Immovable {
     Library();
     ~Library() override;
   };
-  struct Placement {
-    int x, y, width, height;
-  };
   static void destroy(GLFWwindow* window) noexcept;
+  void listen_for_keys();
+  void listen_for_pointer();
 
-  Library library_;
+  std::optional<Library> library_;  ///< The first window's.
+  Window* first_ = this;
+  bool quad_buffered_ = false;
   UniqueHandle<GLFWwindow*, destroy> window_;
-  std::optional<Placement> windowed_;
-  std::vector<KeyPress> keys_;
+  std::optional<Rectangle> windowed_;
+  WindowEvents events_;
+  Point pointer_;
+  double pixels_per_unit_ = 1;
   bool damaged_ = false;
 };
 

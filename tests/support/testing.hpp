@@ -74,6 +74,8 @@ class Process : Immovable {
   ~Process() override;
 
   void signal(int number) const;
+  /// Its standard error so far.
+  [[nodiscard]] std::string log() const { return read_file(folder_.path("err")); }
   Outcome wait();
 
  private:

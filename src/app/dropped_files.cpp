@@ -1,0 +1,45 @@
+#include "app/dropped_files.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace stereoscope {
+namespace {
+
+bool is_calibration(const std::filesystem::path& path) {
+  constexpr auto endings = std::to_array<std::string_view>(
+      {".yml", ".yaml", ".xml", ".json", ".txt", ".ini", ".conf", ".npz"});
+  return std::ranges::count(endings, to_lower(path.extension().string())) > 0;
+}
+
+/// A file manager gives them in any order; "left", "cam0" and "L" all sort before their partners.
+bool is_left_of(const std::string& one, const std::string& other) {
+  return natural_less(to_lower(one), to_lower(other));
+}
+
+}  // namespace
+
+Options with_dropped_files(Options options, std::vector<std::string> paths) {
+  std::ranges::sort(paths, is_left_of);
+  std::vector<std::string> sources;
+  std::vector<std::filesystem::path> calibrations;
+  for (const std::string& path : paths) {
+    if (path.ends_with(".toml"))
+      throw Error("settings are read at the start. Run again with --config {}.", path);
+    is_calibration(path) ? static_cast<void>(calibrations.emplace_back(path))
+                         : sources.push_back(path);
+  }
+  if (sources.size() > max_eyes)
+    throw Error("{} sources were dropped, and two is the most. Drop each eye's folder instead.",
+                sources.size());
+  if (!sources.empty()) options.sources = sources;
+  if (!calibrations.empty()) {
+    options.calibration.calib = calibrations;
+    options.calibration.maps.clear();
+  }
+  return options;
+}
+
+}  // namespace stereoscope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/config_file.hpp"
+#include "app/options.hpp"
+
+namespace stereoscope {
+
+/// The options that ask for this colour processing.
+std::vector<Setting> to_settings(const ColourSettings& colour);
+
+/// What a window was started with and what was changed in it since, as options. `cameras` is
+/// empty for stored pairs.
+std::vector<Setting> current_settings(const Options& started, const Mode& mode,
+                                      const ColourSettings& colour, ViewSettings view,
+                                      const std::optional<CameraSettings>& cameras);
+
+/// To a new file in the current folder, whose name it gives.
+std::string save_settings(const std::vector<Setting>& settings);
+
+}  // namespace stereoscope

@@ -1,0 +1,10 @@
+#pragma once
+
+// One binary for any x86-64, with AVX2 where the processor has it. Sanitizers cannot run the
+// resolver, which starts before they do.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__) && \
+    !defined(__SANITIZE_ADDRESS__)
+#define STEREOSCOPE_VECTORISED [[gnu::target_clones("arch=x86-64-v3", "default"), gnu::flatten]]
+#else
+#define STEREOSCOPE_VECTORISED
+#endif

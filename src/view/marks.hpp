@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+#include "capture/frame_source.hpp"
+#include "view/inspector.hpp"
+#include "view/settings.hpp"
+
+// What is drawn on the pictures themselves, within an ImGui frame.
+namespace stereoscope {
+
+void mark_guides(std::span<const Pane> panes, Guides guides,
+                 const std::optional<Point>& pointed_at);
+void mark_probed_pixel(std::span<const Pane> panes, Point in_picture);
+void mark_sharpness(std::span<const Pane> panes, const Readings& readings);
+/// Stripes over each eye that is not live, and the reason across it.
+void mark_warnings(std::span<const Pane> panes, const Warnings& warnings);
+
+}  // namespace stereoscope
