@@ -13,8 +13,8 @@ float sample_at(ivec2 p, int channel) {
 
 #if GRADED
 
-layout(location = 1) uniform vec4 curve;  // As in src/engine/tone.hpp: toe, slope, lift, exponent.
-layout(location = 2) uniform mat3 matrix;
+layout(location = 2) uniform vec4 curve;  // As in src/engine/tone.hpp: toe, slope, lift, exponent.
+layout(location = 3) uniform mat3 matrix;
 
 vec3 tone(vec3 colour) {
   vec3 light = clamp(matrix * colour, 0.0, 1.0);
@@ -83,9 +83,9 @@ void load_window(ivec2 first) {
       vec4 left = unpackUnorm4x8(low >> shift | high << 1 << (31 - shift));
       vec4 right = unpackUnorm4x8(high >> shift);
 #if GRADED || WHITE != 255
-      vec2 scales = (first.x & 1) == 0 ? row_scales(y) : row_scales(y).yx;
-      left = clamp((255.0 * left - levels.a) * scales.xyxy, 0.0, 1.0);
-      right = clamp((255.0 * right - levels.a) * scales.xyxy, 0.0, 1.0);
+      vec2 in_turn = (first.x & 1) == 0 ? row_scales(y) : row_scales(y).yx;
+      left = NORMALISE(255.0 * left, in_turn.xyxy);
+      right = NORMALISE(255.0 * right, in_turn.xyxy);
 #endif
       window[y] = float[](left.x, left.y, left.z, left.w, right.x, right.y, right.z, right.w);
     }

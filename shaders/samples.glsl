@@ -2,7 +2,14 @@
 // src/engine/gl_engine.cpp puts the version and the upper-case constants in front.
 
 layout(std430, binding = 0) restrict readonly buffer Frame { uint words[]; };
-layout(location = 0) uniform vec4 levels;  // The scales of red, green and blue, then black.
+
+#if GRADED
+layout(location = 0) uniform vec3 scales;
+layout(location = 1) uniform vec2 levels;  // Black, and the last sample that is not clipped.
+#else
+const vec3 scales = vec3(1.0 / WHITE);
+const vec2 levels = vec2(0, WHITE - 1);
+#endif
 
 const ivec2 source_size = ivec2(SOURCE_WIDTH, SOURCE_HEIGHT);
 
@@ -30,12 +37,15 @@ uint read_sample(int row, int index) {
 
 // Of a row's even columns, then its odd ones.
 vec2 row_scales(int y) {
-  vec2 from_red_column = (y & 1) == RED_ROW ? levels.rg : levels.gb;
+  vec2 from_red_column = (y & 1) == RED_ROW ? scales.rg : scales.gb;
   return RED_COLUMN == 0 ? from_red_column : from_red_column.yx;
 }
 
-// From 0 (black) to 1 (white).
+// From 0 (black) to 1 (white). A clipped sample is white whatever its gain.
+#define NORMALISE(value, scale) max(clamp((value - levels.x) * scale, 0.0, 1.0), step(levels.y + 0.5, value))
+
 float sample_inside(ivec2 p, int channel) {
-  float scale = CHANNELS == 3 ? levels[channel] : (p.x & 1) == 0 ? row_scales(p.y).x : row_scales(p.y).y;
-  return clamp((float(read_sample(p.y * STRIDE, p.x * CHANNELS + channel)) - levels.a) * scale, 0.0, 1.0);
+  float scale = CHANNELS == 3 ? scales[channel] : (p.x & 1) == 0 ? row_scales(p.y).x : row_scales(p.y).y;
+  float value = float(read_sample(p.y * STRIDE, p.x * CHANNELS + channel));
+  return GRADED == 1 ? NORMALISE(value, scale) : min(value * scale, 1.0);
 }

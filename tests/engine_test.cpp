@@ -191,7 +191,7 @@ TEST_P(Engines, KeepShadowsApartUntilGammaLiftsThem) {
 }
 
 TEST_P(Engines, KeepClippedHighlightsWhiteUnderWhiteBalance) {
-  use_grade({64, 1000, {2, 1, 1.5}, saturating});
+  use_grade({64, 1000, {2, 1, 0.7}, saturating});
   for (const Demosaic method : methods()) {
     expect_everywhere(
         render(Samples::flat({{16, 16}, Pattern::gbrg, 10}, 1023, 1023, 1023), method),

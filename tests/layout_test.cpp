@@ -87,6 +87,9 @@ TEST_P(Layouts, SqueezedHalvesFillTheCanvas) {
   const Picture across = draw({Layout::side_by_side_half});
   EXPECT_LE(gap(across.colRange(0, 30), shrunk(left, {30, 40})), 1);
   EXPECT_LE(gap(across.colRange(30, 60), shrunk(right, {30, 40})), 1);
+  const Picture beside_panels = draw(
+      {.canvas = {100, 40}, .presentation = {Layout::side_by_side_half}, .room = Size{60, 40}});
+  EXPECT_EQ(gap(beside_panels.colRange(50, 80), across.colRange(30, 60)), 0);
   const Picture down = draw({Layout::top_bottom_half});
   EXPECT_LE(gap(down.rowRange(0, 20), shrunk(left, {60, 20})), 1);
   EXPECT_LE(gap(down.rowRange(20, 40), shrunk(right, {60, 20})), 1);
@@ -149,7 +152,7 @@ TEST_P(Layouts, KeepTheShapeOnBlack) {
   right.copyTo(expected(cv::Rect(60, 30, 60, 40)));
   EXPECT_EQ(gap(drawn, expected), 0);
   const Picture beside_a_panel =
-      draw({.canvas = {90, 50}, .presentation = {Layout::left}, .area = Rectangle{0, 0, {60, 40}}});
+      draw({.canvas = {90, 50}, .presentation = {Layout::left}, .room = Size{60, 40}});
   expected = Picture(50, 90, black);
   left.copyTo(expected(cv::Rect(0, 0, 60, 40)));
   EXPECT_EQ(gap(beside_a_panel, expected), 0);
@@ -217,9 +220,7 @@ INSTANTIATE_TEST_SUITE_P(, Layouts,
 
 TEST(Zoom, KeepsStillWhatIsUnderThePointer) {
   Presentation view{.mirror = Mirror::right};
-  const auto right_pane = [&] {
-    return arrange(view, {{400, 300}, {400, 300}}, {0, 0, {800, 300}})[1];
-  };
+  const auto right_pane = [&] { return arrange(view, {{400, 300}, {400, 300}}, {800, 300})[1]; };
   const Point before = right_pane().to_picture({700, 80});
   for (const double factor : {4.0, 2.0, 0.5}) {
     zoom_at(view, right_pane(), {700, 80}, factor);

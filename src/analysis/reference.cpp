@@ -56,6 +56,7 @@ double Reference::sample(int x, int y, int channel) const {
   const std::size_t index = reflect(x, format.size.width) * format.channels() + channel;
   const std::uint8_t* row = raw_.row(reflect(y, format.size.height));
   const int value = format.bits == 8 ? row[index] : row[2 * index] + 256 * row[2 * index + 1];
+  if (value >= grade_.white_of(format)) return 1;
   if (format.pattern != Pattern::rgb) channel = is_mosaic(format.pattern) ? site(x, y) : 1;
   return std::clamp(
       grade_.gains.at(channel) * (value - grade_.black) / (grade_.white_of(format) - grade_.black),

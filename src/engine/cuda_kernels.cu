@@ -74,10 +74,12 @@ __device__ void write_pixel(const Surface& surface, int x, int y, Pixel pixel) {
 
 /// Converts the bytes of `word` that `selector` picks, without the slow integer-to-float unit:
 /// they become the low bits of 2^23, which is then taken away with the black level.
-__device__ float normalise_bytes(unsigned word, unsigned selector, float black, float scale) {
+__device__ float normalise_bytes(unsigned word, unsigned selector, const SampleReader& source,
+                                 float scale) {
   constexpr float two_to_23 = 8388608.0F;
   const float biased = __uint_as_float(__byte_perm(word, __float_as_uint(two_to_23), selector));
-  return __saturatef((biased - (two_to_23 + black)) * scale);
+  if (biased > two_to_23 + source.last_unclipped) return 1;
+  return __saturatef((biased - (two_to_23 + source.black)) * scale);
 }
 
 __device__ void load_samples(const SampleReader& source, const Tile& tile, float4* samples) {
@@ -89,24 +91,23 @@ __device__ void load_samples(const SampleReader& source, const Tile& tile, float
       source.contains(left, top) &&
       source.contains(left + tile.sample_columns() - 1, top + tile.sample_rows() - 1);
   const unsigned stride = format.padded_stride;
-  const float black = source.black;
   const auto load_bytes = [&](int x, int y) {
     const unsigned word =
         __ldg(reinterpret_cast<const unsigned*>(source.raw.data + (y * stride + x)));
     const RowScales scales = source.row_scales(y);
-    return float4{normalise_bytes(word, 0x7440, black, scales.even),
-                  normalise_bytes(word, 0x7441, black, scales.odd),
-                  normalise_bytes(word, 0x7442, black, scales.even),
-                  normalise_bytes(word, 0x7443, black, scales.odd)};
+    return float4{normalise_bytes(word, 0x7440, source, scales.even),
+                  normalise_bytes(word, 0x7441, source, scales.odd),
+                  normalise_bytes(word, 0x7442, source, scales.even),
+                  normalise_bytes(word, 0x7443, source, scales.odd)};
   };
   const auto load_words = [&](int x, int y) {
     const uint2 words =
         __ldg(reinterpret_cast<const uint2*>(source.raw.data + (y * stride + 2 * x)));
     const RowScales scales = source.row_scales(y);
-    return float4{normalise_bytes(words.x, 0x7410, black, scales.even),
-                  normalise_bytes(words.x, 0x7432, black, scales.odd),
-                  normalise_bytes(words.y, 0x7410, black, scales.even),
-                  normalise_bytes(words.y, 0x7432, black, scales.odd)};
+    return float4{normalise_bytes(words.x, 0x7410, source, scales.even),
+                  normalise_bytes(words.x, 0x7432, source, scales.odd),
+                  normalise_bytes(words.y, 0x7410, source, scales.even),
+                  normalise_bytes(words.y, 0x7432, source, scales.odd)};
   };
   const auto load_any = [&](int x, int y) {
     if (x >= 0 && x + 3 < format.size.width && format.packing == Packing::none) {

@@ -78,11 +78,14 @@ struct RowScales {
 struct SampleReader {
   RawView raw;
   float black;
+  float last_unclipped;  ///< Above it, a sample is white whatever its gain.
   Rgb scale{};
   const float* leads = nullptr;  ///< A `LeadPlane`, for the directional demosaic.
 
   explicit SampleReader(const RawView& view, const Grade& grade = {})
-      : raw(view), black(static_cast<float>(grade.black)) {
+      : raw(view),
+        black(static_cast<float>(grade.black)),
+        last_unclipped(static_cast<float>(grade.white_of(view.format) - 1)) {
     const auto scale_of = [&](std::size_t channel) {
       return static_cast<float>(grade.gains.at(view.format.pattern == Pattern::mono ? 1 : channel) /
                                 (grade.white_of(view.format) - grade.black));
@@ -98,7 +101,8 @@ struct SampleReader {
                                                : RowScales{beside, in_red_column};
   }
   [[nodiscard]] STEREOSCOPE_PORTABLE float normalise(int sample, float factor) const {
-    return saturate((static_cast<float>(sample) - black) * factor);
+    const auto value = static_cast<float>(sample);
+    return value > last_unclipped ? 1 : saturate((value - black) * factor);
   }
   /// Of a mosaic or a mono frame.
   [[nodiscard]] STEREOSCOPE_PORTABLE float inside(int x, int y) const {

@@ -2,6 +2,8 @@
 // that a tile kept there takes twice the time.
 #include <glad/gl.h>
 
+#include <algorithm>
+
 #include "core/error.hpp"
 #include "embedded/demosaic_comp.hpp"
 #include "embedded/directional_comp.hpp"
@@ -115,19 +117,19 @@ class GlEngine final : public Engine {
   }
 
   void set_grade(const Grade& grade) override {
+    if (!graded_) return;
     const SampleReader reader({nullptr, format_}, grade);
     for (const gl::Program* pass : {&demosaic_, &estimate_leads_}) {
-      // A shader that never reads the levels has none to set.
-      if (!*pass || glGetUniformLocation(pass->get(), "levels") < 0) continue;
-      glProgramUniform4f(pass->get(), 0, reader.scale.red, reader.scale.green, reader.scale.blue,
-                         reader.black);
+      if (!*pass) continue;
+      glProgramUniform3f(pass->get(), 0, reader.scale.red, reader.scale.green, reader.scale.blue);
+      glProgramUniform2f(pass->get(), 1, reader.black, reader.last_unclipped);
     }
-    if (graded_) {
-      const Tone tone(grade);
-      const std::array rows{tone.to_red, tone.to_green, tone.to_blue};
-      glProgramUniform4f(demosaic_.get(), 1, tone.toe, tone.slope, tone.lift, tone.exponent);
-      glProgramUniformMatrix3fv(demosaic_.get(), 2, 1, GL_TRUE, &rows.front().red);
-    }
+    const Tone tone(grade);
+    std::array<float, 9> matrix{};
+    std::ranges::transform(grade.matrix, matrix.begin(),
+                           [](double value) { return static_cast<float>(value); });
+    glProgramUniform4f(demosaic_.get(), 2, tone.toe, tone.slope, tone.lift, tone.exponent);
+    glProgramUniformMatrix3fv(demosaic_.get(), 3, 1, GL_TRUE, matrix.data());
     gl::check("set the colours");
   }
 

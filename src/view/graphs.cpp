@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "view/widgets.hpp"
 
@@ -66,16 +67,18 @@ TimePoint start_of(const PairSpans& spans) {
   return std::ranges::min(spans, {}, &Span::begin).begin;
 }
 
-/// Takes two lines from the plot's foot for each stage's colour and longest time.
+/// Takes lines from the plot's foot for each stage's colour and longest time.
 void draw_legend(Plot& plot, const PairSpans& spans) {
-  plot.to.y -= em(2.6F);
+  const float width = em(7.6F);
+  const float columns = std::max(1.0F, std::floor((plot.to.x - plot.from.x) / width));
+  std::set<Stage> stages;
+  for (const Span& span : spans) stages.insert(span.stage);
+  plot.to.y -= em(0.2F + 1.2F * std::ceil(static_cast<float>(stages.size()) / columns));
   ImVec2 pen{plot.from.x, plot.to.y + em(0.4F)};
-  for (const Stage stage : all_values<Stage>()) {
-    float longest = -1;
+  for (const Stage stage : stages) {
+    float longest = 0;
     for (const Span& span : spans)
       longest = span.stage == stage ? std::max(longest, milliseconds(span.duration())) : longest;
-    if (longest < 0) continue;
-    const float width = ui::width_of(name_of(stage)) + em(4.3F);
     if (pen.x + width > plot.to.x) pen = {plot.from.x, pen.y + em(1.2F)};
     plot.list.AddRectFilled({pen.x, pen.y + em(0.2F)}, {pen.x + em(0.6F), pen.y + em(0.8F)},
                             colour_of(stage));

@@ -11,13 +11,13 @@ bool splits_down(Layout layout) {
   return layout == Layout::top_bottom || layout == Layout::top_bottom_half;
 }
 
-Rectangle cell_of(Layout layout, std::size_t side, Rectangle cell) {
-  const auto halve = [side](int& start, int& length) {
-    start += side == 0 ? 0 : length / 2;
+Rectangle cell_of(Layout layout, std::size_t side, Rectangle cell, Size canvas) {
+  const auto halve = [&](int& start, int& length, int whole) {
+    if (side == 1) start += (is_squeezed(layout) ? whole : length) / 2;
     length = side == 0 ? length / 2 : length - length / 2;
   };
-  if (splits_across(layout)) halve(cell.x, cell.size.width);
-  if (splits_down(layout)) halve(cell.y, cell.size.height);
+  if (splits_across(layout)) halve(cell.x, cell.size.width, canvas.width);
+  if (splits_down(layout)) halve(cell.y, cell.size.height, canvas.height);
   return cell;
 }
 
@@ -78,13 +78,14 @@ bool is_inside(Point point, Rectangle area) {
 }
 
 std::vector<Pane> arrange(const Presentation& presentation, const std::vector<Size>& eyes,
-                          Rectangle area) {
+                          Size canvas, std::optional<Size> room) {
   const Layout layout = eyes.size() == 1 ? Layout::left : presentation.layout;
   std::vector<Pane> panes;
   for (std::size_t side = 0; side < eyes.size(); ++side) {
     if (layout == (side == 0 ? Layout::right : Layout::left)) continue;
     const std::size_t eye = presentation.swap_eyes ? eyes.size() - 1 - side : side;
-    panes.push_back(place(presentation, layout, side, eyes[eye], cell_of(layout, side, area)));
+    panes.push_back(place(presentation, layout, side, eyes[eye],
+                          cell_of(layout, side, {0, 0, room.value_or(canvas)}, canvas)));
     panes.back().eye = eye;
   }
   return panes;

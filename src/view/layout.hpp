@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "core/names.hpp"
@@ -96,9 +97,10 @@ struct Pane {
 
 bool is_inside(Point point, Rectangle area);
 
-/// A pane for each side that the layout shows, the viewer's left first. A lone eye fills the area.
+/// A pane for each side that the layout shows, the viewer's left first. They keep to `room`,
+/// from the top left of what a viewer sees, and a lone eye fills it.
 std::vector<Pane> arrange(const Presentation& presentation, const std::vector<Size>& eyes,
-                          Rectangle area);
+                          Size canvas, std::optional<Size> room = {});
 
 /// The canvas that shows a picture of this size pixel for pixel.
 Size natural_canvas(Layout layout, Size picture, std::size_t eyes);

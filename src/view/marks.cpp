@@ -76,6 +76,13 @@ void mark_warning(const Pane& pane, const Warning& warning, float share_down) {
 
 }  // namespace
 
+void mark_seam(std::span<const Pane> panes) {
+  if (panes.size() < max_eyes || share_a_cell(panes)) return;
+  const ImVec2 from = ui::top_left(panes[1].cell);
+  const ImVec2 to = ui::bottom_right(panes[0].cell);
+  ImGui::GetBackgroundDrawList()->AddLine(from, to, ui::backdrop, em(0.25F));
+}
+
 void mark_guides(std::span<const Pane> panes, Guides guides,
                  const std::optional<Point>& pointed_at) {
   if (guides == Guides::none) return;

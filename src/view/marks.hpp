@@ -9,6 +9,8 @@
 // What is drawn on the pictures themselves, within an ImGui frame.
 namespace stereoscope {
 
+/// A line between enlarged pictures, which would otherwise run into each other.
+void mark_seam(std::span<const Pane> panes);
 void mark_guides(std::span<const Pane> panes, Guides guides,
                  const std::optional<Point>& pointed_at);
 void mark_probed_pixel(std::span<const Pane> panes, Point in_picture);

@@ -32,12 +32,10 @@ Overlay::Places Overlay::places(Size canvas, Layout layout) const {
           {0, canvas.height - status, {canvas.width, status}}};
 }
 
-Rectangle Overlay::picture_area(Size canvas, Layout layout) const {
+std::optional<Size> Overlay::room(Size canvas, Layout layout) const {
   const ViewSettings& settings = controls_.settings;
-  // A squeezed layout's halves must stay where the display expects them.
-  if (!settings.overlay || is_squeezed(layout) || !(settings.panel || settings.graphs))
-    return {0, 0, canvas};
-  return places(canvas, layout).picture;
+  if (!settings.overlay || !(settings.panel || settings.graphs)) return std::nullopt;
+  return places(canvas, layout).picture.size;
 }
 
 bool Overlay::takes_pointer(Point on_canvas, Size canvas, Layout layout) const {
@@ -60,6 +58,7 @@ void Overlay::build(const Scene& scene, const Content& content) {
   gui_->begin(scene.canvas, scale(layout), layout);
   taken_.clear();
   if (settings.overlay) {
+    if (settings.presentation.zoom > 1 && !is_squeezed(layout)) mark_seam(content.panes);
     mark_guides(content.panes, settings.guides, content.readings.pointed_at);
     if (settings.probe && content.readings.pointed_at)
       mark_probed_pixel(content.panes, *content.readings.pointed_at);

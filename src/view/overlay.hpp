@@ -24,8 +24,8 @@ class Overlay : Immovable {
 
   Overlay(const Window& window, Controls& controls) : window_(window), controls_(controls) {}
 
-  /// What the panel and the graphs leave for the pictures.
-  [[nodiscard]] Rectangle picture_area(Size canvas, Layout layout) const;
+  /// What the panel and the graphs leave for the pictures; nothing if neither shows.
+  [[nodiscard]] std::optional<Size> room(Size canvas, Layout layout) const;
   /// Whether a click here, or a key now, is meant for the overlay.
   [[nodiscard]] bool takes_pointer(Point on_canvas, Size canvas, Layout layout) const;
   [[nodiscard]] bool takes_keys() const { return built_ && gui_->is_typing(); }

@@ -93,18 +93,19 @@ const gl::Program& Painter::program_for(const Scene& scene, bool mixed) {
 }
 
 void Painter::draw(const Scene& scene) {
-  const Rectangle whole{0, 0, scene.canvas};
-  const Rectangle area = scene.area.value_or(whole);
   std::vector<Size> sizes;
   for (const gl::Texture* eye : scene.eyes) {
     if (eye != nullptr) sizes.push_back(eye->format().size);
   }
-  std::vector<Pane> panes = arrange(scene.presentation, sizes, area);
+  std::vector<Pane> panes = arrange(scene.presentation, sizes, scene.canvas, scene.room);
+  if (panes.empty() || scene.room) blacken({0, 0, scene.canvas}, scene.canvas);
   if (panes.size() == max_eyes && takes_turns(scene.presentation.layout))
     panes = {panes.at(scene.turn)};
   const bool mixed = panes.size() == max_eyes && is_mixed(scene.presentation.layout);
   const std::size_t places = mixed ? 1 : panes.size();
-  const auto place = [&](std::size_t index) { return mixed ? area : panes[index].covered(); };
+  const auto place = [&](std::size_t index) {
+    return mixed ? panes[0].cell : panes[index].covered();
+  };
   glBindVertexArray(no_vertices_.get());
   for (std::size_t i = 0; i < places; ++i)
     compose(scene, std::span(panes).subspan(i, mixed ? 2 : 1), place(i));
@@ -115,7 +116,6 @@ void Painter::draw(const Scene& scene) {
     for (std::size_t i = 0; i < places; ++i) cover(place(i), scene.canvas);
   }
   // Clearing it all would cost as much as drawing does, on a GPU with few raster units.
-  blacken_round(panes.empty() ? Rectangle{} : area, whole, scene.canvas);
   for (std::size_t i = 0; i < places; ++i) blacken_round(place(i), panes[i].cell, scene.canvas);
   gl::check("draw the eyes");
 }
@@ -162,7 +162,7 @@ void Painter::draw_overlay(const gl::Texture& overlay, const Scene& scene) {
   glEnable(GL_BLEND);
   glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
   const Presentation halves{is_squeezed(layout) ? layout : Layout::left};
-  for (const Pane& pane : arrange(halves, {scene.canvas, scene.canvas}, {0, 0, scene.canvas})) {
+  for (const Pane& pane : arrange(halves, {scene.canvas, scene.canvas}, scene.canvas)) {
     const Rectangle cell = upturned(pane.cell, scene.canvas);
     set(uniform(overlay_program_, "cell"), cell.x, cell.y, cell.size.width, cell.size.height);
     cover(pane.cell, scene.canvas);

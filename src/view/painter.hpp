@@ -22,7 +22,7 @@ struct Scene {
   EyeTextures eyes{};
   Size canvas;
   Presentation presentation;
-  std::optional<Rectangle> area;    ///< For the pictures, if not the whole canvas.
+  std::optional<Size> room;         ///< For the pictures, if not the whole canvas.
   std::size_t turn = 0;             ///< The side to draw, in layouts that take turns.
   std::array<int, 2> on_monitor{};  ///< The canvas's corner, which interleaving counts from.
   std::array<std::optional<MosaicSites>, max_eyes> mosaics;

@@ -128,7 +128,7 @@ Scene Viewer::scene_for(Size canvas) const {
   Scene scene{.canvas = canvas, .presentation = controls_.settings.presentation};
   const Layout layout = scene.presentation.layout;
   if (!controls_.settings.overlay) scene.presentation.zebras = scene.presentation.peaking = false;
-  scene.area = overlay_.picture_area(canvas, layout);
+  scene.room = overlay_.room(canvas, layout);
   if (layout == Layout::wiggle) scene.turn = wiggle_turn(Clock::now().time_since_epoch());
   if (is_interleaved(layout)) scene.on_monitor = window_.place_on_monitor();
   for (std::size_t eye = 0; eye < pipeline_.eyes(); ++eye) {
@@ -142,7 +142,7 @@ std::vector<Pane> Viewer::panes_of(const Scene& scene) const {
   std::vector<Size> sizes;
   for (std::size_t eye = 0; eye < pipeline_.eyes(); ++eye)
     sizes.push_back(pipeline_.output_size(eye));
-  return arrange(scene.presentation, sizes, *scene.area);
+  return arrange(scene.presentation, sizes, scene.canvas, scene.room);
 }
 
 Scene Viewer::build_frame(Size canvas) {
@@ -156,7 +156,7 @@ void Viewer::draw(Scene scene, std::size_t side) {
   const Layout layout = scene.presentation.layout;
   if (layout != Layout::wiggle) scene.turn = side;
   const bool bare = layout == Layout::two_windows && side == 1;
-  if (bare) scene.area.reset();
+  if (bare) scene.room.reset();
   painter_.draw(scene);
   if (!bare) overlay_.draw(painter_, scene);
 }
