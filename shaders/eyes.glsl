@@ -54,7 +54,7 @@ vec3 eye(sampler2D picture, int side, vec2 pixel) {
   int site = sites[side][(int(centre.x) & 1) + 2 * (int(centre.y) & 1)];
   if (enlarged && site >= 0) colour *= vec3(equal(ivec3(site), ivec3(0, 1, 2)));
   if (PEAKING == 1 && in_focus(picture, centre)) colour = vec3(0.2, 1.0, 0.3);
-  if (ZEBRAS == 1 && clipped && (int(pixel.x + pixel.y) & 4) == 0) colour = vec3(0.85, 0.0, 0.25);
+  if (ZEBRAS == 1 && clipped && (int(pixel.x + pixel.y) / max(4, canvas.z / 270) & 1) == 0) colour = vec3(0.85, 0.0, 0.25);
 #endif
   return colour;
 }

@@ -69,7 +69,7 @@ stereoscope_module(pipeline
 
 stereoscope_module(view
   PUBLIC stereoscope_capture stereoscope_pipeline
-  PRIVATE glfw stereoscope_glad stereoscope_imgui)
+  PRIVATE glfw opencv_imgproc stereoscope_glad stereoscope_imgui)
 stereoscope_embed(stereoscope_view
   shaders/copy.frag shaders/cover.vert shaders/eyes.glsl shaders/overlay.frag)
 set_source_files_properties(view/gui.cpp PROPERTIES

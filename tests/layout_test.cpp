@@ -2,6 +2,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "support/on_engine.hpp"
+#include "view/compositor.hpp"
 #include "view/painter.hpp"
 
 namespace stereoscope::test {
@@ -210,6 +211,23 @@ TEST_P(Layouts, BothEyesSeeAllOfTheOverlay) {
   EXPECT_GT(gap(rows.row(2), rows.row(3)), 0);
   const cv::Vec4b in_anaglyph = with_overlay(Layout::anaglyph)(9, 9);
   EXPECT_EQ(in_anaglyph[0], in_anaglyph[2]);
+}
+
+TEST_P(Layouts, VideosAreComposedAsTheWindowIsDrawn) {
+  std::array<Image, 2> eyes{Image(ImageFormat{{60, 40}}), Image(ImageFormat{{60, 40}})};
+  std::copy(left.datastart, left.dataend, eyes[0].bytes.begin());
+  std::copy(right.datastart, right.dataend, eyes[1].bytes.begin());
+  for (const Layout layout : all_values<Layout>()) {
+    for (const Presentation& view :
+         {Presentation{layout}, Presentation{layout, true, Mirror::left, 8}}) {
+      const Size canvas = natural_canvas(layout, {60, 40}, 2);
+      const Image frame = compose_layout(eyes, view, canvas, std::chrono::milliseconds(200));
+      EXPECT_LE(gap(cv::Mat(frame.bytes).reshape(4, canvas.height),
+                    draw({.canvas = canvas, .presentation = view, .turn = 1})),
+                1)
+          << name_of(layout);
+    }
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(, Layouts,

@@ -171,7 +171,7 @@ void Window::listen_for_keys() {
   glfwSetWindowContentScaleCallback(handle(), damage);
 }
 
-void Window::listen_for_pointer() {
+void Window::listen_for_pointer() const {
   using enum PointerEvent::Kind;
   static constexpr auto add = [](GLFWwindow* from, PointerEvent::Kind kind, double notches = 0) {
     Window& window = owner_of(from);

@@ -93,7 +93,7 @@ class Window : Immovable {
   };
   static void destroy(GLFWwindow* window) noexcept;
   void listen_for_keys();
-  void listen_for_pointer();
+  void listen_for_pointer() const;
 
   std::optional<Library> library_;  ///< The first window's.
   Window* first_ = this;
