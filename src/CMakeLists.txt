@@ -12,6 +12,10 @@ stereoscope_module(formats
   PUBLIC stereoscope_core
   PRIVATE opencv_imgcodecs opencv_imgproc PkgConfig::libraw TIFF::TIFF)
 
+stereoscope_module(mcap
+  PUBLIC stereoscope_core
+  PRIVATE PkgConfig::lz4 PkgConfig::zstd ZLIB::ZLIB)
+
 stereoscope_module(timing
   PUBLIC stereoscope_core)
 
@@ -61,12 +65,16 @@ stereoscope_module(live
   PUBLIC stereoscope_capture stereoscope_timing
   PRIVATE opencv_imgcodecs opencv_imgproc PkgConfig::aravis)
 
+stereoscope_module(recording
+  PUBLIC stereoscope_calib stereoscope_capture stereoscope_mcap
+  PRIVATE nlohmann_json::nlohmann_json opencv_imgcodecs opencv_imgproc)
+
 stereoscope_module(pipeline
   CUDA_SOURCES cuda_backend.cpp
   PUBLIC stereoscope_analysis stereoscope_engine stereoscope_interop)
 
 stereoscope_module(view
-  PUBLIC stereoscope_capture stereoscope_pipeline
+  PUBLIC stereoscope_pipeline stereoscope_recording
   PRIVATE glfw opencv_imgproc stereoscope_glad)
 stereoscope_embed(stereoscope_view shaders/eye.frag shaders/eye.vert)
 

@@ -6,9 +6,10 @@
 
 readonly build_packages=(g++ cmake ninja-build ccache pkg-config python3-glad libaravis-dev
   libcli11-dev libgl-dev libgl1-mesa-dri libglx-mesa0 libglfw3-dev libopencv-dev libraw-dev
+  liblz4-dev libzstd-dev
   libspdlog-dev libtiff-dev libusb-1.0-0-dev libyaml-cpp-dev libzip-dev nlohmann-json3-dev zlib1g-dev)
 readonly test_packages=(aravis-tools iproute2 libgmock-dev libgtest-dev locales python3-numpy xauth
-  xdotool xvfb)
+  ffmpeg python3-venv xdotool xvfb)
 
 # build PRESET TARGET [CMAKE_OPTION...]
 # The tests are configured only once their packages are there.

@@ -24,6 +24,7 @@ struct CommandSpec {
 constexpr std::array<CommandSpec, count_of<Command>> command_specs{{
     {"[view] SOURCE [SOURCE]", "Show both eyes in a window", 1, 2},
     {"export SOURCE [SOURCE] -o DIR", "Save every pair, rectified, as PNG", 1, 2},
+    {"record SOURCE [SOURCE] -o FILE.mcap", "Record the raw pairs, with no window", 1, 2},
     {"histogram SOURCE [SOURCE]", "Print each frame's peak, mean and clipped share", 1, 2},
     {"maps --calib FILE -o FILE.npz", "Save a calibration's remap tables", 0, 0},
     {"info [SOURCE [SOURCE]]", "Describe a source, a calibration or this machine", 0, 2},
@@ -100,7 +101,7 @@ std::string help_text(const CLI::App& app, const std::vector<Registered>& entrie
       "Stereoscope shows what a stereo camera sees: demosaiced, rectified and on time.\n\n";
   for (const Command each : all_values<Command>()) {
     if (command.value_or(each) == each)
-      text += fmt::format("  stereoscope {:<31} {}\n", spec_of(each).usage, spec_of(each).summary);
+      text += fmt::format("  stereoscope {:<36} {}\n", spec_of(each).usage, spec_of(each).summary);
   }
   if (!command || spec_of(*command).most_sources > 0) {
     text +=

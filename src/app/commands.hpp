@@ -9,6 +9,7 @@ namespace stereoscope {
 
 void run_view(const Options& options, const std::stop_token& stop);
 void run_export(const Options& options, const std::stop_token& stop);
+void run_record(const Options& options, const std::stop_token& stop);
 void run_histogram(const Options& options, const std::stop_token& stop);
 void run_maps(const Options& options);
 void run_info(const Options& options);

@@ -15,6 +15,7 @@ void run(const Options& options) {
   switch (options.command) {
     case Command::view: return run_view(options, stop_on_interrupt());
     case Command::export_pairs: return run_export(options, stop_on_interrupt());
+    case Command::record: return run_record(options, stop_on_interrupt());
     case Command::histogram: return run_histogram(options, stop_on_interrupt());
     case Command::maps: return run_maps(options);
     case Command::info: return run_info(options);

@@ -147,7 +147,6 @@ Specs export_options(Options& into) {
          if (text != "8" && text != "16") throw UsageError("use 8 or 16");
          into.depth = std::stoi(text);
        }},
-      switch_on("--overwrite", "Replace pairs that an earlier export left", into.overwrite),
   };
 }
 
@@ -179,28 +178,37 @@ Specs general_options(Options& into) {
 
 std::vector<OptionGroup> option_table(Options& into) {
   using enum Command;
-  return {
-      {"Options", {view, export_pairs, histogram, maps, info, list, bench}, general_options(into)},
+  std::vector<OptionGroup> table{
+      {"Options",
+       {view, export_pairs, record, histogram, maps, info, list, bench},
+       general_options(into)},
       {"Frames",
-       {view, export_pairs, histogram, maps, info, bench},
+       {view, export_pairs, record, histogram, maps, info, bench},
        {{"--size", value, "WxH", "Of a stored frame, where its file does not say",
          [&into](Text text) { set_size(into.files.raw, text); }}}},
-      {"Frames", {view, export_pairs, histogram, info}, frame_options(into)},
-      {"Cameras", {view, export_pairs, histogram, info}, camera_options(into)},
-      {"Calibration", {view, export_pairs, maps, info}, calibration_options(into.calibration)},
+      {"Frames", {view, export_pairs, record, histogram, info}, frame_options(into)},
+      {"Cameras", {view, export_pairs, record, histogram, info}, camera_options(into)},
+      {"Calibration",
+       {view, export_pairs, record, maps, info},
+       calibration_options(into.calibration)},
       {"Processing",
-       {view, export_pairs, histogram, bench},
+       {view, export_pairs, record, histogram, bench},
        {automatic("--engine", "Default: the fastest that works here", into.mode.engine),
         number<std::uint64_t>("--frames", "N", "Stop after this many pairs", into.frames, 1,
                               any_count)}},
       {"Processing", {view, export_pairs}, processing_options(into)},
       {"Window", {view}, window_options(into)},
       {"Output",
-       {export_pairs, maps},
-       {path("-o,--output", "PATH", "The folder for export; the .npz file for maps", into.output)}},
+       {export_pairs, record, maps},
+       {path("-o,--output", "PATH", "The folder or file to write", into.output)}},
+      {"Output",
+       {export_pairs, record, maps},
+       {switch_on("--overwrite", "Replace what is there already", into.overwrite)}},
       {"Output", {export_pairs}, export_options(into)},
       {"Benchmark", {bench}, bench_options(into.bench)},
   };
+  for (OptionGroup& group : recording_option_groups(into)) table.push_back(std::move(group));
+  return table;
 }
 
 }  // namespace stereoscope

@@ -31,5 +31,6 @@ struct OptionGroup {
 
 /// Every option, in the order in which they are applied to `into`.
 std::vector<OptionGroup> option_table(Options& into);
+std::vector<OptionGroup> recording_option_groups(Options& into);
 
 }  // namespace stereoscope

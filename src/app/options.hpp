@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "app/recording_options.hpp"
 #include "bench/bench.hpp"
 #include "calib/calibration.hpp"
 #include "capture/camera_settings.hpp"
@@ -15,9 +16,9 @@
 
 namespace stereoscope {
 
-enum class Command { view, export_pairs, histogram, maps, info, list, bench };
-constexpr Names<7> enum_names(Command /*tag*/) {
-  return {"view", "export", "histogram", "maps", "info", "list", "bench"};
+enum class Command { view, export_pairs, record, histogram, maps, info, list, bench };
+constexpr Names<8> enum_names(Command /*tag*/) {
+  return {"view", "export", "record", "histogram", "maps", "info", "list", "bench"};
 }
 
 /// Everything that the command line and its config file say.
@@ -44,6 +45,7 @@ struct Options {
   std::filesystem::path trace;
   bool json = false;
 
+  RecordingOptions recording;
   bench::Options bench;
 };
 
