@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string_view>
+
+#include "core/immovable.hpp"
+#include "core/unique_handle.hpp"
+
+namespace stereoscope {
+
+/// What to do if a file's name is taken. `number` tries "name_2.ext", "name_3.ext" and so on.
+enum class IfTaken { refuse, replace, number };
+
+/// Throws now if a `NewFile` would be refused later.
+void check_new_file(const std::filesystem::path& path, IfTaken if_taken);
+
+/// A file that grows under a temporary name until it is published, and is removed if it never is.
+/// So nothing is replaced by a file that holds nothing. Pipes and devices are written in place.
+class NewFile : Immovable {
+ public:
+  NewFile(std::filesystem::path path, IfTaken if_taken);
+  ~NewFile() override;
+
+  /// Appends all the pieces. If it throws, a file on disk is as it was before.
+  void append(std::span<const std::string_view> pieces);
+  /// Gives the file its name, if it has not got it yet. It may go on growing.
+  void publish();
+  /// Starts moving what was appended to the disk, without waiting for it.
+  void start_sync() const;
+  void sync() const;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  /// For another program that does the writing.
+  [[nodiscard]] const std::filesystem::path& current_path() const {
+    return partial_.empty() ? path_ : partial_;
+  }
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+
+ private:
+  static void close(std::FILE* file) noexcept;
+  [[noreturn]] void fail(int error) const;
+
+  std::filesystem::path path_;
+  std::filesystem::path partial_;
+  IfTaken if_taken_;
+  UniqueHandle<std::FILE*, close> file_;
+  std::uint64_t size_ = 0;
+};
+
+}  // namespace stereoscope

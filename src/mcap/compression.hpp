@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "mcap/format.hpp"
+
+namespace stereoscope::mcap {
+
+/// Goes on from the checksum of the bytes before.
+std::uint32_t checksum(std::string_view bytes, std::uint32_t before = 0);
+
+/// As a chunk spells it.
+constexpr std::string_view stored_name(Compression compression) {
+  return compression == Compression::none ? "" : name_of(compression);
+}
+
+/// Packs the pieces as one LZ4 or Zstandard frame. The result lies in `room`, which only grows.
+std::string_view compress(Compression compression, std::span<const std::string_view> pieces,
+                          std::string& room);
+
+/// The result lies in `room`, which grows with what is really unpacked. Throws for damage, and
+/// beyond `limit` bytes.
+std::string_view decompress(Compression compression, std::string_view packed, std::size_t limit,
+                            std::string& room);
+
+}  // namespace stereoscope::mcap
