@@ -20,18 +20,25 @@ std::optional<double> rate_of(const std::vector<double>& seconds) {
   return period > 1e-4 && period < 60 ? std::optional(1 / period) : std::nullopt;
 }
 
+FrameStamp stamp_of(std::size_t frame, const std::vector<double>& seconds) {
+  // Differences must not overflow, whatever a file says.
+  constexpr double reach = 4e9;
+  if (seconds.empty()) return {frame};
+  return {frame, from_milliseconds(1000 * std::clamp(seconds.at(frame), -reach, reach))};
+}
+
 class TwoSequences final : public PairReader {
  public:
   TwoSequences(const std::vector<std::string>& sources, const FileOptions& options)
       : left_(sources[0], options.raw), right_(sources[1], for_right_eye(options)) {
     info_.add_eye(describe(left_));
     info_.add_eye(describe(right_));
-    const FrameLabels left{left_.name(), left_.count(), left_.frame_names(), left_.timestamps()};
-    matches_ = match_frames(
-        left, {right_.name(), right_.count(), right_.frame_names(), right_.timestamps()});
+    seconds_ = {left_.timestamps(), right_.timestamps()};
+    matches_ = match_frames({left_.name(), left_.count(), left_.frame_names(), seconds_[0]},
+                            {right_.name(), right_.count(), right_.frame_names(), seconds_[1]});
     info_.pairs = matches_.size();
     info_.unpaired_frames = left_.count() + right_.count() - 2 * matches_.size();
-    info_.fps = rate_of(left.seconds);
+    info_.fps = rate_of(seconds_[0]);
   }
 
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
@@ -47,8 +54,14 @@ class TwoSequences final : public PairReader {
     right_.read(matches_.at(index)[1], buffer + info_.eyes[1].offset);
   }
 
+  void label(FramePair& pair) const override {
+    for (std::size_t eye = 0; eye < max_eyes; ++eye)
+      pair.eyes.at(eye).stamp = stamp_of(matches_.at(pair.index).at(eye), seconds_.at(eye));
+  }
+
   Sequence left_;
   Sequence right_;
+  std::array<std::vector<double>, max_eyes> seconds_;
   std::vector<Match> matches_;
   SourceInfo info_;
 };
@@ -71,7 +84,8 @@ class OneSequence final : public PairReader {
                   source);
     if (info_.unpaired_frames > 0)
       log::warn("{}: the last frame has no partner and is not shown", source);
-    if (frames_in_pair_ == 1) info_.fps = rate_of(sequence_.timestamps());
+    seconds_ = sequence_.timestamps();
+    if (frames_in_pair_ == 1) info_.fps = rate_of(seconds_);
   }
 
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
@@ -105,7 +119,14 @@ class OneSequence final : public PairReader {
     }
   }
 
+  void label(FramePair& pair) const override {
+    for (std::size_t eye = 0; eye < info_.eyes.size(); ++eye)
+      pair.eyes.at(eye).stamp =
+          stamp_of(pair.index * frames_in_pair_ + eye % frames_in_pair_, seconds_);
+  }
+
   Sequence sequence_;
+  std::vector<double> seconds_;
   std::size_t frames_in_pair_;
   SourceInfo info_;
 };

@@ -35,6 +35,18 @@ struct Warning {
 };
 using Warnings = std::array<Warning, max_eyes>;
 
+/// Sees every pair that a source makes, in order, whether or not anyone takes it.
+class PairTap : Immovable {
+ public:
+  /// From `FrameSource::start`, with the shape of the pairs that follow.
+  virtual void on_start(const SourceInfo& info) = 0;
+  /// On the source's thread, once the taker has been told of the pair. It may ask the source
+  /// questions, and must not keep the buffers.
+  virtual void on_pair(const FramePair& pair) = 0;
+  /// On a camera's thread, when that is lost or its frames are useless.
+  virtual void on_fault(const std::string& problem) = 0;
+};
+
 /// Pairs that arrive on a thread of their own, in a mailbox where the newest wins. No call but
 /// `stop` blocks.
 class FrameSource : Immovable {
@@ -68,6 +80,15 @@ class FrameSource : Immovable {
   virtual void step(int pairs) = 0;
   /// For stored pairs: delivers this one at once, and plays on from it unless paused.
   virtual void seek(std::size_t /*index*/) {}
+
+  /// Before `start`.
+  void set_tap(PairTap& tap) { tap_ = &tap; }
+
+ protected:
+  [[nodiscard]] PairTap* tap() const { return tap_; }
+
+ private:
+  PairTap* tap_ = nullptr;
 };
 
 /// Starts a source, and stops it before the pool and whatever `on_news` uses can go.

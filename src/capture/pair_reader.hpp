@@ -1,11 +1,15 @@
 #pragma once
 
+#include <exception>
 #include <memory>
 
 #include "capture/source_info.hpp"
 #include "core/frame.hpp"
 
 namespace stereoscope {
+
+/// Thrown for a pair that `info` does not describe until `adopt_shape` is called.
+class OtherShape : public std::exception {};
 
 /// Pairs that can be read in any order, by one thread at a time.
 class PairReader : Immovable {
@@ -19,10 +23,16 @@ class PairReader : Immovable {
     for (std::size_t eye = 0; eye < info().eyes.size(); ++eye) {
       pair.eyes.at(eye) = {buffer, info().eyes[eye].offset, info().eyes[eye].format};
     }
+    label(pair);
     return pair;
   }
 
+  /// After `OtherShape`, while no other thread uses `info`.
+  virtual void adopt_shape() {}
+
  private:
+  /// Adds what is known of the pair just filled: stamps, skew and, as its arrival, its own time.
+  virtual void label(FramePair& /*pair*/) const {}
   virtual void fill(std::size_t index, std::uint8_t* buffer) = 0;
 };
 

@@ -11,17 +11,21 @@ namespace stereoscope {
 void Player::start(FramePool& pool, std::function<void()> on_news) {
   pool_ = &pool;
   on_news_ = std::move(on_news);
+  ended_ = false;
+  if (tap() != nullptr) tap()->on_start(reader_.info());
   thread_ = std::jthread([this](const std::stop_token& stop) {
     std::exception_ptr failure;
+    bool ended = true;
     try {
-      play(stop);
+      ended = play(stop);
     } catch (const std::exception&) {
       failure = std::current_exception();
     }
     {
       const Lock lock(mutex_);
       failure_ = failure;
-      ended_ = true;
+      ended_ = ended;
+      reshaped_ = !ended;
     }
     on_news_();
   });
@@ -31,25 +35,43 @@ void Player::stop() {
   thread_ = {};
   const Lock lock(mutex_);
   mailbox_.reset();
+  if (std::exchange(reshaped_, false)) reader_.adopt_shape();
 }
 
-void Player::play(const std::stop_token& stop) {
+bool Player::reshaped() const {
+  const Lock lock(mutex_);
+  return reshaped_ && !mailbox_;
+}
+
+bool Player::play(const std::stop_token& stop) {
   const std::size_t pairs = reader_.info().pairs;
   Lock lock(mutex_);
   while (!stop.stop_requested() && (options_.limit == 0 || delivered_ < options_.limit)) {
-    if (next_index_ == pairs && !options_.loop) return;
+    if (next_index_ == pairs && !options_.loop) break;
     next_index_ %= pairs;
     const std::size_t index = next_index_;
-    std::optional<FramePair> pair = read(index, lock, stop);
-    if (!pair) {
-      if (next_index_ == index) ++next_index_;
-    } else if (await_turn(index, lock, stop)) {
-      deliver(std::move(*pair));
-      lock.unlock();
-      on_news_();
+    std::optional<FramePair> pair;
+    try {
+      pair = read(index, lock, stop);
+    } catch (const OtherShape&) {
       lock.lock();
+      if (await_turn(index, lock, stop)) return false;
+      continue;
     }
+    if (!pair) {
+      if (next_index_ == index)
+        next_index_ = stepping_back_ ? (index + pairs - 1) % pairs : index + 1;
+      continue;
+    }
+    schedule(*pair);
+    if (!await_turn(index, lock, stop)) continue;
+    deliver(*pair);
+    lock.unlock();
+    on_news_();
+    if (tap() != nullptr) tap()->on_pair(*pair);
+    lock.lock();
   }
+  return true;
 }
 
 std::optional<FramePair> Player::read(std::size_t index, Lock& lock, const std::stop_token& stop) {
@@ -85,18 +107,27 @@ bool Player::await_turn(std::size_t index, Lock& lock, const std::stop_token& st
   return false;
 }
 
-void Player::deliver(FramePair pair) {
-  pair.arrival = Clock::now();
+void Player::schedule(const FramePair& pair) {
+  if (options_.speed == 0 || !last_own_time_ || pair.arrival < *last_own_time_) return;
+  // Not for ever, whatever a file says.
+  constexpr double longest_gap_ms = 3600e3;
+  const double gap_ms = to_milliseconds(pair.arrival - *last_own_time_) / options_.speed;
+  due_ = last_due_ + from_milliseconds(std::min(gap_ms, longest_gap_ms));
+}
+
+void Player::deliver(FramePair& pair) {
+  last_own_time_ = std::exchange(pair.arrival, Clock::now());
   if (options_.fps > 0) {
     // After a pause or a slow read, play on from here instead of hurrying to catch up.
     const Duration period = period_of(options_.fps);
-    due_ = (pair.arrival - due_ > period ? pair.arrival : due_) + period;
+    last_due_ = stepping_ || pair.arrival - due_ > period ? pair.arrival : due_;
+    due_ = last_due_ + period;
   }
   next_index_ = pair.index + 1;
-  stepping_ = false;
+  stepping_ = stepping_back_ = false;
   ++delivered_;
   if (mailbox_) ++superseded_;
-  mailbox_ = std::move(pair);
+  mailbox_ = pair;
 }
 
 void Player::set_pool(FramePool& pool) {
@@ -157,6 +188,7 @@ void Player::step(int pairs) {
       static_cast<std::size_t>(((static_cast<std::int64_t>(from) + pairs) % count + count) % count);
   paused_ = true;
   stepping_ = true;
+  stepping_back_ = pairs < 0;
   changed_.notify_all();
 }
 
@@ -164,6 +196,7 @@ void Player::seek(std::size_t index) {
   const Lock lock(mutex_);
   next_index_ = std::min(index, reader_.info().pairs - 1);
   stepping_ = true;
+  stepping_back_ = false;
   changed_.notify_all();
 }
 

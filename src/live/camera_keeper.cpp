@@ -198,8 +198,9 @@ void CameraKeeper::set_problem(const std::string& problem) {
     const std::scoped_lock lock(mutex_);
     if (std::exchange(problem_, problem) == problem) return;
   }
-  problem.empty() ? log::info("{}: frames arrive whole again", label_)
-                  : log::warn("{}: {}", label_, problem);
+  if (problem.empty()) return log::info("{}: frames arrive whole again", label_);
+  log::warn("{}: {}", label_, problem);
+  listener_.on_fault(fmt::format("{}: {}", label_, problem));
 }
 
 void CameraKeeper::change(const CameraSettings& settings) {

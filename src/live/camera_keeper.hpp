@@ -20,6 +20,8 @@ class CameraKeeper : Immovable {
     std::function<void(Capture)> on_capture;
     /// With the last settings that worked.
     std::function<void(const CameraSettings&)> on_refusal;
+    /// With each new problem.
+    std::function<void(const std::string&)> on_fault;
   };
 
   /// Opens and sets up the camera, or throws. `label` starts its log lines.

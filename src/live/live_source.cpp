@@ -79,6 +79,7 @@ void LiveSource::start(FramePool& pool, std::function<void()> on_news) {
   camera_formats_.clear();
   for (const CameraState& state : states()) camera_formats_.push_back(state.format);
   last_pair_.reset();
+  if (tap() != nullptr) tap()->on_start(shape_);
   for (std::size_t camera = 0; camera < keepers_.size(); ++camera) {
     const auto on_start = [this, camera](std::optional<Duration> period) {
       const std::scoped_lock lock(mutex_);
@@ -86,7 +87,10 @@ void LiveSource::start(FramePool& pool, std::function<void()> on_news) {
     };
     keepers_[camera].start(
         pool, {on_start, [this, camera](Capture capture) { receive(camera, std::move(capture)); },
-               [this](const CameraSettings& good) { change(good); }});
+               [this](const CameraSettings& good) { change(good); },
+               [this](const std::string& problem) {
+                 if (tap() != nullptr) tap()->on_fault(problem);
+               }});
   }
 }
 
@@ -115,24 +119,38 @@ void LiveSource::receive(std::size_t camera, Capture capture) {
   const std::string problem = pairer_.problem();
   if (!std::exchange(told_of_pairing_, !problem.empty()) && !problem.empty())
     log::warn("nothing pairs: {}", problem);
-  if (!pair || !deliver(std::move(*pair))) return;
+  if (!pair) return;
+  const bool news = deliver(std::move(*pair));
   lock.unlock();
-  on_news_();
+  if (news) on_news_();
+  if (tap() != nullptr) feed_tap();
+}
+
+void LiveSource::feed_tap() {
+  const std::scoped_lock in_order(tap_mutex_);
+  for (std::unique_lock lock(mutex_); !untapped_.empty(); untapped_.pop_front()) {
+    const FramePair& pair = untapped_.front();
+    lock.unlock();
+    tap()->on_pair(pair);
+    lock.lock();
+  }
 }
 
 bool LiveSource::deliver(FramePair pair) {
   last_pair_ = pair.arrival;
   skew_ = pair.skew;
   if (keepers_.size() > 1) skews_.add(std::chrono::abs(pair.skew));
-  if ((paused_ && !std::exchange(stepping_, false)) ||
-      (options_.limit > 0 && delivered_ == options_.limit))
-    return false;
+  if (options_.limit > 0 && delivered_ == options_.limit) return false;
   if (options_.split) pair.eyes[1] = pair.eyes[0];
   for (std::size_t eye = 0; eye < shape_.eyes.size(); ++eye) {
     pair.eyes.at(eye).format = shape_.eyes[eye].format;
     pair.eyes.at(eye).offset += shape_.eyes[eye].offset;
   }
-  pair.index = delivered_++;
+  pair.index = delivered_;
+  // A pause holds the picture, not the recording.
+  if (tap() != nullptr) untapped_.push_back(pair);
+  if (paused_ && !std::exchange(stepping_, false)) return false;
+  ++delivered_;
   if (queue_.size() == options_.queue) {
     queue_.pop_front();
     ++superseded_;
@@ -156,7 +174,7 @@ std::optional<FramePair> LiveSource::take() {
 
 bool LiveSource::finished() const {
   const std::scoped_lock lock(mutex_);
-  return options_.limit > 0 && delivered_ == options_.limit && queue_.empty();
+  return options_.limit > 0 && delivered_ == options_.limit && queue_.empty() && untapped_.empty();
 }
 
 std::optional<TimePoint> LiveSource::next_due() const {

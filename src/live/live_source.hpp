@@ -56,6 +56,7 @@ class LiveSource final : public FrameSource, private CameraControl {
   void receive(std::size_t camera, Capture capture);
   /// Whether there is news.
   bool deliver(FramePair pair);
+  void feed_tap();
   [[nodiscard]] std::string cause_of_silence(std::size_t camera, TimePoint now) const;
   [[nodiscard]] Duration stale_after(std::size_t camera) const;
 
@@ -68,6 +69,7 @@ class LiveSource final : public FrameSource, private CameraControl {
   mutable std::mutex mutex_;
   Pairer pairer_;
   std::deque<FramePair> queue_;
+  std::deque<FramePair> untapped_;
   std::array<TimePoint, max_eyes> last_frame_{};
   std::optional<TimePoint> last_pair_;
   bool told_of_pairing_ = false;
@@ -77,6 +79,8 @@ class LiveSource final : public FrameSource, private CameraControl {
   std::uint64_t superseded_ = 0;
   Duration skew_{};
   Distribution skews_;
+
+  std::mutex tap_mutex_;  ///< Either camera's thread may finish a pair. Taken before `mutex_`.
 
   std::deque<CameraKeeper> keepers_;
 };
