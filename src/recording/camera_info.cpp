@@ -1,0 +1,78 @@
+#include "recording/camera_info.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "calib/rig.hpp"
+#include "core/frame.hpp"
+#include "core/text.hpp"
+
+namespace stereoscope::ros {
+namespace {
+
+/// From an upright pixel to the stored one.
+cv::Matx33d to_stored(const Orientation& orientation, Size stored) {
+  const RemapTable corner = orientation.fold_into(identity_table({2, 2}), stored);
+  const std::vector<float>& x = corner.x;
+  const std::vector<float>& y = corner.y;
+  return {x[1] - x[0], x[2] - x[0], x[0], y[1] - y[0], y[2] - y[0], y[0], 0, 0, 1};
+}
+
+/// False if ROS has no such model.
+bool set_distortion(CameraInfo& info, const Lens& lens, const cv::Matx33d& turn) {
+  std::vector<double> d = lens.distortion;
+  if (lens.model == LensModel::equidistant) {
+    info.distortion_model = "equidistant";
+    info.d = d;
+    return true;
+  }
+  constexpr std::size_t plain = 5;
+  constexpr std::size_t rational = 8;
+  while (!d.empty() && d.back() == 0) d.pop_back();
+  if (lens.model != LensModel::pinhole || d.size() > rational) return false;
+  d.resize(d.size() > plain ? rational : plain);
+  // The tangential terms, as (p2, p1), turn with the picture.
+  const cv::Vec3d tangential = turn * cv::Vec3d(d[3], d[2], 0);
+  d[2] = tangential[1];
+  d[3] = tangential[0];
+  info.distortion_model = d.size() == plain ? "plumb_bob" : "rational_polynomial";
+  info.d = d;
+  return true;
+}
+
+}  // namespace
+
+CameraInfo to_camera_info(const StereoRig* fitted, std::size_t eye, Size stored,
+                          const Orientation& orientation) {
+  CameraInfo info{static_cast<std::uint32_t>(stored.height),
+                  static_cast<std::uint32_t>(stored.width)};
+  if (fitted == nullptr) return info;
+  const Camera& camera = fitted->cameras.at(eye);
+  const cv::Matx33d pixels = to_stored(orientation, stored);
+  cv::Matx33d turn = pixels;
+  turn(0, 2) = turn(1, 2) = 0;
+  // No rotation undoes a mirror.
+  if (cv::determinant(turn) < 0 || !set_distortion(info, camera.lens, turn)) return info;
+  const Rectification& rectification = camera.rectification.value();
+  std::ranges::copy((pixels * camera.lens.matrix * turn.t()).val, info.k.begin());
+  std::ranges::copy((rectification.rotation * turn.t()).val, info.r.begin());
+  std::ranges::copy(rectification.projection.val, info.p.begin());
+  return info;
+}
+
+CalibrationFile to_calibration_file(const CameraInfo& info, std::size_t eye) {
+  // Drivers of lenses without distortion leave these two empty.
+  const std::vector<double> d = info.d.empty() ? std::vector<double>(5) : info.d;
+  std::string model = info.d.empty() ? "" : info.distortion_model;
+  std::erase_if(model, [](char c) { return c != '_' && squash({&c, 1}).empty(); });
+  std::string text = fmt::format(
+      R"({{"camera_name": "{}", "distortion_model": "{}", "D": [{}], "K": [{}], "R": [{}], "P": [{}])",
+      eye_name(eye), model.empty() ? "plumb_bob" : model, fmt::join(d, ", "),
+      fmt::join(info.k, ", "), fmt::join(info.r, ", "), fmt::join(info.p, ", "));
+  if (info.width > 0)
+    text += fmt::format(R"(, "width": {}, "height": {})", info.width, info.height);
+  return {fmt::format("{} CameraInfo", eye_name(eye)), text + "}\n"};
+}
+
+}  // namespace stereoscope::ros

@@ -1,0 +1,190 @@
+#include <algorithm>
+
+#include "core/log.hpp"
+#include "core/text.hpp"
+#include "mcap/bytes.hpp"
+#include "mcap/contents.hpp"
+#include "mcap/walker.hpp"
+#include "recording/replay_kinds.hpp"
+#include "recording/ros_images.hpp"
+
+namespace stereoscope {
+namespace {
+
+struct PairMessages {
+  std::string_view note;
+  std::array<std::string_view, max_eyes> images;
+};
+
+/// Nothing unless the chunk holds one pair, and the channels that name its messages.
+std::optional<PairMessages> messages_in(std::string_view records) {
+  mcap::Topics topics;
+  PairMessages messages;
+  std::size_t notes = 0;
+  mcap::for_each_record(records, [&](const mcap::Record& record, std::string_view body) {
+    topics.add(record.opcode, body);
+    if (record.opcode != mcap::Opcode::message) return;
+    const mcap::Message message = mcap::parse_message(body);
+    const mcap::Topic* topic = topics.find(message.channel);
+    if (topic == nullptr) return;
+    if (topic->name == note_topic && ++notes == 1) messages.note = message.data;
+    for (std::size_t eye = 0; eye < max_eyes; ++eye) {
+      if (topic->name == eye_topic(eye, "image_raw")) messages.images.at(eye) = message.data;
+    }
+  });
+  return notes == 1 && !messages.images[0].empty() ? std::optional(messages) : std::nullopt;
+}
+
+bool header_names_us(const InputFile& file) {
+  const mcap::ByteWriter header =
+      mcap::ByteWriter()
+          .raw(mcap::magic)
+          .record(mcap::Opcode::header, mcap::ByteWriter().sized("ros2").sized(writer_name));
+  return file.read_some(0, header.size()) == header.view();
+}
+
+/// For a damaged header. A program that copies a file writes each channel once, so that its second
+/// chunk gives it away.
+bool chunks_look_ours(const InputFile& file) {
+  constexpr int most_records = 256;
+  mcap::Walker walker(file);
+  mcap::ChunkReader reader;
+  int ours = 0;
+  for (int count = 0; count < most_records && ours < 2; ++count) {
+    const std::optional<mcap::Record> record = walker.next();
+    if (!record) break;
+    if (record->opcode != mcap::Opcode::chunk) continue;
+    try {
+      if (!messages_in(reader.read_chunk(file, record->offset))) return false;
+      ++ours;
+    } catch (const Error& damage) {
+      log::write(log::Level::debug, damage.what());
+    }
+  }
+  return ours > 0;
+}
+
+class OwnReplay final : public Replay {
+ public:
+  OwnReplay(const std::filesystem::path& path, const FileOptions& overrides)
+      : Replay(overrides), file_(path), contents_(file_) {
+    open(file_.name(), contents_.chunks());
+    facts_.version = recording_version;
+    for (std::size_t eye = 0; eye < setup().eyes.size(); ++eye)
+      facts_.topics.push_back(eye_topic(eye, "image_raw"));
+    read_the_end();
+    report();
+  }
+
+ private:
+  void read_the_end() {
+    std::uint64_t written = 0;
+    for (std::size_t index = contents_.chunks(); index-- > 0 && written == 0;) {
+      try {
+        facts_.last = load(index).note;
+        written = facts_.last.number + contents_.chunks() - index;
+      } catch (const Error& damage) {
+        log::write(log::Level::debug, damage.what());
+      }
+    }
+    facts_.length = facts_.last.time - note().time;
+    facts_.unrecorded = facts_.last.unrecorded;
+    for (const std::uint64_t offset : contents_.metadata()) {
+      try {
+        mcap::Metadata totals = mcap::read_metadata(file_, offset);
+        if (totals.name != totals_name) continue;
+        facts_.unrecorded = parse_number<std::uint64_t>(totals.entries[std::string(unrecorded_key)])
+                                .value_or(facts_.unrecorded);
+        written = parse_number<std::uint64_t>(totals.entries["pairs"]).value_or(written);
+      } catch (const Error& damage) {
+        log::write(log::Level::debug, damage.what());
+      }
+    }
+    facts_.lost = written - std::min<std::uint64_t>(written, contents_.chunks());
+  }
+
+  void report() const {
+    if (!contents_.loss().empty() || facts_.lost > 0) {
+      log::warn("{} {}. Playing the {} pairs that remain{}.", file_.name(),
+                contents_.loss().empty() ? "is damaged" : contents_.loss(), contents_.chunks(),
+                facts_.lost > 0 ? fmt::format("; {} among them are lost", facts_.lost) : "");
+    }
+    if (facts_.unrecorded > 0) {
+      log::warn("{} has gaps: {} pairs were left out because the disk was too slow", file_.name(),
+                facts_.unrecorded);
+    }
+  }
+
+  Loaded load(std::size_t index) override {
+    const std::optional<PairMessages> messages =
+        messages_in(reader_.read_chunk(file_, contents_.chunk_offset(index)));
+    if (!messages) throw Error("its chunk holds no pair");
+    Loaded pair;
+    try {
+      std::tie(pair.note, pair.setup) = parse_note(ros::parse_string(messages->note));
+    } catch (const NewerRecording& refusal) {
+      if (info_.eyes.empty()) throw;
+      throw Error("{}", refusal.what());
+    }
+    if (!info_.eyes.empty() && pair.setup.eyes.size() != setup().eyes.size())
+      throw Error("it has another number of eyes than the first");
+    for (std::size_t eye = 0; eye < pair.setup.eyes.size(); ++eye) {
+      const RawView frame =
+          ros::to_frame(ros::parse_image(messages->images.at(eye)), rooms_.at(eye));
+      RawFormat& format = pair.setup.eyes[eye].format;
+      format.size = frame.format.size;
+      format.pattern = frame.format.pattern;
+      check_format(format, "its image");
+      if (format.frame_bytes() != frame.format.frame_bytes())
+        throw Error("its note and its image differ in depth");
+      pair.pixels.at(eye) = frame.data;
+    }
+    if (pair.setup.calibration) pair.setup.calibration = attached(*pair.setup.calibration);
+    return pair;
+  }
+
+  /// A recording has one calibration, which is read when a pair first names it.
+  std::shared_ptr<const StoredCalibration> attached(StoredCalibration wanted) {
+    if (std::exchange(looked_for_calibration_, true)) return calibration_;
+    std::size_t found = 0;
+    for (const std::uint64_t offset : contents_.attachments()) {
+      if (found == wanted.files.size()) break;
+      try {
+        mcap::Attachment attachment = mcap::read_attachment(file_, offset);
+        const auto file = std::ranges::find_if(wanted.files, [&](const CalibrationFile& each) {
+          return each.name == attachment.name && each.content.empty();
+        });
+        if (file == wanted.files.end() || attachment.data.empty()) continue;
+        file->content = std::move(attachment.data);
+        ++found;
+      } catch (const Error& damage) {
+        log::warn("{}: {}; looking for a second copy", file_.name(), damage.what());
+      }
+    }
+    if (found > 0 && found == wanted.files.size()) {
+      calibration_ = std::make_shared<StoredCalibration>(std::move(wanted));
+    } else {
+      log::warn("{} has lost its calibration. To rectify, give {} again.", file_.name(),
+                wanted.maps ? "--maps" : "--calib");
+    }
+    return calibration_;
+  }
+
+  InputFile file_;
+  mcap::Contents contents_;
+  mcap::ChunkReader reader_;
+  std::array<std::string, max_eyes> rooms_;
+  bool looked_for_calibration_ = false;
+  std::shared_ptr<const StoredCalibration> calibration_;
+};
+
+}  // namespace
+
+std::unique_ptr<Replay> open_own_recording(const std::filesystem::path& path,
+                                           const FileOptions& overrides) {
+  const InputFile file(path);
+  if (!header_names_us(file) && !chunks_look_ours(file)) return nullptr;
+  return std::make_unique<OwnReplay>(path, overrides);
+}
+
+}  // namespace stereoscope

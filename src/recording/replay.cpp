@@ -1,0 +1,159 @@
+#include "recording/replay.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/log.hpp"
+#include "core/text.hpp"
+#include "recording/replay_kinds.hpp"
+
+namespace stereoscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool has_same_shape(const RecordingSetup& a, const RecordingSetup& b) {
+  return std::ranges::equal(a.eyes, b.eyes, {}, &EyeInfo::format, &EyeInfo::format) &&
+         a.region_shift == b.region_shift && a.calibration == b.calibration;
+}
+
+void overrule(RawFormat& format, std::optional<Pattern> pattern, const RawOptions& raw) {
+  if (format.pattern != Pattern::rgb && pattern != Pattern::rgb)
+    format.pattern = pattern.value_or(format.pattern);
+  if (format.bits == 8) return;
+  if (raw.bits > 8 && raw.bits != format.bits) {
+    format.bits = *raw.bits;
+    format.white_level = 0;
+  }
+  if (raw.packing == Packing::msb || raw.packing == Packing::none) format.packing = *raw.packing;
+}
+
+bool has_extension(const fs::path& path, std::string_view extension) {
+  return to_lower(path.filename().string()).ends_with(extension);
+}
+
+/// Those of a bag's folder. One that was not closed has no metadata.yaml.
+std::vector<fs::path> parts_in(const fs::path& folder) {
+  std::vector<fs::path> parts;
+  std::error_code error;
+  const bool described = fs::exists(folder / "metadata.yaml", error);
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    const fs::path& path = entry->path();
+    if (path.filename().string().starts_with('.')) continue;
+    if (has_extension(path, ".mcap") || has_extension(path, ".db3") ||
+        has_extension(path, ".mcap.zstd")) {
+      parts.push_back(path);
+    } else if (!described) {
+      return {};
+    }
+  }
+  std::ranges::sort(parts, natural_less, [](const fs::path& path) { return path.string(); });
+  return parts;
+}
+
+bool is_other_bag(const fs::path& path) {
+  return has_extension(path, ".db3") || has_extension(path, ".bag") ||
+         has_extension(path, ".mcap.zstd");
+}
+
+}  // namespace
+
+void Replay::open(const std::string& name, std::size_t pairs) {
+  info_.pairs = pairs;
+  std::string first_damage;
+  for (std::size_t index = 0;; ++index) {
+    if (index == pairs) {
+      throw Error("{} holds no whole pair{}. Copy or record it again.", name,
+                  first_damage.empty() ? "" : ": " + first_damage);
+    }
+    try {
+      Loaded first = load(index);
+      next_setup_ = std::move(first.setup);
+      note_ = std::move(first.note);
+      break;
+    } catch (const Error& damage) {
+      if (first_damage.empty()) first_damage = damage.what();
+      if (first_damage.ends_with('.')) first_damage.pop_back();
+    }
+  }
+  const RawOptions& raw = overrides_.raw;
+  const bool both_eyes = next_setup_.eyes.size() == max_eyes;
+  if (raw.size || raw.stride > 0 || raw.offset > 0 || (overrides_.split && both_eyes))
+    log::warn("{} gives its own layout, so --size, --stride, --offset and --split do nothing",
+              name);
+  if (overrides_.split == Split::alternate && !both_eyes)
+    throw UsageError("with a recording, --split is side-by-side or top-bottom");
+  adopt_shape();
+}
+
+void Replay::adopt_shape() {
+  setup_ = next_setup_;
+  info_.eyes.clear();
+  info_.buffer_bytes = 0;
+  for (EyeInfo eye : setup_.eyes) {
+    overrule(eye.format, overrides_.raw.pattern, overrides_.raw);
+    offsets_.at(info_.eyes.size()) = info_.buffer_bytes;
+    info_.add_eye(eye);
+  }
+  if (overrides_.split && info_.eyes.size() == 1) {
+    const std::array<EyeInfo, 2> halves = split_frame(info_.eyes.front(), *overrides_.split);
+    info_.eyes.assign(halves.begin(), halves.end());
+  }
+  if (info_.eyes.size() == max_eyes) overrule(info_.eyes[1].format, overrides_.right_pattern, {});
+  if (setup_.fps) info_.fps = setup_.fps;
+}
+
+void Replay::fill(std::size_t index, std::uint8_t* buffer) {
+  Loaded pair = load(index);
+  if (!has_same_shape(pair.setup, setup_)) {
+    next_setup_ = std::move(pair.setup);
+    throw OtherShape();
+  }
+  for (std::size_t eye = 0; eye < setup_.eyes.size(); ++eye)
+    std::copy_n(pair.pixels.at(eye), setup_.eyes[eye].format.frame_bytes(),
+                buffer + offsets_.at(eye));
+  note_ = std::move(pair.note);
+}
+
+void Replay::label(FramePair& pair) const {
+  pair.arrival = note_.time;
+  pair.skew = note_.skew;
+  for (std::size_t eye = 0; eye < max_eyes; ++eye)
+    pair.eyes.at(eye).stamp = note_.stamps.at(std::min(eye, setup_.eyes.size() - 1));
+}
+
+bool is_recording(const std::string& source) {
+  std::error_code ignored;
+  if (fs::is_directory(source, ignored)) return !parts_in(source).empty();
+  if (!fs::is_regular_file(source, ignored)) return false;
+  // The name counts too, because the first bytes may be the damaged ones.
+  return has_extension(source, ".mcap") || is_other_bag(source) ||
+         InputFile(source).read_some(0, mcap::magic.size()) == mcap::magic;
+}
+
+std::unique_ptr<Replay> open_recording(const std::string& source, const ReplayOptions& options) {
+  std::error_code ignored;
+  const std::vector<fs::path> paths =
+      fs::is_directory(source, ignored) ? parts_in(source) : std::vector<fs::path>{source};
+  if (const auto other = std::ranges::find_if(paths, is_other_bag); other != paths.end()) {
+    throw Error("{} is a ROS bag, but not a plain MCAP file. {}", other->string(),
+                has_extension(*other, ".zstd")
+                    ? "Unpack it with `zstd -d`, and name the result."
+                    : "Convert it with `ros2 bag convert` or `rosbags-convert`.");
+  }
+  const std::vector own_topics{eye_topic(0, "image_raw"), eye_topic(1, "image_raw")};
+  try {
+    if (options.topics.empty() || options.topics == own_topics) {
+      std::unique_ptr<Replay> own = open_own_recording(paths.at(0), options.files);
+      if (own && paths.size() > 1)
+        throw Error("{} holds {} recordings. Name one of them.", source, paths.size());
+      if (own) return own;
+    }
+  } catch (const NewerRecording& refusal) {
+    throw Error("cannot play {}: {}", source, refusal.what());
+  }
+  return open_bag(source, paths, options);
+}
+
+}  // namespace stereoscope
