@@ -71,9 +71,10 @@ class PngWriters {
 
 }  // namespace
 
-void run_export(const Options& options, const std::stop_token& stop) {
-  if (options.output.empty()) throw UsageError("export needs a folder to write to. Give -o DIR");
-  const Input input(options);
+void run_export(const Options& given, const std::stop_token& stop) {
+  if (given.output.empty()) throw UsageError("export needs a folder to write to. Give -o DIR");
+  const Input input(given);
+  const Options& options = input.options();
   FrameSource& source = input.source();
   PipelineSetup setup = input.pipeline_setup(input.calibration());
   const std::unique_ptr<Window> context = context_for(options.mode);
@@ -85,11 +86,7 @@ void run_export(const Options& options, const std::stop_token& stop) {
   prepare_folder(options);
   RunReport report(options, pipeline);
 
-  // Cameras have no end, unless --frames gives one.
-  const std::size_t stored = source.info().pairs;
-  const std::size_t total = stored > 0 && options.frames > 0
-                                ? std::min<std::size_t>(options.frames, stored)
-                                : std::max<std::size_t>(options.frames, stored);
+  const std::size_t total = input.pairs_to_come();
   std::optional<ProgressBar> progress(total);
   PngWriters writers;
   std::size_t written = 0;

@@ -3,17 +3,18 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/source_recorder.hpp"
 #include "capture/demo.hpp"
 #include "capture/player.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/pixel_format.hpp"
 #include "live/live_source.hpp"
+#include "recording/replay.hpp"
 
 namespace stereoscope {
 namespace {
 
-constexpr double usual_fps = 30;
 constexpr std::size_t pairs_kept_for_a_slow_disk = 16;
 
 std::unique_ptr<PairReader> open_stored(const Options& options) {
@@ -34,7 +35,12 @@ std::unique_ptr<PairReader> open_stored(const Options& options) {
     files.raw.bits = files.raw.bits.value_or(format->bits);
     files.raw.packing = files.raw.packing.value_or(format->packing);
   }
-  if (std::ranges::count(options.sources, "demo") == 0) return open_files(options.sources, files);
+  if (std::ranges::count(options.sources, "demo") == 0) {
+    if (std::ranges::none_of(options.sources, is_recording))
+      return open_files(options.sources, files);
+    if (options.sources.size() > 1) throw UsageError("a recording holds both eyes. Give it alone");
+    return open_recording(options.sources.front(), {files, options.recording.topics});
+  }
   const RawOptions& raw = files.raw;
   if (options.sources.size() > 1 || files.split || raw.size || raw.bits || raw.packing ||
       raw.pattern.value_or(Pattern::rggb) != Pattern::rggb) {
@@ -59,7 +65,9 @@ LiveOptions live_options(const Options& options) {
       options.files.split,
       {raw.pattern, options.files.right_pattern ? options.files.right_pattern : raw.pattern},
       raw.packing,
-      options.command == Command::view ? 1 : pairs_kept_for_a_slow_disk,
+      options.command == Command::view || options.command == Command::record
+          ? 1
+          : pairs_kept_for_a_slow_disk,
       options.frames};
   live.settings.size = raw.size;
   if (options.fps > 0) live.settings.fps = options.fps;
@@ -68,50 +76,106 @@ LiveOptions live_options(const Options& options) {
 
 }  // namespace
 
-Input::Input(const Options& options) : options_(options) {
+Input::Input(Options options) : options_(std::move(options)) {
   std::vector<CameraOpener> cameras;
-  for (const std::string& source : options.sources) {
+  for (const std::string& source : options_.sources) {
     if (std::optional<CameraOpener> opener = opener_for(source))
       cameras.push_back(std::move(*opener));
   }
   if (cameras.empty()) {
-    reader_ = open_stored(options);
-    const bool in_window = options.command == Command::view;
-    const double fps =
-        in_window ? options.fps.value_or(reader_->info().fps.value_or(usual_fps)) : 0;
-    source_ = std::make_unique<Player>(*reader_, PlayOptions{fps, in_window, options.frames});
-  } else if (cameras.size() == options.sources.size()) {
-    source_ = std::make_unique<LiveSource>(cameras, live_options(options));
+    open_player();
+  } else if (cameras.size() == options_.sources.size()) {
+    if (options_.recording.speed || options_.recording.start > 0)
+      log::warn("--speed and --start have no effect on cameras");
+    source_ = std::make_unique<LiveSource>(cameras, live_options(options_));
   } else {
     throw UsageError("one source is a camera and the other is not. Give two of a kind");
   }
+  if (replay_ == nullptr && !options_.recording.topics.empty())
+    log::warn("--topics has no effect on a source that is not a bag");
   first_shape_ = source_->info().eyes.front();
+  if (options_.command == Command::view || options_.command == Command::record)
+    recorder_ = std::make_unique<SourceRecorder>(options_, *source_, replay_);
+}
+
+Input::~Input() = default;
+
+void Input::open_player() {
+  reader_ = open_stored(options_);
+  replay_ = dynamic_cast<const Replay*>(reader_.get());
+  if (replay_ != nullptr) adopt_recorded_options(options_, replay_->setup().options);
+  const SourceInfo& info = reader_->info();
+  const RecordingOptions& wanted = options_.recording;
+  if (wanted.start >= info.pairs) {
+    throw Error("there is no pair {}: the last is {}. Give a lower --start.", wanted.start,
+                info.pairs - 1);
+  }
+  const bool in_window = options_.command == Command::view;
+  PlayOptions play{.loop = in_window, .limit = options_.frames, .first = wanted.start};
+  if (in_window || wanted.speed) {
+    const double speed = wanted.speed.value_or(1);
+    play.fps = speed * options_.fps.value_or(info.fps.value_or(usual_fps));
+    if (replay_ != nullptr && !options_.fps) play.speed = speed;
+  }
+  source_ = std::make_unique<Player>(*reader_, play);
+}
+
+Recorder& Input::recorder() const { return recorder_->recorder(); }
+
+std::size_t Input::pairs_to_come() const {
+  if (!reader_) return options_.frames;
+  const std::size_t left = reader_->info().pairs - options_.recording.start;
+  return options_.frames > 0 ? std::min<std::size_t>(options_.frames, left) : left;
+}
+
+std::array<int, 2> Input::region_shift(const EyeInfo& left) const {
+  if (replay_ != nullptr) return replay_->setup().region_shift;
+  const Orientation& turned = options_.orientation.front();
+  if (options_.files.split || turned.flip != Flip::none || turned.rotation != Rotation::none)
+    return {};
+  return {left.origin[0] - first_shape_.origin[0], left.origin[1] - first_shape_.origin[1]};
 }
 
 std::optional<Calibration> Input::calibration() const {
+  if (recorder_) recorder_->set_unrectified();
   const SourceInfo info = source_->info();
   CalibrationOptions wanted = options_.calibration;
+  const bool from_bag = wanted.empty() && replay_ != nullptr && !replay_->facts().version;
   wanted.built_in = info.calibration;
+  if (replay_ != nullptr) wanted.stored = replay_->setup().calibration;
   if (wanted.empty()) return std::nullopt;
-  const EyeInfo& left = info.eyes.front();
-  const Orientation& turned = options_.orientation.front();
-  const bool as_stored =
-      !options_.files.split && turned.flip == Flip::none && turned.rotation == Rotation::none;
-  if (as_stored &&
-      (left.origin != first_shape_.origin || left.format.size != first_shape_.format.size)) {
+  const std::array<int, 2> shift = region_shift(info.eyes.front());
+  if (shift != std::array{0, 0}) {
     // The camera's region has moved since it was opened, and the crop follows it.
     std::array<int, 2> corner = wanted.window.crop.value_or(std::array{0, 0});
     for (const std::size_t axis : {0, 1}) {
       const double binning = wanted.window.binning ? wanted.window.binning->at(axis) : 1;
-      corner.at(axis) += static_cast<int>(
-          std::lround(binning * (left.origin.at(axis) - first_shape_.origin.at(axis))));
+      corner.at(axis) += static_cast<int>(std::lround(binning * shift.at(axis)));
     }
-    if (left.origin != first_shape_.origin) wanted.window.crop = corner;
+    wanted.window.crop = corner;
   }
   std::vector<Size> frames;
   for (const EyeInfo& eye : info.eyes)
     frames.push_back(options_.orientation.at(frames.size()).upright_size(eye.format.size));
-  return load_calibration(wanted, frames);
+  try {
+    Calibration calibration = load_calibration(wanted, frames);
+    if (recorder_) recorder_->set_calibration(wanted, calibration, shift);
+    return calibration;
+  } catch (const Error& misfit) {
+    // Drivers publish placeholders, which nobody chose and which must not keep a bag shut.
+    if (!from_bag) throw;
+    log::warn("the frames stay unrectified: {}", misfit.what());
+    return std::nullopt;
+  }
+}
+
+std::optional<Calibration> Input::calibration_if_it_fits() const {
+  try {
+    return calibration();
+  } catch (const Error& misfit) {
+    log::warn("the frames stay unrectified: {}", misfit.what());
+    return std::nullopt;
+  }
 }
 
 PipelineSetup Input::pipeline_setup(std::optional<Calibration> calibration) const {

@@ -5,26 +5,55 @@
 
 #include "app/options.hpp"
 #include "capture/frame_source.hpp"
+#include "core/new_file.hpp"
 #include "pipeline/stereo_pipeline.hpp"
 
 namespace stereoscope {
 
+class Recorder;
+class Replay;
+class SourceRecorder;
+
+/// For stored pairs that have no rate of their own.
+inline constexpr double usual_fps = 30;
+
+inline IfTaken if_taken(const Options& options) {
+  return options.overwrite ? IfTaken::replace : IfTaken::refuse;
+}
+
 /// The sources that the options name, opened for their command: files loop at their rate in the
 /// window, and elsewhere give every pair once.
-class Input {
+class Input : Immovable {
  public:
-  explicit Input(const Options& options);
+  explicit Input(Options options);
+  ~Input() override;
 
+  /// With what a recording adds to them.
+  [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] FrameSource& source() const { return *source_; }
+  /// For `view` and `record`. It stores the calibration that was last asked for.
+  [[nodiscard]] Recorder& recorder() const;
+  /// Null unless the source is a recording.
+  [[nodiscard]] const Replay* replay() const { return replay_; }
+  /// Outside the window; 0 for cameras, which have no end unless --frames gives one.
+  [[nodiscard]] std::size_t pairs_to_come() const;
 
   /// From the options, or else the source's own; nothing if there is neither.
   [[nodiscard]] std::optional<Calibration> calibration() const;
+  /// With a warning instead of an error: a change of region must not end a view or a recording.
+  [[nodiscard]] std::optional<Calibration> calibration_if_it_fits() const;
   /// For host output, with no OpenGL.
   [[nodiscard]] PipelineSetup pipeline_setup(std::optional<Calibration> calibration) const;
 
  private:
-  const Options& options_;
+  void open_player();
+  /// How far the region has moved from the one that --binning and --crop describe.
+  [[nodiscard]] std::array<int, 2> region_shift(const EyeInfo& left) const;
+
+  Options options_;
   std::unique_ptr<PairReader> reader_;
+  const Replay* replay_ = nullptr;
+  std::unique_ptr<SourceRecorder> recorder_;  ///< It outlives the source's threads.
   std::unique_ptr<FrameSource> source_;
   EyeInfo first_shape_;  ///< Of the left eye, which --binning and --crop describe.
 };

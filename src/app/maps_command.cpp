@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands.hpp"
+#include "app/input.hpp"
 #include "app/output.hpp"
 #include "calib/npz.hpp"
 #include "core/error.hpp"
@@ -19,7 +20,7 @@ void run_maps(const Options& options) {
         throw Error("{} is an input. Give -o another name.", input.string());
     }
   }
-  check_writable(options.output);
+  check_new_file(options.output, if_taken(options));
   const std::optional<Size>& size = options.files.raw.size;
   const Calibration calibration =
       load_calibration(options.calibration, size ? std::vector{*size, *size} : std::vector<Size>{});

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/files.hpp"
+#include "recording/replay.hpp"
 
 namespace stereoscope {
 namespace {
@@ -79,6 +80,19 @@ Json describe_cameras(const CameraControl& cameras) {
                  {"trigger", name_of(state.trigger)},
                  {"features", features}};
   }
+  return json;
+}
+
+Json describe_recording(const Replay& replay) {
+  const ReplayFacts& facts = replay.facts();
+  Json json{{"version", facts.version ? Json(*facts.version) : Json()},
+            {"topics", facts.topics},
+            {"seconds", rounded(to_milliseconds(facts.length) / 1000, 3)},
+            {"options", replay.setup().options},
+            {"unrecorded", facts.unrecorded},
+            {"lost", facts.lost},
+            {"drops", facts.last.drops}};
+  if (!facts.last.cameras.empty()) json["cameras"] = Json::parse(facts.last.cameras);
   return json;
 }
 

@@ -27,4 +27,8 @@ class RunReport : Immovable {
 /// What each camera has, as it was read back.
 Json describe_cameras(const CameraControl& cameras);
 
+class Replay;
+/// What a recording says of itself, its cameras and what it lacks.
+Json describe_recording(const Replay& replay);
+
 }  // namespace stereoscope

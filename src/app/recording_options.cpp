@@ -1,0 +1,110 @@
+#include "app/recording_options.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "app/option_specs.hpp"
+#include "core/log.hpp"
+
+namespace stereoscope {
+namespace {
+
+using namespace specs;
+using enum OptionKind;
+
+// What a recording carries. A file can set no other option, and a new one needs only its name here.
+constexpr auto picture_options =
+    std::to_array<std::string_view>({"flip", "rotate", "demosaic", "no-rectify"});
+// These belong to the calibration, and go when another takes its place.
+constexpr auto calibration_options =
+    std::to_array<std::string_view>({"alpha", "lens-model", "cameras", "binning", "crop"});
+
+bool is_among(std::span<const std::string_view> names, std::string_view name) {
+  return std::ranges::count(names, name) > 0;
+}
+
+bool is_recorded(std::string_view name) {
+  return is_among(picture_options, name) || is_among(calibration_options, name);
+}
+
+bool is_overruled(const std::string& name, const OptionTexts& given) {
+  return given.contains(name) || (name == "no-rectify" && given.contains("rectify")) ||
+         (is_among(calibration_options, name) &&
+          (given.contains("calib") || given.contains("maps")));
+}
+
+void apply(const std::vector<OptionGroup>& table, const std::string& name,
+           const std::string& value) {
+  if (is_recorded(name)) {
+    for (const OptionGroup& group : table) {
+      const auto spec = std::ranges::find(group.options, "--" + name, &OptionSpec::names);
+      if (spec != group.options.end()) return spec->apply(value);
+    }
+  }
+  throw Error("this release does not take it from a recording");
+}
+
+void set_topics(std::vector<std::string>& topics, Text text) {
+  for (const std::string_view topic : split(text, ", ")) topics.emplace_back(topic);
+  if (topics.empty() || topics.size() > 2 || (topics.size() == 2 && topics[0] == topics[1]))
+    throw UsageError("give the left eye's image topic and the right eye's, with a comma between");
+}
+
+}  // namespace
+
+std::vector<OptionGroup> recording_option_groups(Options& into) {
+  using enum Command;
+  RecordingOptions& own = into.recording;
+  return {
+      {"Recording",
+       {view},
+       {path("--record", "FILE.mcap", "Record the raw pairs from the start", own.file)}},
+      {"Recording",
+       {view, record},
+       {choice<mcap::Compression>("--compression", "Lossless; default: none", own.compression),
+        number("--keep-last", "SECONDS",
+               "Hold recent pairs in memory, to be saved by a key, a camera fault or record's end",
+               own.keep_seconds, 0.001, 86400.0),
+        number<std::size_t>("--keep-memory", "MB",
+                            "The most that those may take (default: a quarter of the memory)",
+                            own.keep_megabytes, 1, 1 << 30)}},
+      {"Replay",
+       {view, export_pairs, record, histogram, info},
+       {{"--topics", comma_list, "LEFT,RIGHT", "A bag's image topics (default: found by name)",
+         [&own](Text text) { set_topics(own.topics, text); }}}},
+      {"Replay",
+       {view, export_pairs, record, histogram},
+       {number<std::size_t>("--start", "INDEX", "The stored pair to begin with, counting from 0",
+                            own.start, 0, std::size_t{1} << 60)}},
+      {"Replay",
+       {view, record},
+       {number("--speed", "FACTOR", "Play stored pairs this many times as fast as they were taken",
+               own.speed, 0.001, 1000.0)}},
+      {"Replay",
+       {view, export_pairs, record},
+       {{"--rectify", flag, "", "Rectify a recording that was made with --no-rectify",
+         [&into](Text) { into.mode.rectify = true; }}}},
+  };
+}
+
+OptionTexts options_to_record(const Options& options) {
+  OptionTexts texts = options.recording.given;
+  if (options.mode.rectify) texts.erase("no-rectify");
+  std::erase_if(texts, [](const auto& option) { return !is_recorded(option.first); });
+  return texts;
+}
+
+void adopt_recorded_options(Options& options, const OptionTexts& recorded) {
+  const std::vector<OptionGroup> table = option_table(options);
+  for (const auto& [name, value] : recorded) {
+    if (is_overruled(name, options.recording.given)) continue;
+    try {
+      apply(table, name, value);
+      options.recording.given[name] = value;
+    } catch (const Error& failure) {
+      log::warn("ignoring the recording's --{} {}: {}", name, value, failure.what());
+    }
+  }
+}
+
+}  // namespace stereoscope

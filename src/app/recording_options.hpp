@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mcap/format.hpp"
+
+namespace stereoscope {
+
+struct Options;
+
+/// Long options without their dashes, and their values as typed.
+using OptionTexts = std::map<std::string, std::string>;
+
+struct RecordingOptions {
+  std::filesystem::path file;  ///< Of `view --record`.
+  mcap::Compression compression = mcap::Compression::none;
+  double keep_seconds = 0;
+  std::optional<std::size_t> keep_megabytes;
+
+  std::vector<std::string> topics;
+  std::optional<double> speed;
+  std::size_t start = 0;
+
+  OptionTexts given;  ///< Every option that was applied.
+};
+
+/// Those of the options that a recording carries.
+OptionTexts options_to_record(const Options& options);
+
+/// Applies a recording's options, except where the user has said otherwise.
+void adopt_recorded_options(Options& options, const OptionTexts& recorded);
+
+}  // namespace stereoscope
