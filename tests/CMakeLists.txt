@@ -8,6 +8,8 @@ target_link_libraries(stereoscope_tests PRIVATE
   stereoscope_app stereoscope_calib stereoscope_live stereoscope_view stereoscope_options
   PkgConfig::aravis GTest::gmock nlohmann_json::nlohmann_json opencv_calib3d opencv_features2d
   opencv_imgcodecs opencv_imgproc TIFF::TIFF)
+set_source_files_properties(support/recordings.cpp PROPERTIES
+  COMPILE_DEFINITIONS STEREOSCOPE_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 # Unoptimised, the tests compile in half the time, and the work they do is in the libraries.
 target_compile_options(stereoscope_tests PRIVATE -O0)
 # The tests run the program that lies beside them.
@@ -17,7 +19,8 @@ add_test(NAME stereoscope_tests COMMAND stereoscope_tests)
 
 # The tests of the code that runs on several threads, for the tsan preset.
 add_executable(thread_tests EXCLUDE_FROM_ALL
-  capture_test.cpp live_source_test.cpp support/frames.cpp support/main.cpp support/testing.cpp)
+  capture_test.cpp live_source_test.cpp recording_threads_test.cpp
+  support/frames.cpp support/main.cpp support/recordings.cpp support/testing.cpp)
 target_include_directories(thread_tests PRIVATE .)
 target_link_libraries(thread_tests PRIVATE
-  stereoscope_live stereoscope_options GTest::gmock nlohmann_json::nlohmann_json)
+  stereoscope_live stereoscope_recording stereoscope_options GTest::gmock nlohmann_json::nlohmann_json)

@@ -1,0 +1,15 @@
+# shellcheck shell=bash
+# Source this file after common.sh; do not run it.
+
+# Prints the path of a Python that has tests/peers/requirements.txt, which it installs once.
+peer_python() {
+  local requirements=${project_root:?}/tests/peers/requirements.txt folder
+  folder=${cache_dir:?}/python/$(cat "$requirements" <(python3 --version) | sha256sum | cut -c 1-16)
+  if [[ ! -e $folder/complete || ! -x $folder/bin/python ]]; then
+    say "Installing the Python packages for the tests"
+    python3 -m venv --clear "$folder" >&2 &&
+      "$folder/bin/pip" install --quiet --disable-pip-version-check -r "$requirements" >&2 &&
+      touch "$folder/complete" || return
+  fi
+  echo "$folder/bin/python"
+}
