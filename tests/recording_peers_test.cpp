@@ -142,6 +142,12 @@ TEST_F(Peers, TheirCameraInfoRectifiesAndTopicsChoose) {
   EXPECT_EQ(chosen.at("source").at("left").at("container"), "/rear/left/image_raw");
 }
 
+TEST_F(Peers, TheirCopyOfOursPlaysAsABag) {
+  ASSERT_EQ(
+      peer({"copy", write_recording(path("ours.mcap"), {{8, 4}}, 9), path("copy.mcap")}).status, 0);
+  EXPECT_EQ(numbers_of(play_all(path("copy.mcap"))), first_numbers(9));
+}
+
 TEST_F(Peers, TheirDamagedBagsPlayOn) {
   write_bags();
   for (const char* layout : {"NONE-indexed", "LZ4-bare", "ZSTD-indexed", "unchunked-bare"}) {

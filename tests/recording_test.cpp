@@ -6,12 +6,15 @@
 #include <opencv2/calib3d.hpp>
 #include <thread>
 
+#include "app/source_recorder.hpp"
 #include "calib/npz.hpp"
+#include "live/live_source.hpp"
 #include "recording/camera_info.hpp"
 #include "recording/recording_writer.hpp"
 #include "support/on_engine.hpp"
 #include "support/recordings.hpp"
 #include "support/rigs.hpp"
+#include "support/scripted_camera.hpp"
 
 namespace stereoscope::test {
 namespace {
@@ -139,6 +142,44 @@ TEST_F(Record, AChangeOfShapeReplaysAndAFileCannotSetOtherOptions) {
   EXPECT_EQ(files.at("right_000002.png").at(png_width_byte), 32);
   EXPECT_EQ(files.at("right_000003.png").at(png_width_byte), 8);
   EXPECT_FALSE(fs::exists(path("planted")));
+}
+
+TEST_F(Record, CameraSettingsDropsAndAMovedRegionAreKept) {
+  std::array<CameraScript, max_eyes> scripts{{{'L'}, {'R'}}};
+  LiveSource source({ScriptedCamera::opener(scripts[0]), ScriptedCamera::opener(scripts[1])},
+                    {{.exposure_us = 2500}});
+  const CalibrationOptions moved{.calib = {write("rig.yml", rig_.opencv())},
+                                 .window = {.crop = std::array{300, 200}}};
+  const Options options{.command = Command::record, .output = file_};
+  {
+    SourceRecorder recording(options, source, nullptr);
+    recording.set_calibration(moved, load_calibration(moved, {{64, 48}, {64, 48}}), {300, 200});
+    recording.recorder().set_option("demosaic", "bilinear");
+    FramePool pool(source.info().buffer_bytes, source.info().buffers);
+    const RunningSource running(source, pool, [] {});
+    scripts[1].fault = CameraScript::Fault::too_short;
+    ASSERT_TRUE(eventually([&] { return source.counters().drops["short"] > 0; }));
+    scripts[1].fault = CameraScript::Fault::none;
+    const std::uint64_t before = source.counters().delivered;
+    ASSERT_TRUE(eventually([&] { return source.counters().delivered > before + 1; }));
+  }
+  const json kept = result_of(run_stereoscope({"info", file_, "--json"})).at("recording");
+  EXPECT_EQ(kept.at("cameras").at("right").at("exposure_us"), 2500);
+  EXPECT_EQ(kept.at("drops").at("short"), source.counters().drops["short"]);
+  EXPECT_EQ(kept.at("options").at("demosaic"), "bilinear");
+  const Played first = play_all(file_).at(0);
+  EXPECT_TRUE(exported({file_, "--frames", "1"}) ==
+              exported({write("l.pgm", first.eyes[0].pgm()), write("r.pgm", first.eyes[1].pgm()),
+                        "--calib", path("rig.yml"), "--crop", "300,200"}));
+}
+
+TEST_F(Record, AFilesOwnLevelsAreKept) {
+  const RecordingSetup setup{
+      .eyes = {{.format = {.white_level = 200}, .levels = FileLevels{12, 200, {1.9, 1.1 / 3}}}}};
+  const EyeInfo eye = parse_note(to_json({}, setup)).second.eyes.at(0);
+  EXPECT_EQ(eye.format.white_level, 200);
+  EXPECT_EQ(eye.levels.value().black, 12);
+  EXPECT_THAT(eye.levels.value().red_blue_gains, ElementsAre(1.9, 1.1 / 3));
 }
 
 TEST_F(Record, StartPicksAPairAndACopyKeepsItsTimes) {

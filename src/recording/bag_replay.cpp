@@ -16,6 +16,7 @@ namespace stereoscope {
 namespace {
 
 constexpr std::size_t stamp_bytes = 12;
+constexpr double longest_period = 3600;
 constexpr std::size_t max_camera_info_bytes = 1 << 16;
 constexpr std::uint64_t latest_time = std::uint64_t{1} << 62;
 
@@ -124,7 +125,8 @@ class BagReplay final : public Replay {
     } else {
       for (std::size_t index = 0; index < labels[0].count; ++index) matches_.push_back({index, 0});
     }
-    if (const double period = typical_gap(labels[0].seconds); period > 0) shared_.fps = 1 / period;
+    if (const double period = typical_gap(labels[0].seconds); period > 0 && period < longest_period)
+      shared_.fps = 1 / period;
   }
 
   void find_calibration(const std::string& name) {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
-#include "mcap/bytes.hpp"
 #include "mcap/contents.hpp"
 #include "mcap/walker.hpp"
 #include "recording/replay_kinds.hpp"
@@ -35,24 +35,18 @@ std::optional<PairMessages> messages_in(std::string_view records) {
   return notes == 1 && !messages.images[0].empty() ? std::optional(messages) : std::nullopt;
 }
 
-bool header_names_us(const InputFile& file) {
-  const mcap::ByteWriter header =
-      mcap::ByteWriter()
-          .raw(mcap::magic)
-          .record(mcap::Opcode::header, mcap::ByteWriter().sized("ros2").sized(writer_name));
-  return file.read_some(0, header.size()) == header.view();
-}
-
-/// For a damaged header. A program that copies a file writes each channel once, so that its second
-/// chunk gives it away.
-bool chunks_look_ours(const InputFile& file) {
-  constexpr int most_records = 256;
+/// The header cannot tell: it may be damaged, and a program that copies a file may keep it. But
+/// such a program writes each channel once, so that its second chunk gives it away.
+bool is_laid_out_by_us(const InputFile& file) {
+  // Damage can leave a few messages outside any chunk.
+  constexpr int most_loose_messages = 64;
   mcap::Walker walker(file);
   mcap::ChunkReader reader;
   int ours = 0;
-  for (int count = 0; count < most_records && ours < 2; ++count) {
+  for (int loose = 0; loose < most_loose_messages && ours < 2;) {
     const std::optional<mcap::Record> record = walker.next();
     if (!record) break;
+    if (record->opcode == mcap::Opcode::message) ++loose;
     if (record->opcode != mcap::Opcode::chunk) continue;
     try {
       if (!messages_in(reader.read_chunk(file, record->offset))) return false;
@@ -182,8 +176,7 @@ class OwnReplay final : public Replay {
 
 std::unique_ptr<Replay> open_own_recording(const std::filesystem::path& path,
                                            const FileOptions& overrides) {
-  const InputFile file(path);
-  if (!header_names_us(file) && !chunks_look_ours(file)) return nullptr;
+  if (!is_laid_out_by_us(InputFile(path))) return nullptr;
   return std::make_unique<OwnReplay>(path, overrides);
 }
 

@@ -1,5 +1,6 @@
 #include "recording/pair_note.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
@@ -12,6 +13,8 @@ using Json = nlohmann::ordered_json;
 
 constexpr std::size_t max_note_bytes = 1 << 20;
 constexpr int max_depth = 16;
+constexpr double least_fps = 1e-6;
+constexpr double most_fps = 1e9;
 constexpr std::int64_t latest_time = std::int64_t{1} << 62;
 
 std::string to_text(const Json& json) {
@@ -78,9 +81,15 @@ EyeInfo read_eye(const Json& json) {
   if (json.contains("levels")) {
     const Json& levels = json.at("levels");
     const Json& gains = levels.at("white_balance");
-    eye.levels = {number_in(levels.at("black"), 0, brightest),
-                  number_in(levels.at("white"), 0, brightest),
-                  {number_in(gains.at(0), 0.0, 1e6), number_in(gains.at(1), 0.0, 1e6)}};
+    // They are whatever a file said, which must not cost its pairs. JSON has null for NaN.
+    const auto level = [&](const char* name) {
+      return number_in(levels.at(name), std::numeric_limits<int>::min(),
+                       std::numeric_limits<int>::max());
+    };
+    const auto gain = [&](std::size_t colour) {
+      return gains.at(colour).is_null() ? 1 : gains.at(colour).get<double>();
+    };
+    eye.levels = {level("black"), level("white"), {gain(0), gain(1)}};
   }
   return eye;
 }
@@ -91,7 +100,7 @@ RecordingSetup read_setup(const Json& json) {
   for (const Json& eye : json.at("eyes")) setup.eyes.push_back(read_eye(eye));
   if (setup.eyes.empty() || setup.eyes.size() > max_eyes)
     throw Error("a pair's note has {} eyes", setup.eyes.size());
-  if (json.contains("fps")) setup.fps = number_in(json.at("fps"), 1e-6, 1e9);
+  if (json.contains("fps")) setup.fps = number_in(json.at("fps"), least_fps, most_fps);
   if (json.contains("calibration")) {
     StoredCalibration calibration{json.at("calibration").at("kind") == "maps"};
     for (const Json& name : json.at("calibration").at("files")) calibration.files.push_back({name});
@@ -127,7 +136,7 @@ std::string to_json(const PairNote& note, const RecordingSetup& setup) {
             {"region_shift", setup.region_shift}};
   for (std::size_t eye = 0; eye < setup.eyes.size(); ++eye)
     json["eyes"].push_back(describe(setup.eyes[eye], note.stamps.at(eye)));
-  if (setup.fps > 0) json["fps"] = *setup.fps;
+  if (setup.fps > 0) json["fps"] = std::clamp(*setup.fps, least_fps, most_fps);
   if (setup.calibration) json["calibration"] = describe(*setup.calibration);
   if (!note.cameras.empty()) json["cameras"] = Json::parse(note.cameras);
   return to_text(json);

@@ -13,7 +13,6 @@
 namespace stereoscope {
 
 inline constexpr int recording_version = 1;
-inline constexpr std::string_view writer_name = "stereoscope";
 inline constexpr std::string_view note_topic = "/stereoscope/pair";
 /// The metadata record that ends a recording, and its count of the pairs that found no room.
 inline constexpr std::string_view totals_name = "stereoscope";

@@ -54,7 +54,7 @@ RawView HeldPair::view(std::size_t eye) const {
 
 RecordingWriter::RecordingWriter(const std::filesystem::path& path, IfTaken if_taken,
                                  std::size_t eyes, mcap::Compression compression)
-    : file_(path, if_taken), writer_(file_, "ros2", writer_name, topics_for(eyes), compression) {}
+    : file_(path, if_taken), writer_(file_, "ros2", "stereoscope", topics_for(eyes), compression) {}
 
 void RecordingWriter::attach(const StoredCalibration& calibration) {
   for (const CalibrationFile& file : calibration.files)

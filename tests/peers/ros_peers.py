@@ -2,6 +2,7 @@
 
 ros_peers.py read FILE...     prints, as JSON, what each package finds in each file
 ros_peers.py write FOLDER     writes bags of numbered pairs, in many layouts
+ros_peers.py copy FROM TO     rewrites a file, keeping its header and messages
 ros_peers.py seeds FOLDER     writes a few short ones for the fuzzer
 """
 
@@ -146,13 +147,13 @@ def messages(encoding="bayer_rggb8", png=False, big_endian=False, pairs=range(PA
         )
 
 
-def write_with_mcap(path, content, indexed=True, **options):
+def write_with_mcap(path, content, indexed=True, library="peer", **options):
     if not indexed:
         options |= {"index_types": IndexType.NONE, "repeat_channels": False}
         options |= {"repeat_schemas": False, "use_statistics": False, "use_summary_offsets": False}
     with path.open("wb") as stream:
         writer = Writer(stream, **({"chunk_size": 2500} | options))
-        writer.start("ros2")
+        writer.start("ros2", library)
         channels = {}
         for time, topic, kind, data in content:
             if topic not in channels:
@@ -200,11 +201,23 @@ def write(folder):
     write_with_mcap(folder / "two-rigs.mcap", messages(rigs=("/front", "/rear")))
 
 
+def copy(source, target):
+    with source.open("rb") as stream:
+        reader = SeekingReader(stream)
+        content = [
+            (message.log_time, channel.topic, schema.name, message.data)
+            for schema, channel, message in reader.iter_messages()
+        ]
+        write_with_mcap(target, content, library=reader.get_header().library)
+
+
 if __name__ == "__main__":
     command, *paths = sys.argv[1:]
     if command == "read":
         json.dump([read(Path(path)) for path in paths], sys.stdout)
     elif command == "write":
         write(Path(paths[0]))
+    elif command == "copy":
+        copy(*map(Path, paths))
     else:
         write_layouts(Path(paths[0]), range(2), enable_crcs=False)
