@@ -61,11 +61,12 @@ bool is_other_bag(const fs::path& path) {
 
 void Replay::open(const std::string& name, std::size_t pairs) {
   info_.pairs = pairs;
-  std::string first_damage;
+  std::string first_damage = "it has no chunk";
   for (std::size_t index = 0;; ++index) {
     if (index == pairs) {
-      throw Error("{} holds no whole pair{}. Copy or record it again.", name,
-                  first_damage.empty() ? "" : ": " + first_damage);
+      const bool has_remedy = first_damage.ends_with('.');
+      throw Error("{} holds no pair that can be played: {}{}", name, first_damage,
+                  has_remedy ? "" : ". Copy or record it again.");
     }
     try {
       Loaded first = load(index);
@@ -73,8 +74,7 @@ void Replay::open(const std::string& name, std::size_t pairs) {
       note_ = std::move(first.note);
       break;
     } catch (const Error& damage) {
-      if (first_damage.empty()) first_damage = damage.what();
-      if (first_damage.ends_with('.')) first_damage.pop_back();
+      if (index == 0) first_damage = damage.what();
     }
   }
   const RawOptions& raw = overrides_.raw;

@@ -40,7 +40,7 @@ class Replay : public PairReader {
     std::array<const std::uint8_t*, max_eyes> pixels{};  ///< Without padding.
   };
 
-  explicit Replay(FileOptions overrides) : overrides_(std::move(overrides)) {}
+  explicit Replay(const FileOptions& overrides) : overrides_(overrides) {}
   /// Takes the shape of the first pair that can be read. `name` is for messages.
   void open(const std::string& name, std::size_t pairs);
 

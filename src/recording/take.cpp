@@ -35,9 +35,9 @@ void prepare_thread(bool beside_display) {
 
 }  // namespace
 
-Take::Take(std::filesystem::path path, IfTaken if_taken, const RecorderOptions& options,
+Take::Take(std::filesystem::path path, IfTaken if_taken, RecorderOptions options,
            std::deque<Pair> backlog)
-    : if_taken_(if_taken), options_(options), progress_{std::move(path)} {
+    : if_taken_(if_taken), options_(std::move(options)), progress_{std::move(path)} {
   for (Pair& pair : backlog) push(std::move(pair));
   thread_ = std::jthread([this] { run(); });
 }

@@ -15,7 +15,7 @@ class Take : Immovable {
   using Pair = std::shared_ptr<const HeldPair>;
 
   /// It starts with `backlog`, however long that is. The file is made when there is a pair.
-  Take(std::filesystem::path path, IfTaken if_taken, const RecorderOptions& options,
+  Take(std::filesystem::path path, IfTaken if_taken, RecorderOptions options,
        std::deque<Pair> backlog = {});
   ~Take() override { close(); }
 
