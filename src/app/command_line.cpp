@@ -55,7 +55,7 @@ CLI::Option* add_option(CLI::App& app, const OptionSpec& spec) {
   return spec.kind == OptionKind::value ? option->take_last() : option->take_all();
 }
 
-void apply(const Registered& entry) {
+void apply(const Registered& entry, OptionTexts& given) {
   std::vector<std::string> values = entry.option->results();
   if (entry.spec->kind == OptionKind::comma_list) values = {join(values, ",")};
   if (entry.spec->kind == OptionKind::value) values = {values.back()};
@@ -63,6 +63,7 @@ void apply(const Registered& entry) {
   for (const std::string& value : values) {
     try {
       entry.spec->apply(value);
+      given[entry.option->get_lnames().front()] = value;
     } catch (const Error& failure) {
       throw UsageError("{} cannot be '{}': {}", entry.option->get_name(), value, failure.what());
     }
@@ -177,7 +178,8 @@ std::optional<Options> parse_command_line(int count, const char* const* argument
     }
     if (!config.empty()) read_config(app, config);
     for (const Registered& entry : entries) {
-      if (entry.option->count() > 0 && entry.affects(options.command)) apply(entry);
+      if (entry.option->count() > 0 && entry.affects(options.command))
+        apply(entry, options.recording.given);
     }
   } catch (const CLI::Error& failure) {
     throw UsageError("{}", failure.what());

@@ -7,8 +7,8 @@
 // One file each. They throw on failure, and end early when `stop` is requested.
 namespace stereoscope {
 
-void run_view(const Options& options, const std::stop_token& stop);
-void run_export(const Options& options, const std::stop_token& stop);
+void run_view(const Options& given, const std::stop_token& stop);
+void run_export(const Options& given, const std::stop_token& stop);
 void run_record(const Options& options, const std::stop_token& stop);
 void run_histogram(const Options& options, const std::stop_token& stop);
 void run_maps(const Options& options);

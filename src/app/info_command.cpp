@@ -112,6 +112,7 @@ void run_info(const Options& options) {
   if (!options.sources.empty()) {
     const Input input(options);
     result["source"] = describe(input.source().info());
+    if (input.replay() != nullptr) result["recording"] = describe_recording(*input.replay());
     if (const CameraControl* cameras = input.source().cameras())
       result["cameras"] = describe_cameras(*cameras);
     if (const auto calibration = input.calibration())

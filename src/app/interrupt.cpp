@@ -3,10 +3,15 @@
 #include <pthread.h>
 #include <semaphore.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <mutex>
 #include <thread>
+#include <vector>
+
+#include "core/log.hpp"
 
 namespace stereoscope {
 namespace {
@@ -14,7 +19,31 @@ namespace {
 std::atomic<int> status_when_cut_short = EXIT_FAILURE;
 sem_t time_to_stop;
 
-void ask_to_stop(int /*signal*/) { sem_post(&time_to_stop); }
+std::atomic<int> signals_seen = 0;
+std::mutex delays_mutex;
+std::vector<const std::function<bool()>*> delays;
+
+constexpr std::chrono::milliseconds grace(1500);
+
+void ask_to_stop(int /*signal*/) {
+  ++signals_seen;
+  sem_post(&time_to_stop);
+}
+
+bool all_wound_up() {
+  const std::scoped_lock lock(delays_mutex);
+  return std::ranges::all_of(delays, [](const auto* wind_up) { return (*wind_up)(); });
+}
+
+void wait_for_delays() {
+  if (all_wound_up()) return;
+  log::info("still writing; Ctrl-C ends that early");
+  for (const int seen = signals_seen; !all_wound_up();) {
+    if (signals_seen > seen) std::_Exit(EXIT_FAILURE);
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  std::this_thread::sleep_for(grace);
+}
 
 }  // namespace
 
@@ -25,7 +54,8 @@ std::stop_token stop_on_interrupt() {
     while (sem_wait(&time_to_stop) != 0) {
     }
     source.request_stop();
-    std::this_thread::sleep_for(std::chrono::milliseconds(1500));
+    std::this_thread::sleep_for(grace);
+    wait_for_delays();
     std::_Exit(status_when_cut_short);
   }).detach();
 
@@ -42,6 +72,16 @@ std::stop_token stop_on_interrupt() {
   }
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   return source.get_token();
+}
+
+ExitDelay::ExitDelay(std::function<bool()> wind_up) : wind_up_(std::move(wind_up)) {
+  const std::scoped_lock lock(delays_mutex);
+  delays.push_back(&wind_up_);
+}
+
+ExitDelay::~ExitDelay() {
+  const std::scoped_lock lock(delays_mutex);
+  std::erase(delays, &wind_up_);
 }
 
 void hurry_exit() {

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <stop_token>
+
+#include "core/immovable.hpp"
 
 namespace stereoscope {
 
@@ -11,5 +14,16 @@ std::stop_token stop_on_interrupt();
 /// For when the work is done: letting go of a camera that is gone takes seconds, so this ends the
 /// process with success if it still runs 1.5 s later.
 void hurry_exit();
+
+/// While it lives, neither of those ends the process before `wind_up` gives true, unless a second
+/// signal comes. `wind_up` is called again and again from another thread, and must not block.
+class ExitDelay : Immovable {
+ public:
+  explicit ExitDelay(std::function<bool()> wind_up);
+  ~ExitDelay() override;
+
+ private:
+  std::function<bool()> wind_up_;
+};
 
 }  // namespace stereoscope

@@ -125,6 +125,11 @@ Specs processing_options(Options& into) {
       choice<Demosaic>("--demosaic", "Default: malvar", into.mode.demosaic),
       {"--no-rectify", flag, "", "Leave the calibration unapplied",
        [&into](Text) { into.mode.rectify = false; }},
+  };
+}
+
+Specs report_options(Options& into) {
+  return {
       path("--stats", "FILE.json", "On exit, write each stage's times and the drops", into.stats),
       path("--trace", "FILE.json", "On exit, write a trace for Perfetto or Chrome", into.trace),
   };
@@ -196,13 +201,14 @@ std::vector<OptionGroup> option_table(Options& into) {
        {automatic("--engine", "Default: the fastest that works here", into.mode.engine),
         number<std::uint64_t>("--frames", "N", "Stop after this many pairs", into.frames, 1,
                               any_count)}},
-      {"Processing", {view, export_pairs}, processing_options(into)},
+      {"Processing", {view, export_pairs, record}, processing_options(into)},
+      {"Processing", {view, export_pairs}, report_options(into)},
       {"Window", {view}, window_options(into)},
       {"Output",
        {export_pairs, record, maps},
        {path("-o,--output", "PATH", "The folder or file to write", into.output)}},
       {"Output",
-       {export_pairs, record, maps},
+       {view, export_pairs, record, maps},
        {switch_on("--overwrite", "Replace what is there already", into.overwrite)}},
       {"Output", {export_pairs}, export_options(into)},
       {"Benchmark", {bench}, bench_options(into.bench)},

@@ -4,9 +4,9 @@
 #include "app/input.hpp"
 #include "app/interrupt.hpp"
 #include "app/run_report.hpp"
-#include "core/error.hpp"
 #include "core/log.hpp"
 #include "formats/png_writer.hpp"
+#include "recording/recorder.hpp"
 #include "view/viewer.hpp"
 
 namespace stereoscope {
@@ -16,16 +16,6 @@ PipelineSetup for_window(PipelineSetup setup) {
   setup.destination = Destination::textures;
   setup.has_gl_context = true;
   return setup;
-}
-
-/// A change of region must not end the view.
-std::optional<Calibration> calibration_if_it_fits(const Input& input) {
-  try {
-    return input.calibration();
-  } catch (const Error& misfit) {
-    log::warn("showing the frames unrectified: {}", misfit.what());
-    return std::nullopt;
-  }
 }
 
 /// The eyes side by side, pixel for pixel, or enlarged if they are tiny.
@@ -51,8 +41,9 @@ Json describe_display(const Viewer& viewer) {
 
 }  // namespace
 
-void run_view(const Options& options, const std::stop_token& stop) {
-  const Input input(options);
+void run_view(const Options& given, const std::stop_token& stop) {
+  const Input input(given);
+  const Options& options = input.options();
   PipelineSetup setup = for_window(input.pipeline_setup(input.calibration()));
   Window window(window_size(setup), Window::Visibility::shown);
   StereoPipeline pipeline(std::move(setup), options.mode);
@@ -61,13 +52,14 @@ void run_view(const Options& options, const std::stop_token& stop) {
             to_string(pipeline.mode()), pipeline.machine().gl->renderer);
 
   const auto reshape = [&] {
-    pipeline.reshape(for_window(input.pipeline_setup(calibration_if_it_fits(input))));
+    pipeline.reshape(for_window(input.pipeline_setup(input.calibration_if_it_fits())));
   };
   Viewer viewer(window, pipeline, input.source(), options.vsync, {.on_reshape = reshape});
   viewer.run(stop);
 
   report.write(input.source(), describe_display(viewer));
   if (!options.screenshot.empty()) write_png(options.screenshot, viewer.screenshot());
+  input.recorder().finish();
   hurry_exit();
 }
 

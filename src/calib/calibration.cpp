@@ -55,10 +55,24 @@ void add_table(Calibration& calibration, RemapTable table, CameraReport camera,
   calibration.report.cameras.push_back(std::move(camera));
 }
 
+Documents documents_for(const CalibrationOptions& options, std::size_t max_bytes,
+                        Calibration& calibration) {
+  const auto& paths = options.maps.empty() ? options.calib : options.maps;
+  Documents documents = load_documents(paths, max_bytes);
+  if (paths.empty() && options.stored) {
+    for (const CalibrationFile& file : options.stored->files)
+      documents.push_back(parse_document(file.name, file.content, max_bytes));
+  } else if (paths.empty()) {
+    documents.push_back(parse_document("the source's calibration", options.built_in, max_bytes));
+  }
+  for (const Document& document : documents) calibration.files.push_back(document.file);
+  return documents;
+}
+
 Calibration from_tables(const CalibrationOptions& options, const std::vector<Size>& frames) {
-  const Documents documents = load_documents(options.maps, max_table_file_bytes);
-  const std::string files = file_names(documents);
   Calibration calibration;
+  const Documents documents = documents_for(options, max_table_file_bytes, calibration);
+  const std::string files = file_names(documents);
   ReadyTables ready = read_tables(documents, calibration.report);
   const std::size_t eyes = eyes_to_use(ready.tables.size(), frames, files, calibration.report);
   for (std::size_t eye = 0; eye < eyes; ++eye) {
@@ -187,14 +201,11 @@ std::array<double, 2> field_of_view(const cv::Matx34d& projection, Size view) {
 }
 
 Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>& frames) {
-  const Documents documents =
-      options.calib.empty() ? Documents{parse_document("the source's calibration", options.built_in,
-                                                       max_calibration_bytes)}
-                            : load_documents(options.calib, max_calibration_bytes);
+  Calibration calibration;
+  const Documents documents = documents_for(options, max_calibration_bytes, calibration);
   const auto frame_of = [&](std::size_t eye) {
     return frames.empty() ? std::nullopt : std::optional(frames[std::min(eye, frames.size() - 1)]);
   };
-  Calibration calibration;
   CalibrationReport& report = calibration.report;
   const Reading reading{documents, options, frame_of(0), report};
   const StereoRig rig = read_rig(reading);
@@ -205,6 +216,8 @@ Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>&
   std::vector<Rectification> rectifications = rectification_of(rig, sizes, reading);
   if (rig.cameras.size() == max_eyes) describe_pair(rig, rectifications, report);
 
+  const auto fitted = std::make_shared<StereoRig>(StereoRig{rig.files, {}, rig.left_to_right});
+  calibration.fitted = fitted;
   for (std::size_t eye = 0; eye < eyes; ++eye) {
     Rectification& rectification = rectifications[eye];
     const Size frame = frame_of(eye).value_or(sizes[eye]);
@@ -220,6 +233,8 @@ Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>&
     Lens lens = rig.cameras[eye].lens;
     lens.matrix = fit.to_frame() * lens.matrix;
     rectification.projection = fit.to_frame() * rectification.projection;
+    rectification.size = view;
+    fitted->cameras.push_back({rig.cameras[eye].name, lens, frame, rectification});
     add_table(calibration, make_table(lens, rectification, view),
               {rig.cameras[eye].name, std::string(name_of(lens.model)), lens.distortion.size(),
                frame, field_of_view(rectification.projection, view)},
@@ -237,7 +252,9 @@ void CalibrationReport::warn(std::string warning) {
 
 Calibration load_calibration(const CalibrationOptions& options, const std::vector<Size>& frames) {
   try {
-    return options.maps.empty() ? from_rig(options, frames) : from_tables(options, frames);
+    const bool ready =
+        !options.maps.empty() || (options.calib.empty() && options.stored && options.stored->maps);
+    return ready ? from_tables(options, frames) : from_rig(options, frames);
   } catch (const cv::Exception& failure) {
     throw Error("OpenCV cannot rectify with this calibration ({}). Check its numbers.",
                 failure.err);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,6 +20,19 @@ struct SensorWindow {
   std::optional<std::array<int, 2>> crop;  ///< The frame's corner, in calibrated pixels.
 };
 
+struct StereoRig;
+
+struct CalibrationFile {
+  std::string name;
+  std::string content;
+};
+
+/// The files of --calib or --maps, as a recording keeps them.
+struct StoredCalibration {
+  bool maps = false;
+  std::vector<CalibrationFile> files;
+};
+
 struct CalibrationOptions {
   std::vector<std::filesystem::path> calib;
   std::vector<std::filesystem::path> maps;
@@ -27,8 +41,11 @@ struct CalibrationOptions {
   std::optional<LensModel> lens_model;
   std::optional<std::array<int, 2>> cameras;
   SensorWindow window;
+  std::shared_ptr<const StoredCalibration> stored;  ///< Serves in place of `built_in`.
 
-  [[nodiscard]] bool empty() const { return calib.empty() && maps.empty() && built_in.empty(); }
+  [[nodiscard]] bool empty() const {
+    return calib.empty() && maps.empty() && built_in.empty() && !stored;
+  }
 };
 
 struct CameraReport {
@@ -58,6 +75,9 @@ struct CalibrationReport {
 struct Calibration {
   std::vector<RemapTable> tables;  ///< One an eye.
   CalibrationReport report;
+  std::vector<std::string> files;  ///< Those that were read.
+  /// The cameras that made the tables, in the frames' own pixels. Null for ready tables.
+  std::shared_ptr<const StereoRig> fitted;
 };
 
 /// `frames` has each eye's upright size. If it is empty, the files say how many and how large.
