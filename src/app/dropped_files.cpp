@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/frame.hpp"
 #include "core/text.hpp"
 
 namespace stereoscope {
@@ -21,25 +22,22 @@ bool is_left_of(const std::string& one, const std::string& other) {
 
 }  // namespace
 
-Options with_dropped_files(Options options, std::vector<std::string> paths) {
+DroppedFiles sort_dropped_files(std::vector<std::string> paths) {
   std::ranges::sort(paths, is_left_of);
-  std::vector<std::string> sources;
-  std::vector<std::filesystem::path> calibrations;
+  DroppedFiles files;
   for (const std::string& path : paths) {
     if (path.ends_with(".toml"))
       throw Error("settings are read at the start. Run again with --config {}.", path);
-    is_calibration(path) ? static_cast<void>(calibrations.emplace_back(path))
-                         : sources.push_back(path);
+    if (is_calibration(path)) {
+      files.calibration.emplace_back(path);
+    } else {
+      files.sources.push_back(path);
+    }
   }
-  if (sources.size() > max_eyes)
+  if (files.sources.size() > max_eyes)
     throw Error("{} sources were dropped, and two is the most. Drop each eye's folder instead.",
-                sources.size());
-  if (!sources.empty()) options.sources = sources;
-  if (!calibrations.empty()) {
-    options.calibration.calib = calibrations;
-    options.calibration.maps.clear();
-  }
-  return options;
+                files.sources.size());
+  return files;
 }
 
 }  // namespace stereoscope

@@ -1,11 +1,17 @@
 #pragma once
 
-#include "app/options.hpp"
+#include <filesystem>
+#include <string>
+#include <vector>
 
 namespace stereoscope {
 
-/// The options with dropped files as their sources, their calibration, or both. How frames are
-/// read stays as it was. Throws if the files cannot be one or two sources.
-Options with_dropped_files(Options options, std::vector<std::string> paths);
+struct DroppedFiles {
+  std::vector<std::string> sources;  ///< Left first.
+  std::vector<std::filesystem::path> calibration;
+};
+
+/// By their names. Throws if they cannot be a calibration and at most two sources.
+DroppedFiles sort_dropped_files(std::vector<std::string> paths);
 
 }  // namespace stereoscope

@@ -106,6 +106,11 @@ Specs processing_options(Options& into) {
       choice<Demosaic>("--demosaic", "Default: malvar", into.mode.demosaic),
       {"--no-rectify", flag, "", "Leave the calibration unapplied",
        [&into](Text) { into.mode.rectify = false; }},
+  };
+}
+
+Specs report_options(Options& into) {
+  return {
       path("--stats", "FILE.json", "On exit, write each stage's times and the drops", into.stats),
       path("--trace", "FILE.json", "On exit, write a trace for Perfetto or Chrome", into.trace),
   };
@@ -118,7 +123,6 @@ Specs export_options(Options& into) {
          if (text != "8" && text != "16") throw UsageError("use 8 or 16");
          into.depth = std::stoi(text);
        }},
-      switch_on("--overwrite", "Replace pairs that an earlier export left", into.overwrite),
   };
 }
 
@@ -151,27 +155,36 @@ Specs general_options(Options& into) {
 std::vector<OptionGroup> option_table(Options& into) {
   using enum Command;
   std::vector<OptionGroup> table{
-      {"Options", {view, export_pairs, histogram, maps, info, list, bench}, general_options(into)},
+      {"Options",
+       {view, export_pairs, record, histogram, maps, info, list, bench},
+       general_options(into)},
       {"Frames",
-       {view, export_pairs, histogram, maps, info, bench},
+       {view, export_pairs, record, histogram, maps, info, bench},
        {{"--size", value, "WxH", "Of a stored frame, where its file does not say",
          [&into](Text text) { into.files.raw.size = to_size(text, "--size"); }}}},
-      {"Frames", {view, export_pairs, histogram, info}, frame_options(into)},
-      {"Cameras", {view, export_pairs, histogram, info}, camera_options(into)},
-      {"Calibration", {view, export_pairs, maps, info}, calibration_options(into.calibration)},
+      {"Frames", {view, export_pairs, record, histogram, info}, frame_options(into)},
+      {"Cameras", {view, export_pairs, record, histogram, info}, camera_options(into)},
+      {"Calibration",
+       {view, export_pairs, record, maps, info},
+       calibration_options(into.calibration)},
       {"Processing",
-       {view, export_pairs, histogram, bench},
+       {view, export_pairs, record, histogram, bench},
        {automatic("--engine", "Default: the fastest that works here", into.mode.engine),
         number<std::uint64_t>("--frames", "N", "Stop after this many pairs", into.frames, 1,
                               any_count)}},
-      {"Processing", {view, export_pairs}, processing_options(into)},
+      {"Processing", {view, export_pairs, record}, processing_options(into)},
+      {"Processing", {view, export_pairs}, report_options(into)},
       {"Output",
-       {export_pairs, maps},
-       {path("-o,--output", "PATH", "The folder for export; the .npz file for maps", into.output)}},
+       {export_pairs, record, maps},
+       {path("-o,--output", "PATH", "The folder or file to write", into.output)}},
+      {"Output",
+       {view, export_pairs, record},
+       {switch_on("--overwrite", "Replace what is there already", into.overwrite)}},
       {"Output", {export_pairs}, export_options(into)},
       {"Benchmark", {bench}, bench_options(into.bench)},
   };
   for (OptionGroup& group : picture_option_groups(into)) table.push_back(std::move(group));
+  for (OptionGroup& group : recording_option_groups(into)) table.push_back(std::move(group));
   return table;
 }
 

@@ -41,5 +41,6 @@ std::vector<ShownPart> shown_parts(ViewSettings& view, bool& mosaic);
 
 /// Every option, in the order in which they are applied to `into`.
 std::vector<OptionGroup> option_table(Options& into);
+std::vector<OptionGroup> recording_option_groups(Options& into);
 
 }  // namespace stereoscope

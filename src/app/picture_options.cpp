@@ -109,7 +109,7 @@ std::vector<ShownPart> shown_parts(ViewSettings& view, bool& mosaic) {
 
 std::vector<OptionGroup> picture_option_groups(Options& into) {
   using enum Command;
-  return {{"Colour", {view, export_pairs}, colour_options(into.colour)},
+  return {{"Colour", {view, export_pairs, record}, colour_options(into.colour)},
           {"Stereo", {view, export_pairs}, stereo_options(into.view.presentation)},
           {"Window", {view}, window_options(into)}};
 }

@@ -19,16 +19,6 @@ PipelineSetup for_window(PipelineSetup setup) {
   return setup;
 }
 
-/// A change of region must not end the view.
-std::optional<Calibration> calibration_if_it_fits(const Input& input) {
-  try {
-    return input.calibration();
-  } catch (const Error& misfit) {
-    log::warn("showing the frames unrectified: {}", misfit.what());
-    return std::nullopt;
-  }
-}
-
 /// The layout pixel for pixel, or enlarged if that is tiny.
 Size window_size(const Options& options, const PipelineSetup& setup) {
   constexpr int least_width = 640;
@@ -54,81 +44,105 @@ Json describe_display(const Viewer& viewer) {
 
 }  // namespace
 
-std::pair<std::unique_ptr<ViewSession::Opened>, PipelineSetup> ViewSession::prepare(
-    const Options& options) {
-  auto opened = std::make_unique<Opened>(options);
-  PipelineSetup setup = for_window(opened->input.pipeline_setup(opened->input.calibration()));
+ViewSession::Start::Start(const Options& options)
+    : input(std::make_unique<Input>(options)),
+      setup(for_window(input->pipeline_setup(input->calibration()))) {
   if (setup.eyes.size() < max_eyes && options.view.presentation.layout != Layout::side_by_side)
     log::warn("there is one eye, so --layout has no effect. Give a second source or --split.");
-  return {std::move(opened), std::move(setup)};
 }
 
-ViewSession::ViewSession(const Options& options) : ViewSession(options, prepare(options)) {}
+ViewSession::ViewSession(const Options& options) : ViewSession(options, Start(options)) {}
 
-ViewSession::ViewSession(const Options& options,
-                         std::pair<std::unique_ptr<Opened>, PipelineSetup> start)
-    : opened_(std::move(start.first)),
-      window_(
-          window_size(options, start.second), Window::Visibility::shown,
-          {options.window.has_value(), options.view.presentation.layout == Layout::quad_buffer}),
-      pipeline_(std::move(start.second), opened_->options.mode),
-      report_(options, pipeline_),
-      viewer_(window_, pipeline_, opened_->input.source(), options.view,
+ViewSession::ViewSession(Options given, Start start)
+    : given_(std::move(given)),
+      input_(std::move(start.input)),
+      window_(window_size(given_, start.setup), Window::Visibility::shown,
+              {given_.window.has_value(), given_.view.presentation.layout == Layout::quad_buffer}),
+      pipeline_(std::move(start.setup), input_->options().mode),
+      report_(given_, pipeline_),
+      viewer_(window_, pipeline_, input_->source(), given_.view,
               {.on_reshape =
-                   [this] { reshape(opened_->input, calibration_if_it_fits(opened_->input)); },
+                   [this] {
+                     reshape(*input_, input_->calibration_if_it_fits(),
+                             pipeline_.grader().settings());
+                   },
                .on_drop = [this](const std::vector<std::string>& paths) { return open(paths); },
-               .save_settings = [this] { return save(); }}) {
+               .controls = {.save_settings = [this] { return save(); },
+                            .recorder = [this]() -> Recorder& { return input_->recorder(); },
+                            .on_change = [this] { tell_recorder(); }}}) {
   log::info("showing {} through {} on {}", to_string(pipeline_.format(0)),
             to_string(pipeline_.mode()), pipeline_.machine().gl->renderer);
 }
 
 void ViewSession::run(const std::stop_token& stop) {
   viewer_.run(stop);
-  report_.write(opened_->input.source(), describe_display(viewer_));
-  if (!opened_->options.screenshot.empty())
-    write_png(opened_->options.screenshot, viewer_.screenshot());
+  report_.write(input_->source(), describe_display(viewer_));
+  if (!given_.screenshot.empty()) write_png(given_.screenshot, viewer_.screenshot());
+  input_->recorder().finish();
 }
 
-void ViewSession::reshape(const Input& input, std::optional<Calibration> calibration) {
+void ViewSession::tell_recorder() {
+  OptionTexts now{{"demosaic", std::string(name_of(pipeline_.mode().demosaic))}};
+  if (pipeline_.calibrated() && !pipeline_.mode().rectify) now["no-rectify"] = "true";
+  for (const Setting& setting : to_settings(pipeline_.grader().settings()))
+    now[setting.name] = setting.values.front();
+  if (std::exchange(told_, now) == now) return;
+  for (const std::string_view name : live_picture_options)
+    input_->recorder().set_option(std::string(name), now[std::string(name)]);
+}
+
+void ViewSession::reshape(const Input& input, std::optional<Calibration> calibration,
+                          const ColourSettings& colour) {
   PipelineSetup setup = for_window(input.pipeline_setup(std::move(calibration)));
   setup.histograms = pipeline_.counts_histograms();
-  setup.colour = pipeline_.grader().settings();
-  // Levels are counted in samples, so those of another depth mean nothing.
-  if (setup.eyes.front().format.bits != pipeline_.format(0).bits)
-    setup.colour.black = setup.colour.white = std::nullopt;
+  // Levels are counted in samples, so those that were set for another depth mean nothing.
+  const bool other_depth = setup.eyes.front().format.bits != pipeline_.format(0).bits &&
+                           colour == pipeline_.grader().settings();
+  setup.colour = colour;
+  if (other_depth) setup.colour.black = setup.colour.white = std::nullopt;
   pipeline_.reshape(std::move(setup));
 }
 
 std::string ViewSession::open(const std::vector<std::string>& paths) {
-  const Options wanted = with_dropped_files(opened_->options, paths);
-  const bool recalibrated = wanted.calibration.calib != opened_->options.calibration.calib;
-  if (wanted.sources == opened_->options.sources) {
-    const CalibrationOptions before =
-        std::exchange(opened_->options.calibration, wanted.calibration);
-    try {
-      std::optional<Calibration> calibration = opened_->input.calibration();
-      if (calibration) pipeline_.set_tables(std::move(calibration->tables));
-    } catch (const Error&) {
-      opened_->options.calibration = before;
-      throw;
-    }
-  } else {
-    auto next = std::make_unique<Opened>(wanted);
-    std::optional<Calibration> calibration =
-        recalibrated ? next->input.calibration() : calibration_if_it_fits(next->input);
-    viewer_.switch_to(next->input.source(), [&] { reshape(next->input, std::move(calibration)); });
-    opened_ = std::move(next);
+  const DroppedFiles dropped = sort_dropped_files(paths);
+  Options wanted = given_;
+  if (!dropped.calibration.empty()) {
+    wanted.calibration.calib = dropped.calibration;
+    wanted.calibration.maps.clear();
   }
+  if (dropped.sources.empty()) {
+    Calibration calibration = input_->recalibrate(dropped.calibration);
+    viewer_.switch_to(input_->source(), [&] {
+      reshape(*input_, std::move(calibration), pipeline_.grader().settings());
+    });
+  } else {
+    if (input_->recorder().status().recording)
+      throw Error("a recording is running. Stop it with Ctrl+R first.");
+    wanted.sources = dropped.sources;
+    wanted.recording.file.clear();
+    wanted.recording.start = 0;
+    auto next = std::make_unique<Input>(wanted);
+    std::optional<Calibration> calibration =
+        dropped.calibration.empty() ? next->calibration_if_it_fits() : next->calibration();
+    viewer_.switch_to(next->source(), [&] {
+      // A recording brings its own colours.
+      reshape(*next, std::move(calibration),
+              next->replay() != nullptr ? next->options().colour : pipeline_.grader().settings());
+      std::swap(input_, next);
+    });
+    told_.clear();
+  }
+  given_ = wanted;
   return "Opened " + std::filesystem::path(paths.front()).filename().string() +
          (paths.size() > 1 ? " and the rest" : "");
 }
 
 std::string ViewSession::save() {
-  const CameraControl* cameras = opened_->input.source().cameras();
+  const CameraControl* cameras = input_->source().cameras();
   Mode mode = pipeline_.mode();
   mode.rectify = mode.rectify || !pipeline_.calibrated();
   const std::string name = save_settings(
-      current_settings(opened_->options, mode, pipeline_.grader().settings(), viewer_.settings(),
+      current_settings(given_, mode, pipeline_.grader().settings(), viewer_.settings(),
                        cameras != nullptr ? std::optional(cameras->settings()) : std::nullopt));
   log::info("saved {}", name);
   return fmt::format("Saved {0}. Use it with --config {0}", name);

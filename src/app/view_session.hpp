@@ -23,21 +23,24 @@ class ViewSession : Immovable {
   [[nodiscard]] Viewer& viewer() { return viewer_; }
 
  private:
-  /// An input, and the options that it reads.
-  struct Opened {
-    explicit Opened(Options given) : options(std::move(given)), input(options) {}
+  struct Start {
+    explicit Start(const Options& options);
 
-    Options options;
-    Input input;
+    std::unique_ptr<Input> input;
+    PipelineSetup setup;
   };
 
-  ViewSession(const Options& options, std::pair<std::unique_ptr<Opened>, PipelineSetup> start);
-  static std::pair<std::unique_ptr<Opened>, PipelineSetup> prepare(const Options& options);
+  ViewSession(Options given, Start start);
 
-  void reshape(const Input& input, std::optional<Calibration> calibration);
+  /// Later pairs of a recording carry the settings that are then in use.
+  void tell_recorder();
+  void reshape(const Input& input, std::optional<Calibration> calibration,
+               const ColourSettings& colour);
   std::string save();
 
-  std::unique_ptr<Opened> opened_;
+  Options given_;  ///< Without what a recording adds.
+  std::unique_ptr<Input> input_;
+  OptionTexts told_;
   Window window_;
   StereoPipeline pipeline_;
   RunReport report_;

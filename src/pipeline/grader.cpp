@@ -14,11 +14,24 @@ double follow(double from, double to) {
   return std::abs(to / from - 1) > another_scene ? to : std::lerp(from, to, 0.2);
 }
 
+/// A file may say anything.
+void make_sane(FileLevels& levels) {
+  constexpr int brightest = 65535;
+  levels.black = std::clamp(levels.black, 0, brightest);
+  levels.white = std::clamp(levels.white, 0, brightest);
+  for (double& gain : levels.red_blue_gains)
+    gain = gain >= least_gain && gain <= most_gain ? gain : 1;
+  if (!std::ranges::all_of(levels.matrix,
+                           [](double entry) { return std::abs(entry) <= most_gain; }))
+    levels.matrix = identity_matrix;
+}
+
 }  // namespace
 
 Grader::Grader(std::vector<Eye> eyes, const ColourSettings& settings)
     : eyes_(std::move(eyes)), settings_(settings) {
   for (std::size_t eye = 0; eye < eyes_.size(); ++eye) {
+    if (eyes_[eye].levels) make_sane(*eyes_[eye].levels);
     const RawFormat& format = eyes_[eye].format;
     const Grade levels = grade(eye);
     if (settings.white >= 1 << format.bits) {

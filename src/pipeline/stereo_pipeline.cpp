@@ -123,16 +123,7 @@ void StereoPipeline::set_tables(std::vector<RemapTable> tables) {
   auto plans = plans_;
   for (std::size_t eye = 0; eye < eyes(); ++eye)
     plans.at(eye)[1] = make_plan(setup_.eyes[eye], std::move(tables.at(eye)));
-  const Mode before = mode_;
-  const bool was_calibrated = std::exchange(calibrated_, true);
-  mode_.rectify = mode_.rectify || !was_calibrated;
-  try {
-    rebuild_with(plans_, std::move(plans));
-  } catch (const Error&) {
-    calibrated_ = was_calibrated;
-    mode_ = before;
-    throw;
-  }
+  rebuild_with(plans_, std::move(plans));
 }
 
 void StereoPipeline::reshape(PipelineSetup setup) {
@@ -182,6 +173,12 @@ const gl::Texture* StereoPipeline::texture(std::size_t eye) const {
 }
 
 Image StereoPipeline::read(std::size_t eye) { return stages_->target->read(eye); }
+
+std::vector<Image> StereoPipeline::read_all() {
+  std::vector<Image> images;
+  for (std::size_t eye = 0; eye < eyes(); ++eye) images.push_back(read(eye));
+  return images;
+}
 
 const RemapTable& StereoPipeline::table(std::size_t eye) const {
   return plans_.at(eye).at(rectifying() ? 1 : 0)->table;

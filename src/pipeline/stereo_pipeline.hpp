@@ -45,7 +45,7 @@ class StereoPipeline : Immovable {
   /// These too show the current pair anew, and change nothing if they throw.
   void set_colour(const ColourSettings& settings);
   void set_histograms(bool wanted);
-  /// One an eye, as in `EyeSetup`.
+  /// In place of a calibration's: one an eye, as in `EyeSetup`.
   void set_tables(std::vector<RemapTable> tables);
 
   /// For frames of another format. Every frame from its pools must be back.
@@ -62,6 +62,7 @@ class StereoPipeline : Immovable {
   [[nodiscard]] const gl::Texture* texture(std::size_t eye) const;
   /// The current pair's result. Blocks.
   Image read(std::size_t eye);
+  std::vector<Image> read_all();
 
   [[nodiscard]] const Mode& mode() const { return mode_; }
   [[nodiscard]] const Machine& machine() const { return machine_; }

@@ -38,6 +38,8 @@ std::span<const Binding> bindings() {
       {playback, Action::step_back, GLFW_KEY_LEFT, "Left", "Step back", true},
       {playback, Action::step_on, GLFW_KEY_RIGHT, "Right", "Step on", true},
       {playback, Action::snapshot, GLFW_KEY_S, "S", "Save both eyes as PNG"},
+      {playback, Action::record, GLFW_KEY_R, "Ctrl+R", "Start or stop recording"},
+      {playback, Action::save_recent, GLFW_KEY_L, "Ctrl+L", "Save the last seconds"},
       {window, Action::panel, GLFW_KEY_P, "P", "Settings panel"},
       {window, Action::graphs, GLFW_KEY_T, "T", "Timeline and histograms"},
       {window, Action::overlay, GLFW_KEY_TAB, "Tab", "Hide or show the overlay"},

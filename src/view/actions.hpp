@@ -37,6 +37,8 @@ enum class Action {
   step_back,
   step_on,
   snapshot,
+  record,
+  save_recent,
   panel,
   graphs,
   overlay,

@@ -79,7 +79,9 @@ void show_status(Rectangle area, std::span<const StatusPart> parts, Controls& co
 
 void show_notice(Rectangle area, const Notice& notice) {
   std::string words = notice.text;
-  if (notice.failure && words.front() >= 'a' && words.front() <= 'z') words.front() -= 'a' - 'A';
+  // A message starts as a sentence, and a name such as gl/none/malvar as it is.
+  if (words.front() >= 'a' && words.front() <= 'z' && words.find(' ') < words.find_first_of("/.:"))
+    words.front() -= 'a' - 'A';
   const float room = std::clamp(ui::vec(area.size).x - em(4), em(8), em(40));
   const ImVec2 size = ImGui::CalcTextSize(words.c_str(), nullptr, false, room);
   const ImVec2 from{std::floor((ui::vec(area.size).x - size.x) / 2),

@@ -37,12 +37,12 @@ void write_snapshot(int number, const std::vector<Image>& images) {
 }  // namespace
 
 Controls::Controls(const Window& window, StereoPipeline& pipeline, FrameSource& source,
-                   const ViewSettings& initial, Change save_settings)
+                   const ViewSettings& initial, ControlHooks hooks)
     : settings(initial),
       window_(window),
       pipeline_(pipeline),
       source_(&source),
-      save_settings_(std::move(save_settings)) {
+      hooks_(std::move(hooks)) {
   if (!can_use(settings.vsync))
     throw Error(
         "this driver has no adaptive vsync (it lacks swap_control_tear). Use --vsync on or off.");
@@ -56,6 +56,7 @@ Controls::Controls(const Window& window, StereoPipeline& pipeline, FrameSource& 
 void Controls::set_source(FrameSource& source) {
   source_ = &source;
   camera_keys_ = {};
+  recorder_notices_ = hooks_.recorder ? hooks_.recorder().status().notices : 0;
 }
 
 bool Controls::can_show(Layout layout) const {
@@ -70,16 +71,27 @@ void Controls::later(Action action) {
   later([this, action] { return apply(action); });
 }
 
+void Controls::tell(std::string text, bool failure) {
+  if (text.empty()) return;
+  log::debug("notice: {}", text);
+  notice_ = {std::move(text), failure, Clock::now() + (failure ? 6s : 3s)};
+}
+
 void Controls::attempt(const Change& change) {
   try {
-    std::string text = change();
-    if (text.empty()) return;
-    notice_ = {std::move(text), false, Clock::now() + 2s};
+    tell(change(), false);
   } catch (const Error& failure) {
     log::write(log::Level::warning, failure.what());
-    notice_ = {failure.what(), true, Clock::now() + 6s};
+    tell(failure.what(), true);
   }
-  log::debug("notice: {}", notice_.text);
+  if (hooks_.on_change) hooks_.on_change();
+}
+
+RecorderStatus Controls::recorder_status() {
+  RecorderStatus status = hooks_.recorder ? hooks_.recorder().status() : RecorderStatus{};
+  if (std::exchange(recorder_notices_, status.notices) < status.notices)
+    tell(status.notice, status.notice_is_failure);
+  return status;
 }
 
 bool Controls::catch_up() {
@@ -233,6 +245,12 @@ std::string Controls::change_inspection(Action action) {
 
 std::string Controls::change_playback(Action action) {
   if (action == Action::snapshot) return save_snapshot();
+  if (action == Action::record || action == Action::save_recent) {
+    if (!hooks_.recorder) throw Error("this window cannot record. Use `stereoscope record`.");
+    action == Action::record ? hooks_.recorder().toggle() : hooks_.recorder().save_recent();
+    const bool recording = recorder_status().recording;
+    return action == Action::save_recent ? "" : recording ? "Recording" : "Recording stopped";
+  }
   if (action == Action::pause) {
     source_->set_paused(!source_->paused());
     return source_->paused() ? "Paused" : "Playing";
@@ -248,7 +266,7 @@ std::string Controls::change_window(Action action) {
     case Action::help: return toggle_shown(settings.help, "Help");
     case Action::overlay: return toggle(settings.overlay, "Overlay");
     case Action::full_screen: return toggle(settings.full_screen, "Full screen");
-    case Action::save_settings: return save_settings_ ? save_settings_() : "";
+    case Action::save_settings: return hooks_.save_settings ? hooks_.save_settings() : "";
     default: quitting = true; return {};
   }
 }
@@ -263,9 +281,7 @@ std::string Controls::save_snapshot() {
          std::filesystem::exists(snapshot_name(number, 1), ignored))
     ++number;
   check_writable(snapshot_name(number, 0));
-  std::vector<Image> images;
-  for (std::size_t eye = 0; eye < pipeline_.eyes(); ++eye) images.push_back(pipeline_.read(eye));
-  snapshot_ = std::async(std::launch::async, write_snapshot, number, std::move(images));
+  snapshot_ = std::async(std::launch::async, write_snapshot, number, pipeline_.read_all());
   return "Saving " + snapshot_name(number, 0) +
          (pipeline_.eyes() == max_eyes ? " and its right eye" : "");
 }

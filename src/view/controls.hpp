@@ -7,6 +7,7 @@
 
 #include "capture/frame_source.hpp"
 #include "pipeline/stereo_pipeline.hpp"
+#include "recording/recorder.hpp"
 #include "view/actions.hpp"
 #include "view/camera_keys.hpp"
 #include "view/settings.hpp"
@@ -20,6 +21,13 @@ struct Notice {
   TimePoint until;
 };
 
+/// What only the program round the viewer knows. Any may be empty.
+struct ControlHooks {
+  std::function<std::string()> save_settings;  ///< Gives a notice.
+  std::function<Recorder&()> recorder;
+  std::function<void()> on_change;
+};
+
 /// What the keys, the pointer and the panel change. A failure becomes a notice, and changes
 /// nothing.
 class Controls : Immovable {
@@ -27,9 +35,8 @@ class Controls : Immovable {
   /// Gives what to tell the user, which may be nothing.
   using Change = std::function<std::string()>;
 
-  /// `save_settings` may be empty.
   Controls(const Window& window, StereoPipeline& pipeline, FrameSource& source,
-           const ViewSettings& initial, Change save_settings);
+           const ViewSettings& initial, ControlHooks hooks);
 
   /// Between frames only: a switch must not queue work behind a pending swap.
   void perform(Action action);
@@ -48,6 +55,8 @@ class Controls : Immovable {
   [[nodiscard]] StereoPipeline& pipeline() const { return pipeline_; }
   [[nodiscard]] FrameSource& source() const { return *source_; }
   void set_source(FrameSource& source);
+  /// Its latest news becomes a notice.
+  RecorderStatus recorder_status();
   [[nodiscard]] const Notice& notice() const { return notice_; }
 
   ViewSettings settings;
@@ -55,6 +64,7 @@ class Controls : Immovable {
   bool quitting = false;
 
  private:
+  void tell(std::string text, bool failure);
   std::string apply(Action action);
   std::string change_pipeline(Action action);
   std::string change_stereo(Action action);
@@ -72,7 +82,8 @@ class Controls : Immovable {
   const Window& window_;
   StereoPipeline& pipeline_;
   FrameSource* source_;
-  Change save_settings_;
+  ControlHooks hooks_;
+  std::uint64_t recorder_notices_ = 0;
   CameraKeys camera_keys_;
   std::vector<Change> waiting_;
   Notice notice_;

@@ -23,6 +23,9 @@ void fill_playback(Controls& controls) {
                    {source.paused() ? "Play" : "Pause", Action::pause},
                    {"Step", Action::step_on},
                    {"Snapshot", Action::snapshot}});
+  offer(controls,
+        {{controls.recorder_status().recording ? "Stop recording" : "Record", Action::record},
+         {"Save last seconds", Action::save_recent}});
   const std::optional<FramePair>& pair = controls.pipeline().current_pair();
   if (source.cameras() != nullptr || !pair) return;
   auto index = static_cast<double>(pair->index);

@@ -44,6 +44,19 @@ std::string describe_exposure(const StereoPipeline& pipeline) {
   return join(parts, "; ");
 }
 
+std::vector<StatusPart> describe_recorder(const RecorderStatus& status) {
+  std::vector<StatusPart> parts;
+  const TakeProgress& take = status.take;
+  if (status.recording)
+    parts.push_back(
+        {"", fmt::format("REC {:.0f} s, {} MB", take.seconds, take.bytes / 1'000'000), true});
+  if (status.recording && take.gaps > 0)
+    parts.push_back({"", fmt::format("{} not recorded", take.gaps), true});
+  if (status.saving) parts.push_back({"", "saving", true});
+  if (status.keeping) parts.push_back({"held", fmt::format("{:.0f} s", status.seconds_held)});
+  return parts;
+}
+
 std::string describe_cameras(FrameSource& source, const SourceCounters& counters) {
   if (source.cameras() == nullptr) return {};
   std::string text = to_string(source.cameras()->states().front());
@@ -74,12 +87,14 @@ bool Status::update(Controls& controls, const RefreshMeter& meter, const Warning
   arrivals_.update(now, counters.delivered);
   shown_.update(now, shown);
   const std::string vsync = describe_vsync(controls.settings.vsync, meter);
-  line_.clear();
+  const RecorderStatus recorder = controls.recorder_status();
+  line_ = describe_recorder(recorder);
   if (controls.settings.overlay) write_line(controls, counters, vsync);
 
   const std::optional<FramePair>& pair = pipeline.current_pair();
   std::vector<std::string> parts{"Stereoscope",
                                  warnings[0].title,
+                                 recorder.recording ? "RECORDING" : "",
                                  to_string(pipeline.mode()),
                                  pipeline.rectifying() ? "rectified" : "raw",
                                  std::string(name_of(controls.settings.presentation.layout)),

@@ -25,7 +25,7 @@ class Status {
   /// Makes the next update count.
   void expire() { updated_ = {}; }
 
-  /// The most important first; empty while the overlay is hidden.
+  /// The most important first.
   [[nodiscard]] const std::vector<StatusPart>& line() const { return line_; }
   [[nodiscard]] const std::string& title() const { return title_; }
 

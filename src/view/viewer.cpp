@@ -12,7 +12,7 @@ Viewer::Viewer(Window& window, StereoPipeline& pipeline, FrameSource& source,
     : window_(window),
       pipeline_(pipeline),
       hooks_(std::move(hooks)),
-      controls_(window, pipeline, source, settings, hooks_.save_settings),
+      controls_(window, pipeline, source, settings, hooks_.controls),
       overlay_(window, controls_),
       loop_(*this, window.nominal_period()),
       histograms_asked_for_(pipeline.counts_histograms()) {
@@ -120,8 +120,12 @@ bool Viewer::has_news() {
   if (window_.take_damage() || std::exchange(warnings_, warnings) != warnings) redraw();
   const bool turned = scene_.presentation.layout == Layout::wiggle &&
                       wiggle_turn(time.time_since_epoch()) != scene_.turn;
-  return frames_owed_ > 0 || source().has_pair() || turned ||
-         (notice_drawn_ && time >= controls_.notice().until);
+  return frames_owed_ > 0 || source().has_pair() || turned || notice_due() != notice_drawn_;
+}
+
+std::optional<TimePoint> Viewer::notice_due() const {
+  const TimePoint until = controls_.notice().until;
+  return controls_.settings.overlay && Clock::now() < until ? std::optional(until) : std::nullopt;
 }
 
 Scene Viewer::scene_for(Size canvas) const {
@@ -147,7 +151,7 @@ std::vector<Pane> Viewer::panes_of(const Scene& scene) const {
 
 Scene Viewer::build_frame(Size canvas) {
   const Scene scene = scene_for(canvas);
-  notice_drawn_ = controls_.settings.overlay && Clock::now() < controls_.notice().until;
+  notice_drawn_ = notice_due();
   overlay_.build(scene, {panes_of(scene), status_.line(), warnings_, readings_});
   return scene;
 }

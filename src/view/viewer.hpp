@@ -21,9 +21,9 @@ struct ViewHooks {
   std::function<void()> after_swap;
   /// Must reshape the pipeline to fit the source, which is stopped meanwhile.
   std::function<void()> on_reshape;
-  /// These give a notice, or throw.
+  /// Gives a notice, or throws.
   std::function<std::string(const std::vector<std::string>& paths)> on_drop;
-  Controls::Change save_settings;
+  ControlHooks controls;
 };
 
 /// Shows a source's pairs in a window, and follows the controls between frames.
@@ -58,6 +58,7 @@ class Viewer final : private Presenter {
   void on_presented(TimePoint time) override;
 
   [[nodiscard]] FrameSource& source() const { return controls_.source(); }
+  [[nodiscard]] std::optional<TimePoint> notice_due() const;
   void start_source();
   void handle_events();
   void follow_settings();
@@ -88,8 +89,8 @@ class Viewer final : private Presenter {
   Status status_;
   Warnings warnings_;
   int frames_owed_ = 1;
-  Scene scene_;  ///< As last drawn.
-  bool notice_drawn_ = false;
+  Scene scene_;                            ///< As last drawn.
+  std::optional<TimePoint> notice_drawn_;  ///< Its end, which tells one notice from another.
 
   WorkQueue::Mark drawn_ = 0;
   std::optional<gl::Fence> swap_fence_;

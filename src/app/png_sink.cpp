@@ -1,0 +1,72 @@
+#include <algorithm>
+#include <deque>
+#include <future>
+
+#include "app/export_sink.hpp"
+#include "core/error.hpp"
+#include "core/log.hpp"
+#include "core/text.hpp"
+#include "formats/png_writer.hpp"
+
+namespace stereoscope {
+namespace {
+
+std::filesystem::path file_for(const Options& options, std::size_t eye, std::size_t pair) {
+  return options.output / fmt::format("{}_{:06}.png", eye_name(eye), pair);
+}
+
+bool is_exported(const std::string& name) {
+  const std::vector<std::string_view> parts = split(name, "_.");
+  return parts.size() == 3 && (parts[0] == "left" || parts[0] == "right") && parts[1].size() >= 6 &&
+         std::ranges::all_of(parts[1], is_digit) && parts[2] == "png";
+}
+
+void prepare_folder(const Options& options) {
+  std::error_code failure;
+  std::filesystem::create_directories(options.output, failure);
+  if (failure)
+    throw Error("cannot make the folder {}: {}. Give another with -o.", options.output.string(),
+                failure.message());
+  for (const auto& entry : std::filesystem::directory_iterator(options.output)) {
+    if (options.overwrite || !is_exported(entry.path().filename())) continue;
+    throw Error("{} is already there. Give another folder with -o, or add --overwrite.",
+                entry.path().string());
+  }
+}
+
+/// Compresses on several threads, holding a bounded number of images.
+class PngSink final : public ExportSink {
+ public:
+  explicit PngSink(const Options& options) : options_(options) {}
+
+  void add(std::size_t index, std::vector<Image> eyes) override {
+    for (std::size_t eye = 0; eye < eyes.size(); ++eye) {
+      wait_until_at_most(std::clamp(std::thread::hardware_concurrency(), 2U, 16U) - 1);
+      writing_.push_back(std::async(std::launch::async, write_png, file_for(options_, eye, index),
+                                    std::move(eyes[eye])));
+    }
+  }
+
+  void finish() override { wait_until_at_most(0); }
+
+ private:
+  void wait_until_at_most(std::size_t count) {
+    for (; writing_.size() > count; writing_.pop_front()) writing_.front().get();
+  }
+
+  const Options& options_;
+  std::deque<std::future<void>> writing_;
+};
+
+}  // namespace
+
+std::unique_ptr<ExportSink> make_png_sink(const Options& options) {
+  if (options.view.presentation != Presentation{})
+    log::warn(
+        "each eye gets a PNG of its own, so the stereo options have no effect. They do on -o "
+        "FILE.mp4.");
+  prepare_folder(options);
+  return std::make_unique<PngSink>(options);
+}
+
+}  // namespace stereoscope
