@@ -13,7 +13,7 @@ find_package(ZLIB REQUIRED)
 pkg_check_modules(aravis REQUIRED IMPORTED_TARGET aravis-0.8)
 pkg_check_modules(libraw REQUIRED IMPORTED_TARGET libraw_r)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
-find_package(OpenCV 4 REQUIRED COMPONENTS core imgproc imgcodecs calib3d)
+find_package(OpenCV 4 REQUIRED COMPONENTS core imgproc imgcodecs calib3d features2d video)
 
 set(with_opencv_cuda OFF)
 if(with_cuda AND TARGET opencv_cudaimgproc AND TARGET opencv_cudawarping)

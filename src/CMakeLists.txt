@@ -57,6 +57,10 @@ stereoscope_module(analysis
   CUDA_SOURCES cuda_histogram_queue.cpp histogram_kernel.cu
   PUBLIC stereoscope_cuda)
 
+stereoscope_module(health
+  PUBLIC stereoscope_analysis stereoscope_calib stereoscope_capture stereoscope_engine
+  PRIVATE opencv_calib3d opencv_features2d opencv_imgproc opencv_video)
+
 stereoscope_module(live
   PUBLIC stereoscope_capture stereoscope_timing
   PRIVATE opencv_imgcodecs opencv_imgproc PkgConfig::aravis)
@@ -66,7 +70,7 @@ stereoscope_module(pipeline
   PUBLIC stereoscope_analysis stereoscope_engine stereoscope_interop)
 
 stereoscope_module(view
-  PUBLIC stereoscope_capture stereoscope_pipeline
+  PUBLIC stereoscope_health stereoscope_pipeline
   PRIVATE glfw opencv_imgproc stereoscope_glad)
 stereoscope_embed(stereoscope_view shaders/eye.frag shaders/eye.vert)
 

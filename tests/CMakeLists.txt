@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(OpenCV 4 REQUIRED COMPONENTS core imgproc imgcodecs calib3d features2d)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
 add_executable(stereoscope_tests ${sources})

@@ -25,6 +25,7 @@ constexpr std::array<CommandSpec, count_of<Command>> command_specs{{
     {"[view] SOURCE [SOURCE]", "Show both eyes in a window", 1, 2},
     {"export SOURCE [SOURCE] -o DIR", "Save every pair, rectified, as PNG", 1, 2},
     {"histogram SOURCE [SOURCE]", "Print each frame's peak, mean and clipped share", 1, 2},
+    {"check SOURCE [SOURCE]", "Say what is wrong with this rig", 1, 2},
     {"maps --calib FILE -o FILE.npz", "Save a calibration's remap tables", 0, 0},
     {"info [SOURCE [SOURCE]]", "Describe a source, a calibration or this machine", 0, 2},
     {"list", "Find cameras, on the network too", 0, 0},

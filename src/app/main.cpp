@@ -10,17 +10,21 @@ namespace {
 
 constexpr int exit_failure = 1;
 constexpr int exit_usage = 2;
+constexpr int exit_findings = 3;
 
-void run(const Options& options) {
+/// Gives the exit status.
+int run(const Options& options) {
   switch (options.command) {
-    case Command::view: return run_view(options, stop_on_interrupt());
-    case Command::export_pairs: return run_export(options, stop_on_interrupt());
-    case Command::histogram: return run_histogram(options, stop_on_interrupt());
-    case Command::maps: return run_maps(options);
-    case Command::info: return run_info(options);
-    case Command::list: return run_list(options);
-    case Command::bench: return run_bench(options);
+    case Command::view: run_view(options, stop_on_interrupt()); break;
+    case Command::export_pairs: run_export(options, stop_on_interrupt()); break;
+    case Command::histogram: run_histogram(options, stop_on_interrupt()); break;
+    case Command::check: return run_check(options, stop_on_interrupt()) ? exit_findings : 0;
+    case Command::maps: run_maps(options); break;
+    case Command::info: run_info(options); break;
+    case Command::list: run_list(options); break;
+    case Command::bench: run_bench(options); break;
   }
+  return 0;
 }
 
 int fail(std::string_view message, int status) {
@@ -30,8 +34,8 @@ int fail(std::string_view message, int status) {
 
 int run_and_report(int count, const char* const* arguments) {
   try {
-    if (const std::optional<Options> options = parse_command_line(count, arguments)) run(*options);
-    return 0;
+    const std::optional<Options> options = parse_command_line(count, arguments);
+    return options ? run(*options) : 0;
   } catch (const UsageError& failure) {
     const std::string message = failure.what();
     return fail(message + (message.ends_with('.') ? "" : ".") + " See `stereoscope --help`.",

@@ -15,9 +15,9 @@
 
 namespace stereoscope {
 
-enum class Command { view, export_pairs, histogram, maps, info, list, bench };
-constexpr Names<7> enum_names(Command /*tag*/) {
-  return {"view", "export", "histogram", "maps", "info", "list", "bench"};
+enum class Command { view, export_pairs, histogram, check, maps, info, list, bench };
+constexpr Names<8> enum_names(Command /*tag*/) {
+  return {"view", "export", "histogram", "check", "maps", "info", "list", "bench"};
 }
 
 /// Everything that the command line and its config file say.

@@ -24,6 +24,7 @@ std::vector<Row> measure(const Options& options, const Workload& workload, Windo
     case Suite::pacing: return measure_pacing(options, workload, window);
     case Suite::histogram: return measure_histograms(options, workload);
     case Suite::memory: return measure_memory(options, workload);
+    case Suite::health: return measure_health(options, workload);
     case Suite::latency: break;
   }
   return measure_latency(options, workload);

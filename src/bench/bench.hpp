@@ -11,9 +11,9 @@
 // docs/performance.md says what each suite measures.
 namespace stereoscope::bench {
 
-enum class Suite { latency, pacing, histogram, memory };
-constexpr Names<4> enum_names(Suite /*tag*/) {
-  return {"latency", "pacing", "histogram", "memory"};
+enum class Suite { latency, pacing, histogram, memory, health };
+constexpr Names<5> enum_names(Suite /*tag*/) {
+  return {"latency", "pacing", "histogram", "memory", "health"};
 }
 
 struct Options {

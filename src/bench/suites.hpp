@@ -11,5 +11,6 @@ std::vector<Row> measure_latency(const Options& options, const Workload& workloa
 std::vector<Row> measure_pacing(const Options& options, const Workload& workload, Window& window);
 std::vector<Row> measure_histograms(const Options& options, const Workload& workload);
 std::vector<Row> measure_memory(const Options& options, const Workload& workload);
+std::vector<Row> measure_health(const Options& options, const Workload& workload);
 
 }  // namespace stereoscope::bench
