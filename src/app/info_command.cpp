@@ -1,10 +1,13 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands.hpp"
+#include "app/findings_output.hpp"
 #include "app/input.hpp"
 #include "app/run_report.hpp"
+#include "app/vsync_probe.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
+#include "health/machine_findings.hpp"
 #include "view/window.hpp"
 
 namespace stereoscope {
@@ -81,7 +84,8 @@ Json availability(const std::string& problem) {
   return {{"available", problem.empty()}, {"problem", problem}};
 }
 
-Json describe_machine() {
+/// Notes in `facts` what its trials show.
+Json describe_engines(health::MachineFacts& facts) {
   std::unique_ptr<Window> window;
   try {
     window = Window::hidden();
@@ -96,13 +100,42 @@ Json describe_machine() {
       {"auto_engine", name_of(machine.candidates({}).front().engine)}};
   for (const EngineKind engine : all_values<EngineKind>())
     json["engines"][std::string(name_of(engine))] = availability(machine.problem_with(engine));
+  const bool can_try = window && machine.cuda.problem.empty();
+  bool shares = false;
   for (const Interop interop : all_values<Interop>()) {
-    const bool can_try = window && machine.cuda.problem.empty();
-    json["interop"][std::string(name_of(interop))] =
-        availability(can_try ? problem_with({EngineKind::cuda, interop})
-                             : "it needs the cuda engine and a display");
+    const std::string problem = can_try ? problem_with({EngineKind::cuda, interop})
+                                        : "it needs the cuda engine and a display";
+    json["interop"][std::string(name_of(interop))] = availability(problem);
+    shares = shares || (interop != Interop::host && problem.empty());
+    // If even this fails, the fault is not in sharing.
+    if (interop == Interop::host && problem.empty()) facts.cuda_shares_with_gl = shares;
+  }
+  facts.cuda_device = machine.cuda.name;
+  if (machine.gl) {
+    facts.gl_renderer = machine.gl->renderer;
+    facts.gl_in_software = machine.gl->software;
   }
   return json;
+}
+
+void print_machine(bool as_json) {
+  health::MachineFacts facts;
+  Json json = describe_engines(facts);
+  try {
+    if (!facts.gl_renderer.empty()) facts.swaps_follow_refresh = probe_vsync();
+    facts.link = cuda::pcie_link();
+  } catch (const Error& failure) {
+    log::warn("the diagnosis is not complete: {}", failure.what());
+  }
+  json["vsync_works"] = facts.swaps_follow_refresh ? Json(*facts.swaps_follow_refresh) : Json();
+  json["pcie"] = facts.link ? Json{{"lanes", facts.link->lanes},
+                                   {"most_lanes", facts.link->most_lanes},
+                                   {"upload_gb_per_s", rounded(facts.link->upload_gb_per_s, 1)}}
+                            : Json();
+  const health::Findings findings = judge_machine(facts);
+  if (as_json) json["findings"] = describe_findings(findings);
+  const Json result{{"machine", json}};
+  print(as_json ? to_text(result) : to_outline(result) + findings_text(findings));
 }
 
 }  // namespace
@@ -121,7 +154,7 @@ void run_info(const Options& options) {
     result["calibration"] = describe(load_calibration(
         options.calibration, size ? std::vector{*size, *size} : std::vector<Size>{}));
   } else {
-    result["machine"] = describe_machine();
+    return print_machine(options.json);
   }
   print(options.json ? to_text(result) : to_outline(result));
 }

@@ -12,6 +12,7 @@ namespace stereoscope {
 namespace {
 
 std::atomic<int> status_when_cut_short = EXIT_FAILURE;
+std::atomic<int> status_when_done = EXIT_SUCCESS;
 sem_t time_to_stop;
 
 void ask_to_stop(int /*signal*/) { sem_post(&time_to_stop); }
@@ -45,8 +46,10 @@ std::stop_token stop_on_interrupt() {
 }
 
 void hurry_exit() {
-  status_when_cut_short = EXIT_SUCCESS;
+  status_when_cut_short = status_when_done.load();
   sem_post(&time_to_stop);
 }
+
+void set_hurried_status(int status) { status_when_done = status; }
 
 }  // namespace stereoscope

@@ -6,6 +6,7 @@
 
 #include "calib/reading.hpp"
 #include "calib/ready_tables.hpp"
+#include "calib/rectified_rig.hpp"
 #include "calib/rectify.hpp"
 #include "calib/sensor_window.hpp"
 #include "calib/syntax.hpp"
@@ -89,11 +90,14 @@ Size calibrated_size(const Camera& camera, const std::optional<Size>& frame,
     return likely_length > 1.6 * length || length > 1.6 * likely_length;
   };
   if (far_off(size.width, likely.width) || far_off(size.height, likely.height)) {
-    reading.report.warn(fmt::format(
-        "{}: the {} camera's centre, ({:.0f}, {:.0f}), suits frames of about {}, not {}. {}",
-        file_names(reading.documents), camera.name, centre.x, centre.y, to_string(likely),
-        to_string(size),
-        camera.size ? "It may be a placeholder." : "Check --binning, --crop and --split."));
+    const SizeMisfit misfit{
+        fmt::format(
+            "{}: the {} camera's centre, ({:.0f}, {:.0f}), suits frames of about {}, not {}.",
+            file_names(reading.documents), camera.name, centre.x, centre.y, to_string(likely),
+            to_string(size)),
+        camera.size ? "It may be a placeholder." : "Check --binning, --crop and --split."};
+    reading.report.warn(misfit.cause + ' ' + misfit.remedy);
+    if (!camera.size) reading.report.likely_misfit = misfit;
   }
   return size;
 }
@@ -202,27 +206,29 @@ Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>&
   std::vector<Size> sizes;
   for (const Camera& camera : rig.cameras)
     sizes.push_back(calibrated_size(camera, frame_of(sizes.size()), reading));
-  std::vector<Rectification> rectifications = rectification_of(rig, sizes, reading);
+  const std::vector<Rectification> rectifications = rectification_of(rig, sizes, reading);
   if (rig.cameras.size() == max_eyes) describe_pair(rig, rectifications, report);
 
+  const auto rectified = std::make_shared<RectifiedRig>(RectifiedRig{rig});
+  calibration.rig = rectified;
   for (std::size_t eye = 0; eye < eyes; ++eye) {
-    Rectification& rectification = rectifications[eye];
+    const Rectification& rectification = rectifications[eye];
     const Size frame = frame_of(eye).value_or(sizes[eye]);
     if (frame != sizes[eye] && frame == rectification.size && !options.window.crop &&
         !options.window.binning) {
-      throw Error(
-          "these frames have the rectified size of {}, {}, so they are already rectified. Leave "
-          "out --calib.",
-          rig.files, to_string(frame));
+      throw SizeMisfitError(
+          {fmt::format(
+               "these frames have the rectified size of {}, {}, so they are already rectified.",
+               rig.files, to_string(frame)),
+           "Leave out --calib."});
     }
-    const WindowFit fit(options.window, sizes[eye], frame, rig.files);
-    const Size view = fit.view_size(rectification.size.value_or(sizes[eye]));
-    Lens lens = rig.cameras[eye].lens;
-    lens.matrix = fit.to_frame() * lens.matrix;
-    rectification.projection = fit.to_frame() * rectification.projection;
-    add_table(calibration, make_table(lens, rectification, view),
-              {rig.cameras[eye].name, std::string(name_of(lens.model)), lens.distortion.size(),
-               frame, field_of_view(rectification.projection, view)},
+    Camera& camera = rectified->rig.cameras[eye];
+    camera.size = sizes[eye];
+    camera.rectification = rectification;
+    rectified->fits.emplace_back(options.window, sizes[eye], frame, rig.files);
+    add_table(calibration, rectified->table(eye),
+              {camera.name, std::string(name_of(camera.lens.model)), camera.lens.distortion.size(),
+               frame, field_of_view(rectified->projection(eye), rectified->view_size(eye))},
               rig.files);
   }
   return calibration;

@@ -2,15 +2,33 @@
 
 #include <array>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "calib/lens_model.hpp"
+#include "core/error.hpp"
 #include "core/remap_table.hpp"
 
 // From calibration files to remap tables. The rest of the program needs only this header.
 namespace stereoscope {
+
+struct RectifiedRig;
+
+/// A calibration that is for frames of another size. Each part is a whole sentence.
+struct SizeMisfit {
+  std::string cause;
+  std::string remedy;
+};
+
+class SizeMisfitError : public Error {
+ public:
+  explicit SizeMisfitError(SizeMisfit what)
+      : Error("{} {}", what.cause, what.remedy), misfit(std::move(what)) {}
+
+  SizeMisfit misfit;
+};
 
 /// Where the frames lie on the sensor that was calibrated.
 struct SensorWindow {
@@ -50,6 +68,7 @@ struct CalibrationReport {
   bool computed = false;      ///< The files gave no R and P.
   bool size_assumed = false;  ///< Neither the files nor the caller gave a size.
   std::vector<std::string> warnings;
+  std::optional<SizeMisfit> likely_misfit;  ///< The files give no size, and seem to mean another.
 
   /// Logs the warning too.
   void warn(std::string warning);
@@ -58,6 +77,7 @@ struct CalibrationReport {
 struct Calibration {
   std::vector<RemapTable> tables;  ///< One an eye.
   CalibrationReport report;
+  std::shared_ptr<const RectifiedRig> rig;  ///< What the tables came from; null for ready ones.
 };
 
 /// `frames` has each eye's upright size. If it is empty, the files say how many and how large.

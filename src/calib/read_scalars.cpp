@@ -80,10 +80,10 @@ ZedResolution choose_resolution(const Reading& reading, const Document& document
     if (resolution.size == wanted) return resolution;
     sizes.push_back(to_string(resolution.size));
   }
-  throw Error(
-      "{} covers eyes of {}, and these are {}. For a frame with both eyes give --split "
-      "side-by-side, and for scaled frames --binning.",
-      document.file, join(sizes, ", "), to_string(*reading.frame));
+  throw SizeMisfitError(
+      {fmt::format("{} covers eyes of {}, and these are {}.", document.file, join(sizes, ", "),
+                   to_string(*reading.frame)),
+       "For a frame with both eyes give --split side-by-side, and for scaled frames --binning."});
 }
 
 }  // namespace

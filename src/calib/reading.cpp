@@ -168,8 +168,8 @@ const Document* Reading::only_document(bool (*matches)(const Document&)) const {
 }
 
 StereoRig read_rig(const Reading& reading) {
-  for (const auto reader :
-       {read_kalibr, read_euroc, read_kitti, read_zed, read_orb_slam3, read_named_matrices}) {
+  for (const auto reader : {read_saved_rig, read_kalibr, read_euroc, read_kitti, read_zed,
+                            read_orb_slam3, read_named_matrices}) {
     if (std::optional<StereoRig> rig = reader(reading)) {
       rig->files = file_names(reading.documents);
       return *rig;

@@ -42,6 +42,7 @@ struct Reading {
 };
 
 // One reader a format. Each gives nothing if the documents are not in its format.
+std::optional<StereoRig> read_saved_rig(const Reading& reading);
 std::optional<StereoRig> read_kalibr(const Reading& reading);
 std::optional<StereoRig> read_euroc(const Reading& reading);
 std::optional<StereoRig> read_kitti(const Reading& reading);

@@ -39,11 +39,12 @@ WindowFit::WindowFit(const SensorWindow& window, Size calibrated, Size frame,
     return spare > -binning_[axis] && (cropped_ || spare < binning_[axis]);
   };
   if (fits(0, frame.width, calibrated.width) && fits(1, frame.height, calibrated.height)) return;
-  throw Error(
-      "{} is for frames of {}, and these are {}{}. {}.", files, to_string(calibrated),
-      to_string(frame),
-      window.binning || window.crop ? ", which --binning and --crop do not account for" : "",
-      remedy(calibrated, frame));
+  throw SizeMisfitError(
+      {fmt::format(
+           "{} is for frames of {}, and these are {}{}.", files, to_string(calibrated),
+           to_string(frame),
+           window.binning || window.crop ? ", which --binning and --crop do not account for" : ""),
+       remedy(calibrated, frame) + '.'});
 }
 
 Size WindowFit::implied_size(const SensorWindow& window, Size frame) {

@@ -8,4 +8,6 @@ DeviceStatus device_status() {
 
 std::optional<std::size_t> device_bytes_in_use() { return std::nullopt; }
 
+std::optional<PcieLink> pcie_link() { return std::nullopt; }
+
 }  // namespace stereoscope::cuda

@@ -1,0 +1,47 @@
+#include "calib/rectified_rig.hpp"
+
+#include "calib/rectify.hpp"
+
+namespace stereoscope {
+
+Size RectifiedRig::view_size(std::size_t eye) const {
+  const Camera& camera = rig.cameras.at(eye);
+  return fits.at(eye).view_size(camera.rectification->size.value_or(*camera.size));
+}
+
+cv::Matx34d RectifiedRig::projection(std::size_t eye) const {
+  return fits.at(eye).to_frame() * rig.cameras.at(eye).rectification->projection;
+}
+
+RemapTable RectifiedRig::table(std::size_t eye) const {
+  const Camera& camera = rig.cameras.at(eye);
+  Lens lens = camera.lens;
+  lens.matrix = fits.at(eye).to_frame() * lens.matrix;
+  return make_table(lens, {camera.rectification->rotation, projection(eye)}, view_size(eye));
+}
+
+cv::Vec3d RectifiedRig::baseline() const {
+  if (rig.left_to_right)
+    return rig.cameras.at(0).rectification->rotation * rig.left_to_right->inv().translation();
+  const auto position = [&](std::size_t eye) {
+    const cv::Matx34d& p = rig.cameras.at(eye).rectification->projection;
+    return cv::Vec3d(-p(0, 3) / p(0, 0), -p(1, 3) / p(1, 1), 0);
+  };
+  return position(1) - position(0);
+}
+
+RectifiedRig RectifiedRig::turned(const std::array<cv::Matx33d, 2>& turns) const {
+  RectifiedRig result = *this;
+  cv::Matx33d& left = result.rig.cameras.at(0).rectification->rotation;
+  cv::Matx33d& right = result.rig.cameras.at(1).rectification->rotation;
+  // The rectified views stand to each other as before; it is the cameras that have moved.
+  const cv::Matx33d between_views =
+      rig.left_to_right ? right * rig.left_to_right->rotation() * left.t() : cv::Matx33d::eye();
+  left = turns[0] * left;
+  right = turns[1] * right;
+  result.rig.left_to_right =
+      cv::Affine3d(right.t() * between_views * left, -(right.t() * between_views * baseline()));
+  return result;
+}
+
+}  // namespace stereoscope

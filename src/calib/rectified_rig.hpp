@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <vector>
+
+#include "calib/rig.hpp"
+#include "calib/sensor_window.hpp"
+
+namespace stereoscope {
+
+/// A rig as it is used: the camera of each eye has its size and its rectification.
+struct RectifiedRig {
+  StereoRig rig;                ///< In calibrated pixels.
+  std::vector<WindowFit> fits;  ///< From those to each eye's frames.
+
+  [[nodiscard]] Size view_size(std::size_t eye) const;
+  /// Into the pixels of the eye's table.
+  [[nodiscard]] cv::Matx34d projection(std::size_t eye) const;
+  [[nodiscard]] RemapTable table(std::size_t eye) const;
+
+  // The rest is for a pair.
+
+  /// Where the right camera stands, seen from the left one's rectified view.
+  [[nodiscard]] cv::Vec3d baseline() const;
+  /// With each eye's rectified rays turned, and the pose between the cameras to match.
+  [[nodiscard]] RectifiedRig turned(const std::array<cv::Matx33d, 2>& turns) const;
+};
+
+/// Writes a pair's calibration under the first free name in the folder, and gives its path.
+std::filesystem::path save_as_new_file(const RectifiedRig& pair,
+                                       const std::filesystem::path& folder);
+
+}  // namespace stereoscope

@@ -1,0 +1,121 @@
+// Our own calibration file: OpenCV's usual keys, and a few more for what those cannot say.
+#include <cerrno>
+#include <cstdio>
+#include <opencv2/core.hpp>
+#include <system_error>
+
+#include "calib/reading.hpp"
+#include "calib/rectified_rig.hpp"
+#include "core/frame.hpp"
+#include "core/text.hpp"
+
+namespace stereoscope {
+namespace {
+
+constexpr const char* version_key = "stereoscope_calibration";
+constexpr int version = 1;
+
+std::string key(std::string_view name, std::size_t eye) {
+  return fmt::format("{}{}", name, eye + 1);
+}
+
+cv::Size to_cv(Size size) { return {size.width, size.height}; }
+
+void write_camera(cv::FileStorage& file, const Camera& camera, std::size_t eye) {
+  const Lens& lens = camera.lens;
+  const Rectification& rectification = *camera.rectification;
+  file << key("lens_model", eye) << std::string(name_of(lens.model));
+  file << key("size", eye) << to_cv(*camera.size);
+  file << key("M", eye) << cv::Mat(lens.matrix);
+  file << key("D", eye) << cv::Mat(lens.distortion).reshape(1, 1);
+  file << key("xi_alpha_beta", eye) << cv::Vec3d(lens.xi, lens.alpha, lens.beta);
+  file << key("R", eye) << cv::Mat(rectification.rotation);
+  file << key("P", eye) << cv::Mat(rectification.projection);
+  file << key("rectified_size", eye) << to_cv(rectification.size.value_or(*camera.size));
+}
+
+std::string to_text(const StereoRig& rig) {
+  cv::FileStorage file(".yml", cv::FileStorage::WRITE | cv::FileStorage::MEMORY);
+  file << version_key << version;
+  for (std::size_t eye = 0; eye < max_eyes; ++eye) write_camera(file, rig.cameras.at(eye), eye);
+  if (rig.left_to_right) {
+    file << "R" << cv::Mat(rig.left_to_right->rotation());
+    file << "T" << cv::Mat(rig.left_to_right->translation());
+  }
+  return file.releaseAndGetString();
+}
+
+Camera read_camera(const Reading& reading, const Document& document, std::size_t eye) {
+  const auto entry = [&](std::string_view name) -> const Entry& {
+    return reading.use(document.require(key(name, eye)));
+  };
+  const Entry& model_name = entry("lens_model");
+  const std::optional<LensModel> model = from_name<LensModel>(model_name.text);
+  if (!model) {
+    throw Error("{} is \"{}\", which is not supported. Make it one of {}.", model_name.where(),
+                model_name.text, join(all_names<LensModel>(), ", "));
+  }
+  const std::vector<double>& own = entry("xi_alpha_beta").expect({3}, "xi, alpha and beta");
+  return {std::string(eye_name(eye)),
+          {*model, reading.matrix(entry("M")), reading.distortion(entry("D"), *model), own[0],
+           own[1], own[2]},
+          reading.size(entry("size")),
+          Rectification{reading.rotation(entry("R")), reading.projection(entry("P")),
+                        reading.size(entry("rectified_size"))}};
+}
+
+/// False if the name is taken. A failure leaves no file.
+bool write_new_file(const std::filesystem::path& path, std::string_view text) {
+  const auto failure = [&](int cause) {
+    return Error("cannot write {}: {}. Check the folder's permissions and free space.",
+                 path.string(), std::generic_category().message(cause));
+  };
+  // "x" refuses a name that exists, even one that appeared a moment ago.
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "wbx"),
+                                                       std::fclose);
+  if (!file && errno == EEXIST) return false;
+  if (!file) throw failure(errno);
+  if (std::fwrite(text.data(), 1, text.size(), file.get()) == text.size() &&
+      std::fclose(file.release()) == 0) {
+    return true;
+  }
+  const int cause = errno;
+  std::error_code ignored;
+  std::filesystem::remove(path, ignored);
+  throw failure(cause);
+}
+
+}  // namespace
+
+std::optional<StereoRig> read_saved_rig(const Reading& reading) {
+  const Document* document = reading.only_document(
+      [](const Document& candidate) { return candidate.find(version_key) != nullptr; });
+  if (document == nullptr) return std::nullopt;
+  if (const Entry& given = document->require(version_key); given.scalar() != version) {
+    throw Error("{} is {}, and this build reads version {}. Update Stereoscope.", given.where(),
+                given.scalar(), version);
+  }
+  if (reading.documents.size() > 1)
+    reading.report.warn(fmt::format("{} describes the whole rig, so the other files are not used.",
+                                    document->file));
+  reading.report.format = "Stereoscope";
+  StereoRig rig;
+  for (std::size_t eye = 0; eye < max_eyes; ++eye)
+    rig.cameras.push_back(read_camera(reading, *document, eye));
+  if (const Entry* translation = document->find("T")) {
+    const cv::Matx33d turn = reading.rotation(document->require("R"));
+    rig.left_to_right = cv::Affine3d(turn, reading.translation(*translation));
+  }
+  return rig;
+}
+
+std::filesystem::path save_as_new_file(const RectifiedRig& pair,
+                                       const std::filesystem::path& folder) {
+  const std::string text = to_text(pair.rig);
+  for (int number = 0;; ++number) {
+    std::filesystem::path path = folder / fmt::format("calibration_{:03}.yml", number);
+    if (write_new_file(path, text)) return path;
+  }
+}
+
+}  // namespace stereoscope

@@ -1,0 +1,140 @@
+#include "health/geometry_findings.hpp"
+
+#include <numbers>
+#include <opencv2/core.hpp>
+
+#include "core/log.hpp"
+#include "health/statistics.hpp"
+
+namespace stereoscope::health {
+namespace {
+
+constexpr std::string_view swap_remedy =
+    "Give the sources in the other order, or exchange the cables.";
+
+std::optional<Finding> judge_parallax(const Matches& matches, const StereoView& view) {
+  const double unmoved = share_of(matches, [&](const Match& match) {
+    return cv::norm(view.eyes[0].to_stored(match.left) - view.eyes[1].to_stored(match.right)) < 0.3;
+  });
+  if (unmoved < 0.85) return std::nullopt;
+  return same_camera(
+      fmt::format("{:.0f}% of {} matched points lie at the same pixel of both frames.",
+                  100 * unmoved, matches.size()));
+}
+
+/// The fit that the same points would give if each frame went through the other eye's table.
+std::optional<RowFit> fit_exchanged(const Matches& matches, const StereoView& view) {
+  Matches exchanged;
+  for (const Match& match : matches) {
+    const auto left = view.eyes[0].from_stored(view.eyes[1].to_stored(match.right), match.right);
+    const auto right = view.eyes[1].from_stored(view.eyes[0].to_stored(match.left), match.left);
+    if (left && right) exchanged.push_back({*left, *right});
+  }
+  return fit_rows(exchanged, view);
+}
+
+/// The share of points whose rays meet behind the cameras, of those whose rays clearly meet.
+double share_behind(const RowFit& fit, const StereoView& view) {
+  const bool columns = fit.alignment.columns;
+  const double far = view.geometry ? view.geometry->far_disparity() : 0;
+  // Either camera of a vertical rig may be the upper one.
+  const double sign = columns && view.geometry && view.geometry->baseline[1] < 0 ? -1 : 1;
+  // What has moved the rows may have moved the columns as far.
+  const double doubt = 1 + (view.rectified ? fit.alignment.error_px : 0);
+  std::vector<double> clear =
+      each(fit.matches, [&](const Match& m) { return sign * (disparity(m, columns) - far); });
+  std::erase_if(clear, [&](double value) { return std::abs(value) < doubt; });
+  if (4 * clear.size() < fit.matches.size()) return 0;
+  return share_of(clear, [](double value) { return value < 0; });
+}
+
+/// From -1 to 1: how regularly the lower of two points has the larger disparity. In most scenes
+/// it does, since the ground comes nearer; and turning a camera does not change that.
+double ground_trend(const RowFit& fit) {
+  const double roll = std::tan(fit.alignment.roll_deg * std::numbers::pi / 180);
+  const auto nearness = [&](const Match& m) { return disparity(m, false) - roll * m.left.y; };
+  const std::size_t step = fit.matches.size() / 300 + 1;
+  double sum = 0;
+  double count = 0;
+  for (std::size_t i = 0; i < fit.matches.size(); i += step) {
+    for (std::size_t j = 0; j < i; j += step) {
+      const double nearer = nearness(fit.matches[i]) - nearness(fit.matches[j]);
+      const bool lower = fit.matches[i].left.y > fit.matches[j].left.y;
+      if (std::abs(nearer) > 1) sum += (nearer > 0) == lower ? 1 : -1;
+      ++count;
+    }
+  }
+  return sum / count;
+}
+
+std::optional<Finding> judge_order(const RowFit& fit, const StereoView& view) {
+  const double error = fit.alignment.error_px;
+  const std::optional<RowFit> exchanged =
+      view.rectified ? fit_exchanged(fit.matches, view) : std::nullopt;
+  const double other_error = exchanged ? exchanged->alignment.error_px : error;
+  const double behind = share_behind(fit, view);
+  const double trend = ground_trend(fit);
+  log::debug("rows differ by {:.2f} px, or {:.2f} exchanged; {:.0f}% behind; ground trend {:.2f}",
+             error, other_error, 100 * behind, trend);
+  if (error > most_vertical_error_px && other_error < error / 3 &&
+      share_behind(*exchanged, view) < 0.5) {
+    return Finding{Code::eyes_swapped,
+                   fmt::format("The calibration fits the eyes the other way round: rows differ by "
+                               "{:.2f} px as given, and by {:.2f} px exchanged.",
+                               error, other_error),
+                   std::string(swap_remedy)};
+  }
+  const bool backwards_rig =
+      view.geometry && !view.geometry->vertical() && view.geometry->baseline[0] < 0;
+  const bool fits_as_given = other_error > 2 * error + 0.2;
+  if (fits_as_given && !backwards_rig) return std::nullopt;
+  // Cameras that converge put points behind as well, unless a calibration has allowed for it.
+  const bool swapped = view.geometry ? behind > 0.85
+                                     : !fit.alignment.columns && ((behind > 0.9 && trend < 0.2) ||
+                                                                  (behind > 0.6 && trend < -0.3));
+  if (!swapped) return std::nullopt;
+  std::string remedy(swap_remedy);
+  if (backwards_rig) remedy += " The calibration has them the same way round, so swap it too.";
+  if (!view.geometry) remedy += " If the cameras turn towards each other, check with --calib.";
+  return Finding{Code::eyes_swapped,
+                 fmt::format("{:.0f}% of the matched points are shifted the wrong way between the "
+                             "eyes, as if they lay behind the cameras.",
+                             100 * behind),
+                 remedy};
+}
+
+std::string misalignment_remedy(const Alignment& alignment, const StereoView& view) {
+  if (!view.rectified) return "Calibrate the rig, and give the file with --calib.";
+  const cv::Size size = view.eyes[0].size();
+  const double from_scale =
+      std::abs(alignment.scale_percent) / 100 * (alignment.columns ? size.width : size.height) / 4;
+  if (alignment.rest_px + from_scale > most_vertical_error_px) {
+    return "Turning a camera does not explain all of it. Check that the calibration and its "
+           "--lens-model are for these cameras and this focus, or calibrate again.";
+  }
+  return view.geometry ? "A camera has turned. Apply the correction in `stereoscope view` and save "
+                         "it, or calibrate again."
+                       : "A camera has turned. Calibrate again.";
+}
+
+}  // namespace
+
+Finding same_camera(std::string evidence) {
+  return {Code::same_camera, "Both eyes show one camera's view: " + std::move(evidence),
+          "Give two different sources, or --split if one holds both eyes."};
+}
+
+std::optional<Finding> judge_geometry(const RowFit& fit, const StereoView& view) {
+  if (std::optional<Finding> finding = judge_parallax(fit.matches, view)) return finding;
+  if (std::optional<Finding> finding = judge_order(fit, view)) return finding;
+  const Alignment& alignment = fit.alignment;
+  if (alignment.error_px <= most_vertical_error_px) return std::nullopt;
+  return Finding{
+      Code::vertical_misalignment,
+      fmt::format("The {} of {} matched points differ by {}; those three leave {:.2f} px.",
+                  alignment.columns ? "columns" : "rows", alignment.points, to_string(alignment),
+                  alignment.rest_px),
+      misalignment_remedy(alignment, view)};
+}
+
+}  // namespace stereoscope::health

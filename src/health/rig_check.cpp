@@ -1,0 +1,177 @@
+#include "health/rig_check.hpp"
+
+#include <opencv2/core.hpp>
+
+#include "health/geometry_findings.hpp"
+#include "health/mosaic.hpp"
+#include "health/motion_log.hpp"
+#include "health/photometry.hpp"
+
+namespace stereoscope::health {
+namespace {
+
+constexpr std::size_t most_kept = 6;
+
+void append(Findings& all, const Findings& more) {
+  all.insert(all.end(), more.begin(), more.end());
+}
+
+void append(Findings& all, const std::optional<Finding>& finding) {
+  if (finding) all.push_back(*finding);
+}
+
+bool has(const Findings& findings, Code code) {
+  return std::ranges::count(findings, code, &Finding::code) > 0;
+}
+
+/// Two sensors never have the same noise, but a flat frame has none.
+bool are_copies(const StoredPictures& pictures) {
+  const cv::Mat& left = pictures[0].samples;
+  const cv::Mat& right = pictures[1].samples;
+  if (left.size != right.size || left.type() != right.type()) return false;
+  const cv::Mat above = left.rowRange(0, left.rows - 2).reshape(1);
+  const cv::Mat below = left.rowRange(2, left.rows).reshape(1);
+  return cv::norm(left, right, cv::NORM_INF) == 0 && cv::norm(above, below, cv::NORM_INF) > 1;
+}
+
+/// What the kept pairs show, eye against eye.
+struct PairEvidence {
+  Matches matches;
+  EyeComparison comparison;
+  std::size_t copies = 0;
+
+  void add(const StoredPictures& stored, const StereoView& view) {
+    const Pictures pictures{view.eyes[0].render(stored[0].grey),
+                            view.eyes[1].render(stored[1].grey)};
+    Matches rough = match_features(pictures);
+    if (const std::optional<RowFit> fit = fit_rows(refine(pictures, rough), view))
+      matches.insert(matches.end(), fit->matches.begin(), fit->matches.end());
+    for (Match& match : rough)
+      match = {view.eyes[0].to_stored(match.left), view.eyes[1].to_stored(match.right)};
+    comparison.add(stored, rough);
+    copies += are_copies(stored) ? 1 : 0;
+  }
+};
+
+}  // namespace
+
+RigCheck::RigCheck(RigSetup setup, LayoutFrom layout, std::optional<SizeMisfit> misfit)
+    : eyes_(setup.source.eyes.size()), layout_(layout), misfit_(std::move(misfit)) {
+  if (setup.calibration && setup.calibration->report.likely_misfit) {
+    misfit_ = setup.calibration->report.likely_misfit;
+    setup.calibration.reset();
+  }
+  if (eyes_ < max_eyes) return;
+  view_ = std::make_unique<StereoView>(setup);
+  motion_ = std::make_unique<MotionLog>(*view_);
+}
+
+RigCheck::~RigCheck() = default;
+
+void RigCheck::add(const FramePair& pair) {
+  if (motion_) motion_->add(pair);
+  if (pairs_++ % keep_every_ != 0) return;
+  // The run's length is not known, so every other pair goes whenever there are too many.
+  if (kept_.size() == most_kept) {
+    for (std::size_t i = 1; i < most_kept / 2; ++i) std::swap(kept_[i], kept_[2 * i]);
+    kept_.resize(most_kept / 2);
+    keep_every_ *= 2;
+  }
+  kept_.emplace_back().assign(pair);
+}
+
+/// Those that most of an eye's frames show.
+Findings RigCheck::layout_findings() const {
+  Findings found;
+  for (std::size_t eye = 0; eye < eyes_; ++eye) {
+    Findings votes;
+    for (const KeptPair& pair : kept_) {
+      const RawView frame = pair.view(eye);
+      append(votes, judge_layout({frame.data, frame.format.used_bytes()}, frame.format, layout_));
+    }
+    for (const Code code : all_values<Code>()) {
+      if (2 * std::ranges::count(votes, code, &Finding::code) <= std::ssize(kept_)) continue;
+      Finding finding = *std::ranges::find(votes, code, &Finding::code);
+      finding.message = fmt::format("In the {} eye, {}", eye_name(eye), finding.message);
+      const auto earlier = std::ranges::find(found, code, &Finding::code);
+      if (earlier == found.end()) {
+        found.push_back(finding);
+      } else if (earlier->remedy == finding.remedy) {
+        earlier->message += " The right eye has the same fault.";
+      } else {
+        earlier->message += ' ' + finding.message;
+        earlier->remedy += " For the right eye: " + finding.remedy;
+      }
+    }
+  }
+  return found;
+}
+
+void RigCheck::judge_pictures(Report& report) const {
+  std::vector<MosaicEvidence> mosaics(eyes_);
+  std::vector<std::vector<ClippedShares>> clipped(eyes_);
+  PairEvidence pairs;
+  for (const KeptPair& pair : kept_) {
+    std::vector<StoredPicture> stored;
+    for (std::size_t eye = 0; eye < eyes_; ++eye) {
+      const StoredPicture& picture = stored.emplace_back(pair.view(eye));
+      mosaics[eye].declared = picture.format.pattern;
+      if (picture.format.channels() == 1)
+        mosaics[eye].frames.push_back(site_contrast(picture.samples));
+      clipped[eye].push_back(clipped_shares(picture));
+    }
+    if (view_) pairs.add({stored[0], stored[1]}, *view_);
+  }
+  const std::optional<Finding> pattern = judge_patterns(mosaics);
+  append(report.findings, pattern);
+  // Full scale means nothing at the wrong depth.
+  if (!has(report.findings, Code::wrong_bit_depth))
+    append(report.findings, judge_clipping(clipped));
+  if (!view_) {
+    report.why_no_alignment = "there is only one eye";
+    return;
+  }
+  if (!has(report.findings, Code::wrong_bit_depth))
+    append(report.findings, pairs.comparison.findings(!pattern));
+  if (!has(report.findings, Code::wrong_bayer_pattern) && is_mosaic(mosaics[0].declared))
+    report.notes.emplace_back(red_or_blue_advice);
+
+  const std::optional<RowFit> fit = fit_rows(pairs.matches, *view_);
+  std::optional<Finding> geometry = fit ? judge_geometry(*fit, *view_) : std::nullopt;
+  if (pairs.copies == kept_.size()) geometry = same_camera("their samples are equal, one for one.");
+  if (fit) report.alignment = fit->alignment;
+  if (!fit) report.why_no_alignment = "too little texture is matched between the eyes";
+  // With the calibration unusable, of course the rows differ.
+  if (!misfit_ || (geometry && geometry->code == Code::same_camera))
+    append(report.findings, geometry);
+}
+
+void RigCheck::judge_pairing(Report& report) const {
+  const MotionLog::Verdict lag = motion_->judge(report.alignment.value_or(Alignment{}));
+  append(report.findings, lag.finding);
+  if (!lag.could_tell) {
+    report.notes.emplace_back(
+        "Frame lag cannot be told: it takes seven pairs or more of something that moves up and "
+        "down, or unevenly.");
+  }
+}
+
+Report RigCheck::conclude(const Delivery& delivery) const {
+  Report report{.pairs = pairs_, .findings = layout_findings()};
+  if (has(report.findings, Code::wrong_stride) || has(report.findings, Code::wrong_packing)) {
+    report.why_no_alignment = "the frames are read wrongly";
+  } else {
+    judge_pictures(report);
+    if (motion_) judge_pairing(report);
+  }
+  if (misfit_) {
+    report.findings.push_back({Code::calibration_size, misfit_->cause, misfit_->remedy});
+    report.alignment.reset();
+    report.why_no_alignment = "the calibration does not fit the frames";
+  }
+  append(report.findings, judge_delivery(delivery, motion_ && motion_->is_film()));
+  std::ranges::stable_sort(report.findings, {}, &Finding::code);
+  return report;
+}
+
+}  // namespace stereoscope::health

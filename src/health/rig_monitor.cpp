@@ -1,0 +1,108 @@
+#include "health/rig_monitor.hpp"
+
+#include "calib/rectified_rig.hpp"
+#include "health/correction.hpp"
+#include "health/disparity.hpp"
+#include "health/pictures.hpp"
+
+namespace stereoscope::health {
+
+struct RigMonitor::State {
+  RigSetup setup;  ///< With the rig in use, and without its tables, which are large.
+  StereoView view;
+  std::string obstacle;
+  std::shared_ptr<const RectifiedRig> given;
+  std::optional<RowFit> fit;
+};
+
+RigMonitor::RigMonitor(RigSetup setup) {
+  StereoView view(setup);
+  std::string obstacle = obstacle_to_correcting(setup);
+  std::shared_ptr<const RectifiedRig> given = setup.calibration ? setup.calibration->rig : nullptr;
+  if (setup.calibration) setup.calibration->tables.clear();
+  state_ = std::make_unique<State>(
+      State{std::move(setup), std::move(view), std::move(obstacle), std::move(given)});
+}
+
+RigMonitor::~RigMonitor() = default;
+
+std::string RigMonitor::obstacle_to_correcting(const RigSetup& setup) {
+  if (setup.source.eyes.size() < max_eyes)
+    return "one eye has nothing to line up with. Give two sources, or --split.";
+  if (!setup.calibration) return "there is no calibration to correct. Give --calib.";
+  if (!setup.calibration->rig)
+    return "ready tables hold no camera to turn. Give --calib instead of --maps.";
+  if (!geometry_of(setup.calibration))
+    return "the calibration does not put the cameras side by side. Calibrate them as a pair.";
+  return {};
+}
+
+Measurement RigMonitor::measure(const KeptPair& pair, std::size_t index, bool with_preview) {
+  const StereoView& view = state_->view;
+  Pictures pictures;
+  for (std::size_t eye = 0; eye < max_eyes; ++eye) {
+    const RawView frame = pair.view(eye);
+    pictures.at(eye) = view.eyes[eye].render(to_grey(unpack(frame), frame.format.pattern));
+  }
+  std::optional<RowFit>& fit = state_->fit;
+  fit = fit_rows(refine(pictures, match_features(pictures)), view);
+  Measurement measurement{index};
+  if (with_preview) measurement.preview = make_preview(pictures, view, fit);
+  if (!fit) return measurement;
+  measurement.alignment = fit->alignment;
+  for (const Match& match : fit->matches) {
+    const cv::Point2f right = view.right_output(match.right);
+    measurement.marks.push_back(
+        {{{{match.left.x, match.left.y}, {right.x, right.y}}},
+         static_cast<float>(row_difference(match, fit->alignment.columns))});
+  }
+  return measurement;
+}
+
+std::vector<RemapTable> RigMonitor::use(std::shared_ptr<const RectifiedRig> rig) {
+  RigSetup setup = state_->setup;
+  for (std::size_t eye = 0; eye < max_eyes; ++eye)
+    setup.calibration->tables.push_back(rig->table(eye));
+  setup.calibration->rig = std::move(rig);
+  state_->view = StereoView(setup);
+  state_->fit.reset();
+  state_->setup.calibration->rig = setup.calibration->rig;
+  return std::move(setup.calibration->tables);
+}
+
+bool RigMonitor::corrected() const {
+  return state_->given && state_->setup.calibration->rig != state_->given;
+}
+
+RigMonitor::Change RigMonitor::correct() {
+  if (!state_->obstacle.empty()) throw Error("{}", state_->obstacle);
+  if (!state_->fit) {
+    throw Error(
+        "too little texture is matched to find a correction. Aim the rig at a detailed scene.");
+  }
+  const double before = state_->fit->alignment.error_px;
+  const Correction correction = find_correction(*state_->fit, *state_->view.geometry);
+  const cv::Vec3d& turn = correction.relative_deg;
+  return {
+      use(std::make_shared<RectifiedRig>(state_->setup.calibration->rig->turned(correction.turns))),
+      fmt::format("corrected pitch by {:+.2f} deg, yaw by {:+.2f} and roll by {:+.2f}: the "
+                  "vertical error goes from {:.2f} px to {:.2f}",
+                  turn[0], turn[1], turn[2], before, correction.error_px)};
+}
+
+void RigMonitor::need_correction(std::string_view verb) const {
+  if (!state_->obstacle.empty()) throw Error("{}", state_->obstacle);
+  if (!corrected()) throw Error("there is no correction to {}. Apply one first.", verb);
+}
+
+RigMonitor::Change RigMonitor::undo() {
+  need_correction("undo");
+  return {use(state_->given), "undid the correction"};
+}
+
+std::filesystem::path RigMonitor::save(const std::filesystem::path& folder) const {
+  need_correction("save");
+  return save_as_new_file(*state_->setup.calibration->rig, folder);
+}
+
+}  // namespace stereoscope::health
