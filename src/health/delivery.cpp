@@ -110,10 +110,8 @@ void add_marks(Delivery& delivery, const std::vector<FrameMarks>& eyes) {
 
 Findings judge_delivery(const Delivery& delivery, bool is_film) {
   Findings found;
-  for (const std::optional<Finding>& finding :
-       {judge_drops(delivery, is_film), judge_skew(delivery)}) {
-    if (finding) found.push_back(*finding);
-  }
+  append(found, judge_drops(delivery, is_film));
+  append(found, judge_skew(delivery));
   return found;
 }
 

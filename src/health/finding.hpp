@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -43,5 +44,13 @@ struct Finding {
   std::string remedy;
 };
 using Findings = std::vector<Finding>;
+
+inline void append(Findings& all, const Findings& more) {
+  all.insert(all.end(), more.begin(), more.end());
+}
+
+inline void append(Findings& all, const std::optional<Finding>& finding) {
+  if (finding) all.push_back(*finding);
+}
 
 }  // namespace stereoscope::health

@@ -67,32 +67,39 @@ double ground_trend(const RowFit& fit) {
   return sum / count;
 }
 
-std::optional<Finding> judge_order(const RowFit& fit, const StereoView& view) {
+std::optional<Finding> judge_exchange(const RowFit& fit, const RowFit& exchanged,
+                                      const StereoView& view) {
   const double error = fit.alignment.error_px;
-  const std::optional<RowFit> exchanged =
-      view.rectified ? fit_exchanged(fit.matches, view) : std::nullopt;
-  const double other_error = exchanged ? exchanged->alignment.error_px : error;
-  const double behind = share_behind(fit, view);
+  const double other_error = exchanged.alignment.error_px;
+  if (error <= most_vertical_error_px || other_error > error / 3 ||
+      share_behind(exchanged, view) > 0.5)
+    return std::nullopt;
+  return Finding{Code::eyes_swapped,
+                 fmt::format("The calibration fits the eyes the other way round: rows differ by "
+                             "{:.2f} px as given, and by {:.2f} px exchanged.",
+                             error, other_error),
+                 std::string(swap_remedy)};
+}
+
+/// With no geometry to say where infinity is, cameras that converge put points behind as well.
+bool seems_swapped(const RowFit& fit, double behind) {
+  if (fit.alignment.columns) return false;
   const double trend = ground_trend(fit);
-  log::debug("rows differ by {:.2f} px, or {:.2f} exchanged; {:.0f}% behind; ground trend {:.2f}",
-             error, other_error, 100 * behind, trend);
-  if (error > most_vertical_error_px && other_error < error / 3 &&
-      share_behind(*exchanged, view) < 0.5) {
-    return Finding{Code::eyes_swapped,
-                   fmt::format("The calibration fits the eyes the other way round: rows differ by "
-                               "{:.2f} px as given, and by {:.2f} px exchanged.",
-                               error, other_error),
-                   std::string(swap_remedy)};
-  }
+  log::debug("{:.0f}% of the points lie behind; ground trend {:.2f}", 100 * behind, trend);
+  // Frames whose rows line up have been rectified, which seldom leaves them converging.
+  const double most_trend = fit.alignment.error_px < 1 ? 0.3 : 0.1;
+  return (behind > 0.9 && trend < most_trend) || (behind > 0.6 && trend < -0.3);
+}
+
+std::optional<Finding> judge_disparities(const RowFit& fit, const std::optional<RowFit>& exchanged,
+                                         const StereoView& view) {
   const bool backwards_rig =
       view.geometry && !view.geometry->vertical() && view.geometry->baseline[0] < 0;
-  const bool fits_as_given = other_error > 2 * error + 0.2;
+  const bool fits_as_given =
+      exchanged && exchanged->alignment.error_px > 2 * fit.alignment.error_px + 0.2;
   if (fits_as_given && !backwards_rig) return std::nullopt;
-  // Cameras that converge put points behind as well, unless a calibration has allowed for it.
-  const bool swapped = view.geometry ? behind > 0.85
-                                     : !fit.alignment.columns && ((behind > 0.9 && trend < 0.2) ||
-                                                                  (behind > 0.6 && trend < -0.3));
-  if (!swapped) return std::nullopt;
+  const double behind = share_behind(fit, view);
+  if (view.geometry ? behind < 0.85 : !seems_swapped(fit, behind)) return std::nullopt;
   std::string remedy(swap_remedy);
   if (backwards_rig) remedy += " The calibration has them the same way round, so swap it too.";
   if (!view.geometry) remedy += " If the cameras turn towards each other, check with --calib.";
@@ -124,17 +131,23 @@ Finding same_camera(std::string evidence) {
           "Give two different sources, or --split if one holds both eyes."};
 }
 
-std::optional<Finding> judge_geometry(const RowFit& fit, const StereoView& view) {
-  if (std::optional<Finding> finding = judge_parallax(fit.matches, view)) return finding;
-  if (std::optional<Finding> finding = judge_order(fit, view)) return finding;
+Findings judge_geometry(const RowFit& fit, const StereoView& view) {
+  if (const std::optional<Finding> finding = judge_parallax(fit.matches, view)) return {*finding};
+  const std::optional<RowFit> exchanged =
+      view.rectified ? fit_exchanged(fit.matches, view) : std::nullopt;
+  if (const auto finding = exchanged ? judge_exchange(fit, *exchanged, view) : std::nullopt)
+    return {*finding};
+  Findings found;
+  append(found, judge_disparities(fit, exchanged, view));
   const Alignment& alignment = fit.alignment;
-  if (alignment.error_px <= most_vertical_error_px) return std::nullopt;
-  return Finding{
-      Code::vertical_misalignment,
-      fmt::format("The {} of {} matched points differ by {}; those three leave {:.2f} px.",
-                  alignment.columns ? "columns" : "rows", alignment.points, to_string(alignment),
-                  alignment.rest_px),
-      misalignment_remedy(alignment, view)};
+  if (alignment.error_px <= most_vertical_error_px) return found;
+  found.push_back(
+      {Code::vertical_misalignment,
+       fmt::format("The {} of {} matched points differ by {}; those three leave {:.2f} px.",
+                   alignment.columns ? "columns" : "rows", alignment.points, to_string(alignment),
+                   alignment.rest_px),
+       misalignment_remedy(alignment, view)});
+  return found;
 }
 
 }  // namespace stereoscope::health

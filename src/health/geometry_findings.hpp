@@ -5,9 +5,8 @@
 
 namespace stereoscope::health {
 
-/// The one fault that best explains the matches: one camera seen twice, swapped eyes, or rows that
-/// do not line up.
-std::optional<Finding> judge_geometry(const RowFit& fit, const StereoView& view);
+/// Of one camera seen twice, swapped eyes, and rows that do not line up for any other reason.
+Findings judge_geometry(const RowFit& fit, const StereoView& view);
 
 Finding same_camera(std::string evidence);
 

@@ -219,7 +219,7 @@ std::optional<Storage> better_storage(Bytes bytes, const RawFormat& format, Layo
     const RawFormat other = stored_as(format, bits, packing);
     if (from != LayoutFrom::options && other.row_bytes() != format.row_bytes()) continue;
     const double rough = roughness(view_of(bytes, other));
-    const bool better = rough < std::min(0.7, as_declared / 2) ||
+    const bool better = rough < std::min(0.7, 0.6 * as_declared) ||
                         (bits == 8 && in_words(format) && holds_bytes(bytes, format, as_declared));
     if (better && (!best || rough < best->roughness)) best = {other, rough, as_declared};
   }
@@ -244,16 +244,9 @@ Finding storage_finding(Bytes bytes, Storage better, const RawFormat& declared, 
       remedy_for(options_for(format), from)};
 }
 
-/// The period is one row or two: whichever is nearer to a row of this format.
-std::size_t stride_for(const RowPeriod& period, const RawFormat& format) {
-  const auto row = static_cast<double>(format.row_bytes());
-  const bool two_rows = period.bytes % 2 == 0 && static_cast<double>(period.bytes) > 1.5 * row;
-  return two_rows ? period.bytes / 2 : period.bytes;
-}
-
 Finding stride_finding(const RowPeriod& period, const RawFormat& format, std::size_t declared,
                        LayoutFrom from) {
-  const std::size_t stride = stride_for(period, format);
+  const std::size_t stride = period.stride;
   const std::size_t pixel_group = format.group().bytes * format.channels();
   const std::size_t width = stride * format.group().samples / pixel_group;
   std::string options = fmt::format("--stride {}", stride);
@@ -276,7 +269,7 @@ Findings judge_layout(Bytes bytes, const RawFormat& format, LayoutFrom from) {
   if (format.size.width < least_side || bytes.size() / format.stride() < least_side) return {};
   const std::optional<RowPeriod> period = other_row_period(bytes, format.stride());
   RawFormat aligned = format;
-  if (period) aligned.padded_stride = period->bytes;
+  if (period) aligned.padded_stride = period->stride;
   Findings found;
   const std::optional<Storage> storage = better_storage(bytes, aligned, from);
   if (storage) {
@@ -285,7 +278,7 @@ Findings judge_layout(Bytes bytes, const RawFormat& format, LayoutFrom from) {
   }
   // Rows with no padding follow the storage.
   const bool explained = storage && format.stride() == format.row_bytes() && period &&
-                         stride_for(*period, aligned) == aligned.row_bytes();
+                         period->stride == aligned.row_bytes();
   if (period && !explained)
     found.push_back(stride_finding(*period, aligned, format.stride(), from));
   if (!found.empty()) return found;

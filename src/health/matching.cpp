@@ -6,6 +6,7 @@
 #include <opencv2/video/tracking.hpp>
 #include <set>
 
+#include "core/log.hpp"
 #include "health/pictures.hpp"
 
 namespace stereoscope::health {
@@ -31,11 +32,14 @@ Features find_features(const Picture& picture) {
   cv::erode(reduced(picture.seen, reduced_side) == 255, allowed,
             cv::Mat1b::ones(2 * margin + 1, 2 * margin + 1), {-1, -1}, 1, cv::BORDER_CONSTANT, 0);
   constexpr int layers = 3;
-  constexpr double least_contrast = 0.02;
+  constexpr double least_contrast = 0.008;
   std::vector<cv::KeyPoint> found;
   Features features;
   cv::SIFT::create(most_features, layers, least_contrast)
       ->detectAndCompute(small, allowed, found, features.descriptors);
+  // Faint features count only beside clear ones: by themselves they may be a blank wall's noise.
+  const auto is_clear = [](const cv::KeyPoint& key) { return key.response * layers > 0.02; };
+  if (std::ranges::count_if(found, is_clear) < std::ptrdiff_t{least_matches}) return {};
   for (const cv::KeyPoint& key : found)
     features.points.push_back(rescaled(key.pt, small.size(), picture.grey.size()));
   return features;
@@ -143,6 +147,7 @@ Matches refine(const Pictures& pictures, const Matches& rough) {
       fine.push_back(match);
     }
   }
+  log::debug("{} of {} matches could be refined", fine.size(), rough.size());
   return fine;
 }
 

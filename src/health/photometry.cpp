@@ -214,9 +214,9 @@ Findings EyeComparison::findings(bool patterns_fit) const {
     if (!colour) colour = judge_colour();
   }
   Findings found;
-  for (const std::optional<Finding>& finding : {judge_exposure(), colour, judge_focus()}) {
-    if (finding) found.push_back(*finding);
-  }
+  append(found, judge_exposure());
+  append(found, colour);
+  append(found, judge_focus());
   return found;
 }
 
@@ -228,7 +228,8 @@ ClippedShares clipped_shares(const StoredPicture& picture) {
 }
 
 std::optional<Finding> judge_clipping(const std::vector<std::vector<ClippedShares>>& eyes) {
-  constexpr double most_white = 0.05;
+  // Lamps and windows clip in any sound exposure.
+  constexpr double most_white = 0.1;
   // A fisheye's corners are black by right.
   constexpr double most_black = 0.5;
   std::vector<std::string> evidence;

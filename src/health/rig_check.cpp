@@ -12,14 +12,6 @@ namespace {
 
 constexpr std::size_t most_kept = 6;
 
-void append(Findings& all, const Findings& more) {
-  all.insert(all.end(), more.begin(), more.end());
-}
-
-void append(Findings& all, const std::optional<Finding>& finding) {
-  if (finding) all.push_back(*finding);
-}
-
 bool has(const Findings& findings, Code code) {
   return std::ranges::count(findings, code, &Finding::code) > 0;
 }
@@ -32,6 +24,22 @@ bool are_copies(const StoredPictures& pictures) {
   const cv::Mat above = left.rowRange(0, left.rows - 2).reshape(1);
   const cv::Mat below = left.rowRange(2, left.rows).reshape(1);
   return cv::norm(left, right, cv::NORM_INF) == 0 && cv::norm(above, below, cv::NORM_INF) > 1;
+}
+
+/// Nothing unless most frames have some fault. It is the first one's that counts, since a wrong
+/// layout starts the later ones in mid-row.
+Findings layout_faults(const std::vector<KeptPair>& pairs, std::size_t eye, LayoutFrom from) {
+  Findings first;
+  std::size_t sound = 0;
+  for (const KeptPair& pair : pairs) {
+    const RawView frame = pair.view(eye);
+    const Findings faults =
+        judge_layout({frame.data, frame.format.used_bytes()}, frame.format, from);
+    sound += faults.empty() ? 1 : 0;
+    if (2 * sound >= pairs.size()) return {};
+    if (first.empty()) first = faults;
+  }
+  return first;
 }
 
 /// What the kept pairs show, eye against eye.
@@ -80,20 +88,12 @@ void RigCheck::add(const FramePair& pair) {
   kept_.emplace_back().assign(pair);
 }
 
-/// Those that most of an eye's frames show.
 Findings RigCheck::layout_findings() const {
   Findings found;
   for (std::size_t eye = 0; eye < eyes_; ++eye) {
-    Findings votes;
-    for (const KeptPair& pair : kept_) {
-      const RawView frame = pair.view(eye);
-      append(votes, judge_layout({frame.data, frame.format.used_bytes()}, frame.format, layout_));
-    }
-    for (const Code code : all_values<Code>()) {
-      if (2 * std::ranges::count(votes, code, &Finding::code) <= std::ssize(kept_)) continue;
-      Finding finding = *std::ranges::find(votes, code, &Finding::code);
+    for (Finding finding : layout_faults(kept_, eye, layout_)) {
       finding.message = fmt::format("In the {} eye, {}", eye_name(eye), finding.message);
-      const auto earlier = std::ranges::find(found, code, &Finding::code);
+      const auto earlier = std::ranges::find(found, finding.code, &Finding::code);
       if (earlier == found.end()) {
         found.push_back(finding);
       } else if (earlier->remedy == finding.remedy) {
@@ -136,14 +136,21 @@ void RigCheck::judge_pictures(Report& report) const {
   if (!has(report.findings, Code::wrong_bayer_pattern) && is_mosaic(mosaics[0].declared))
     report.notes.emplace_back(red_or_blue_advice);
 
+  if (pairs.copies == kept_.size()) {
+    report.findings.push_back(same_camera("their samples are equal, one for one."));
+    report.why_no_alignment = "the eyes are copies, whose noise matches as well as any texture";
+    return;
+  }
   const std::optional<RowFit> fit = fit_rows(pairs.matches, *view_);
-  std::optional<Finding> geometry = fit ? judge_geometry(*fit, *view_) : std::nullopt;
-  if (pairs.copies == kept_.size()) geometry = same_camera("their samples are equal, one for one.");
-  if (fit) report.alignment = fit->alignment;
-  if (!fit) report.why_no_alignment = "too little texture is matched between the eyes";
-  // With the calibration unusable, of course the rows differ.
-  if (!misfit_ || (geometry && geometry->code == Code::same_camera))
-    append(report.findings, geometry);
+  if (!fit) {
+    report.why_no_alignment = "too little texture is matched between the eyes";
+    return;
+  }
+  report.alignment = fit->alignment;
+  for (const Finding& finding : judge_geometry(*fit, *view_)) {
+    // With the calibration unusable, of course the rows differ.
+    if (!misfit_ || finding.code == Code::same_camera) report.findings.push_back(finding);
+  }
 }
 
 void RigCheck::judge_pairing(Report& report) const {

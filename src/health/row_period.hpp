@@ -7,14 +7,15 @@
 
 namespace stereoscope::health {
 
-/// The distance at which a frame's bytes repeat: one row, or two of a mosaic.
+/// The distance at which a frame's bytes repeat.
 struct RowPeriod {
-  std::size_t bytes;
-  double likeness;           ///< Of bytes that far apart, from 0 to 1.
-  double declared_likeness;  ///< The same, one or two declared rows apart.
+  std::size_t stride;
+  double likeness;           ///< Of bytes two such rows apart, from 0 to 1.
+  double declared_likeness;  ///< The same for the declared rows.
 };
 
-/// Nothing unless it is clearly not what `stride` says.
-std::optional<RowPeriod> other_row_period(std::span<const std::uint8_t> bytes, std::size_t stride);
+/// Nothing unless it is clearly not `declared`, nor half or twice that.
+std::optional<RowPeriod> other_row_period(std::span<const std::uint8_t> bytes,
+                                          std::size_t declared);
 
 }  // namespace stereoscope::health
