@@ -11,6 +11,7 @@ using testing::IsEmpty;
 
 using CheckPictures = Checking;
 
+/// The low bits have a slanting pattern, which must not pass for a shear.
 std::string bytes_of(const cv::Mat& frame, const RawFormat& format) {
   const int shift = format.bits - 8;
   return Samples::of(format,

@@ -98,7 +98,9 @@ TEST_F(CheckTiming, FindsSkewAndGapsInTimestamps) {
 
 TEST_F(CheckTiming, EndsByItselfOnCameras) {
   // Aravis's simulators run inside the program, and both draw one picture.
-  EXPECT_THAT(check({"aravis:Fake_1", "aravis:Fake_2"}).codes, Not(Contains("wrong-packing")));
+  // Its slanting stripes are no shear.
+  const Words codes = check({"aravis:Fake_1", "aravis:Fake_2"}).codes;
+  EXPECT_THAT(codes, Not(Contains(testing::StartsWith("wrong"))));
 }
 
 }  // namespace

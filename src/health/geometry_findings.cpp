@@ -13,10 +13,13 @@ constexpr std::string_view swap_remedy =
     "Give the sources in the other order, or exchange the cables.";
 
 std::optional<Finding> judge_parallax(const Matches& matches, const StereoView& view) {
-  const double unmoved = share_of(matches, [&](const Match& match) {
-    return cv::norm(view.eyes[0].to_stored(match.left) - view.eyes[1].to_stored(match.right)) < 0.3;
-  });
-  if (unmoved < 0.85) return std::nullopt;
+  std::vector<cv::Point2f> shifts;
+  for (const Match& match : matches)
+    shifts.push_back(view.eyes[1].to_stored(match.right) - view.eyes[0].to_stored(match.left));
+  const double unmoved = share_of(shifts, [](cv::Point2f shift) { return cv::norm(shift) < 0.6; });
+  const double typical =
+      std::hypot(median(each(shifts, &cv::Point2f::x)), median(each(shifts, &cv::Point2f::y)));
+  if (unmoved < 0.85 || typical > 0.1) return std::nullopt;
   return same_camera(
       fmt::format("{:.0f}% of {} matched points lie at the same pixel of both frames.",
                   100 * unmoved, matches.size()));

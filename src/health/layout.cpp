@@ -78,6 +78,33 @@ double roughness(const RawView& frame) {
   return sum / phases;
 }
 
+/// The mean difference between samples this many rows apart.
+double row_step(const RawView& frame, int rows) {
+  const int length = frame.format.size.width * frame.format.channels();
+  double sum = 0;
+  double count = 0;
+  for (int y = 0; y + rows < frame.format.size.height; y += frame.format.size.height / 128 + 1) {
+    for (int i = 0; i < length; ++i)
+      sum += std::abs(read_sample(frame, i, y) - read_sample(frame, i, y + rows));
+    count += length;
+  }
+  return sum / std::max(count, 1.0);
+}
+
+/// Whether the samples themselves bear out the stride of `found`, which came from bytes alone.
+bool straightens(Bytes bytes, const RawFormat& found, std::size_t declared) {
+  RawFormat as_read = found;
+  as_read.padded_stride = declared;
+  const double step = row_step(view_of(bytes, found), 2);
+  // Slanting stripes, such as a camera's test picture, stand upright at a stride just beside
+  // theirs.
+  const bool just_beside =
+      std::max(found.stride(), declared) - std::min(found.stride(), declared) <= 4;
+  const bool stripes = just_beside && row_step(view_of(bytes, found), 16) <=
+                                          1.1 * step + 0.01 * row_step(view_of(bytes, as_read), 16);
+  return !stripes && step < 0.95 * row_step(view_of(bytes, as_read), 2);
+}
+
 /// What the 16-bit words of a frame hold. Edge rows may carry a sensor's notes, and are left out.
 class WordCensus {
  public:
@@ -127,7 +154,9 @@ std::string remedy_for(const std::string& options, LayoutFrom from) {
       "The {} states the layout wrongly. {}", from == LayoutFrom::header ? "file" : "camera",
       from == LayoutFrom::header
           ? fmt::format("Save its samples with no header and give {}.", options)
-          : fmt::format("It sends what {} describes; try another --pixel-format.", options));
+          : fmt::format(
+                "Try another --pixel-format or --region; a file of its bytes would need {}.",
+                options));
 }
 
 /// For depth and alignment, which the options can set for a file with a header too.
@@ -231,8 +260,10 @@ Finding storage_finding(Bytes bytes, Storage better, const RawFormat& declared, 
   RawFormat& format = better.format;
   if (in_words(format)) {
     const int needed = WordCensus(bytes, format).bits();
-    format.bits =
-        in_words(declared) && declared.bits < 16 ? std::max(needed, declared.bits) : needed;
+    const bool depth_known = in_words(declared) && declared.bits < 16;
+    const bool high_aligned = depth_known && needed == 16 && format.packing == Packing::none;
+    format.bits = high_aligned ? declared.bits : std::max(needed, depth_known ? declared.bits : 0);
+    if (high_aligned) format.packing = Packing::msb;
   }
   const bool depth_only = format.packing == declared.packing;
   return {
@@ -267,11 +298,15 @@ Finding stride_finding(const RowPeriod& period, const RawFormat& format, std::si
 Findings judge_layout(Bytes bytes, const RawFormat& format, LayoutFrom from) {
   constexpr int least_side = 32;
   if (format.size.width < least_side || bytes.size() / format.stride() < least_side) return {};
-  const std::optional<RowPeriod> period = other_row_period(bytes, format.stride());
+  std::optional<RowPeriod> period = other_row_period(bytes, format.stride());
   RawFormat aligned = format;
   if (period) aligned.padded_stride = period->stride;
+  std::optional<Storage> storage = better_storage(bytes, aligned, from);
+  if (period && !straightens(bytes, storage ? storage->format : aligned, format.stride())) {
+    period.reset();
+    storage = better_storage(bytes, format, from);
+  }
   Findings found;
-  const std::optional<Storage> storage = better_storage(bytes, aligned, from);
   if (storage) {
     found.push_back(storage_finding(bytes, *storage, format, from));
     aligned = storage->format;

@@ -46,12 +46,12 @@ Features find_features(const Picture& picture) {
 }
 
 /// Each feature's partner among the others, or -1 if two of them would do.
-std::vector<int> clear_partners(const Features& own, const Features& others) {
+std::vector<int> clear_partners(const cv::Mat& own, const cv::Mat& others) {
   constexpr float most_ratio = 0.75F;
   // Of a descriptor's length of 512. A chessboard's squares differ by less, at any ratio.
   constexpr float least_lead = 50;
   std::vector<std::vector<cv::DMatch>> nearest;
-  cv::BFMatcher().knnMatch(own.descriptors, others.descriptors, nearest, 2);
+  cv::BFMatcher().knnMatch(own, others, nearest, 2);
   std::vector<int> partners;
   for (const std::vector<cv::DMatch>& two : nearest) {
     const bool clear = two[0].distance < most_ratio * two[1].distance &&
@@ -102,14 +102,14 @@ Matches match_features(const Pictures& pictures) {
   const Features left = find_features(pictures[0]);
   const Features right = find_features(pictures[1]);
   if (std::min(left.points.size(), right.points.size()) < least_matches) return {};
-  const std::vector<int> there = clear_partners(left, right);
-  const std::vector<int> back = clear_partners(right, left);
+  const std::vector<int> there = clear_partners(left.descriptors, right.descriptors);
   Matches mutual;
   // A feature with two directions is found twice.
   std::set<std::pair<int, int>> places;
   for (int i = 0; i < std::ssize(there); ++i) {
     const cv::Point2f& point = left.points[i];
-    if (there[i] >= 0 && back[there[i]] == i &&
+    if (there[i] >= 0 &&
+        clear_partners(right.descriptors.row(there[i]), left.descriptors)[0] == i &&
         places.emplace(cvRound(point.x), cvRound(point.y)).second) {
       mutual.push_back({point, right.points[there[i]]});
     }

@@ -107,7 +107,7 @@ double blur_between(const StoredPictures& pictures, std::vector<Squares> squares
 StoredPicture::StoredPicture(const RawView& frame)
     : format(frame.format), samples(unpack(frame)), grey(to_grey(samples, format.pattern)) {}
 
-void EyeComparison::add(const StoredPictures& pictures, const Matches& matches) {
+double EyeComparison::add(const StoredPictures& pictures, const Matches& matches) {
   Colours& whole = whole_.emplace_back();
   for (std::size_t eye = 0; eye < max_eyes; ++eye) {
     const StoredPicture& picture = pictures.at(eye);
@@ -134,8 +134,8 @@ void EyeComparison::add(const StoredPictures& pictures, const Matches& matches) 
   const bool alike =
       std::abs(std::log(areas)) < 0.2 && is_mosaic(patterns_[0]) == is_mosaic(patterns_[1]);
   const std::vector<Squares> squares = squares_at(matches, focus_side, pictures);
-  if (alike && squares.size() >= least_matches / 2)
-    blurs_.push_back(blur_between(pictures, squares));
+  if (!alike || squares.size() < least_matches / 2) return 0;
+  return blurs_.emplace_back(blur_between(pictures, squares));
 }
 
 std::optional<Finding> EyeComparison::judge_exposure() const {

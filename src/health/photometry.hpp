@@ -22,7 +22,8 @@ using StoredPictures = std::array<StoredPicture, max_eyes>;
 class EyeComparison {
  public:
   /// `matches` are in stored pixels. With too few, the whole frames are compared.
-  void add(const StoredPictures& pictures, const Matches& matches);
+  /// Gives the blur, in pixels, that makes the sharper eye like the other: positive for the left.
+  double add(const StoredPictures& pictures, const Matches& matches);
 
   /// Of exposure, colour and focus; or of red and blue changing places in one eye.
   [[nodiscard]] Findings findings(bool patterns_fit) const;

@@ -1,6 +1,6 @@
 #include "health/rig_check.hpp"
 
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include "health/geometry_findings.hpp"
 #include "health/mosaic.hpp"
@@ -49,14 +49,19 @@ struct PairEvidence {
   std::size_t copies = 0;
 
   void add(const StoredPictures& stored, const StereoView& view) {
-    const Pictures pictures{view.eyes[0].render(stored[0].grey),
-                            view.eyes[1].render(stored[1].grey)};
-    Matches rough = match_features(pictures);
+    Pictures pictures{view.eyes[0].render(stored[0].grey), view.eyes[1].render(stored[1].grey)};
+    const Matches rough = match_features(pictures);
+    Matches as_stored;
+    for (const Match& match : rough)
+      as_stored.push_back(
+          {view.eyes[0].to_stored(match.left), view.eyes[1].to_stored(match.right)});
+    // Blur in one eye alone shifts what is tracked there, and would pass for misalignment.
+    if (const double blur = comparison.add(stored, as_stored); blur != 0) {
+      cv::Mat1b& sharper = pictures.at(blur > 0 ? 0 : 1).grey;
+      cv::GaussianBlur(sharper, sharper, {}, std::abs(blur));
+    }
     if (const std::optional<RowFit> fit = fit_rows(refine(pictures, rough), view))
       matches.insert(matches.end(), fit->matches.begin(), fit->matches.end());
-    for (Match& match : rough)
-      match = {view.eyes[0].to_stored(match.left), view.eyes[1].to_stored(match.right)};
-    comparison.add(stored, rough);
     copies += are_copies(stored) ? 1 : 0;
   }
 };

@@ -97,6 +97,10 @@ std::optional<RowFit> fit_rows(const Matches& matches, const StereoView& view) {
       .rest_px = plane.typical_miss(fit.matches),
       .points = fit.matches.size(),
       .columns = columns};
+  // A few points that scatter as widely as their error measure only their own noise.
+  const Alignment& found = fit.alignment;
+  if (found.points < 3 * least_matches && found.rest_px > 0.3 && found.error_px < 3 * found.rest_px)
+    return std::nullopt;
   return fit;
 }
 
