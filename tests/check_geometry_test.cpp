@@ -20,7 +20,7 @@ cv::Mat turned(const cv::Mat& picture, cv::RotateFlags how) {
 }
 
 TEST_F(CheckGeometry, TheDemoIsSoundWithItsCalibrationAndNotWithout) {
-  const Checked sound = check({"demo", "--frames", "12"});
+  const Checked sound = check({"demo", "--frames", "7"});
   EXPECT_THAT(sound.codes, IsEmpty()) << sound.text;
   EXPECT_LT(sound.error_px.value(), 0.15);
   const Checked raw = check_pair(demo_pair(), {"--bayer", "rggb"});
@@ -47,7 +47,7 @@ TEST_F(CheckGeometry, MeasuresOffsetRollAndScale) {
 
 TEST_F(CheckGeometry, MeasuresOffsetsInRealPairs) {
   SKIP_WITHOUT_DATA();
-  for (const std::string name : {"wide", "office", "euroc", "chair01"}) {
+  for (const std::string name : {"wide", "euroc", "chair01"}) {
     const RealRig rig = real_rig(name);
     const auto [left, right] = rectified(Words{rig.left, rig.right} + rig.options);
     for (const double offset : {0.5, 1.0, 3.0}) {

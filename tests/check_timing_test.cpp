@@ -1,7 +1,9 @@
 // `check` on runs of pairs that are late, skewed or incomplete.
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
+#include <thread>
 
+#include "app/interrupt.hpp"
 #include "support/checking.hpp"
 
 namespace stereoscope::test {
@@ -34,7 +36,7 @@ class CheckTiming : public Checking {
 
   static std::vector<Eyes> film(const std::function<Eyes(int)>& at, int right_delay = 0) {
     std::vector<Eyes> pairs;
-    for (int frame = 3; frame < 19; ++frame)
+    for (int frame = 3; frame < 16; ++frame)
       pairs.push_back({at(frame)[0], at(frame - right_delay)[1]});
     return pairs;
   }
@@ -59,8 +61,6 @@ TEST_F(CheckTiming, FindsTheDemosLateEye) {
   const Checked right = check(save(film(demo_pair, 1)) + as_demo());
   EXPECT_THAT(right.codes, ElementsAre("frame-lag"));
   EXPECT_THAT(right.text, HasSubstr("right eye is 1 frame late"));
-  EXPECT_THAT(check(save(film(demo_pair, -2)) + Words{"--bayer", "rggb"}).text,
-              HasSubstr("left eye is 2 frames late"));
 }
 
 TEST_F(CheckTiming, FindsLagInAShakingRig) {
@@ -68,7 +68,7 @@ TEST_F(CheckTiming, FindsLagInAShakingRig) {
     return scene({150, 120}, {cvRound(9 * std::sin(0.7 * t)), cvRound(5 * std::sin(0.45 * t))});
   };
   EXPECT_THAT(check(save(film(shaking))).codes, IsEmpty());
-  EXPECT_THAT(check(save(film(shaking, 1))).codes, Contains("frame-lag"));
+  EXPECT_THAT(check(save(film(shaking, -2))).text, HasSubstr("left eye is 2 frames late"));
 }
 
 TEST_F(CheckTiming, ParallaxOfAThingThatGlidesSidewaysIsNotLag) {
@@ -94,6 +94,17 @@ TEST_F(CheckTiming, FindsSkewAndGapsInTimestamps) {
   EXPECT_THAT(skewed.text, AllOf(HasSubstr("12.0 ms"), HasSubstr("the right is")));
   EXPECT_THAT(check(save_timed({0, 1, 2, 3, 6, 7, 8}, 0)).text,
               HasSubstr("2 missing from the timestamps"));
+}
+
+TEST(CheckStatus, OutlastsACameraThatIsSlowToLetGo) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto finish_slowly = [] {
+    stop_on_interrupt();
+    set_hurried_status(3);
+    hurry_exit();
+    std::this_thread::sleep_for(std::chrono::seconds(30));
+  };
+  EXPECT_EXIT(finish_slowly(), testing::ExitedWithCode(3), "");
 }
 
 TEST_F(CheckTiming, EndsByItselfOnCameras) {

@@ -46,8 +46,8 @@ cv::Mat1f match_densely(const cv::Mat& left, const cv::Mat& right, double lowest
   // The matcher leaves out each column whose whole search does not fit the picture.
   const int before = std::max(0, least + count);
   std::array<cv::Mat, max_eyes> padded;
-  cv::copyMakeBorder(left, padded[0], 0, 0, before, std::max(0, -least), cv::BORDER_CONSTANT);
-  cv::copyMakeBorder(right, padded[1], 0, 0, before, std::max(0, -least), cv::BORDER_CONSTANT);
+  cv::copyMakeBorder(left, padded[0], 0, 0, before, std::max(0, -least), cv::BORDER_REPLICATE);
+  cv::copyMakeBorder(right, padded[1], 0, 0, before, std::max(0, -least), cv::BORDER_REPLICATE);
   constexpr int block = 5;
   const cv::Ptr<cv::StereoSGBM> matcher =
       cv::StereoSGBM::create(least, count, block, 8 * block * block, 32 * block * block);
@@ -62,6 +62,12 @@ cv::Mat1f match_densely(const cv::Mat& left, const cv::Mat& right, double lowest
   cv::Mat1f result;
   fixed_point.convertTo(result, CV_32F, 1.0 / step);
   result.setTo(unknown, fixed_point < least * step);
+  // The first columns show what the right eye does not see, and can match only the padding.
+  for (int y = 0; y < result.rows; ++y) {
+    for (int x = 0; x < std::min(result.cols, before + block); ++x) {
+      if (result(y, x) > static_cast<float>(x - block)) result(y, x) = unknown;
+    }
+  }
   return result;
 }
 
@@ -101,14 +107,17 @@ DisparityPreview make_preview(const Pictures& pictures, const StereoView& view,
   const double far = view.geometry ? turn.sign() * view.geometry->far_disparity() : 0;
   double lowest = far;
   double highest = far + length / 7;
+  int unshared = 0;
   if (fit) {
     const std::vector<double> seen = each(
         fit->matches, [&](const Match& m) { return turn.sign() * disparity(m, turn.columns); });
     lowest = std::min(lowest, quantile(seen, 0.02));
+    unshared = std::clamp(cvRound(quantile(seen, 0.02) / reduction), 0, left.cols);
     highest = std::max(highest, quantile(seen, 0.98) + length / 20);
   }
   cv::Mat1f found =
       match_densely(left, small(pictures[1].grey), lowest / reduction - 2, highest / reduction);
+  found.colRange(0, unshared).setTo(unknown);
   found.setTo(unknown, small(pictures[0].seen) < 255);
   const cv::Mat1f disparities = turn.undo(found * reduction - far);
 
