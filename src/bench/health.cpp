@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "health/live_health.hpp"
 #include "health/rig_check.hpp"
+#include "health/statistics.hpp"
 
 namespace stereoscope::bench {
 namespace {
@@ -103,7 +104,7 @@ Row measure_check(const Options& options, const Workload& workload, const FrameP
 /// busy throughout, and the next as many frames with nothing offered.
 Row measure_live(const Options& options, const Workload& workload, StereoPipeline& pipeline,
                  FramePair pair, bool preview) {
-  constexpr std::size_t least_frames = 60;
+  constexpr std::size_t least_runs = 5;
   Canvas canvas;
   canvas.show(pipeline, pair);
   // A display's pace, or as near as leaves the processor some idle time.
@@ -123,12 +124,16 @@ Row measure_live(const Options& options, const Workload& workload, StereoPipelin
   Samples with;
   Samples without;
   Samples results;
+  std::vector<double> ratios;
   const TimePoint end = Clock::now() + from_milliseconds(1000 * options.seconds.value_or(5));
-  while (with.count() < std::max<std::size_t>(least_frames, options.pairs) || Clock::now() < end) {
+  while (ratios.size() < least_runs || with.count() < options.pairs || Clock::now() < end) {
     const TimePoint start = Clock::now();
-    std::size_t frames = 0;
-    for (news.reset(); !news; ++frames) {
-      with.add(show(true));
+    Samples busy;
+    Samples idle;
+    for (news.reset(); !news;) {
+      const Duration taken = show(true);
+      busy.add(taken);
+      with.add(taken);
       if (Clock::now() > start + 60s)
         throw Error("the health worker got no time to run. Close other programs.");
     }
@@ -137,14 +142,18 @@ Row measure_live(const Options& options, const Workload& workload, StereoPipelin
     checked_error(news->measurement->alignment);
     // No shorter than the worker's rest, or the next run would begin with it asleep.
     const TimePoint rested = Clock::now() + health::LiveHealth::figure_rest;
-    for (; frames > 0 || Clock::now() < rested; frames -= frames > 0 ? 1 : 0)
-      without.add(show(false));
+    while (idle.count() < busy.count() || Clock::now() < rested) {
+      const Duration taken = show(false);
+      idle.add(taken);
+      without.add(taken);
+    }
+    ratios.push_back(busy.percentile(0.5) / idle.percentile(0.5));
   }
   return {fmt::format("{}/{}", preview ? "preview" : "live", to_string(pipeline.mode())),
           workload.format().size,
           {{"without_ms", without.percentile(0.5)},
            {"with_ms", with.percentile(0.5)},
-           {"added_share", with.percentile(0.5) / without.percentile(0.5) - 1},
+           {"added_share", health::median(ratios) - 1},
            {"without_p99_ms", without.percentile(0.99)},
            {"with_p99_ms", with.percentile(0.99)},
            {"result_ms", results.percentile(0.5)}}};

@@ -89,8 +89,8 @@ Correction find_correction(const RowFit& fit, const Geometry& geometry) {
   if (const Angles all = model.solve(likely); model.error(all) < 0.8 * model.error(angles) - 0.05)
     angles = all;
 
-  const Correction correction{
-      turns_for(angles), cv::Vec3d(angles[0], angles[1], angles[2]) / degree, model.error(angles)};
+  Correction correction{turns_for(angles), cv::Vec3d(angles[0], angles[1], angles[2]) / degree,
+                        model.error(angles)};
   if (const double size = cv::norm(angles) / degree; size > largest_turn_deg) {
     throw Error("the cameras are {:.1f} degrees out, too far for a correction. Calibrate again.",
                 size);

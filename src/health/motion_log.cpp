@@ -60,7 +60,7 @@ cv::Mat row_activity(const Film& film) {
     cv::absdiff(film[i], film[i - 1], change);
     cv::Mat1f rows;
     cv::reduce(cv::max(change - noise, 0), rows, 1, cv::REDUCE_AVG);
-    cv::GaussianBlur(rows, rows, {1, 9}, 0, 1.5);
+    cv::GaussianBlur(rows, rows, {1, 5}, 0, 0.7);
     changes.push_back(cv::Mat1f(rows.t()));
   }
   return changes.rowRange(1, changes.rows) - changes.rowRange(0, changes.rows - 1);
