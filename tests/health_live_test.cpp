@@ -51,7 +51,7 @@ Eyes grey_demo() {
 
 /// What the rig would see with one camera turned about its own axes, by OpenCV's lens model.
 Eyes with_camera_turned(Eyes eyes, const std::string& calibration, std::size_t eye,
-                        cv::Vec3d degrees) {
+                        const cv::Vec3d& degrees) {
   const cv::FileStorage file(calibration, cv::FileStorage::READ | cv::FileStorage::MEMORY);
   const cv::Mat matrix = file[eye == 0 ? "M1" : "M2"].mat();
   const cv::Mat distortion = file[eye == 0 ? "D1" : "D2"].mat();
