@@ -1,5 +1,6 @@
 #include <opencv2/core/utility.hpp>
 
+#include "core/parallel.hpp"
 #include "engine/cpu_tile.hpp"
 #include "engine/engine.hpp"
 #include "engine/remap_plan.hpp"
@@ -16,10 +17,8 @@ class CpuEngine final : public Engine {
   void render(const Surface& surface) override {
     const RemapPlan& plan = *setup_.plan;
     const CpuJob job{SampleReader(raw_), &plan, setup_.demosaic, surface};
-    cv::parallel_for_(cv::Range(0, plan.grid.height), [&](const cv::Range& rows) {
-      for (int row = rows.start; row < rows.end; ++row) {
-        for (int column = 0; column < plan.grid.width; ++column) render_tile(job, column, row);
-      }
+    in_parallel(plan.grid.height, cv::getNumThreads(), [&](int row) {
+      for (int column = 0; column < plan.grid.width; ++column) render_tile(job, column, row);
     });
   }
 
