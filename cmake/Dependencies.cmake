@@ -15,7 +15,7 @@ pkg_check_modules(libraw REQUIRED IMPORTED_TARGET libraw_r)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-find_package(OpenCV 4 REQUIRED COMPONENTS core imgproc imgcodecs calib3d)
+find_package(OpenCV 4 REQUIRED COMPONENTS core imgproc imgcodecs calib3d features2d video)
 
 set(with_opencv_cuda OFF)
 if(with_cuda AND TARGET opencv_cudaimgproc AND TARGET opencv_cudawarping)

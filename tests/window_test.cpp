@@ -1,5 +1,5 @@
 // The real program in a real window, worked through the X server and read back from it.
-#include <csignal>
+#include <nlohmann/json.hpp>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <set>
@@ -139,6 +139,13 @@ TEST_F(RealWindow, EveryKeyAnswers) {
                                                            {help, "Help on"},
                                                            {snapshot, "snapshot_000_left.png"},
                                                            {save_settings, "stereoscope.toml"},
+                                                           {alignment, "error on"},
+                                                           {disparity, "Disparity on"},
+                                                           {correct, "--calib"},
+                                                           {save_correction, "--calib"},
+                                                           {save_recent, "--keep-last"},
+                                                           {record, "Recording"},
+                                                           {record, ""},
                                                            {overlay, "Overlay off"},
                                                            {full_screen, "screen on"},
                                                            {full_screen, "screen off"}};
@@ -246,6 +253,60 @@ TEST_F(RealWindow, SavedSettingsGiveTheSamePicture) {
                                          "--screenshot", path("second.png")});
   ASSERT_EQ(again.status, 0) << again.err;
   EXPECT_EQ(cv::norm(cv::imread(path("first.png")), cv::imread(path("second.png"))), 0);
+}
+
+TEST_F(RealWindow, AKeyCorrectsATurnedCameraAndAnotherSavesThat) {
+  ASSERT_EQ(run_stereoscope({"export", "demo", "--frames", "1", "-o", path("level")}).status, 0);
+  // The eyes are level, and this says that one looks 0.3 degrees down.
+  const std::string lens = "[650,0,480,0,650,300,0,0,1]\n";
+  write("rig.yml", "M1: " + lens + "M2: " + lens +
+                       "D1: [0,0,0,0,0]\nD2: [0,0,0,0,0]\nR: [0.00524,0,0]\nT: [-0.1,0,0]\n");
+  start({"--calib", "rig.yml", "--window", "640x200", "--fps", "2"},
+        {"level/left*", "level/right*"});
+  press(Action::pause);
+  press(Action::alignment);
+  EXPECT_TRUE(title_comes_to_say("vertical error 3."));
+  press(Action::correct);
+  EXPECT_TRUE(title_comes_to_say("vertical error 0.0"));
+  press(Action::save_correction);
+  EXPECT_TRUE(eventually([&] { return std::filesystem::exists(path("calibration_000.yml")); }));
+  press(Action::correct);
+  EXPECT_TRUE(title_comes_to_say("vertical error 3."));
+  EXPECT_EQ(leave().status, 0);
+  const auto check = [&](const std::string& rig) {
+    return nlohmann::json::parse(
+               run_stereoscope({"check", path("level/left*"), path("level/right*"), "--calib",
+                                path(rig), "--json"})
+                   .out)
+        .at("vertical_error_px");
+  };
+  EXPECT_GT(check("rig.yml"), 3);
+  EXPECT_LT(check("calibration_000.yml"), 0.15);
+}
+
+TEST_F(RealWindow, KeysRecordAndSaveTheLastSecondsWithTheColoursOnShow) {
+  start({"--keep-last", "0.3", "--white-balance", "1.5,0.5"});
+  press(Action::gamma);
+  press(Action::record);
+  const auto saved = [&](const std::string& prefix) {
+    for (const auto& entry : std::filesystem::directory_iterator(path())) {
+      if (entry.path().filename().string().starts_with(prefix)) return entry.path().string();
+    }
+    return std::string();
+  };
+  EXPECT_TRUE(title_comes_to_say("RECORDING"));
+  EXPECT_TRUE(eventually([&] { return !saved("recording_").empty(); }));
+  press(Action::snapshot);
+  press(Action::save_recent);
+  EXPECT_EQ(leave().status, 0);
+  EXPECT_EQ(run_stereoscope({"info", saved("last_")}).status, 0);
+  EXPECT_EQ(
+      run_stereoscope({"export", saved("recording_"), "-o", path("replayed"), "--frames", "1"})
+          .status,
+      0);
+  EXPECT_EQ(cv::norm(cv::imread(path("replayed/right_000000.png")),
+                     cv::imread(path("snapshot_000_right.png"))),
+            0);
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ namespace stereoscope {
 namespace {
 
 std::atomic<int> status_when_cut_short = EXIT_FAILURE;
+std::atomic<int> status_when_done = EXIT_SUCCESS;
 sem_t time_to_stop;
 
 std::atomic<int> signals_seen = 0;
@@ -85,8 +86,10 @@ ExitDelay::~ExitDelay() {
 }
 
 void hurry_exit() {
-  status_when_cut_short = EXIT_SUCCESS;
+  status_when_cut_short = status_when_done.load();
   sem_post(&time_to_stop);
 }
+
+void set_hurried_status(int status) { status_when_done = status; }
 
 }  // namespace stereoscope

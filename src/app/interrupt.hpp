@@ -12,7 +12,7 @@ namespace stereoscope {
 std::stop_token stop_on_interrupt();
 
 /// For when the work is done: letting go of a camera that is gone takes seconds, so this ends the
-/// process with success if it still runs 1.5 s later.
+/// process if it still runs 1.5 s later.
 void hurry_exit();
 
 /// While it lives, neither of those ends the process before `wind_up` gives true, unless a second
@@ -25,5 +25,8 @@ class ExitDelay : Immovable {
  private:
   std::function<bool()> wind_up_;
 };
+
+/// The status that `hurry_exit` ends the process with, in place of success.
+void set_hurried_status(int status);
 
 }  // namespace stereoscope

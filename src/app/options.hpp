@@ -18,9 +18,9 @@
 
 namespace stereoscope {
 
-enum class Command { view, export_pairs, record, histogram, maps, info, list, bench };
-constexpr Names<8> enum_names(Command /*tag*/) {
-  return {"view", "export", "record", "histogram", "maps", "info", "list", "bench"};
+enum class Command { view, export_pairs, record, histogram, check, maps, info, list, bench };
+constexpr Names<9> enum_names(Command /*tag*/) {
+  return {"view", "export", "record", "histogram", "check", "maps", "info", "list", "bench"};
 }
 
 /// Everything that the command line and its config file say.

@@ -69,7 +69,9 @@ void show_parts(Options& into, Text text) {
   for (const std::string_view name : split(text, ", ")) {
     const auto found = std::ranges::find(parts, to_lower(name), &ShownPart::name);
     if (found == parts.end())
-      throw UsageError("use any of panel, graphs, probe, zebras, peaking, mosaic and help");
+      throw UsageError(
+          "use any of panel, graphs, probe, zebras, peaking, mosaic, alignment, disparity and "
+          "help");
     found->shown = true;
   }
 }
@@ -86,7 +88,7 @@ Specs window_options(Options& into) {
       {"--no-overlay", flag, "", "Start with the overlay hidden",
        [&into](Text) { into.view.overlay = false; }},
       {"--show", comma_list, "PART,...",
-       "Start with panel, graphs, probe, zebras, peaking, mosaic or help",
+       "Start with panel, graphs, probe, zebras, peaking, mosaic, alignment, disparity or help",
        [&into](Text text) { show_parts(into, text); }},
       choice<Guides>("--guides", "Epipolar guide lines", into.view.guides),
       switch_on("--histogram", "Show each eye's mean and clipped share in the title",
@@ -104,6 +106,8 @@ std::vector<ShownPart> shown_parts(ViewSettings& view, bool& mosaic) {
           {"zebras", view.presentation.zebras},
           {"peaking", view.presentation.peaking},
           {"mosaic", mosaic},
+          {"alignment", view.alignment},
+          {"disparity", view.disparity},
           {"help", view.help}};
 }
 

@@ -84,7 +84,7 @@ SourceRecorder::~SourceRecorder() {
 
 void SourceRecorder::set_unrectified() {
   calibrated_ = false;
-  fitted_ = nullptr;
+  rig_ = nullptr;
 }
 
 void SourceRecorder::set_calibration(const CalibrationOptions& used, const Calibration& calibration,
@@ -92,7 +92,7 @@ void SourceRecorder::set_calibration(const CalibrationOptions& used, const Calib
   if (std::exchange(calib_, used.calib) != used.calib || !files_)
     files_ = files_behind(used, calibration);
   calibrated_ = true;
-  fitted_ = calibration.fitted;
+  rig_ = calibration.rig;
   region_shift_ = region_shift;
 }
 
@@ -102,8 +102,8 @@ void SourceRecorder::complete(RecordingSetup& setup) const {
   if (calibrated_) setup.calibration = files_;
   setup.region_shift = region_shift_;
   for (std::size_t eye = 0; eye < setup.eyes.size(); ++eye) {
-    setup.camera_infos.at(eye) = ros::to_camera_info(
-        fitted_.get(), eye, setup.eyes[eye].format.size, options_.orientation.at(eye));
+    setup.camera_infos.at(eye) = ros::to_camera_info(rig_.get(), eye, setup.eyes[eye].format.size,
+                                                     options_.orientation.at(eye));
   }
 }
 

@@ -33,7 +33,7 @@ class SourceRecorder : Immovable {
   std::vector<std::filesystem::path> calib_;  ///< Where `files_` came from.
   std::shared_ptr<const StoredCalibration> files_;
   bool calibrated_ = false;
-  std::shared_ptr<const StereoRig> fitted_;
+  std::shared_ptr<const RectifiedRig> rig_;
   std::array<int, 2> region_shift_{};
   std::optional<TimePoint> first_time_;
   Duration first_offset_{};

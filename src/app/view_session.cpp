@@ -69,6 +69,12 @@ ViewSession::ViewSession(Options given, Start start)
                .on_drop = [this](const std::vector<std::string>& paths) { return open(paths); },
                .controls = {.save_settings = [this] { return save(); },
                             .recorder = [this]() -> Recorder& { return input_->recorder(); },
+                            .describe_rig =
+                                [this] {
+                                  return health::RigSetup{input_->source().info(),
+                                                          input_->options().orientation,
+                                                          input_->calibration_if_it_fits()};
+                                },
                             .on_change = [this] { tell_recorder(); }}}) {
   log::info("showing {} through {} on {}", to_string(pipeline_.format(0)),
             to_string(pipeline_.mode()), pipeline_.machine().gl->renderer);

@@ -12,5 +12,6 @@ std::vector<Row> measure_pacing(const Options& options, const Workload& workload
 std::vector<Row> measure_histograms(const Options& options, const Workload& workload);
 std::vector<Row> measure_memory(const Options& options, const Workload& workload);
 std::vector<Row> measure_recording(const Options& options, const Workload& workload);
+std::vector<Row> measure_health(const Options& options, const Workload& workload);
 
 }  // namespace stereoscope::bench

@@ -1,5 +1,6 @@
 #include <opencv2/core/utility.hpp>
 
+#include "core/parallel.hpp"
 #include "engine/cpu_tile.hpp"
 #include "engine/engine.hpp"
 #include "engine/remap_plan.hpp"
@@ -9,10 +10,8 @@ namespace {
 
 template <typename Visit>
 void for_each_in_parallel(Size grid, const Visit& visit) {
-  cv::parallel_for_(cv::Range(0, grid.height), [&](const cv::Range& rows) {
-    for (int row = rows.start; row < rows.end; ++row) {
-      for (int column = 0; column < grid.width; ++column) visit(column, row);
-    }
+  in_parallel(grid.height, cv::getNumThreads(), [&](int row) {
+    for (int column = 0; column < grid.width; ++column) visit(column, row);
   });
 }
 

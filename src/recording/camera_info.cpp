@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "calib/rig.hpp"
+#include "calib/rectified_rig.hpp"
 #include "core/frame.hpp"
 #include "core/text.hpp"
 
@@ -43,12 +43,12 @@ bool set_distortion(CameraInfo& info, const Lens& lens, const cv::Matx33d& turn)
 
 }  // namespace
 
-CameraInfo to_camera_info(const StereoRig* fitted, std::size_t eye, Size stored,
+CameraInfo to_camera_info(const RectifiedRig* rig, std::size_t eye, Size stored,
                           const Orientation& orientation) {
   CameraInfo info{static_cast<std::uint32_t>(stored.height),
                   static_cast<std::uint32_t>(stored.width)};
-  if (fitted == nullptr) return info;
-  const Camera& camera = fitted->cameras.at(eye);
+  if (rig == nullptr) return info;
+  const Camera camera = rig->as_used(eye);
   const cv::Matx33d pixels = to_stored(orientation, stored);
   cv::Matx33d turn = pixels;
   turn(0, 2) = turn(1, 2) = 0;

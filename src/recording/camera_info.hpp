@@ -8,7 +8,7 @@ namespace stereoscope::ros {
 
 /// Describes an eye's frames as they are stored, before any turn. Where ROS has no way to say what
 /// the calibration does, and without one, it says "not calibrated".
-CameraInfo to_camera_info(const StereoRig* fitted, std::size_t eye, Size stored,
+CameraInfo to_camera_info(const RectifiedRig* rig, std::size_t eye, Size stored,
                           const Orientation& orientation);
 
 /// As a file that `load_calibration` reads.

@@ -33,6 +33,10 @@ enum class Action {
   guides,
   zebras,
   peaking,
+  alignment,
+  correct,
+  save_correction,
+  disparity,
   pause,
   step_back,
   step_on,
@@ -57,9 +61,9 @@ enum class Action {
   region
 };
 
-enum class ActionGroup { pipeline, stereo, colour, inspect, playback, window, cameras };
-constexpr Names<7> enum_names(ActionGroup /*tag*/) {
-  return {"Pipeline", "Stereo", "Colour", "Inspect", "Playback", "Window", "Cameras"};
+enum class ActionGroup { pipeline, stereo, colour, inspect, rig, playback, window, cameras };
+constexpr Names<8> enum_names(ActionGroup /*tag*/) {
+  return {"Pipeline", "Stereo", "Colour", "Inspect", "Rig health", "Playback", "Window", "Cameras"};
 }
 
 struct Binding {

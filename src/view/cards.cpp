@@ -37,6 +37,14 @@ void show_seek_bar(Rectangle area, Controls& controls) {
   if (ImGui::IsItemActive() && index != pair->index) controls.source().seek(index);
 }
 
+std::string describe_distance(const health::DisparityPreview& preview, Point at) {
+  const std::optional<double> disparity = preview.disparity_at(at.x, at.y);
+  const std::optional<double> distance = preview.distance_at(at.x, at.y);
+  if (!disparity) return "no match";
+  return (distance ? fmt::format("distance {:.4g}, ", *distance) : "") +
+         fmt::format("disparity {:.1f} px", *disparity);
+}
+
 void list_keys(ActionGroup group) {
   ui::text(name_of(group), ui::dim);
   for (const Binding& binding : bindings()) {
@@ -94,7 +102,7 @@ void show_notice(Rectangle area, const Notice& notice) {
                room);
 }
 
-void show_probe(Rectangle area, const Readings& readings) {
+void show_probe(Rectangle area, const Readings& readings, const health::DisparityPreview* preview) {
   if (!ImGui::IsMousePosValid()) return;
   const ImVec2 pointer = ImGui::GetMousePos();
   const ImVec2 pivot{pointer.x > ui::bottom_right(area).x - em(26) ? 1.0F : 0.0F,
@@ -105,6 +113,8 @@ void show_probe(Rectangle area, const Readings& readings) {
                 pivot,
                 0.92F,
                 ImGuiWindowFlags_NoInputs});
+  if (preview != nullptr) ui::text(describe_distance(*preview, *readings.pointed_at));
+  if (!readings.probes[0] && !readings.probes[1]) return;
   const auto cell = [](const std::string& words, ImU32 colour) {
     ImGui::TableNextColumn();
     ui::text(words, colour);
@@ -131,7 +141,7 @@ void show_probe(Rectangle area, const Readings& readings) {
 Rectangle show_help(Rectangle area, bool has_cameras) {
   const ImVec2 room = ui::vec(area.size);
   const float column_width = em(18.5F);
-  const int columns = std::clamp(static_cast<int>((room.x - em(2)) / column_width), 1, 3);
+  const int columns = std::clamp(static_cast<int>((room.x - em(2)) / column_width), 1, 4);
   ImGui::SetNextWindowSizeConstraints({}, {room.x, room.y - em()});
   const ui::Card card("help", {{room.x / 2, room.y / 2},
                                {column_width * static_cast<float>(columns) + em(), 0},

@@ -42,7 +42,8 @@ Controls::Controls(const Window& window, StereoPipeline& pipeline, FrameSource& 
       window_(window),
       pipeline_(pipeline),
       source_(&source),
-      hooks_(std::move(hooks)) {
+      hooks_(std::move(hooks)),
+      rig_(hooks_.describe_rig, [&window] { window.wake(); }) {
   if (!can_use(settings.vsync))
     throw Error(
         "this driver has no adaptive vsync (it lacks swap_control_tear). Use --vsync on or off.");
@@ -97,7 +98,23 @@ RecorderStatus Controls::recorder_status() {
 bool Controls::catch_up() {
   const std::vector<Change> changes = std::exchange(waiting_, {});
   for (const Change& change : changes) attempt(change);
-  return !changes.empty();
+  return follow_rig() || !changes.empty();
+}
+
+bool Controls::follow_rig() {
+  try {
+    const auto notices = rig_.update(pipeline_, settings);
+    if (!notices) return false;
+    for (const health::News::Notice& notice : *notices) {
+      log::write(notice.failed ? log::Level::warning : log::Level::info, notice.text);
+      tell(notice.text, notice.failed);
+    }
+  } catch (const Error& failure) {
+    settings.alignment = settings.disparity = false;
+    log::write(log::Level::warning, failure.what());
+    tell(failure.what(), true);
+  }
+  return true;
 }
 
 std::string Controls::apply(Action action) {
@@ -106,6 +123,7 @@ std::string Controls::apply(Action action) {
     case ActionGroup::stereo: return change_stereo(action);
     case ActionGroup::colour: return change_colour(action);
     case ActionGroup::inspect: return change_inspection(action);
+    case ActionGroup::rig: return change_rig(action);
     case ActionGroup::playback: return change_playback(action);
     case ActionGroup::window: return change_window(action);
     case ActionGroup::cameras: break;
@@ -241,6 +259,22 @@ std::string Controls::change_inspection(Action action) {
     default: set_zoom(view, view.zoom * (action == Action::zoom_in ? 2 : 0.5));
   }
   return view.zoom == 1 ? "Fitted" : fmt::format("Zoom {:.3g} times", view.zoom);
+}
+
+std::string Controls::change_rig(Action action) {
+  health::LiveHealth& worker = rig_.worker();
+  if (action == Action::alignment) return toggle_shown(settings.alignment, "Vertical error");
+  if (action == Action::disparity) return toggle_shown(settings.disparity, "Disparity");
+  const bool undoing = worker.corrected();
+  if (action == Action::save_correction) {
+    worker.save();
+  } else {
+    undoing ? worker.undo() : worker.correct();
+  }
+  // The worker answers once it has seen a pair.
+  settings.overlay = settings.alignment = true;
+  if (action == Action::save_correction) return "Saving the calibration";
+  return undoing ? "Undoing the correction" : "Correcting";
 }
 
 std::string Controls::change_playback(Action action) {

@@ -10,6 +10,7 @@
 #include "recording/recorder.hpp"
 #include "view/actions.hpp"
 #include "view/camera_keys.hpp"
+#include "view/rig_watch.hpp"
 #include "view/settings.hpp"
 
 namespace stereoscope {
@@ -25,6 +26,7 @@ struct Notice {
 struct ControlHooks {
   std::function<std::string()> save_settings;  ///< Gives a notice.
   std::function<Recorder&()> recorder;
+  std::function<health::RigSetup()> describe_rig;
   std::function<void()> on_change;
 };
 
@@ -41,9 +43,10 @@ class Controls : Immovable {
   /// Between frames only: a switch must not queue work behind a pending swap.
   void perform(Action action);
   void attempt(const Change& change);
-  /// From within a frame: `catch_up` makes the change, and says whether there was one.
+  /// From within a frame: `catch_up` makes the change.
   void later(Change change) { waiting_.push_back(std::move(change)); }
   void later(Action action);
+  /// Makes those changes, and takes the rig's news. Says whether there was anything.
   bool catch_up();
 
   /// These throw.
@@ -55,6 +58,7 @@ class Controls : Immovable {
   [[nodiscard]] StereoPipeline& pipeline() const { return pipeline_; }
   [[nodiscard]] FrameSource& source() const { return *source_; }
   void set_source(FrameSource& source);
+  [[nodiscard]] RigWatch& rig() { return rig_; }
   /// Its latest news becomes a notice.
   RecorderStatus recorder_status();
   [[nodiscard]] const Notice& notice() const { return notice_; }
@@ -70,6 +74,8 @@ class Controls : Immovable {
   std::string change_stereo(Action action);
   std::string change_colour(Action action);
   std::string change_inspection(Action action);
+  std::string change_rig(Action action);
+  bool follow_rig();
   std::string change_playback(Action action);
   std::string change_window(Action action);
   /// Turns a part of the overlay on or off, and brings a hidden overlay back with it.
@@ -84,6 +90,7 @@ class Controls : Immovable {
   FrameSource* source_;
   ControlHooks hooks_;
   std::uint64_t recorder_notices_ = 0;
+  RigWatch rig_;
   CameraKeys camera_keys_;
   std::vector<Change> waiting_;
   Notice notice_;

@@ -115,6 +115,42 @@ void mark_sharpness(std::span<const Pane> panes, const Readings& readings) {
   }
 }
 
+void mark_matches(std::span<const Pane> panes, const health::Measurement& measurement) {
+  constexpr std::size_t most_marks = 300;
+  const std::size_t step = measurement.marks.size() / most_marks + 1;
+  const bool columns = measurement.alignment && measurement.alignment->columns;
+  for (const Pane& pane : panes.first(share_a_cell(panes) ? 1 : panes.size())) {
+    const OnPicture on(pane);
+    for (std::size_t i = 0; i < measurement.marks.size(); i += step) {
+      const health::Mark& mark = measurement.marks[i];
+      const double severity = std::abs(mark.difference_px) / health::most_vertical_error_px;
+      const ImU32 colour = std::array{IM_COL32(70, 230, 130, 255), ui::caution, ui::alarm}.at(
+          static_cast<std::size_t>(std::min(severity, 2.0)));
+      const ImVec2 at =
+          ui::vec(pane.to_canvas({mark.at.at(pane.eye)[0] + 0.5, mark.at.at(pane.eye)[1] + 0.5}));
+      // Towards the other eye's point.
+      const float length =
+          em(10.0F / 16) *
+          std::clamp(pane.eye == 0 ? mark.difference_px : -mark.difference_px, -3.0F, 3.0F);
+      on.list.AddLine(at, columns ? ImVec2(at.x + length, at.y) : ImVec2(at.x, at.y + length),
+                      colour, em(0.08F));
+      on.list.AddCircleFilled(at, em(0.22F), IM_COL32_BLACK, 8);
+      on.list.AddCircleFilled(at, em(0.15F), colour, 8);
+    }
+  }
+}
+
+void mark_disparities(std::span<const Pane> panes, const gl::Texture& preview) {
+  const auto left = std::ranges::find(panes, 0U, &Pane::eye);
+  if (left == panes.end()) return;
+  const OnPicture on(*left);
+  const ImVec2 far = ui::vec(left->picture);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui's way to name a texture
+  on.list.AddImage(reinterpret_cast<ImTextureID>(std::uintptr_t{preview.get()}),
+                   ui::vec(left->origin), ui::vec(left->to_canvas({far.x, far.y})), {0, 0}, {1, 1},
+                   ui::with_alpha(IM_COL32_WHITE, 200));
+}
+
 void mark_warnings(std::span<const Pane> panes, const Warnings& warnings) {
   for (const Pane& pane : panes) {
     const float share_down =

@@ -42,6 +42,9 @@ class Overlay : Immovable {
     Rectangle picture, panel, graphs, status;
   };
   [[nodiscard]] Places places(Size canvas, Layout layout) const;
+  /// Null unless there is one that fits the pictures.
+  [[nodiscard]] const health::Measurement* measurement_on_show() const;
+  void mark_rig(std::span<const Pane> panes) const;
   void build_windows(const Scene& scene, const Content& content);
 
   const Window& window_;

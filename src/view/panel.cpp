@@ -123,6 +123,16 @@ void fill_inspection(ViewSettings& settings) {
   ui::check("Graphs", Action::graphs, settings.graphs);
 }
 
+void fill_rig(Controls& controls) {
+  ui::check("Vertical error", Action::alignment, controls.settings.alignment);
+  ui::check("Disparity", Action::disparity, controls.settings.disparity);
+  offer(controls, {{controls.rig().corrected() ? "Undo correction" : "Correct", Action::correct},
+                   {"Save correction", Action::save_correction}});
+  const std::optional<health::Measurement>& measured = controls.rig().measurement();
+  if (controls.settings.alignment && measured && measured->alignment)
+    ui::wrapped(to_string(*measured->alignment));
+}
+
 void fill_window(Controls& controls) {
   ViewSettings& settings = controls.settings;
   ui::check("Full screen", Action::full_screen, settings.full_screen);
@@ -145,6 +155,7 @@ void fill_panel(Controls& controls) {
   if (controls.pipeline().eyes() == max_eyes && section("Stereo")) fill_stereo(controls);
   if (section("Colour")) fill_colour(controls);
   if (section("Inspect")) fill_inspection(controls.settings);
+  if (controls.pipeline().eyes() == max_eyes && section("Rig health")) fill_rig(controls);
   if (section("Window")) fill_window(controls);
 }
 

@@ -22,6 +22,8 @@ struct ViewSettings {
   bool panel = false;
   bool graphs = false;
   bool probe = false;
+  bool alignment = false;
+  bool disparity = false;
   bool help = false;
   Guides guides = Guides::none;
 

@@ -57,6 +57,14 @@ std::vector<StatusPart> describe_recorder(const RecorderStatus& status) {
   return parts;
 }
 
+StatusPart describe_alignment(const std::optional<health::Measurement>& measured) {
+  if (!measured || !measured->alignment)
+    return {"vertical error", measured ? "cannot tell" : "measuring"};
+  const double error = measured->alignment->error_px;
+  return {"vertical error", fmt::format("{:.2f} px", error),
+          error > health::most_vertical_error_px};
+}
+
 std::string describe_cameras(FrameSource& source, const SourceCounters& counters) {
   if (source.cameras() == nullptr) return {};
   std::string text = to_string(source.cameras()->states().front());
@@ -106,6 +114,10 @@ bool Status::update(Controls& controls, const RefreshMeter& meter, const Warning
                                  describe_timings(pipeline.spans()),
                                  describe_exposure(pipeline),
                                  "H for help"};
+  if (controls.settings.alignment) {
+    const StatusPart alignment = describe_alignment(controls.rig().measurement());
+    parts.insert(parts.end() - 1, alignment.name + ' ' + alignment.value);
+  }
   std::erase(parts, "");
   title_ = join(parts, " | ");
   return true;
@@ -122,6 +134,9 @@ void Status::write_line(Controls& controls, const SourceCounters& counters,
   line_.push_back({"", to_string(pipeline.mode())});
   flag(pipeline.mode().mosaic, "raw mosaic");
   flag(!pipeline.mode().mosaic && !pipeline.rectifying(), "not rectified");
+  flag(controls.rig().corrected(), "corrected");
+  if (controls.settings.alignment)
+    line_.push_back(describe_alignment(controls.rig().measurement()));
   flag(view.swap_eyes, "eyes swapped");
   flag(view.zoom != 1, fmt::format("zoom {:.3g}", view.zoom));
   flag(controls.source().paused(), fmt::format("paused at {}", pair ? pair->index : 0));

@@ -29,6 +29,7 @@ void Viewer::start_source() {
 
 void Viewer::switch_to(FrameSource& next, const std::function<void()>& reshape) {
   running_.reset();
+  controls_.rig().reset();
   try {
     reshape();
   } catch (const Error&) {
@@ -63,7 +64,11 @@ void Viewer::perform(Action action) {
 }
 
 void Viewer::handle_events() {
-  if (controls_.catch_up()) redraw();
+  if (controls_.catch_up()) {
+    status_.expire();
+    // A playing source redraws soon enough.
+    if (source().paused()) redraw();
+  }
   const WindowEvents events = window_.take_events();
   for (const KeyPress& press : events.keys) {
     const std::optional<Action> action = overlay_.takes_keys() ? std::nullopt : action_for(press);
@@ -228,7 +233,8 @@ Image Viewer::screenshot(std::size_t side) {
 void Viewer::take_readings() {
   const ViewSettings& settings = controls_.settings;
   Readings readings;
-  if (settings.probe || settings.guides != Guides::none || settings.presentation.peaking) {
+  if (settings.probe || settings.disparity || settings.guides != Guides::none ||
+      settings.presentation.peaking) {
     const std::vector<Pane> panes = panes_of(scene_);
     readings.pointed_at = pointer_.in_picture(panes);
     for (const Pane& pane : panes) {

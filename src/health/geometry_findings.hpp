@@ -1,0 +1,13 @@
+#pragma once
+
+#include "health/finding.hpp"
+#include "health/row_fit.hpp"
+
+namespace stereoscope::health {
+
+/// Of one camera seen twice, swapped eyes, and rows that do not line up for any other reason.
+Findings judge_geometry(const RowFit& fit, const StereoView& view);
+
+Finding same_camera(std::string evidence);
+
+}  // namespace stereoscope::health
