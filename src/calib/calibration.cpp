@@ -87,7 +87,7 @@ Calibration from_tables(const CalibrationOptions& options, const std::vector<Siz
 }
 
 /// The size at which a camera was calibrated, as far as the file, the frames or the lens tell.
-Size calibrated_size(const Camera& camera, const std::optional<Size>& frame,
+Size calibrated_size(const RigCamera& camera, const std::optional<Size>& frame,
                      const Reading& reading) {
   const cv::Point2d centre(camera.lens.matrix(0, 2), camera.lens.matrix(1, 2));
   const auto side = [](double half) {
@@ -123,7 +123,7 @@ bool is_along_view(const cv::Vec3d& shift) {
 std::vector<Rectification> rectification_of(const StereoRig& rig, const std::vector<Size>& sizes,
                                             const Reading& reading) {
   std::vector<Rectification> given;
-  for (const Camera& camera : rig.cameras) {
+  for (const RigCamera& camera : rig.cameras) {
     if (camera.rectification) given.push_back(*camera.rectification);
   }
   if (given.size() == rig.cameras.size()) {
@@ -148,7 +148,7 @@ std::vector<Rectification> rectification_of(const StereoRig& rig, const std::vec
                     "assuming that undistorting each will do. Calibrate again to rectify.",
                     rig.files));
     std::vector<Rectification> unturned;
-    for (const Camera& camera : rig.cameras)
+    for (const RigCamera& camera : rig.cameras)
       unturned.push_back({cv::Matx33d::eye(), camera.lens.matrix * cv::Matx34d::eye()});
     return unturned;
   }
@@ -215,7 +215,7 @@ Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>&
   const StereoRig rig = read_rig(reading);
   const std::size_t eyes = eyes_to_use(rig.cameras.size(), frames, rig.files, report);
   std::vector<Size> sizes;
-  for (const Camera& camera : rig.cameras)
+  for (const RigCamera& camera : rig.cameras)
     sizes.push_back(calibrated_size(camera, frame_of(sizes.size()), reading));
   const std::vector<Rectification> rectifications = rectification_of(rig, sizes, reading);
   if (rig.cameras.size() == max_eyes) describe_pair(rig, rectifications, report);
@@ -233,7 +233,7 @@ Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>&
                rig.files, to_string(frame)),
            "Leave out --calib."});
     }
-    Camera& camera = rectified->rig.cameras[eye];
+    RigCamera& camera = rectified->rig.cameras[eye];
     camera.size = sizes[eye];
     camera.rectification = rectification;
     rectified->fits.emplace_back(options.window, sizes[eye], frame, rig.files);

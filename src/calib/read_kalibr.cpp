@@ -59,8 +59,8 @@ void read_distortion(const Reading& reading, const Document& document, const std
       lens.model);
 }
 
-Camera read_camera(const Reading& reading, const Document& document, const std::string& prefix) {
-  Camera camera;
+RigCamera read_camera(const Reading& reading, const Document& document, const std::string& prefix) {
+  RigCamera camera;
   camera.lens.model = projection_model(reading, document.find(prefix + "camera_model"));
   read_intrinsics(reading, document.require(prefix + "intrinsics"), camera.lens);
   read_distortion(reading, document, prefix, camera.lens);

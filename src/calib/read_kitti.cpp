@@ -24,8 +24,8 @@ bool is_kitti(const Document& document) {
          (document.find("P0") != nullptr && document.find("P3") != nullptr);
 }
 
-Camera read_camera(const Reading& reading, const Document& document, int number) {
-  Camera camera;
+RigCamera read_camera(const Reading& reading, const Document& document, int number) {
+  RigCamera camera;
   camera.name = key("camera", number);
   camera.lens.model = reading.options.lens_model.value_or(LensModel::pinhole);
   camera.lens.matrix = reading.matrix(document.require(key("K", number)));

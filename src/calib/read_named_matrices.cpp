@@ -224,8 +224,8 @@ std::optional<Size> read_size(const Reading& reading, const Fields& fields, std:
   return swapped;
 }
 
-Camera read_camera(const Reading& reading, const Fields& fields, std::size_t eye) {
-  Camera camera{std::string(eye_name(eye)), read_lens(reading, fields, eye)};
+RigCamera read_camera(const Reading& reading, const Fields& fields, std::size_t eye) {
+  RigCamera camera{std::string(eye_name(eye)), read_lens(reading, fields, eye)};
   camera.size = read_size(reading, fields, eye, camera.lens);
   const Entry* rotation = fields.own(Field::rectification, eye);
   const Entry* projection = fields.own(Field::projection, eye);

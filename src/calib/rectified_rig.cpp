@@ -5,7 +5,7 @@
 namespace stereoscope {
 
 Size RectifiedRig::view_size(std::size_t eye) const {
-  const Camera& camera = rig.cameras.at(eye);
+  const RigCamera& camera = rig.cameras.at(eye);
   return fits.at(eye).view_size(camera.rectification->size.value_or(*camera.size));
 }
 
@@ -13,8 +13,8 @@ cv::Matx34d RectifiedRig::projection(std::size_t eye) const {
   return fits.at(eye).to_frame() * rig.cameras.at(eye).rectification->projection;
 }
 
-Camera RectifiedRig::as_used(std::size_t eye) const {
-  Camera camera = rig.cameras.at(eye);
+RigCamera RectifiedRig::as_used(std::size_t eye) const {
+  RigCamera camera = rig.cameras.at(eye);
   camera.lens.matrix = fits.at(eye).to_frame() * camera.lens.matrix;
   camera.size.reset();
   camera.rectification = {camera.rectification->rotation, projection(eye), view_size(eye)};
@@ -22,7 +22,7 @@ Camera RectifiedRig::as_used(std::size_t eye) const {
 }
 
 RemapTable RectifiedRig::table(std::size_t eye) const {
-  const Camera camera = as_used(eye);
+  const RigCamera camera = as_used(eye);
   return make_table(camera.lens, *camera.rectification, view_size(eye));
 }
 

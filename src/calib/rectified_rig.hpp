@@ -18,7 +18,7 @@ struct RectifiedRig {
   /// Into the pixels of the eye's table.
   [[nodiscard]] cv::Matx34d projection(std::size_t eye) const;
   /// In the pixels of the eye's frames and table; it has no size of its own.
-  [[nodiscard]] Camera as_used(std::size_t eye) const;
+  [[nodiscard]] RigCamera as_used(std::size_t eye) const;
   [[nodiscard]] RemapTable table(std::size_t eye) const;
 
   // The rest is for a pair.

@@ -23,7 +23,7 @@ double focal_length_for(double field_of_view_deg, Size size) {
 
 bool all_are(const StereoRig& rig, LensModel model) {
   return std::ranges::all_of(rig.cameras,
-                             [&](const Camera& camera) { return camera.lens.model == model; });
+                             [&](const RigCamera& camera) { return camera.lens.model == model; });
 }
 
 Rectifications rectify_pinholes(const Lens& left, const Lens& right, const cv::Affine3d& pose,

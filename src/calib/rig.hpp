@@ -17,7 +17,7 @@ struct Rectification {
   std::optional<Size> size;  ///< Of the rectified view, if not the camera's.
 };
 
-struct Camera {
+struct RigCamera {
   std::string name;
   Lens lens;
   std::optional<Size> size;
@@ -26,8 +26,8 @@ struct Camera {
 
 /// What every file format is read into.
 struct StereoRig {
-  std::string files;            ///< For messages.
-  std::vector<Camera> cameras;  ///< Left, then right; or a lone camera.
+  std::string files;               ///< For messages.
+  std::vector<RigCamera> cameras;  ///< Left, then right; or a lone camera.
   std::optional<cv::Affine3d> left_to_right;
 };
 

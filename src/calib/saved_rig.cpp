@@ -21,7 +21,7 @@ std::string key(std::string_view name, std::size_t eye) {
 
 cv::Size to_cv(Size size) { return {size.width, size.height}; }
 
-void write_camera(cv::FileStorage& file, const Camera& camera, std::size_t eye) {
+void write_camera(cv::FileStorage& file, const RigCamera& camera, std::size_t eye) {
   const Lens& lens = camera.lens;
   const Rectification& rectification = *camera.rectification;
   file << key("lens_model", eye) << std::string(name_of(lens.model));
@@ -45,7 +45,7 @@ std::string to_text(const StereoRig& rig) {
   return file.releaseAndGetString();
 }
 
-Camera read_camera(const Reading& reading, const Document& document, std::size_t eye) {
+RigCamera read_camera(const Reading& reading, const Document& document, std::size_t eye) {
   const auto entry = [&](std::string_view name) -> const Entry& {
     return reading.use(document.require(key(name, eye)));
   };

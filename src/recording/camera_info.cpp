@@ -48,7 +48,7 @@ CameraInfo to_camera_info(const RectifiedRig* rig, std::size_t eye, Size stored,
   CameraInfo info{static_cast<std::uint32_t>(stored.height),
                   static_cast<std::uint32_t>(stored.width)};
   if (rig == nullptr) return info;
-  const Camera camera = rig->as_used(eye);
+  const RigCamera camera = rig->as_used(eye);
   const cv::Matx33d pixels = to_stored(orientation, stored);
   cv::Matx33d turn = pixels;
   turn(0, 2) = turn(1, 2) = 0;
