@@ -115,3 +115,18 @@ target_compile_definitions(stereoscope_app PRIVATE STEREOSCOPE_VERSION="${PROJEC
 add_executable(stereoscope app/main.cpp)
 target_link_libraries(stereoscope PRIVATE stereoscope_app stereoscope_options)
 set_target_properties(stereoscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+stereoscope_module(api PUBLIC stereoscope_app)
+target_include_directories(stereoscope_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
+
+add_library(stereoscope_library SHARED $<TARGET_OBJECTS:stereoscope_api>)
+add_library(stereoscope::stereoscope ALIAS stereoscope_library)
+target_sources(stereoscope_library PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include
+  FILES ${PROJECT_SOURCE_DIR}/include/stereoscope/stereoscope.hpp)
+target_compile_features(stereoscope_library PUBLIC cxx_std_17)
+target_link_libraries(stereoscope_library PRIVATE stereoscope_app)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
+target_link_options(stereoscope_library PRIVATE LINKER:--as-needed,--version-script=${exports})
+set_target_properties(stereoscope_library PROPERTIES
+  OUTPUT_NAME stereoscope EXPORT_NAME stereoscope VERSION ${PROJECT_VERSION} SOVERSION 0
+  LINK_DEPENDS ${exports} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -4,11 +4,13 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
 add_executable(stereoscope_tests ${sources})
 target_include_directories(stereoscope_tests PRIVATE .)
 target_link_libraries(stereoscope_tests PRIVATE
-  stereoscope_app stereoscope_calib stereoscope_live stereoscope_view stereoscope_options
+  stereoscope_api stereoscope_glad stereoscope_options glfw
   PkgConfig::aravis GTest::gmock nlohmann_json::nlohmann_json opencv_calib3d opencv_features2d
   opencv_imgcodecs opencv_imgproc PkgConfig::libraw TIFF::TIFF)
 set_source_files_properties(support/recordings.cpp PROPERTIES
   COMPILE_DEFINITIONS STEREOSCOPE_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+set_source_files_properties(cuda_fault_test.cpp library_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS $<$<BOOL:${with_cuda}>:STEREOSCOPE_WITH_CUDA>)
 # Unoptimised, the tests compile in half the time, and the work they do is in the libraries.
 target_compile_options(stereoscope_tests PRIVATE -O0)
 # The tests run the program that lies beside them.

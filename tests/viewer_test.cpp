@@ -7,49 +7,11 @@
 
 #include "capture/player.hpp"
 #include "core/text.hpp"
+#include "support/counting.hpp"
 #include "support/on_engine.hpp"
 
 namespace stereoscope::test {
 namespace {
-
-constexpr Size eye_size{336, 64};
-constexpr int code_bits = 21;
-
-/// The pair's number, and in the lowest bit the eye's.
-std::size_t code_of(std::size_t pair, std::size_t eye) { return 2 * pair + eye; }
-
-class CountingCamera final : public PairReader {
- public:
-  CountingCamera() {
-    for (std::size_t eye = 0; eye < max_eyes; ++eye) info_.add_eye({{eye_size, Pattern::rggb}});
-    info_.pairs = 1 << (code_bits - 1);
-  }
-
-  [[nodiscard]] const SourceInfo& info() const override { return info_; }
-
- private:
-  void fill(std::size_t index, std::uint8_t* buffer) override {
-    for (std::size_t eye = 0; eye < max_eyes; ++eye) {
-      for (std::size_t i = 0; i < eye_size.area(); ++i) {
-        const std::size_t bit = i % eye_size.width * code_bits / eye_size.width;
-        buffer[info_.eyes[eye].offset + i] = (code_of(index, eye) >> bit & 1) != 0 ? 230 : 20;
-      }
-    }
-  }
-
-  SourceInfo info_;
-};
-
-/// The code on one side of the picture; 0 if its top and bottom disagree.
-std::size_t read_code(const Image& picture, int side) {
-  std::array<std::size_t, 2> codes{};
-  for (int bit = 0; bit < code_bits; ++bit) {
-    const int x = side * eye_size.width + (2 * bit + 1) * eye_size.width / (2 * code_bits);
-    codes[0] |= static_cast<std::size_t>(picture.at(x, 4, 1) > 128) << bit;
-    codes[1] |= static_cast<std::size_t>(picture.at(x, eye_size.height - 5, 1) > 128) << bit;
-  }
-  return codes[0] == codes[1] ? codes[0] : 0;
-}
 
 void press(const std::string& key) { EXPECT_EQ(run({"xdotool", "key", key}).status, 0); }
 
@@ -59,14 +21,7 @@ class Viewing : public OnEngine {
     SKIP_FOR(display_problem());
     OnEngine::SetUp();
     if (IsSkipped()) return;
-    RemapTable shifted = identity_table(eye_size);
-    for (float& x : shifted.x) x += 1.5F;
-    const EyeSetup eye{camera_.info().eyes[0].format, {}, shifted};
-    pipeline_.emplace(PipelineSetup{.eyes = {eye, eye},
-                                    .buffer_bytes = camera_.info().buffer_bytes,
-                                    .destination = Destination::textures,
-                                    .has_gl_context = true},
-                      ModeRequest{GetParam()});
+    pipeline_.emplace(counting_setup(camera_.info()), ModeRequest{GetParam()});
   }
 
   [[nodiscard]] std::unique_ptr<Window> open_window() const override {

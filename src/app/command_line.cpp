@@ -115,26 +115,8 @@ std::string help_text(const CLI::App& app, const std::vector<Registered>& entrie
   return text;
 }
 
-void check_sources(const Options& options) {
-  const CommandSpec& spec = spec_of(options.command);
-  const std::size_t count = options.sources.size();
-  if (count < spec.least_sources)
-    throw UsageError("no source is given. Name one or two, or try `stereoscope demo`");
-  if (count <= spec.most_sources) return;
-  if (spec.most_sources == 0) {
-    throw UsageError(
-        "{} takes no source, but got '{}'. Each calibration file needs a --calib of its own",
-        name_of(options.command), options.sources[0]);
-  }
-  throw UsageError(
-      "{} sources are given, and two is the most. Quote a glob, as 'left*.pgm', and give each "
-      "calibration file a --calib of its own",
-      count);
-}
-
-}  // namespace
-
-std::optional<Options> parse_command_line(int count, const char* const* arguments) {
+/// The library has no commands, so every option counts there.
+std::optional<Options> parse(std::vector<std::string> words, bool for_library) {
   Options options;
   CLI::App app;
   std::string config;
@@ -156,34 +138,66 @@ std::optional<Options> parse_command_line(int count, const char* const* argument
   }
 
   try {
-    app.parse(count, arguments);
-    const std::optional<Command> command =
-        options.sources.empty() ? std::nullopt : from_name<Command>(options.sources.front());
+    std::ranges::reverse(words);
+    app.parse(words);
+    const std::optional<Command> command = for_library || options.sources.empty()
+                                               ? std::nullopt
+                                               : from_name<Command>(options.sources.front());
     if (command) options.sources.erase(options.sources.begin());
     options.command = command.value_or(Command::view);
     if (help->count() + version->count() > 0) {
+      if (for_library)
+        throw UsageError("--help and --version are for the command line. Leave them out");
       print(help->count() > 0 ? help_text(app, entries, command)
                               : "stereoscope " STEREOSCOPE_VERSION "\n");
       return std::nullopt;
     }
     // A config file may serve several commands, so only the command line's strays are told of.
     for (const Registered& entry : entries) {
-      if (entry.option->count() > 0 && !entry.affects(options.command)) {
+      if (entry.option->count() > 0 && !for_library && !entry.affects(options.command)) {
         log::warn("{} has no effect on {}", entry.option->get_name(), name_of(options.command));
       }
     }
     if (!config.empty()) add_config(app, config);
     for (const Registered& entry : entries) {
-      if (entry.option->count() > 0 && entry.affects(options.command)) apply(entry, options);
+      if (entry.option->count() > 0 && (for_library || entry.affects(options.command)))
+        apply(entry, options);
     }
   } catch (const CLI::Error& failure) {
     throw UsageError("{}", failure.what());
   }
-  check_sources(options);
+  if (!for_library) check_sources(options);
   if (!options.calibration.calib.empty() && !options.calibration.maps.empty()) {
     throw UsageError("--calib and --maps each say how to rectify. Give one of them");
   }
   return options;
+}
+
+}  // namespace
+
+void check_sources(const Options& options) {
+  const CommandSpec& spec = spec_of(options.command);
+  const std::size_t count = options.sources.size();
+  if (count < spec.least_sources)
+    throw UsageError("no source is given. Name one or two, or try `stereoscope demo`");
+  if (count <= spec.most_sources) return;
+  if (spec.most_sources == 0) {
+    throw UsageError(
+        "{} takes no source, but got '{}'. Each calibration file needs a --calib of its own",
+        name_of(options.command), options.sources[0]);
+  }
+  throw UsageError(
+      "{} sources are given, and two is the most. Quote a glob, as 'left*.pgm', and give each "
+      "calibration file a --calib of its own",
+      count);
+}
+
+std::optional<Options> parse_command_line(int count, const char* const* arguments) {
+  return parse({arguments + std::min(count, 1), arguments + count}, false);
+}
+
+Options parse_library_options(const std::vector<std::string>& words) {
+  return parse(words, true).value();
 }
 
 }  // namespace stereoscope

@@ -56,5 +56,9 @@ struct Options {
 
 /// Nothing if it only printed help or the version. Throws UsageError.
 std::optional<Options> parse_command_line(int count, const char* const* arguments);
+/// The same words without a command, and perhaps without sources.
+Options parse_library_options(const std::vector<std::string>& words);
+/// Throws unless there are as many as the command takes.
+void check_sources(const Options& options);
 
 }  // namespace stereoscope

@@ -11,7 +11,8 @@ namespace {
 
 constexpr double megabyte = 1e6;
 
-/// Linux only.
+}  // namespace
+
 double resident_megabytes() {
   std::ifstream pages("/proc/self/statm");
   double total = 0;
@@ -20,8 +21,6 @@ double resident_megabytes() {
     throw Error("cannot read /proc/self/statm. Mount /proc to measure memory.");
   return resident * static_cast<double>(sysconf(_SC_PAGESIZE)) / megabyte;
 }
-
-}  // namespace
 
 std::vector<Row> measure_memory(const Options& options, const Workload& workload) {
   const std::uint64_t total = options.pairs > 0 ? options.pairs : 100'000;

@@ -6,6 +6,9 @@
 namespace stereoscope::cuda {
 namespace {
 
+/// After a fault every later call repeats it; once is enough.
+std::atomic<cudaError_t> reported = cudaSuccess;
+
 const char* remedy_for(cudaError_t error) {
   switch (error) {
     case cudaErrorMemoryAllocation: return "Free some memory, or use smaller frames";
@@ -38,14 +41,13 @@ void clear_error() noexcept { static_cast<void>(cudaGetLastError()); }
 void check(cudaError_t result, const char* doing) {
   if (result == cudaSuccess) return;
   clear_error();
+  reported = result;
   throw Error("CUDA could not {}: {}. {}.", doing, cudaGetErrorString(result), remedy_for(result));
 }
 
 void warn_on_failure(cudaError_t result, const char* doing) noexcept {
   if (result == cudaSuccess) return;
   clear_error();
-  // After a fault every later call repeats it; once is enough.
-  static std::atomic<cudaError_t> reported = cudaSuccess;
   if (reported.exchange(result) != result) {
     log::warn("CUDA could not {}: {}", doing, cudaGetErrorString(result));
   }

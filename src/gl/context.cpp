@@ -35,12 +35,16 @@ ContextInfo context_info() {
   return info;
 }
 
-void check(const char* doing) {
-  const GLenum error = glGetError();
-  if (error == GL_NO_ERROR) return;
+void discard_errors() {
   // Bounded, because a lost context reports an error for ever.
   for (int i = 0; i < 16 && glGetError() != GL_NO_ERROR; ++i) {
   }
+}
+
+void check(const char* doing) {
+  const GLenum error = glGetError();
+  if (error == GL_NO_ERROR) return;
+  discard_errors();
   if (error == GL_OUT_OF_MEMORY) {
     throw Error("OpenGL could not {}: out of memory. Free some, or use smaller frames.", doing);
   }

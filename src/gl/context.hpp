@@ -20,6 +20,8 @@ struct ContextInfo {
 
 ContextInfo context_info();
 
+void discard_errors();
+
 /// Throws if any call since the last check failed.
 void check(const char* doing);
 

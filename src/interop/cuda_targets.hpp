@@ -32,6 +32,8 @@ class StagingRows {
 
 std::unique_ptr<HostTarget> make_download_target(const TargetSetup& setup, PairStreams& streams,
                                                  FramePool::Allocator allocate);
+/// The pixels stay in device rows.
+std::unique_ptr<Target> make_device_target(const TargetSetup& setup, PairStreams& streams);
 std::unique_ptr<Target> make_copy_target(const TargetSetup& setup, PairStreams& streams);
 std::unique_ptr<Target> make_pbo_target(const TargetSetup& setup, PairStreams& streams);
 /// The engine writes the textures themselves.

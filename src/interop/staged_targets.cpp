@@ -37,6 +37,30 @@ class DownloadTarget final : public HostTarget {
   std::vector<cuda::Pin> pins_;
 };
 
+class DeviceTarget final : public Target {
+ public:
+  DeviceTarget(const TargetSetup& setup, PairStreams& streams)
+      : streams_(streams), staging_(setup.formats) {}
+
+  void acquire() override { streams_.eyes[1].wait_for(streams_.eyes[0]); }
+  Surface surface(std::size_t eye) override { return staging_.surface(eye); }
+  void publish() override { streams_.eyes[0].wait_for(streams_.eyes[1]); }
+  [[nodiscard]] CUstream_st* stream() const override { return streams_.eyes[0].get(); }
+
+  Image read(std::size_t eye) override {
+    Image image(surface(eye).format);
+    cuda::check(cudaMemcpyAsync(image.bytes.data(), surface(eye).rows, image.bytes.size(),
+                                cudaMemcpyDeviceToHost, stream()),
+                "download a picture");
+    streams_.eyes[0].finish();
+    return image;
+  }
+
+ private:
+  PairStreams& streams_;
+  StagingRows staging_;
+};
+
 class CopyTarget final : public TextureTarget {
  public:
   CopyTarget(const TargetSetup& setup, PairStreams& streams)
@@ -81,6 +105,10 @@ void StagingRows::copy_to(cudaArray_t array, std::size_t eye, const cuda::Stream
 std::unique_ptr<HostTarget> make_download_target(const TargetSetup& setup, PairStreams& streams,
                                                  FramePool::Allocator allocate) {
   return std::make_unique<DownloadTarget>(setup, streams, allocate);
+}
+
+std::unique_ptr<Target> make_device_target(const TargetSetup& setup, PairStreams& streams) {
+  return std::make_unique<DeviceTarget>(setup, streams);
 }
 
 std::unique_ptr<Target> make_copy_target(const TargetSetup& setup, PairStreams& streams) {

@@ -8,6 +8,8 @@
 #include "gl/handles.hpp"
 #include "timing/span_recorder.hpp"
 
+struct CUstream_st;
+
 namespace stereoscope {
 
 /// Where both eyes' pixels go. For each pair: `acquire`, render into each `surface`, `publish`.
@@ -20,6 +22,8 @@ class Target : Immovable {
 
   /// Null if the pixels go to host memory.
   [[nodiscard]] virtual const gl::Texture* texture(std::size_t /*eye*/) const { return nullptr; }
+  /// Null unless they stay in CUDA memory. Work on it comes after `publish` and before `acquire`.
+  [[nodiscard]] virtual CUstream_st* stream() const { return nullptr; }
   /// Blocks until the published pixels are there.
   virtual Image read(std::size_t eye) = 0;
 };

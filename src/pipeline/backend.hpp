@@ -9,7 +9,7 @@
 
 namespace stereoscope {
 
-enum class Destination { textures, host };
+enum class Destination { textures, host, device };
 
 /// The queues, memory and routes of one kind of processor. It must outlive all that it makes.
 class Backend : Immovable {

@@ -24,6 +24,7 @@ class CudaBackend final : public Backend {
                                       const TargetSetup& setup) override {
     if (destination == Destination::host)
       return make_download_target(setup, streams_, make_heap_memory);
+    if (destination == Destination::device) return make_device_target(setup, streams_);
     switch (mode.interop) {
       case Interop::copy: return make_copy_target(setup, streams_);
       case Interop::pbo: return make_pbo_target(setup, streams_);

@@ -70,6 +70,8 @@ class StereoPipeline : Immovable {
   [[nodiscard]] bool calibrated() const { return calibrated_; }
   [[nodiscard]] bool rectifying() const { return mode_.rectify && !mode_.mosaic; }
   [[nodiscard]] bool counts_histograms() const { return setup_.histograms; }
+  [[nodiscard]] int depth() const { return setup_.depth; }
+  [[nodiscard]] Target& target() { return *stages_->target; }
   [[nodiscard]] const Grader& grader() const { return grader_; }
   [[nodiscard]] const RawFormat& format(std::size_t eye) const {
     return setup_.eyes.at(eye).format;

@@ -33,7 +33,7 @@ void Viewer::switch_to(FrameSource& next, const std::function<void()>& reshape) 
   try {
     reshape();
   } catch (const Error&) {
-    hooks_.on_reshape();
+    if (hooks_.on_reshape) hooks_.on_reshape();
     start_source();
     throw;
   }
@@ -213,6 +213,7 @@ void Viewer::on_presented(TimePoint time) {
   }
   advise();
   update_status();
+  if (hooks_.after_present) hooks_.after_present();
   window_.wait_events({});
 }
 

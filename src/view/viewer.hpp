@@ -19,6 +19,7 @@ struct ViewHooks {
   // For tests and the benchmark, which look at what is drawn and load the GPU.
   std::function<void()> before_swap;
   std::function<void()> after_swap;
+  std::function<void()> after_present;
   /// Must reshape the pipeline to fit the source, which is stopped meanwhile.
   std::function<void()> on_reshape;
   /// Gives a notice, or throws.
@@ -43,6 +44,9 @@ class Viewer final : private Presenter {
   Image screenshot(std::size_t side = 0);
 
   [[nodiscard]] const ViewSettings& settings() const { return controls_.settings; }
+  /// As last drawn.
+  [[nodiscard]] Size canvas() const { return scene_.canvas; }
+  [[nodiscard]] bool shows_warnings() const { return warnings_ != Warnings{}; }
   [[nodiscard]] const FramePacer& pacer() const { return loop_.pacer(); }
   [[nodiscard]] std::uint64_t pairs_shown() const { return shown_; }
   [[nodiscard]] const std::string& title() const { return status_.title(); }

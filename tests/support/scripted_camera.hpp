@@ -18,6 +18,8 @@ struct CameraScript {
   std::atomic<int> openings = 0;
   std::atomic<int> calls = 0;
   std::atomic<double> exposure_us = 0;
+  /// In place of the usual picture. Set it before the camera opens.
+  std::function<void(std::size_t trigger, std::uint8_t* frame)> paint;
 };
 
 /// Every such camera is triggered at the same moments, and fills its frame with the trigger's
@@ -71,6 +73,7 @@ class ScriptedCamera final : public Camera {
     if (!buffer) return {Capture::Result::no_buffer};
     *std::fill_n(buffer.data(), format_.frame_bytes() - 1, static_cast<std::uint8_t>(trigger)) =
         serial_;
+    if (script_.paint) script_.paint(trigger, buffer.data());
     return {Capture::Result::frame,
             {std::move(buffer),
              0,

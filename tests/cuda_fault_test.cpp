@@ -1,0 +1,54 @@
+// A real fault on the GPU, in the middle of a run.
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "app/commands.hpp"
+#include "support/on_engine.hpp"
+
+#ifdef STEREOSCOPE_WITH_CUDA
+#include "analysis/histogram_kernel.hpp"
+#include "cuda/handles.hpp"
+#endif
+
+namespace stereoscope::test {
+namespace {
+
+/// A kernel that reads from address zero ends the whole context.
+void break_cuda() {
+#ifdef STEREOSCOPE_WITH_CUDA
+  static const cuda::StreamHandle stream = cuda::make_stream();
+  cuda::check(launch_histogram({nullptr, {{64, 64}}}, nullptr, stream.get()), "launch the fault");
+#endif
+}
+
+int view_until_the_fault(const std::string& recording) {
+  const std::jthread saboteur([&] {
+    if (eventually([&] {
+          return std::filesystem::exists(recording) &&
+                 std::filesystem::file_size(recording) > 8'000'000;
+        }))
+      break_cuda();
+  });
+  const std::array words{"stereoscope", "demo", "-q",       "--engine",       "cuda",
+                         "--frames",    "3000", "--record", recording.c_str()};
+  return run_program(static_cast<int>(words.size()), words.data());
+}
+
+TEST(CudaFault, EndsWithOneMessageAndAWholeRecording) {
+  SKIP_FOR(display_problem());
+  SKIP_FOR(Machine::probe(false).problem_with(EngineKind::cuda));
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  // The child runs this test again from its start, so both must work out the same name.
+  const std::string recording =
+      std::filesystem::temp_directory_path() / "stereoscope cuda fault.mcap";
+  std::filesystem::remove(recording);
+  EXPECT_EXIT(std::_Exit(view_until_the_fault(recording)), testing::ExitedWithCode(1),
+              "^error: CUDA could not [^\n]*illegal memory access[^\n]*\n$");
+  const Outcome outcome = run_stereoscope({"info", recording, "--json"});
+  EXPECT_EQ(outcome.err, "");
+  EXPECT_GT(result_of(outcome).at("source").at("pairs"), 5);
+  std::filesystem::remove(recording);
+}
+
+}  // namespace
+}  // namespace stereoscope::test

@@ -1,0 +1,139 @@
+// The public header, used as a program would use it.
+#include <glad/gl.h>
+// After GLAD.
+#include <GLFW/glfw3.h>
+
+#include <opencv2/imgcodecs.hpp>
+#include <stereoscope/stereoscope.hpp>
+
+#include "support/frames.hpp"
+#include "support/on_engine.hpp"
+
+#ifdef STEREOSCOPE_WITH_CUDA
+#include <cuda_runtime_api.h>
+#endif
+
+namespace stereoscope::test {
+namespace {
+
+constexpr RawFormat packed{{64, 48}, Pattern::rggb, 12, Packing::pfnc, 100};
+
+Pipeline for_packed_frames(const Settings& settings) {
+  return Pipeline::for_frames({64, 48, "BayerRG12p", 100}, settings);
+}
+
+/// The left eye is this red, and the right eye as blue.
+Pair push_colours(Pipeline& pipeline, int level) {
+  return pipeline.push(Samples::flat(packed, level * 4095 / 255, 0, 0).bytes().data(),
+                       Samples::flat(packed, 0, 0, level * 4095 / 255).bytes().data());
+}
+
+class Library : public OnEngine, public Folder {
+ protected:
+  [[nodiscard]] std::unique_ptr<Window> open_window() const override { return Window::hidden(); }
+  [[nodiscard]] Settings settings(Output output) const {
+    return {output,
+            {"--engine", std::string(name_of(GetParam()))},
+            has_window() ? glfwGetProcAddress : nullptr};
+  }
+};
+
+TEST_P(Library, PushedFramesComeBackInHostMemory) {
+  Pipeline pipeline = for_packed_frames(settings(Output::host));
+  for (int level = 0; level < 250; level += 25) {
+    const Pair pair = push_colours(pipeline, level);
+    EXPECT_EQ(pair.index, level / 25);
+    EXPECT_THAT(std::span(pair.left.pixels + 47 * pair.left.stride, 4),
+                ElementsAre(level, 0, 0, 255));
+    EXPECT_THAT(std::span(pair.right.pixels, 4), ElementsAre(0, 0, level, 255));
+  }
+}
+
+TEST_P(Library, TexturesAreRightWhateverTheProgramsStateAndLeaveItAlone) {
+  SKIP_FOR(display_problem());
+  Pipeline pipeline = for_packed_frames(settings(Output::textures));
+  const gl::Texture own(ImageFormat{{4, 4}});
+  glPixelStorei(GL_UNPACK_ROW_LENGTH, 7);
+  glActiveTexture(GL_TEXTURE3);
+  const Pair pair = push_colours(pipeline, 200);
+  const auto state = [](GLenum name) {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+  };
+  EXPECT_EQ(state(GL_UNPACK_ROW_LENGTH), 7);
+  EXPECT_EQ(state(GL_ACTIVE_TEXTURE), GL_TEXTURE3);
+  EXPECT_EQ(state(GL_CURRENT_PROGRAM), 0);
+  glActiveTexture(GL_TEXTURE0);
+  EXPECT_EQ(state(GL_TEXTURE_BINDING_2D), own.get());
+  Image image(ImageFormat{packed.size});
+  glBindTexture(GL_TEXTURE_2D, pair.right.texture);
+  glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, image.bytes.data());
+  EXPECT_EQ(image.at(63, 47, 2), 200);
+}
+
+TEST_P(Library, DeviceMemoryIsWholeOnItsStream) {
+  if (!uses_cuda(GetParam())) {
+    EXPECT_THAT(error_of([&] { for_packed_frames(settings(Output::device)); }),
+                HasSubstr("Use cuda or opencv"));
+    return;
+  }
+#ifdef STEREOSCOPE_WITH_CUDA
+  Pipeline pipeline = for_packed_frames(settings(Output::device));
+  for (int level = 0; level < 255; ++level) {
+    const Pair pair = push_colours(pipeline, level);
+    std::array<std::uint8_t, 4> pixel{};
+    ASSERT_EQ(cudaMemcpyAsync(pixel.data(), pair.right.pixels + 47 * pair.right.stride,
+                              pixel.size(), cudaMemcpyDeviceToHost, pair.stream),
+              cudaSuccess);
+    ASSERT_EQ(cudaStreamSynchronize(pair.stream), cudaSuccess);
+    ASSERT_THAT(pixel, ElementsAre(0, 0, level, 255));
+  }
+#endif
+}
+
+TEST_P(Library, ASourceGivesWhatExportWrites) {
+  Settings wanted = settings(Output::host);
+  wanted.options.insert(wanted.options.end(), {"--frames", "2", "--gamma", "1.5"});
+  std::vector<std::string> words{"export", "demo", "-o", path("out")};
+  words.insert(words.end(), wanted.options.begin(), wanted.options.end());
+  ASSERT_EQ(run_stereoscope(words).status, 0);
+  Pipeline pipeline = Pipeline::open({"demo"}, wanted);
+  std::size_t count = 0;
+  for (; const std::optional<Pair> pair = pipeline.next(std::chrono::milliseconds::max());
+       ++count) {
+    cv::Mat ours;
+    cv::Mat theirs;
+    cv::extractChannel(cv::Mat(pair->right.height, pair->right.width, CV_8UC4, pair->right.pixels,
+                               pair->right.stride),
+                       ours, 0);
+    cv::extractChannel(cv::imread(path(fmt::format("out/right_{:06}.png", pair->index))), theirs,
+                       2);
+    EXPECT_EQ(cv::norm(ours, theirs), 0);
+  }
+  EXPECT_EQ(count, 2);
+  EXPECT_TRUE(pipeline.finished());
+}
+
+INSTANTIATE_TEST_SUITE_P(, Library, every_engine(), testing::PrintToStringParamName());
+
+TEST(LibraryMisuse, NamesCauseAndRemedy) {
+  EXPECT_THAT(error_of([] { Pipeline::for_frames({64, 48, "Bayer"}); }), HasSubstr("BayerRG12p"));
+  EXPECT_THAT(error_of([] {
+                Pipeline::for_frames({64, 48, "Mono8", 10});
+              }),
+              HasSubstr("the frame layout"));
+  EXPECT_THAT(error_of([] { for_packed_frames({Output::textures}); }), HasSubstr("gl_loader"));
+  EXPECT_THAT(error_of([] {
+                for_packed_frames({.options = {"--gama", "2"}});
+              }),
+              HasSubstr("--gama"));
+  EXPECT_THAT(error_of([] { for_packed_frames({.options = {"--help"}}); }), HasSubstr("--help"));
+  EXPECT_THAT(error_of([] { for_packed_frames({}).next(); }), HasSubstr("Call push"));
+  EXPECT_THAT(error_of([] { for_packed_frames({}).push(nullptr, nullptr); }),
+              HasSubstr("both eyes"));
+  EXPECT_THAT(error_of([] { Pipeline::open({}); }), HasSubstr("no source"));
+}
+
+}  // namespace
+}  // namespace stereoscope::test
