@@ -52,7 +52,7 @@ target_include_directories(stereoscope_glad SYSTEM PUBLIC ${glad_dir}/include)
 # Dear ImGui's back ends come as sources, among its package's examples.
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 find_path(STEREOSCOPE_IMGUI_BACKENDS imgui_impl_glfw.cpp REQUIRED
-          HINTS ${imgui_PREFIX}/share/doc/libimgui-dev/examples/backends
+          HINTS ${imgui_PREFIX}/share/doc/libimgui-dev/examples/backends ENV STEREOSCOPE_IMGUI_BACKENDS
           DOC "The folder of Dear ImGui's back ends, of the same version as the library")
 add_library(stereoscope_imgui STATIC ${STEREOSCOPE_IMGUI_BACKENDS}/imgui_impl_glfw.cpp
                                      ${STEREOSCOPE_IMGUI_BACKENDS}/imgui_impl_opengl3.cpp)

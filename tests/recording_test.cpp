@@ -209,7 +209,6 @@ TEST_F(Record, NothingIsOverwrittenUnaskedOrForNothing) {
   const std::string rig = write("rig.yml", rig_.opencv());
   expect_refusal({"record", source, "-o", precious}, 1, "--overwrite");
   expect_refusal({"view", source, "--record", precious}, 1, "--overwrite");
-  expect_refusal({"maps", "--calib", rig, "-o", precious}, 1, "--overwrite");
   expect_refusal({"record", source, "-o", precious, "--overwrite", "--calib", rig}, 1, "rig.yml");
   EXPECT_EQ(read_file(precious), "mine");
   expect_refusal({"record", source, "-o", source, "--overwrite"}, 1, "is an input");

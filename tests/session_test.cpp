@@ -48,6 +48,7 @@ TEST_F(Session, DroppedFilesOpenAndBadOnesChangeNothing) {
   }
   EXPECT_THAT(shown(session), ElementsAre(100, 200));
   EXPECT_THAT(session.viewer().title(), HasSubstr("| raw |"));
+  session.open({path("left.pgm"), path("Right.pgm")});
   session.open({write("rig.yml",
                       "M1: [40,0,20,0,40,20,0,0,1]\nD1: [0,0,0,0,0]\nM2: "
                       "[40,0,20,0,40,20,0,0,1]\nD2: [0,0,0,0,0]\nR: [0,0,0.1]\nT: [-0.1,0,0]\n")});

@@ -41,6 +41,7 @@ void expect_flat(const Held& early, const Held& late, bool warmed_up) {
       early.host_mb, late.host_mb, early.device_mb, late.device_mb, early.descriptors,
       late.descriptors);
   if (!warmed_up) return;
+  ASSERT_LT(early.descriptors, Held{}.descriptors) << "nothing was sampled";
   EXPECT_LE(late.descriptors, early.descriptors);
   EXPECT_LE(late.device_mb, early.device_mb + 16);
 #ifndef __SANITIZE_ADDRESS__  // It keeps freed memory aside, and looks for leaks itself.
@@ -48,8 +49,9 @@ void expect_flat(const Held& early, const Held& late, bool warmed_up) {
 #endif
 }
 
-/// Whether the middle of every bar is as the CPU composes this pair in this layout.
-bool shows(const Image& drawn, std::size_t pair, const Presentation& view, Duration wiggle_time) {
+/// Empty if the middle of every bar is as the CPU composes this pair in this layout.
+std::string mistake_in(const Image& drawn, std::size_t pair, const Presentation& view,
+                       Duration wiggle_time) {
   std::array<Image, max_eyes> eyes{Image(ImageFormat{eye_size}), Image(ImageFormat{eye_size})};
   for (std::size_t eye = 0; eye < max_eyes; ++eye)
     paint_code(code_of(pair, eye), eyes.at(eye).bytes.data(), 4);
@@ -61,11 +63,13 @@ bool shows(const Image& drawn, std::size_t pair, const Presentation& view, Durat
         const auto value = [&](const Image& image) {
           return image.at(static_cast<int>(at.x), static_cast<int>(at.y), channel);
         };
-        if (std::abs(value(drawn) - value(expected)) > 6) return false;
+        if (std::abs(value(drawn) - value(expected)) > 6)
+          return fmt::format("{} for {} at {:.0f}, {:.0f}", value(drawn), value(expected), at.x,
+                             at.y);
       }
     }
   }
-  return true;
+  return {};
 }
 
 class Soak : public testing::Test, public Folder {
@@ -88,13 +92,17 @@ class Soak : public testing::Test, public Folder {
     std::size_t frames = 0;
     std::size_t switches = 0;
     TimePoint newest;
+    Size canvas;
     const auto check_frame = [&] {
       const std::optional<FramePair>& pair = pipeline.current_pair();
-      if (!pair || window_->size() != viewer->canvas() || viewer->shows_warnings()) return;
+      // A driver fits the back buffer to a resized window only at the next swap.
+      const bool resized = std::exchange(canvas, viewer->canvas()) != viewer->canvas();
+      if (!pair || resized || viewer->shows_warnings()) return;
       const Presentation& view = viewer->settings().presentation;
       const Image drawn = gl::read_framebuffer(viewer->canvas());
-      EXPECT_TRUE(shows(drawn, number_of(*pair), view, 0ms) ||
-                  (view.layout == Layout::wiggle && shows(drawn, number_of(*pair), view, 150ms)))
+      const bool second_turn =
+          view.layout == Layout::wiggle && !mistake_in(drawn, number_of(*pair), view, 0ms).empty();
+      EXPECT_EQ(mistake_in(drawn, number_of(*pair), view, second_turn ? 150ms : 0ms), "")
           << "pair " << pair->index << " in " << to_string(pipeline.mode()) << ' '
           << name_of(view.layout) << ' ' << to_string(drawn.format.size);
       EXPECT_GE(pair->arrival, std::exchange(newest, pair->arrival));

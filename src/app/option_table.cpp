@@ -129,11 +129,12 @@ Specs export_options(Options& into) {
 Specs bench_options(bench::Options& into) {
   return {
       choice<bench::Suite>("--suite", "What to measure (default: latency)", into.suite),
-      {"--rows", comma_list, "TEXT,...", "Only the latency rows whose names hold one of these",
+      {"--rows", comma_list, "TEXT,...",
+       "Only the latency or recording rows whose names hold one of these",
        [&into](Text text) {
          for (const std::string_view part : split(text, ",")) into.rows.emplace_back(part);
        }},
-      number("--seconds", "N", "For each latency row (default 0.5) or pacing run (default 3)",
+      number("--seconds", "N", "For each row (default 0.5 for latency, more for the other suites)",
              into.seconds, 0.001, 600.0),
       number("--flip-ms", "N", "For pacing: OpenGL work behind each swap, standing in for a flip",
              into.flip_ms, 0.0, 100.0),

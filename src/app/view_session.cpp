@@ -118,9 +118,12 @@ std::string ViewSession::open(const std::vector<std::string>& paths) {
   }
   if (dropped.sources.empty()) {
     Calibration calibration = input_->recalibrate(dropped.calibration);
+    const std::size_t shown = pipeline_.current_pair() ? pipeline_.current_pair()->index : 0;
     viewer_.switch_to(input_->source(), [&] {
       reshape(*input_, std::move(calibration), pipeline_.grader().settings());
     });
+    // Reshaping forgets the pair on show, and a paused source would give no other.
+    input_->source().seek(shown);
   } else {
     if (input_->recorder().status().recording)
       throw Error("a recording is running. Stop it with Ctrl+R first.");

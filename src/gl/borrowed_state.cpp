@@ -31,8 +31,9 @@ BorrowedState::BorrowedState(bool has_context) : has_context_(has_context) {
 
 BorrowedState::~BorrowedState() {
   if (!has_context_) return;
-  // Theirs may have been one of our textures, which a change of size has since deleted.
+  // Either may have been deleted since: one of our textures by a change of size, for example.
   if (glIsTexture(theirs_.texture) == GL_FALSE) theirs_.texture = 0;
+  if (glIsProgram(theirs_.program) == GL_FALSE) theirs_.program = 0;
   apply(theirs_);
 }
 

@@ -117,6 +117,8 @@ void Painter::draw(const Scene& scene) {
   }
   // Clearing it all would cost as much as drawing does, on a GPU with few raster units.
   for (std::size_t i = 0; i < places; ++i) blacken_round(place(i), panes[i].cell, scene.canvas);
+  // ImGui puts the current program back after drawing, which fails if that has been deleted.
+  glUseProgram(0);
   gl::check("draw the eyes");
 }
 
