@@ -44,9 +44,7 @@ void expect_flat(const Held& early, const Held& late, bool warmed_up) {
   ASSERT_LT(early.descriptors, Held{}.descriptors) << "nothing was sampled";
   EXPECT_LE(late.descriptors, early.descriptors);
   EXPECT_LE(late.device_mb, early.device_mb + 16);
-#ifndef __SANITIZE_ADDRESS__  // It keeps freed memory aside, and looks for leaks itself.
   EXPECT_LE(late.host_mb, early.host_mb + 16);
-#endif
 }
 
 /// Empty if the middle of every bar is as the CPU composes this pair in this layout.
@@ -134,7 +132,7 @@ class Soak : public testing::Test, public Folder {
       glfwSetWindowSize(window_->handle(), 400 + static_cast<int>(random() % 500),
                         100 + static_cast<int>(random() % 200));
       // The server answers in order, so after this round trip the window has its new size.
-      static_cast<void>(window_->size());
+      glfwGetWindowSize(window_->handle(), nullptr, nullptr);
     } else if (actions.at(choice) != Action::interop || uses_cuda(mode.engine)) {
       viewer.perform(actions.at(choice));
     }

@@ -12,7 +12,7 @@ inline constexpr int exit_findings = 3;
 /// The whole program: it logs a failure, and gives the exit status.
 int run_program(int count, const char* const* arguments);
 
-void run_view(const Options& given, const std::stop_token& stop);
+void run_view(const Options& options, const std::stop_token& stop);
 void run_export(const Options& given, const std::stop_token& stop);
 void run_record(const Options& options, const std::stop_token& stop);
 void run_histogram(const Options& options, const std::stop_token& stop);

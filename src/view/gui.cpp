@@ -90,8 +90,16 @@ void Gui::begin(Size canvas, double scale, Layout layout) {
     set_style(static_cast<float>(scale));
   }
   ImGui_ImplOpenGL3_NewFrame();
-  ImGui_ImplGlfw_NewFrame();
+  // The back end asks the X server several questions, so it runs only just after some input.
+  if (std::exchange(inputs_, window_.inputs()) != window_.inputs()) polls_owed_ = 3;
+  if (polls_owed_ > 0) {
+    --polls_owed_;
+    ImGui_ImplGlfw_NewFrame();
+  }
   ImGuiIO& io = ImGui::GetIO();
+  const TimePoint now = Clock::now();
+  io.DeltaTime =
+      std::max(1e-6F, std::chrono::duration<float>(now - std::exchange(begun_, now)).count());
   if (ImGui::IsMousePosValid())
     io.MousePos = ui::vec(to_overlay(window_.pointer(), canvas, layout));
   io.DisplaySize = ui::vec(canvas);

@@ -33,6 +33,9 @@ class Gui : Immovable {
   const Window& window_;
   UniqueHandle<ImGuiContext*, destroy> context_;
   double scale_ = 0;
+  std::optional<std::uint64_t> inputs_;
+  int polls_owed_ = 0;
+  TimePoint begun_ = Clock::now();
   int mark_lists_ = 0;
   bool holds_pointer_ = false;
 };

@@ -154,6 +154,7 @@ void Window::listen_for_keys() {
   glfwSetWindowUserPointer(handle(), this);
   glfwSetKeyCallback(
       handle(), [](GLFWwindow* from, int key, int scancode, int action, int modifiers) {
+        ++owner_of(from).inputs_;
         if (action == GLFW_RELEASE || (modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)) != 0) return;
         owner_of(from).first_->events_.keys.push_back(
             {printed_key(key, scancode), action == GLFW_REPEAT, (modifiers & GLFW_MOD_SHIFT) != 0,
@@ -163,6 +164,7 @@ void Window::listen_for_keys() {
     owner_of(from).first_->events_.dropped.assign(paths, paths + count);
   });
   const auto damage = [](GLFWwindow* from, auto... /*details*/) {
+    owner_of(from).geometry_.reset();
     owner_of(from).first_->damaged_ = true;
   };
   glfwSetWindowRefreshCallback(handle(), damage);
@@ -175,6 +177,7 @@ void Window::listen_for_pointer() const {
   using enum PointerEvent::Kind;
   static constexpr auto add = [](GLFWwindow* from, PointerEvent::Kind kind, double notches = 0) {
     Window& window = owner_of(from);
+    ++window.inputs_;
     window.events_.pointer.push_back({kind, window.pointer_, notches});
   };
   glfwSetCursorPosCallback(handle(), [](GLFWwindow* from, double x, double y) {
@@ -197,27 +200,21 @@ void Window::listen_for_pointer() const {
       handle(), [](GLFWwindow* from, double /*across*/, double up) { add(from, scroll, up); });
 }
 
-std::array<int, 2> Window::place_on_monitor() const {
+const Window::Geometry& Window::geometry() const {
+  if (geometry_) return *geometry_;
+  Size size;
+  glfwGetFramebufferSize(handle(), &size.width, &size.height);
   const Rectangle window = placement_of(handle());
   const Rectangle monitor = placement_of(monitor_of(handle()));
-  return {window.x - monitor.x, window.y - monitor.y};
-}
-
-double Window::ui_scale() const {
   float scale = 1;
   glfwGetWindowContentScale(handle(), &scale, nullptr);
   // A bare X server claims no scale, even for a 4K monitor.
   constexpr int ultra_high = 2160;
-  return scale == 1 && placement_of(monitor_of(handle())).size.height >= ultra_high ? 2 : scale;
+  if (scale == 1 && monitor.size.height >= ultra_high) scale = 2;
+  return geometry_.emplace(Geometry{size, {window.x - monitor.x, window.y - monitor.y}, scale});
 }
 
 void Window::make_current() const { glfwMakeContextCurrent(handle()); }
-
-Size Window::size() const {
-  Size size;
-  glfwGetFramebufferSize(window_.get(), &size.width, &size.height);
-  return size;
-}
 
 Duration Window::nominal_period() const {
   GLFWmonitor* monitor = monitor_of(window_.get());

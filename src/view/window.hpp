@@ -58,15 +58,17 @@ class Window : Immovable {
   }
 
   /// In pixels.
-  [[nodiscard]] Size size() const;
+  [[nodiscard]] Size size() const { return geometry().size; }
   /// What the system says of the monitor that the window is on.
   [[nodiscard]] Duration nominal_period() const;
   /// Of the top-left pixel; zero where the system does not tell.
-  [[nodiscard]] std::array<int, 2> place_on_monitor() const;
+  [[nodiscard]] std::array<int, 2> place_on_monitor() const { return geometry().place_on_monitor; }
   /// How much larger than usual text should be on its monitor.
-  [[nodiscard]] double ui_scale() const;
+  [[nodiscard]] double ui_scale() const { return geometry().ui_scale; }
   [[nodiscard]] bool quad_buffered() const { return quad_buffered_; }
   [[nodiscard]] Point pointer() const { return pointer_; }
+  /// Goes up with each key and pointer event.
+  [[nodiscard]] std::uint64_t inputs() const { return inputs_; }
   [[nodiscard]] GLFWwindow* handle() const { return window_.get(); }
   [[nodiscard]] bool close_requested() const;
   [[nodiscard]] bool supports(Vsync vsync) const;
@@ -91,6 +93,13 @@ class Window : Immovable {
     Library();
     ~Library() override;
   };
+  struct Geometry {
+    Size size;
+    std::array<int, 2> place_on_monitor;
+    double ui_scale;
+  };
+  /// Asking an X server takes a millisecond, so the answer is kept until the window changes.
+  [[nodiscard]] const Geometry& geometry() const;
   static void destroy(GLFWwindow* window) noexcept;
   void listen_for_keys();
   void listen_for_pointer() const;
@@ -101,6 +110,8 @@ class Window : Immovable {
   UniqueHandle<GLFWwindow*, destroy> window_;
   std::optional<Rectangle> windowed_;
   WindowEvents events_;
+  mutable std::optional<Geometry> geometry_;
+  std::uint64_t inputs_ = 0;
   Point pointer_;
   double pixels_per_unit_ = 1;
   bool damaged_ = false;
