@@ -174,6 +174,12 @@ TEST_P(Engines, MatchTheReferenceThroughEveryStepOfColour) {
       expect_reference(Samples::noise({{140, 74}, pattern, bits}), lens_table({140, 74}));
     }
   }
+  const Samples deep = Samples::noise({{70, 40}, Pattern::bggr, 12});
+  const RemapTable identity = identity_table(deep.format.size);
+  use_grade({256, 4000, {1.9, 1, 1.3}, saturating, {.srgb = true}});
+  EXPECT_LT(
+      worst_error(render(deep, Demosaic::malvar, identity, 16), deep, Demosaic::malvar, identity),
+      0.1);
   // Tiles with a large box take another path.
   expect_reference(Samples::noise({{400, 300}, Pattern::grbg, 12, Packing::pfnc}),
                    table_of({64, 40}, [](int x, int y) {

@@ -83,7 +83,7 @@ TEST_P(Viewing, CountersAdvanceInEveryInteropAndVsync) {
 }
 
 TEST_P(Viewing, CountersAdvanceAcrossEngineDemosaicAndRectification) {
-  std::vector<std::string> keys{"d", "r"};
+  std::vector<std::string> keys{"d", "d", "r"};
   for (const EngineKind other : all_values<EngineKind>()) {
     if (other != GetParam() && pipeline().machine().problem_with(other).empty())
       keys.emplace_back("e");

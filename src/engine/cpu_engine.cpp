@@ -21,13 +21,17 @@ class CpuEngine final : public Engine {
       : setup_(std::move(setup)),
         leads_(setup_.directional() ? LeadPlane(setup_.format.size).count() : 0) {}
 
-  void set_grade(const Grade& grade) override { grade_ = grade; }
+  void set_grade(const Grade& grade) override {
+    if (setup_.depth == 8 && (!curve_ || grade.gamma != grade_.gamma)) curve_.emplace(Tone(grade));
+    grade_ = grade;
+  }
 
   void upload(const Frame& frame) override { raw_ = {frame.view().data, setup_.format}; }
 
   void render(const Surface& surface) override {
-    CpuJob job{SampleReader(raw_, grade_), Tone(grade_), setup_.plan.get(), setup_.demosaic,
-               surface};
+    CpuJob job{
+        SampleReader(raw_, grade_), Tone(grade_), setup_.plan.get(), setup_.demosaic, surface,
+        curve_ ? &*curve_ : nullptr};
     if (!leads_.empty()) {
       for_each_in_parallel(LeadPlane(raw_.format.size).blocks, [&](int column, int row) {
         estimate_leads(job.source, column, row, leads_.data());
@@ -42,6 +46,7 @@ class CpuEngine final : public Engine {
   EngineSetup setup_;
   std::vector<float> leads_;
   Grade grade_;
+  std::optional<CurveTable> curve_;
   RawView raw_;
 };
 

@@ -26,7 +26,7 @@ using TileRow = std::array<Value, tile_width>;
 struct Box {
   std::vector<float> samples;
   std::vector<float> colours;  ///< Four floats a pixel.
-  std::vector<float> planes;   ///< One row's red, green and blue, on their way through a tone.
+  std::vector<int> indices;    ///< One row's reds, greens and blues, as places in a curve table.
   int pitch = 0;               ///< Pixels from row to row.
 
   [[nodiscard]] int sample_pitch() const { return pitch + 2 * demosaic_reach; }
@@ -38,7 +38,7 @@ struct Box {
   void fit(const Tile& tile) {
     pitch = divide_up(tile.width, vector_lanes) * vector_lanes;
     samples.resize(std::max(samples.size(), Size{sample_pitch(), tile.sample_rows()}.area()));
-    planes.resize(std::max(planes.size(), Size{pitch, 3}.area()));
+    indices.resize(std::max(indices.size(), Size{pitch, 3}.area()));
     colours.resize(std::max(colours.size(), 4 * Size{pitch, tile.height}.area()));
   }
 };
@@ -59,34 +59,37 @@ struct RowWork {
   int red_parity;
   int count;
   Tone tone;
-  float* __restrict planes;
+  const float* __restrict curve;
+  int* __restrict indices;
 };
 
-template <Demosaic Method, bool InRedRow, bool Toned>
+enum class Toning { none, computed, looked_up };
+
+template <Demosaic Method, bool InRedRow, Toning How>
 void demosaic_row(const RowWork row, float* __restrict out) {
 #pragma GCC ivdep
   for (int x = 0; x < row.count; ++x) {
     const auto at = [&](int dx, int dy) { return row.samples[dy * row.sample_pitch + x + dx]; };
     const auto lead = [&](int dx, int dy) { return row.leads[dy * row.lead_pitch + x + dx]; };
     const Rgb colour = demosaic<Method>(at, lead, (x & 1) == row.red_parity, InRedRow);
-    if constexpr (Toned) {
+    if constexpr (How == Toning::looked_up) {
       const Rgb light = row.tone.mix(colour);
-      row.planes[x] = light.red;
-      row.planes[x + row.count] = light.green;
-      row.planes[x + 2 * row.count] = light.blue;
+      row.indices[x] = CurveTable::index_of(light.red);
+      row.indices[x + row.count] = CurveTable::index_of(light.green);
+      row.indices[x + 2 * row.count] = CurveTable::index_of(light.blue);
     } else {
-      store(colour, out + 4 * std::ptrdiff_t{x});
+      store(How == Toning::computed ? row.tone.apply(colour) : colour, out + 4 * std::ptrdiff_t{x});
     }
   }
-  if constexpr (!Toned) return;
-  // In a loop of its own, the curve does not run out of registers.
-  for (int i = 0; i < 3 * row.count; ++i) row.planes[i] = row.tone.encode(row.planes[i]);
-  for (int x = 0; x < row.count; ++x)
-    store({row.planes[x], row.planes[x + row.count], row.planes[x + 2 * row.count]},
-          out + 4 * std::ptrdiff_t{x});
+  if constexpr (How != Toning::looked_up) return;
+  for (int x = 0; x < row.count; ++x) {
+    const Pixel pixel{row.curve[row.indices[x]], row.curve[row.indices[x + row.count]],
+                      row.curve[row.indices[x + 2 * row.count]], 1};
+    std::memcpy(out + 4 * std::ptrdiff_t{x}, &pixel, sizeof pixel);
+  }
 }
 
-template <Demosaic Method, bool Toned>
+template <Demosaic Method, Toning How>
 void fill_row(const CpuJob& job, const Tile& tile, int row, Box& box) {
   const RawFormat& format = job.source.raw.format;
   const LeadPlane plane(format.size);
@@ -98,22 +101,23 @@ void fill_row(const CpuJob& job, const Tile& tile, int row, Box& box) {
                      red_column(format.pattern),
                      box.pitch,
                      job.tone,
-                     box.planes.data()};
+                     job.curve != nullptr ? job.curve->values() : nullptr,
+                     box.indices.data()};
   if (format.pattern == Pattern::rgb) {
     for (int x = 0; x < tile.width; ++x) {
       const Rgb colour =
           source_colour<Demosaic::bilinear>(job.source, tile.left + x, tile.top + row);
-      store(Toned ? work.tone.apply(colour) : colour, box.colour(x, row));
+      store(How != Toning::none ? work.tone.apply(colour) : colour, box.colour(x, row));
     }
   } else if (format.pattern == Pattern::mono) {
     for (int x = 0; x < work.count; ++x) {
-      const float grey = Toned ? work.tone.encode(work.samples[x]) : work.samples[x];
+      const float grey = How != Toning::none ? work.tone.encode(work.samples[x]) : work.samples[x];
       store({grey, grey, grey}, box.colour(x, row));
     }
   } else if ((row & 1) == red_row(format.pattern)) {
-    demosaic_row<Method, true, Toned>(work, box.colour(0, row));
+    demosaic_row<Method, true, How>(work, box.colour(0, row));
   } else {
-    demosaic_row<Method, false, Toned>(work, box.colour(0, row));
+    demosaic_row<Method, false, How>(work, box.colour(0, row));
   }
 }
 
@@ -128,8 +132,13 @@ void fill_box(const CpuJob& job, const Tile& tile, Box& box) {
     }
   }
   for (int row = 0; row < tile.height; ++row) {
-    job.tone.active ? fill_row<Method, true>(job, tile, row, box)
-                    : fill_row<Method, false>(job, tile, row, box);
+    if (!job.tone.active) {
+      fill_row<Method, Toning::none>(job, tile, row, box);
+    } else if (job.curve != nullptr) {
+      fill_row<Method, Toning::looked_up>(job, tile, row, box);
+    } else {
+      fill_row<Method, Toning::computed>(job, tile, row, box);
+    }
     const int y = tile.top + row;
     if (source.contains(tile.left, y) && source.contains(tile.left + tile.width - 1, y)) continue;
     for (int x = 0; x < tile.width; ++x) {

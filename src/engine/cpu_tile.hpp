@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/surface.hpp"
+#include "engine/curve_table.hpp"
 #include "engine/remap_plan.hpp"
 
 namespace stereoscope {
@@ -11,6 +12,7 @@ struct CpuJob {
   const RemapPlan* plan;
   Demosaic demosaic;
   Surface surface;
+  const CurveTable* curve = nullptr;  ///< The tone's, where 8 bits are enough.
 };
 
 /// Writes one tile of the output. Threads may work on different tiles at once.
