@@ -84,8 +84,8 @@ class Engines : public OnEngine {
   }
 
   /// In levels of 255.
-  double worst_error(const Image& image, const Samples& samples, Demosaic method,
-                     const RemapTable& table) const {
+  [[nodiscard]] double worst_error(const Image& image, const Samples& samples, Demosaic method,
+                                   const RemapTable& table) const {
     const std::string bytes = samples.plain().bytes();
     const Reference reference(view_of(bytes, samples.plain().format), method, grade_);
     const double white = (1 << image.format.depth) - 1;
