@@ -35,7 +35,7 @@ Destination destination_of(Output output) {
 
 inline namespace v1 {
 
-class Pipeline::State : Immovable {
+class [[gnu::visibility("hidden")]] Pipeline::State : Immovable {
  public:
   State(const Options& options, const Settings& settings,
         const std::optional<FrameLayout>& own_frames)
