@@ -83,7 +83,9 @@ TEST_P(Viewing, CountersAdvanceInEveryInteropAndVsync) {
 }
 
 TEST_P(Viewing, CountersAdvanceAcrossEngineDemosaicAndRectification) {
-  std::vector<std::string> keys{"d", "d", "r"};
+  std::vector<std::string> keys{"d", "r"};
+  // On to bilinear, which every engine has.
+  if (offers(GetParam(), Demosaic::directional)) keys.emplace_back("d");
   for (const EngineKind other : all_values<EngineKind>()) {
     if (other != GetParam() && pipeline().machine().problem_with(other).empty())
       keys.emplace_back("e");
