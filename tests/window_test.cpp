@@ -49,20 +49,17 @@ class RealWindow : public testing::Test, public Folder {
     xdotool({"windowmove", window, "0", "0", "windowfocus", window, "mousemove", "200", "200"});
   }
 
-  /// Waits for the key's notice, and gives it.
-  std::string press(Action action) {
+  /// Waits for a notice with these words. Recordings and corrections give others at any time.
+  void press(Action action, const std::string& words = "notice: ") {
     pressed.insert(action);
-    return notice_after({"key", x_name_of(action)});
+    expect_notice({"key", x_name_of(action)}, words);
   }
 
-  std::string notice_after(const Words& input) {
+  void expect_notice(const Words& input, const std::string& words) {
     const std::size_t before = process_->log().size();
     xdotool(input);
-    std::string told;
-    EXPECT_TRUE(eventually([&] {
-      return contains(told = process_->log().substr(before), "notice: ");
-    })) << input.back();
-    return told;
+    EXPECT_TRUE(eventually([&] { return contains(process_->log().substr(before), words); }))
+        << words << " in " << process_->log().substr(before);
   }
 
   bool comes_to_show(const std::function<bool(const cv::Mat3b&)>& holds,
@@ -144,15 +141,15 @@ TEST_F(RealWindow, EveryKeyAnswers) {
                                                            {correct, "--calib"},
                                                            {save_correction, "--calib"},
                                                            {save_recent, "--keep-last"},
-                                                           {record, "Recording"},
-                                                           {record, ""},
+                                                           {record, "Recording\n"},
+                                                           {record, "Recording stopped"},
                                                            {overlay, "Overlay off"},
                                                            {full_screen, "screen on"},
                                                            {full_screen, "screen off"}};
-  for (const auto& [action, words] : script) EXPECT_THAT(press(action), HasSubstr(words));
+  for (const auto& [action, words] : script) press(action, words);
   for (const Binding& binding : bindings()) {
     if (binding.group != ActionGroup::cameras) continue;
-    EXPECT_THAT(press(binding.action), HasSubstr("this source is not one"));
+    press(binding.action, "this source is not one");
   }
   EXPECT_EQ(leave().status, 0);
   EXPECT_EQ(pressed.size(), bindings().size());
@@ -184,16 +181,14 @@ TEST_F(RealWindow, TheWheelZoomsAndADragPansBothEyes) {
 TEST_F(RealWindow, AClickedGreyBalancesBothEyes) {
   start({"--no-overlay"});
   press(Action::pick_grey);
-  EXPECT_THAT(notice_after({"mousemove", "120", "200", "click", "1"}),
-              HasSubstr("White balance 1.5"));
+  expect_notice({"mousemove", "120", "200", "click", "1"}, "White balance 1.5");
   EXPECT_TRUE(comes_to_show({120, 200}, {119, 120, 120}));
   EXPECT_TRUE(comes_to_show({520, 200}, {255, 120, 120}));
 }
 
 TEST_F(RealWindow, ThePanelAndTheSeekBarTakeClicks) {
   start({"--show", "panel"});
-  EXPECT_THAT(notice_after({"mousemove", "575", "21", "sleep", "0.3", "click", "1"}),
-              HasSubstr("Paused"));
+  expect_notice({"mousemove", "575", "21", "sleep", "0.3", "click", "1"}, "Paused");
   for (const auto& [x, pair] : {std::pair{"700", "2"}, {"400", "1"}}) {
     xdotool({"mousemove", x, "374", "sleep", "0.3", "click", "1"});
     EXPECT_TRUE(title_comes_to_say(std::string("paused at ") + pair));
@@ -221,7 +216,7 @@ TEST_F(RealWindow, EachEyeCanHaveAWindowOrTakeTurns) {
   EXPECT_TRUE(comes_to_be(pictures[0]));
   EXPECT_TRUE(comes_to_be(pictures[1], second));
   press(Action::pause);
-  EXPECT_THAT(press(Action::previous_layout), HasSubstr("wiggle"));
+  press(Action::previous_layout, "wiggle");
   for (const std::size_t side : {1, 0, 1}) EXPECT_TRUE(comes_to_be(pictures.at(side)));
   EXPECT_EQ(find_window("Right eye"), "");
 }
