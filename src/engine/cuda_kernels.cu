@@ -9,6 +9,12 @@ namespace {
 constexpr int rows_per_thread = 8;
 constexpr int block_rows = tile_height / rows_per_thread;
 constexpr int block_threads = tile_width * block_rows;
+// A Turing multiprocessor holds only 1,024 threads.
+#if __CUDA_ARCH__ == 750
+constexpr int resident_blocks = 4;
+#else
+constexpr int resident_blocks = 6;
+#endif
 
 struct alignas(8) HalfPixel {
   __half2 red_green;
@@ -186,7 +192,7 @@ __device__ unsigned to_rgba8(const HalfPixel& pixel) {
 }
 
 template <Demosaic Method, bool ToArray>
-__global__ void __launch_bounds__(block_threads, 6) cached_tiles(const KernelJob job) {
+__global__ void __launch_bounds__(block_threads, resident_blocks) cached_tiles(const KernelJob job) {
   extern __shared__ float4 shared[];
   const Tile tile = job.tiles[tile_index()];
   if (tile.cached == 0) return;
