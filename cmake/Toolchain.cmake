@@ -1,4 +1,4 @@
-# Languages, warnings and the compiler cache. Sets `with_cuda`.
+# Languages, warnings and the compiler cache. Sets `with_cuda` and `with_asan`.
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -13,6 +13,8 @@ if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_${language}_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
   endforeach()
 endif()
+
+string(REGEX MATCH "-fsanitize=address" with_asan "${CMAKE_CXX_FLAGS}")
 
 set(with_cuda OFF)
 if(STEREOSCOPE_CUDA STREQUAL "AUTO")

@@ -93,6 +93,9 @@ stereoscope_module(bench
   PUBLIC stereoscope_calib stereoscope_view
   PRIVATE opencv_imgproc stereoscope_glad)
 stereoscope_embed(stereoscope_bench shaders/busy.comp)
+# At -Og, GCC 12 takes std::stop_source's constructor for a read of the new object.
+set_source_files_properties(bench/pacing.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 if(with_opencv_cuda)
   target_sources(stereoscope_bench PRIVATE bench/classic_loop.cpp)
   # OpenCV's modules bring NPP with them.
@@ -104,6 +107,12 @@ foreach(target stereoscope_pipeline stereoscope_bench)
     $<$<BOOL:${with_cuda}>:STEREOSCOPE_WITH_CUDA>
     $<$<BOOL:${with_opencv_cuda}>:STEREOSCOPE_WITH_OPENCV_CUDA>)
 endforeach()
+
+# The asan preset optimises little, to compile quickly. These files would take most of its tests' time.
+if(with_asan)
+  set_property(SOURCE analysis/reference.cpp capture/demo.cpp capture/demo_scene.cpp health/row_period.cpp
+               APPEND PROPERTY COMPILE_OPTIONS -O2)
+endif()
 
 stereoscope_module(app
   EXCEPT main.cpp

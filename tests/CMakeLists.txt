@@ -16,6 +16,9 @@ target_compile_options(stereoscope_tests PRIVATE -O0)
 # The tests run the program that lies beside them.
 set_target_properties(stereoscope_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(stereoscope_tests stereoscope)
+if(with_asan)
+  target_sources(stereoscope PRIVATE support/libraries_stay_loaded.cpp)
+endif()
 add_test(NAME stereoscope_tests COMMAND stereoscope_tests)
 
 # The tests of the code that runs on several threads, for the tsan preset.

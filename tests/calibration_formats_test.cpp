@@ -39,6 +39,10 @@ TEST_F(CalibrationFormats, ZedPicksTheSectionThatFitsTheFrames) {
                     {{{700, 0, 641, 0, 700, 362, 0, 0, 1}, {702, 0, 633, 0, 702, 355, 0, 0, 1}}}};
   EXPECT_LT(distance(load({rig.zed()}, {}, {{1280, 720}, {1280, 720}}).tables, rig.opencv_tables()),
             same_maps);
+  EXPECT_EQ(load({rig.zed()}, {.window = {.crop = std::array{320, 180}}}, {{640, 360}, {640, 360}})
+                .tables.at(1)
+                .size,
+            (Size{640, 360}));
   EXPECT_THAT(refusal({rig.zed()}, {}, {{2560, 720}}), HasSubstr("--split side-by-side"));
 }
 
@@ -57,6 +61,34 @@ TEST_F(CalibrationFormats, KeysMayBeSpeltAsPeopleSpellThem) {
 TEST_F(CalibrationFormats, RosFilesThatNameTheirEyeMayComeInAnyOrder) {
   const TestRig rig;
   EXPECT_LT(distance(load({rig.ros(1), rig.ros(0)}).tables, rig.opencv_tables()), same_maps);
+}
+
+TEST_F(CalibrationFormats, TwoCamerasOfALargerRigGoByTheirNumbers) {
+  const TestRig rig;
+  for (const auto& [left, right] :
+       {std::pair{"cam2", "cam3"}, {"cam0", "cam2"}, {"cam4", "cam5"}}) {
+    EXPECT_LT(
+        distance(
+            load({replaced(rig.ros(1), "right", right), replaced(rig.ros(0), "left", left)}).tables,
+            rig.opencv_tables()),
+        same_maps)
+        << left;
+  }
+}
+
+TEST_F(CalibrationFormats, APinholeCameraModelLeavesTheDistortionToItsOwnKey) {
+  const TestRig rig{.distortions = {{{-0.01, 0.002, 0, 0}, {-0.01, 0.002, 0, 0}}}};
+  EXPECT_EQ(load({rig.opencv() + "camera_model: pinhole\ndistortion_model: equidistant\n"})
+                .report.cameras.at(0)
+                .model,
+            "equidistant");
+  EXPECT_THAT(refusal({rig.opencv() + "lens_model: plumb_bob\ndistortion_model: equidistant\n"}),
+              HasSubstr("different lens models"));
+}
+
+TEST_F(CalibrationFormats, ChoosingCamerasOfOnePairIsNotIgnoredInSilence) {
+  EXPECT_THAT(load({TestRig{}.opencv()}, {.cameras = std::array{1, 0}}).report.warnings,
+              ElementsAre(HasSubstr("--cameras has no effect")));
 }
 
 TEST_F(CalibrationFormats, HowAFileWasSavedChangesNothing) {

@@ -63,6 +63,49 @@ TEST_F(CommandLine, ExportOverwritesOnlyWhenAsked) {
   EXPECT_FALSE(cv::imread(path("out/right_000001.png")).empty());
 }
 
+TEST_F(CommandLine, ExportSaysWhatAnEarlierOneLeftBehind) {
+  EXPECT_THAT(on_pair("export", {"-o", path("out")}).err, Not(HasSubstr("earlier")));
+  EXPECT_THAT(on_pair("export", {"-o", path("out"), "--overwrite", "--frames", "1"}).err,
+              AllOf(HasSubstr("4 pictures of an earlier export"), HasSubstr("left_000001.png")));
+}
+
+TEST_F(CommandLine, NoOutputReplacesAnInput) {
+  const std::string rig = write("rig/stereo.yml", TestRig{}.opencv());
+  const std::string frame = Samples::flat({{640, 480}}, 9, 9, 9).pgm();
+  const std::string left = write("in/left_000000.png", frame);
+  write("in/right_000000.png", frame);
+  const Words pair{"export",  "-q",        path("in/left*"), path("in/right*"),
+                   "--calib", path("rig"), "--overwrite"};
+  for (const Words& outputs : {Words{"-o", path("in")},
+                               {"-o", path("out"), "--stats", rig},
+                               {"-o", path("out"), "--trace", left}}) {
+    Words words = pair;
+    words.insert(words.end(), outputs.begin(), outputs.end());
+    expect_failure(run_stereoscope(words), 1, "is an input");
+  }
+  expect_failure(run_stereoscope({"maps", "--calib", path("rig"), "-o", rig, "--overwrite"}), 1,
+                 "is an input");
+  EXPECT_EQ(read_file(rig), TestRig{}.opencv());
+  EXPECT_EQ(read_file(left), frame);
+}
+
+TEST_F(CommandLine, AReportGoesThroughALinkOrToStandardOutput) {
+  std::filesystem::create_symlink(write("real.json", "old"), path("link.json"));
+  EXPECT_EQ(result_of(on_pair("export", {"-o", path("out"), "--trace", path("link.json"), "--stats",
+                                         "/dev/stdout"}))
+                .at("pairs_written"),
+            3);
+  EXPECT_TRUE(std::filesystem::is_symlink(path("link.json")));
+  EXPECT_TRUE(json::parse(read_file(path("real.json"))).contains("traceEvents"));
+}
+
+TEST_F(CommandLine, OptionsThatCannotHoldAreRefused) {
+  expect_failure(run_stereoscope({"info", path("left.raw"), "-q", "--size", "64x48", "--bits", "8",
+                                  "--split", "side-by-side", "--bayer", "rggb,rgb"}),
+                 2, "both or neither");
+  expect_failure(on_pair("info", {"--lens-model", "double-sphere"}), 2, "pinhole or equidistant");
+}
+
 TEST_F(CommandLine, ViewLoopsAndWritesItsScreenshotStatsAndTrace) {
   SKIP_FOR(display_problem());
   const Outcome outcome =
@@ -108,6 +151,8 @@ TEST_F(CommandLine, MapsWritesTablesThatMapsReadsBack) {
       run_stereoscope({"maps", "--calib", sizeless, "--size", "640x480", "-o", path("maps.npz")})
           .status,
       0);
+  expect_failure(run_stereoscope({"maps", "--calib", sizeless, "-o", path("maps.npz")}), 1,
+                 "--overwrite");
   EXPECT_LT(
       distance(load_calibration({.maps = {path("maps.npz")}}, {}).tables, rig.opencv_tables()),
       0.01);

@@ -67,6 +67,62 @@ TEST_F(Formats, HeaderlessFilesOfAnyLayoutReadBack) {
   }
 }
 
+TEST_F(Formats, APfncRowMayEndOnAnyByte) {
+  // Six samples of 10 bits take seven and a half bytes.
+  const Samples samples = Samples::noise({{6, 4}, Pattern::mono, 10, Packing::pfnc, 8});
+  Sequence sequence(write("odd.raw", samples.bytes()),
+                    {Size{6, 4}, Pattern::mono, 10, Packing::pfnc, 8});
+  EXPECT_EQ(frame_of(sequence, 0), samples.values);
+}
+
+TEST_F(Formats, SwappedBytesInAPictureAreUndoneAsTheHintSays) {
+  cv::imwrite(path("swapped.png"), cv::Mat1w(8, 8, 0xBC0A));
+  EXPECT_THAT(log_of([&] { Sequence(path("swapped.png"), {.bits = 12}); }),
+              HasSubstr("big-endian"));
+  Sequence sequence(path("swapped.png"), {.bits = 12, .packing = Packing::big_endian});
+  EXPECT_EQ(frame_of(sequence, 0).front(), 0x0ABC);
+}
+
+TEST_F(Formats, TiffPagesThatAreLeftOutAreReported) {
+  const cv::Mat page = cv::Mat1b(32, 32, 7);
+  const cv::Mat thumbnail = cv::Mat1b(8, 8, 7);
+  const auto log_for = [&](const std::vector<cv::Mat>& pages, std::size_t cut, std::size_t count) {
+    cv::imwrite(path("stack.tif"), pages);
+    std::filesystem::resize_file(path("stack.tif"),
+                                 std::filesystem::file_size(path("stack.tif")) - cut);
+    return log_of([&] { EXPECT_EQ(Sequence(path("stack.tif"), {}).count(), count); });
+  };
+  EXPECT_EQ(log_for({page, page, thumbnail}, 0, 2), "");
+  EXPECT_THAT(log_for({page, thumbnail, page}, 0, 1), HasSubstr("of another size"));
+  EXPECT_THAT(log_for({page, page, page}, 100, 2), HasSubstr("damaged"));
+}
+
+TEST_F(Formats, FourChannelsInNumPyAreNotTakenForNarrowFrames) {
+  SKIP_FOR(python_problem());
+  run_python("import sys, numpy; numpy.save(sys.argv[1], numpy.zeros((8, 8, 4), 'u1'))",
+             path("rgba.npy"));
+  EXPECT_THAT(error_of([&] { Sequence(path("rgba.npy"), {}); }), HasSubstr("RGBA"));
+}
+
+TEST_F(Formats, SerTimesRunOnFromFileToFile) {
+  const Samples frame = Samples::noise({{8, 8}});
+  for (const std::uint64_t second : {1, 3}) {
+    write(fmt::format("takes/{}.ser", second),
+          ser_header(frame.format, 0, 2) + frame.bytes() + frame.bytes() +
+              little_endian(second * 10'000'000, 8) + little_endian((second + 1) * 10'000'000, 8));
+  }
+  const std::vector<double> times = Sequence(path("takes"), {}).timestamps();
+  ASSERT_EQ(times.size(), 4);
+  EXPECT_NEAR(times[3] - times[0], 3, 1e-3);
+}
+
+TEST_F(Formats, RawFramesWinOverAsManyPreviews) {
+  const Samples frame = scene({{64, 48}});
+  write("take/1.pgm", frame.pgm());
+  cv::imwrite(path("take/1.jpg"), cv::Mat1b(8, 8, 7));
+  EXPECT_EQ(Sequence(path("take"), {}).format().size, frame.format.size);
+}
+
 TEST_F(Formats, ALastFrameCutShortIsReportedAndLeftOut) {
   const std::string frame = scene({{64, 48}}).bytes();
   const std::string file = write("cut.raw", frame + frame + frame.substr(0, 1000));

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 #include <opencv2/imgcodecs.hpp>
+#include <thread>
 
 #include "live/live_source.hpp"
 #include "support/frames.hpp"
@@ -130,6 +131,26 @@ TEST_F(GigE, LostPacketsAreCountedWithheldAndExplained) {
         cv::norm(frame(cv::Rect(1, 0, 319, 239)), frame(cv::Rect(0, 1, 319, 239)), cv::NORM_INF), 0)
         << file;
   }
+}
+
+TEST_F(GigE, CheckFailsWhenThePairsStop) {
+  power_on_both();
+  Process check(on_pair("check", {"--size", "128x96", "--frames", "100000", "-v"}));
+  std::this_thread::sleep_for(std::chrono::seconds(5));
+  power_off(1);
+  const Outcome outcome = check.wait();
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("the pairs stopped after"));
+}
+
+TEST_F(GigE, AVideoPlaysAtTheSoftwareTriggersRate) {
+  power_on_both();
+  result_of(run(on_pair("export", {"--size", "128x96", "--trigger", "software", "--frames", "3",
+                                   "-o", path("take.mp4")})));
+  EXPECT_EQ(run({"ffprobe", "-v", "error", "-show_entries", "stream=r_frame_rate", "-of", "csv=p=0",
+                 path("take.mp4")})
+                .out,
+            "10/1\n");
 }
 
 TEST_F(GigE, AKilledCameraComesBackWithItsSettings) {

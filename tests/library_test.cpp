@@ -117,6 +117,11 @@ TEST_P(Library, ASourceGivesWhatExportWrites) {
 
 INSTANTIATE_TEST_SUITE_P(, Library, every_engine(), testing::PrintToStringParamName());
 
+TEST(LibraryOptions, ThoseOfTheWindowChangeNothing) {
+  Pipeline pipeline = for_packed_frames({.options = {"--show", "mosaic"}});
+  EXPECT_THAT(std::span(push_colours(pipeline, 200).left.pixels, 4), ElementsAre(200, 0, 0, 255));
+}
+
 TEST(LibraryMisuse, NamesCauseAndRemedy) {
   EXPECT_THAT(error_of([] { Pipeline::for_frames({64, 48, "Bayer"}); }), HasSubstr("BayerRG12p"));
   EXPECT_THAT(error_of([] {

@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "support/frames.hpp"
 #include "support/on_engine.hpp"
+#include "support/rigs.hpp"
 
 namespace stereoscope::test {
 namespace {
@@ -54,6 +55,21 @@ TEST_F(Session, DroppedFilesOpenAndBadOnesChangeNothing) {
                       "[40,0,20,0,40,20,0,0,1]\nD2: [0,0,0,0,0]\nR: [0,0,0.1]\nT: [-0.1,0,0]\n")});
   EXPECT_THAT(shown(session), ElementsAre(100, 200));
   EXPECT_THAT(session.viewer().title(), HasSubstr("| rectified |"));
+}
+
+TEST_F(Session, ACalibrationDroppedOnARecordingLeavesItsRecordedOptionsBehind) {
+  const std::string rig = write("rig.yml", TestRig{}.opencv());
+  const std::string frame = flat("one.pgm", {640, 480}, 50);
+  result_of(run_stereoscope(
+      {"record", frame, frame, "--calib", rig, "--alpha", "1", "--json", "-o", path("take.mcap")}));
+  Input input({.sources = {path("take.mcap")}});
+  const Options before = input.options();
+  EXPECT_LT(distance(input.recalibrate({.calibration = {.calib = {rig}}}).tables,
+                     TestRig{}.opencv_tables()),
+            0.01);
+  EXPECT_FALSE(options_to_record(input.options()).contains("alpha"));
+  input.restore_calibration(before);
+  EXPECT_LT(distance(input.calibration()->tables, TestRig{.alpha = 1}.opencv_tables()), 0.01);
 }
 
 class Inspecting : public OnEngine {

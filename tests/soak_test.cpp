@@ -44,7 +44,9 @@ void expect_flat(const Held& early, const Held& late, bool warmed_up) {
   ASSERT_LT(early.descriptors, Held{}.descriptors) << "nothing was sampled";
   EXPECT_LE(late.descriptors, early.descriptors);
   EXPECT_LE(late.device_mb, early.device_mb + 16);
+#ifndef __SANITIZE_ADDRESS__  // It holds freed memory back, and reports leaks itself.
   EXPECT_LE(late.host_mb, early.host_mb + 16);
+#endif
 }
 
 /// Empty if the middle of every bar is as the CPU composes this pair in this layout.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/statistics.hpp"
 #include "core/unpack.hpp"
 
 namespace stereoscope {
@@ -70,10 +71,7 @@ std::optional<WhiteBalance> balance_of_scene(std::span<const Light> spots) {
 double median_green(std::span<const Light> spots) {
   std::vector<double> greens;
   for (const Light& spot : spots) greens.push_back(spot[1]);
-  if (greens.empty()) return 0;
-  const auto middle = greens.begin() + std::ssize(greens) / 2;
-  std::ranges::nth_element(greens, middle);
-  return *middle;
+  return median(std::move(greens));
 }
 
 double sharpness(const RawView& frame, const Grade& levels, Rectangle area) {

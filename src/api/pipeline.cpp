@@ -15,6 +15,10 @@ Options to_options(const std::vector<std::string>& sources, const Settings& sett
   Options options = parse_library_options(settings.options);
   options.sources.insert(options.sources.begin(), sources.begin(), sources.end());
   options.command = settings.real_time ? Command::view : Command::export_pairs;
+  // A window's saved settings may hold these.
+  options.mode.mosaic = options.histogram = false;
+  options.recording.file.clear();
+  options.recording.keep_seconds = 0;
   if (settings.output == Output::textures && settings.gl_loader == nullptr)
     throw Error("textures need OpenGL. Set gl_loader, to glfwGetProcAddress for example.");
   if (settings.output == Output::device) {
@@ -39,7 +43,8 @@ class [[gnu::visibility("hidden")]] Pipeline::State : Immovable {
  public:
   State(const Options& options, const Settings& settings,
         const std::optional<FrameLayout>& own_frames)
-      : output_(settings.output), has_gl_(settings.gl_loader != nullptr) {
+      : output_(settings.output),
+        has_gl_(settings.gl_loader != nullptr && output_ != Output::device) {
     if (has_gl_) gl::load(settings.gl_loader);
     const gl::BorrowedState borrowed(has_gl_);
     if (own_frames) {

@@ -104,7 +104,8 @@ class Watch {
     delivery_.live = source_.cameras() != nullptr;
   }
 
-  bool run(const std::stop_token& interrupt) {
+  /// Whether it found something. Nothing if the first frame had another shape than was announced.
+  std::optional<bool> run(const std::stop_token& interrupt) {
     const std::stop_callback pass_on(interrupt, [this] { enough_.request_stop(); });
     if (delivery_.live) silence_.emplace(enough_, patience);
     const SourceInfo info = source_.info();
@@ -112,11 +113,16 @@ class Watch {
     bool found = false;
     const auto conclude = [&] {
       if (interrupt.stop_requested()) throw Error("interrupted before the check was done.");
+      if (delivery_.live && check_->pairs() > 0 && Clock::now() - last_arrival_ >= patience) {
+        throw Error("the pairs stopped after {} of them. Check the cameras and their trigger.",
+                    check_->pairs());
+      }
       found = publish(check_->pairs() > 0 ? report() : report_of_silence(), options_);
     };
     if (!for_every_pair(
             source_, pool, enough_.get_token(), [this](const FramePair& pair) { add(pair); },
             conclude)) {
+      if (check_->pairs() == 0) return std::nullopt;
       throw Error("the frames changed their format during the check. Run it again.");
     }
     return found;
@@ -195,7 +201,10 @@ bool run_check(const Options& options, const std::stop_token& stop) {
     log::write(log::Level::warning, refusal.what());
     return publish(report, options);
   }
-  return Watch(*input).run(stop);
+  // A camera that pads its rows says so only with its first frame.
+  for (;;) {
+    if (const std::optional<bool> found = Watch(*input).run(stop)) return *found;
+  }
 }
 
 }  // namespace stereoscope

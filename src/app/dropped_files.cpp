@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/files.hpp"
 #include "core/frame.hpp"
 #include "core/text.hpp"
 
@@ -10,9 +11,7 @@ namespace stereoscope {
 namespace {
 
 bool is_calibration(const std::filesystem::path& path) {
-  constexpr auto endings = std::to_array<std::string_view>(
-      {".yml", ".yaml", ".xml", ".json", ".txt", ".ini", ".conf", ".npz"});
-  return std::ranges::count(endings, to_lower(path.extension().string())) > 0;
+  return has_extension(path, ".yml .yaml .xml .json .txt .ini .conf .npz");
 }
 
 /// A file manager gives them in any order; "left", "cam0" and "L" all sort before their partners.

@@ -178,17 +178,20 @@ std::optional<Calibration> Input::calibration_if_it_fits() const {
   }
 }
 
-Calibration Input::recalibrate(std::vector<std::filesystem::path> files) {
-  const CalibrationOptions before = options_.calibration;
-  options_.calibration.calib = std::move(files);
-  options_.calibration.maps.clear();
+Calibration Input::recalibrate(const Options& wanted) {
+  const Options before = options_;
+  take_calibration(options_, wanted);
   try {
     return calibration().value();
   } catch (const Error&) {
-    options_.calibration = before;
-    static_cast<void>(calibration_if_it_fits());
+    restore_calibration(before);
     throw;
   }
+}
+
+void Input::restore_calibration(const Options& before) {
+  take_calibration(options_, before);
+  static_cast<void>(calibration_if_it_fits());  // Tells the recorder.
 }
 
 PipelineSetup Input::pipeline_setup(std::optional<Calibration> calibration) const {

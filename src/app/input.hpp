@@ -42,8 +42,9 @@ class Input : Immovable {
   [[nodiscard]] std::optional<Calibration> calibration() const;
   /// With a warning instead of an error: a change of region must not end a view or a recording.
   [[nodiscard]] std::optional<Calibration> calibration_if_it_fits() const;
-  /// Puts these files in place of the calibration, and gives it. If it throws, the old one stays.
-  Calibration recalibrate(std::vector<std::filesystem::path> files);
+  /// Takes these options' calibration, and gives it. If it throws, the old one stays.
+  Calibration recalibrate(const Options& wanted);
+  void restore_calibration(const Options& before);
   /// For host output, with no OpenGL.
   [[nodiscard]] PipelineSetup pipeline_setup(std::optional<Calibration> calibration) const;
 

@@ -1,10 +1,11 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands.hpp"
+#include "app/input.hpp"
+#include "app/input_guard.hpp"
 #include "app/output.hpp"
 #include "calib/npz.hpp"
 #include "core/error.hpp"
-#include "core/files.hpp"
 #include "core/log.hpp"
 
 namespace stereoscope {
@@ -12,14 +13,8 @@ namespace stereoscope {
 void run_maps(const Options& options) {
   if (options.calibration.empty() || options.output.empty())
     throw UsageError("maps needs --calib FILE and -o FILE.npz");
-  for (const auto* inputs : {&options.calibration.calib, &options.calibration.maps}) {
-    for (const std::filesystem::path& input : *inputs) {
-      std::error_code absent;
-      if (std::filesystem::equivalent(input, options.output, absent))
-        throw Error("{} is an input. Give -o another name.", input.string());
-    }
-  }
-  check_writable(options.output);
+  refuse_if_input(options, options.output);
+  NewFile file(options.output, if_taken(options));
   const std::optional<Size>& size = options.files.raw.size;
   const Calibration calibration =
       load_calibration(options.calibration, size ? std::vector{*size, *size} : std::vector<Size>{});
@@ -33,7 +28,7 @@ void run_maps(const Options& options) {
         "--size WxH.",
         to_string(source));
   }
-  write_file(options.output, to_npz(calibration.tables, source));
+  file.write_whole(to_npz(calibration.tables, source));
 
   const std::string table_size = to_string(calibration.tables.front().size);
   log::info("wrote left_x, left_y, right_x and right_y, each {}, to {}", table_size,

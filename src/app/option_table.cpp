@@ -64,8 +64,14 @@ Specs calibration_options(CalibrationOptions& into) {
        [&into](Text text) { into.maps.emplace_back(text); }},
       number("--alpha", "0..1", "0 (default) shows only valid pixels, 1 all that the lens sees",
              into.alpha, 0.0, 1.0),
-      choice<LensModel>("--lens-model", "For a file that does not say, or says wrongly",
-                        into.lens_model),
+      {"--lens-model", value, "pinhole|equidistant",
+       "For a file that does not say, or says wrongly",
+       [&into](Text text) {
+         // The other models have parameters that only their own files give.
+         if (text != "pinhole" && text != "equidistant")
+           throw UsageError("use pinhole or equidistant");
+         into.lens_model = to_choice<LensModel>(text);
+       }},
       {"--cameras", comma_list, "LEFT,RIGHT", "Which of a file's cameras to use (default 0,1)",
        [&into, camera](Text text) { into.cameras = to_two(text, LoneValue::refused, camera); }},
       {"--binning", comma_list, "N[,M]", "Calibrated pixels in one of the frame's, across and down",
@@ -169,9 +175,11 @@ std::vector<OptionGroup> option_table(Options& into) {
        {view, export_pairs, record, check, maps, info},
        calibration_options(into.calibration)},
       {"Processing",
+       {view, export_pairs, histogram, bench},
+       {automatic("--engine", "Default: the fastest that works here", into.mode.engine)}},
+      {"Processing",
        {view, export_pairs, record, histogram, check, bench},
-       {automatic("--engine", "Default: the fastest that works here", into.mode.engine),
-        number<std::uint64_t>("--frames", "N", "Stop after this many pairs", into.frames, 1,
+       {number<std::uint64_t>("--frames", "N", "Stop after this many pairs", into.frames, 1,
                               any_count)}},
       {"Processing", {view, export_pairs, record}, processing_options(into)},
       {"Processing", {view, export_pairs}, report_options(into)},
@@ -179,7 +187,7 @@ std::vector<OptionGroup> option_table(Options& into) {
        {export_pairs, record, maps},
        {path("-o,--output", "PATH", "The folder or file to write", into.output)}},
       {"Output",
-       {view, export_pairs, record},
+       {view, export_pairs, record, maps},
        {switch_on("--overwrite", "Replace what is there already", into.overwrite)}},
       {"Output", {export_pairs}, export_options(into)},
       {"Benchmark", {bench}, bench_options(into.bench)},

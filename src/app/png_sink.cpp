@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <deque>
 #include <future>
+#include <set>
 
 #include "app/export_sink.hpp"
+#include "app/input_guard.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
@@ -21,33 +23,51 @@ bool is_exported(const std::string& name) {
          std::ranges::all_of(parts[1], is_digit) && parts[2] == "png";
 }
 
-void prepare_folder(const Options& options) {
+/// Gives the pictures that an earlier export left there.
+std::set<std::filesystem::path> prepare_folder(const Options& options) {
   std::error_code failure;
   std::filesystem::create_directories(options.output, failure);
   if (failure)
     throw Error("cannot make the folder {}: {}. Give another with -o.", options.output.string(),
                 failure.message());
+  std::set<std::filesystem::path> earlier;
   for (const auto& entry : std::filesystem::directory_iterator(options.output)) {
-    if (options.overwrite || !is_exported(entry.path().filename())) continue;
-    throw Error("{} is already there. Give another folder with -o, or add --overwrite.",
-                entry.path().string());
+    if (is_exported(entry.path().filename())) earlier.insert(entry.path());
   }
+  if (earlier.empty()) return earlier;
+  // The first is the left eye's and the last the right's.
+  refuse_if_input(options, *earlier.begin());
+  refuse_if_input(options, *earlier.rbegin());
+  if (!options.overwrite) {
+    throw Error("{} is already there. Give another folder with -o, or add --overwrite.",
+                earlier.begin()->string());
+  }
+  return earlier;
 }
 
 /// Compresses on several threads, holding a bounded number of images.
 class PngSink final : public ExportSink {
  public:
-  explicit PngSink(const Options& options) : options_(options) {}
+  explicit PngSink(const Options& options) : options_(options), earlier_(prepare_folder(options)) {}
 
   void add(std::size_t index, std::vector<Image> eyes) override {
     for (std::size_t eye = 0; eye < eyes.size(); ++eye) {
       wait_until_at_most(std::clamp(std::thread::hardware_concurrency(), 2U, 16U) - 1);
+      earlier_.erase(file_for(options_, eye, index));
       writing_.push_back(std::async(std::launch::async, write_png, file_for(options_, eye, index),
                                     std::move(eyes[eye])));
     }
   }
 
-  void finish() override { wait_until_at_most(0); }
+  void finish() override {
+    wait_until_at_most(0);
+    if (!earlier_.empty()) {
+      log::warn(
+          "{} pictures of an earlier export are still there, from {} on. Delete them, or export to "
+          "an empty folder.",
+          earlier_.size(), earlier_.begin()->string());
+    }
+  }
 
  private:
   void wait_until_at_most(std::size_t count) {
@@ -55,6 +75,7 @@ class PngSink final : public ExportSink {
   }
 
   const Options& options_;
+  std::set<std::filesystem::path> earlier_;
   std::deque<std::future<void>> writing_;
 };
 
@@ -65,7 +86,6 @@ std::unique_ptr<ExportSink> make_png_sink(const Options& options) {
     log::warn(
         "each eye gets a PNG of its own, so the stereo options have no effect. They do on -o "
         "FILE.mp4.");
-  prepare_folder(options);
   return std::make_unique<PngSink>(options);
 }
 

@@ -109,4 +109,14 @@ void adopt_recorded_options(Options& options, const OptionTexts& recorded) {
   }
 }
 
+void take_calibration(Options& options, const Options& from) {
+  options.calibration = from.calibration;
+  const auto belongs = [](const auto& option) {
+    return is_among(calibration_options, option.first);
+  };
+  OptionTexts& given = options.recording.given;
+  std::erase_if(given, belongs);
+  std::ranges::copy_if(from.recording.given, std::inserter(given, given.end()), belongs);
+}
+
 }  // namespace stereoscope

@@ -40,4 +40,7 @@ OptionTexts options_to_record(const Options& options);
 /// Applies a recording's options, except where the user has said otherwise.
 void adopt_recorded_options(Options& options, const OptionTexts& recorded);
 
+/// Replaces the calibration and the options that belong to it.
+void take_calibration(Options& options, const Options& from);
+
 }  // namespace stereoscope

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/input_guard.hpp"
 #include "core/files.hpp"
 #include "recording/replay.hpp"
 
@@ -29,7 +30,9 @@ Json describe_stages(const SpanRecorder& spans) {
 RunReport::RunReport(const Options& options, StereoPipeline& pipeline)
     : options_(options), pipeline_(pipeline) {
   for (const std::filesystem::path& path : {options.stats, options.trace, options.screenshot}) {
-    if (!path.empty()) check_writable(path);
+    if (path.empty()) continue;
+    refuse_if_input(options, path);
+    check_writable(path);
   }
   if (!options.trace.empty())
     pipeline.spans().listen([this](const Span& span) { trace_.add(span); });

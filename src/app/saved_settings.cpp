@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "app/option_table.hpp"
-#include "core/files.hpp"
+#include "core/new_file.hpp"
 
 namespace stereoscope {
 namespace {
@@ -104,12 +104,9 @@ std::vector<Setting> current_settings(const Options& started, const Mode& mode,
 }
 
 std::string save_settings(const std::vector<Setting>& settings) {
-  std::string name = "stereoscope.toml";
-  std::error_code ignored;
-  for (int number = 2; std::filesystem::exists(name, ignored); ++number)
-    name = fmt::format("stereoscope_{}.toml", number);
-  write_file(name, to_toml(settings));
-  return name;
+  NewFile file("stereoscope.toml", IfTaken::number);
+  file.write_whole(to_toml(settings));
+  return file.path().string();
 }
 
 }  // namespace stereoscope

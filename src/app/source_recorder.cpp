@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/input.hpp"
+#include "app/input_guard.hpp"
 #include "app/run_report.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -28,17 +29,6 @@ RecorderOptions recorder_options(const Options& options, bool live) {
           in_window ? fs::path() : options.output.parent_path(),
           !in_window && !live,
           in_window};
-}
-
-void check_output(const Options& options, const fs::path& output) {
-  std::vector<fs::path> inputs(options.sources.begin(), options.sources.end());
-  for (const auto* paths : {&options.calibration.calib, &options.calibration.maps})
-    inputs.insert(inputs.end(), paths->begin(), paths->end());
-  for (const fs::path& input : inputs) {
-    if (std::error_code absent; fs::equivalent(input, output, absent))
-      throw Error("{} is an input. Give the recording another name.", input.string());
-  }
-  check_new_file(output, if_taken(options));
 }
 
 std::shared_ptr<const StoredCalibration> files_behind(const CalibrationOptions& used,
@@ -68,7 +58,10 @@ SourceRecorder::SourceRecorder(const Options& options, FrameSource& source, cons
       exit_delay_([this] { return recorder_.wind_up(); }) {
   const bool in_window = options.command == Command::view;
   const fs::path& output = in_window ? options.recording.file : options.output;
-  if (!output.empty()) check_output(options, output);
+  if (!output.empty()) {
+    refuse_if_input(options, output);
+    check_new_file(output, if_taken(options));
+  }
   if (!output.empty() && (in_window || options.recording.keep_seconds == 0))
     recorder_.start(output, if_taken(options));
   source.set_tap(recorder_);
@@ -89,8 +82,7 @@ void SourceRecorder::set_unrectified() {
 
 void SourceRecorder::set_calibration(const CalibrationOptions& used, const Calibration& calibration,
                                      std::array<int, 2> region_shift) {
-  if (std::exchange(calib_, used.calib) != used.calib || !files_)
-    files_ = files_behind(used, calibration);
+  files_ = files_behind(used, calibration);
   calibrated_ = true;
   rig_ = calibration.rig;
   region_shift_ = region_shift;

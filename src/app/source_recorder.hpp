@@ -30,7 +30,6 @@ class SourceRecorder : Immovable {
   const Options& options_;
   FrameSource& source_;
   const Replay* replay_;
-  std::vector<std::filesystem::path> calib_;  ///< Where `files_` came from.
   std::shared_ptr<const StoredCalibration> files_;
   bool calibrated_ = false;
   std::shared_ptr<const RectifiedRig> rig_;

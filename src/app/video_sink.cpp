@@ -1,6 +1,7 @@
 #include "app/export_sink.hpp"
 #include "app/interrupt.hpp"
 #include "core/error.hpp"
+#include "core/log.hpp"
 #include "recording/video_writer.hpp"
 #include "view/compositor.hpp"
 
@@ -29,6 +30,17 @@ class VideoSink final : public ExportSink {
   std::int64_t frames_ = 0;
 };
 
+double rate_of(const Input& input) {
+  if (input.options().fps > 0) return *input.options().fps;
+  if (const std::optional<double> own = input.source().info().fps) return *own;
+  const CameraControl* cameras = input.source().cameras();
+  if (cameras == nullptr) return usual_fps;
+  if (cameras->states().front().trigger == Trigger::software) return usual_trigger_hz;
+  log::warn("the cameras do not say their rate, so the video plays at {} fps. --fps gives another.",
+            usual_fps);
+  return usual_fps;
+}
+
 }  // namespace
 
 std::unique_ptr<ExportSink> make_video_sink(const Input& input, const StereoPipeline& pipeline) {
@@ -42,8 +54,7 @@ std::unique_ptr<ExportSink> make_video_sink(const Input& input, const StereoPipe
         name_of(layout));
   return std::make_unique<VideoSink>(
       options,
-      VideoOptions{natural_canvas(layout, pipeline.output_size(0), pipeline.eyes()),
-                   options.fps > 0 ? *options.fps : input.source().info().fps.value_or(usual_fps),
+      VideoOptions{natural_canvas(layout, pipeline.output_size(0), pipeline.eyes()), rate_of(input),
                    if_taken(options), is_interleaved(layout) || is_anaglyph(layout)});
 }
 

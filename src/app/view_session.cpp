@@ -117,10 +117,16 @@ std::string ViewSession::open(const std::vector<std::string>& paths) {
     wanted.calibration.maps.clear();
   }
   if (dropped.sources.empty()) {
-    Calibration calibration = input_->recalibrate(dropped.calibration);
+    const Options before = input_->options();
+    Calibration calibration = input_->recalibrate(wanted);
     const std::size_t shown = pipeline_.current_pair() ? pipeline_.current_pair()->index : 0;
     viewer_.switch_to(input_->source(), [&] {
-      reshape(*input_, std::move(calibration), pipeline_.grader().settings());
+      try {
+        reshape(*input_, std::move(calibration), pipeline_.grader().settings());
+      } catch (const Error&) {
+        input_->restore_calibration(before);
+        throw;
+      }
     });
     // Reshaping forgets the pair on show, and a paused source would give no other.
     input_->source().seek(shown);

@@ -7,9 +7,9 @@
 #include "bench/measuring.hpp"
 #include "bench/suites.hpp"
 #include "core/error.hpp"
+#include "core/statistics.hpp"
 #include "health/live_health.hpp"
 #include "health/rig_check.hpp"
-#include "health/statistics.hpp"
 
 namespace stereoscope::bench {
 namespace {
@@ -153,7 +153,7 @@ Row measure_live(const Options& options, const Workload& workload, StereoPipelin
           workload.format().size,
           {{"without_ms", without.percentile(0.5)},
            {"with_ms", with.percentile(0.5)},
-           {"added_share", health::median(ratios) - 1},
+           {"added_share", median(ratios) - 1},
            {"without_p99_ms", without.percentile(0.99)},
            {"with_p99_ms", with.percentile(0.99)},
            {"result_ms", results.percentile(0.5)}}};

@@ -11,7 +11,7 @@
 #include "core/error.hpp"
 #include "core/remap_table.hpp"
 
-// From calibration files to remap tables. The rest of the program needs only this header.
+// From calibration files to remap tables.
 namespace stereoscope {
 
 struct RectifiedRig;

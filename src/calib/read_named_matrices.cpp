@@ -42,7 +42,16 @@ void label_by_file(const Documents& documents, std::vector<Found>& found) {
       lone.push_back(&document);
     }
   }
-  const std::vector<std::string> labels = label_camera_files(lone);
+  std::vector<std::string> labels = label_camera_files(lone);
+  // Two cameras of a larger rig keep their numbers, as cam2 and cam3.
+  const auto is_number = [](const std::string& label) {
+    return parse_number<int>(label).has_value();
+  };
+  if (labels.size() == max_eyes && labels[0] != labels[1] &&
+      std::ranges::all_of(labels, is_number)) {
+    const bool in_order = parse_number<int>(labels[0]) < parse_number<int>(labels[1]);
+    labels = {in_order ? "left" : "right", in_order ? "right" : "left"};
+  }
   for (std::size_t i = 0; i < lone.size(); ++i) {
     const bool holds_pose = has_unlabelled(found, lone[i], Field::translation);
     for (Found& item : found) {
@@ -70,6 +79,20 @@ std::vector<Found> find_fields(const Documents& documents) {
   return found;
 }
 
+/// "camera_model: pinhole" names the projection, and leaves the distortion to another key.
+const Entry& decisive_model(const Reading& reading, const Entry& first, const Entry& second) {
+  const auto leaves_it_open = [](const Entry& entry) {
+    return entry.text.empty() ||
+           (contains(squash(entry.key), "cameramodel") && squash(entry.text) == "pinhole");
+  };
+  if (leaves_it_open(first)) return second;
+  if (!leaves_it_open(second) && reading.model(first) != reading.model(second)) {
+    throw Error("{} and {} name different lens models. Keep only the right one.", first.where(),
+                second.where());
+  }
+  return first;
+}
+
 /// Each field's entry for the left eye, the right eye and the rig as a whole.
 class Fields {
  public:
@@ -79,7 +102,12 @@ class Fields {
       const std::optional<std::size_t> owner = owner_of(item);
       if (!owner) continue;
       const auto [slot, is_new] = entries_.try_emplace({item.field, *owner}, item.entry);
-      if (!is_new) check_agreement(*slot->second, *item.entry);
+      if (is_new) continue;
+      if (item.field == Field::model) {
+        slot->second = &decisive_model(reading, *slot->second, *item.entry);
+      } else {
+        check_agreement(*slot->second, *item.entry);
+      }
     }
   }
 

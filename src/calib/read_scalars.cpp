@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "calib/reading.hpp"
+#include "calib/sensor_window.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -71,10 +72,7 @@ ZedResolution choose_resolution(const Reading& reading, const Document& document
     reading.report.size_assumed = present.size() > 1;
     return present.front();
   }
-  const std::array<double, 2> binning =
-      reading.options.window.binning.value_or(std::array{1.0, 1.0});
-  const Size wanted{cvRound(reading.frame->width * binning[0]),
-                    cvRound(reading.frame->height * binning[1])};
+  const Size wanted = WindowFit::implied_size(reading.options.window, *reading.frame);
   std::vector<std::string> sizes;
   for (const ZedResolution& resolution : present) {
     if (resolution.size == wanted) return resolution;

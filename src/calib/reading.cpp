@@ -172,6 +172,10 @@ StereoRig read_rig(const Reading& reading) {
                             read_orb_slam3, read_named_matrices}) {
     if (std::optional<StereoRig> rig = reader(reading)) {
       rig->files = file_names(reading.documents);
+      const bool many = reader == read_kalibr || reader == read_euroc || reader == read_kitti;
+      if (reading.options.cameras && !many)
+        reading.report.warn(
+            fmt::format("--cameras has no effect on {}, which holds one pair.", rig->files));
       return *rig;
     }
   }

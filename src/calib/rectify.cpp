@@ -1,4 +1,5 @@
 #include "calib/rectify.hpp"
+#include "core/cv_size.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -13,8 +14,6 @@ constexpr double widest_cropped_deg = 120;
 constexpr double widest_deg = 150;
 
 using Rectifications = std::vector<Rectification>;
-
-cv::Size to_cv(Size size) { return {size.width, size.height}; }
 
 double focal_length_for(double field_of_view_deg, Size size) {
   return std::max(size.width, size.height) /

@@ -1,12 +1,11 @@
 // Our own calibration file: OpenCV's usual keys, and a few more for what those cannot say.
-#include <cerrno>
-#include <cstdio>
 #include <opencv2/core.hpp>
-#include <system_error>
 
 #include "calib/reading.hpp"
 #include "calib/rectified_rig.hpp"
+#include "core/cv_size.hpp"
 #include "core/frame.hpp"
+#include "core/new_file.hpp"
 #include "core/text.hpp"
 
 namespace stereoscope {
@@ -18,8 +17,6 @@ constexpr int version = 1;
 std::string key(std::string_view name, std::size_t eye) {
   return fmt::format("{}{}", name, eye + 1);
 }
-
-cv::Size to_cv(Size size) { return {size.width, size.height}; }
 
 void write_camera(cv::FileStorage& file, const RigCamera& camera, std::size_t eye) {
   const Lens& lens = camera.lens;
@@ -64,27 +61,6 @@ RigCamera read_camera(const Reading& reading, const Document& document, std::siz
                         reading.size(entry("rectified_size"))}};
 }
 
-/// False if the name is taken. A failure leaves no file.
-bool write_new_file(const std::filesystem::path& path, std::string_view text) {
-  const auto failure = [&](int cause) {
-    return Error("cannot write {}: {}. Check the folder's permissions and free space.",
-                 path.string(), std::generic_category().message(cause));
-  };
-  // "x" refuses a name that exists, even one that appeared a moment ago.
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "wbx"),
-                                                       std::fclose);
-  if (!file && errno == EEXIST) return false;
-  if (!file) throw failure(errno);
-  if (std::fwrite(text.data(), 1, text.size(), file.get()) == text.size() &&
-      std::fclose(file.release()) == 0) {
-    return true;
-  }
-  const int cause = errno;
-  std::error_code ignored;
-  std::filesystem::remove(path, ignored);
-  throw failure(cause);
-}
-
 }  // namespace
 
 std::optional<StereoRig> read_saved_rig(const Reading& reading) {
@@ -114,7 +90,9 @@ std::filesystem::path save_as_new_file(const RectifiedRig& pair,
   const std::string text = to_text(pair.rig);
   for (int number = 0;; ++number) {
     std::filesystem::path path = folder / fmt::format("calibration_{:03}.yml", number);
-    if (write_new_file(path, text)) return path;
+    if (std::error_code ignored; exists(symlink_status(path, ignored))) continue;
+    NewFile(path, IfTaken::refuse).write_whole(text);
+    return path;
   }
 }
 

@@ -130,7 +130,7 @@ Documents load_documents(const std::vector<fs::path>& paths, std::size_t max_byt
         documents.push_back(load_document(file, max_bytes));
       } catch (const Error& failure) {
         // A .txt may be anybody's notes; any other kind was meant to be read.
-        if (to_lower(file.extension().string()) != ".txt") throw;
+        if (!has_extension(file, ".txt")) throw;
         log::warn("skipping a file: {}", failure.what());
       }
     }

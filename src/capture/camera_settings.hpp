@@ -11,14 +11,11 @@ namespace stereoscope {
 enum class Trigger { free, software, line };
 constexpr Names<3> enum_names(Trigger /*tag*/) { return {"free", "software", "line"}; }
 
-/// On the sensor.
-struct Region {
-  int x = 0;
-  int y = 0;
-  Size size;
+/// Of a software trigger that is given no rate.
+inline constexpr double usual_trigger_hz = 10;
 
-  bool operator==(const Region&) const = default;
-};
+/// On the sensor.
+using Region = Rectangle;
 
 /// A GenICam feature or a V4L2 control.
 struct Feature {

@@ -96,7 +96,11 @@ class OneSequence final : public PairReader {
       throw UsageError(
           "--bayer names two eyes, and there is one. Give a second source or --split.");
     }
-    info_.eyes[1].format.pattern = pattern;
+    Pattern& right = info_.eyes[1].format.pattern;
+    if ((pattern == Pattern::rgb) != (right == Pattern::rgb))
+      throw UsageError(
+          "both eyes come from one source, so --bayer must be rgb for both or neither");
+    right = pattern;
   }
 
   void warn_if_both_eyes() const {

@@ -146,7 +146,7 @@ Matches match_in_order(const FrameLabels& left, const FrameLabels& right) {
         "alike.",
         left.source, left.count, right.source, right.count);
   }
-  if (named || (left.seconds.size() > 1 && right.seconds.size() > 1)) {
+  if (named || left.count != right.count || (left.seconds.size() > 1 && right.seconds.size() > 1)) {
     log::warn("{} and {} share no number or time; pairing their frames in order", left.source,
               right.source);
   }

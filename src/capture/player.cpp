@@ -12,7 +12,6 @@ void Player::start(FramePool& pool, std::function<void()> on_news) {
   pool_ = &pool;
   ended_ = false;
   on_news_ = std::move(on_news);
-  ended_ = false;
   if (tap() != nullptr) tap()->on_start(reader_.info());
   thread_ = std::jthread([this](const std::stop_token& stop) {
     std::exception_ptr failure;

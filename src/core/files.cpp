@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
-#include <fstream>
 #include <system_error>
 
 #include "core/error.hpp"
+#include "core/new_file.hpp"
+#include "core/text.hpp"
 
 namespace stereoscope {
 namespace {
@@ -20,20 +21,6 @@ std::string last_error() { return std::generic_category().message(errno); }
 [[noreturn]] void fail_to_write(const fs::path& path, std::string_view cause) {
   throw Error("cannot write {}: {}. Choose another place, or check its permissions and free space.",
               path.string(), cause);
-}
-
-bool write_through(const fs::path& path, std::string_view content) {
-  std::ofstream stream(path, std::ios::binary);
-  stream.write(content.data(), static_cast<std::streamsize>(content.size()));
-  stream.close();
-  return stream.good();
-}
-
-/// Renaming over a device, pipe or link would replace it instead of writing to it.
-bool must_write_in_place(const fs::path& path) {
-  std::error_code ignored;
-  const fs::file_status status = fs::symlink_status(path, ignored);
-  return fs::exists(status) && !fs::is_regular_file(status);
 }
 
 }  // namespace
@@ -72,25 +59,21 @@ std::string InputFile::read_some(std::uint64_t offset, std::size_t length) const
   return text;
 }
 
+bool has_extension(const fs::path& path, std::string_view any_of) {
+  const std::string name = to_lower(path.filename().string());
+  return std::ranges::any_of(split(any_of, " "),
+                             [&](std::string_view end) { return name.ends_with(end); });
+}
+
 void write_file(const fs::path& path, std::string_view content) {
-  if (must_write_in_place(path)) {
-    if (!write_through(path, content)) fail_to_write(path, last_error());
-    return;
-  }
-  const fs::path partial = fmt::format("{}.{}.part", path.string(), getpid());
-  if (!write_through(partial, content) || std::rename(partial.c_str(), path.c_str()) != 0) {
-    const std::string cause = last_error();
-    std::error_code ignored;
-    fs::remove(partial, ignored);
-    fail_to_write(path, cause);
-  }
+  NewFile(path, IfTaken::replace).write_whole(content);
 }
 
 void check_writable(const fs::path& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) fail_to_write(path, "it is a folder");
   const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
-  if (access((must_write_in_place(path) ? path : folder).c_str(), W_OK) != 0) {
+  if (access((fs::exists(path, ignored) ? path : folder).c_str(), W_OK) != 0) {
     fail_to_write(path, last_error());
   }
 }

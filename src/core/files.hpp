@@ -31,6 +31,9 @@ class InputFile {
   std::uint64_t size_ = 0;
 };
 
+/// `any_of` is in lower case, as ".tif .tiff".
+bool has_extension(const std::filesystem::path& path, std::string_view any_of);
+
 /// Writes a whole file. A failure leaves what was at `path` as it was.
 void write_file(const std::filesystem::path& path, std::string_view content);
 

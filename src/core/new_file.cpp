@@ -19,7 +19,8 @@ namespace fs = std::filesystem;
 
 bool is_stream(const fs::path& path) {
   std::error_code ignored;
-  return fs::is_fifo(path, ignored) || fs::is_character_file(path, ignored);
+  return fs::is_fifo(path, ignored) || fs::is_character_file(path, ignored) ||
+         path == "/dev/stdout" || path == "/dev/stderr";
 }
 
 bool is_taken(const fs::path& path) {
@@ -116,6 +117,11 @@ void NewFile::publish() {
     path_.replace_filename(
         fmt::format("{}_{}{}", wanted.stem().string(), number, wanted.extension().string()));
   }
+}
+
+void NewFile::write_whole(std::string_view content) {
+  append({&content, 1});
+  publish();
 }
 
 void NewFile::start_sync() const {

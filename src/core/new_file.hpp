@@ -27,6 +27,8 @@ class NewFile : Immovable {
   void append(std::span<const std::string_view> pieces);
   /// Gives the file its name, if it has not got it yet. It may go on growing.
   void publish();
+  /// Appends and publishes.
+  void write_whole(std::string_view content);
   /// Starts moving what was appended to the disk, without waiting for it.
   void start_sync() const;
   void sync() const;

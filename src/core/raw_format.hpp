@@ -58,6 +58,8 @@ struct RawFormat {
     return bits == 12 || packing == Packing::gige ? SampleGroup{2, 3} : SampleGroup{4, 5};
   }
   [[nodiscard]] constexpr std::size_t row_bytes() const {
+    if (packing == Packing::pfnc)
+      return static_cast<std::size_t>(divide_up(size.width * channels() * bits, 8));
     return static_cast<std::size_t>(divide_up(size.width * channels(), group().samples)) *
            static_cast<std::size_t>(group().bytes);
   }

@@ -192,7 +192,8 @@ __device__ unsigned to_rgba8(const HalfPixel& pixel) {
 }
 
 template <Demosaic Method, bool ToArray>
-__global__ void __launch_bounds__(block_threads, resident_blocks) cached_tiles(const KernelJob job) {
+__global__ void __launch_bounds__(block_threads, resident_blocks)
+    cached_tiles(const KernelJob job) {
   extern __shared__ float4 shared[];
   const Tile tile = job.tiles[tile_index()];
   if (tile.cached == 0) return;

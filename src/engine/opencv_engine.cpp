@@ -2,6 +2,7 @@
 #include <opencv2/cudaimgproc.hpp>
 #include <opencv2/cudawarping.hpp>
 
+#include "core/cv_size.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "cuda/device_frame.hpp"
@@ -33,8 +34,6 @@ int working_depth(const EngineSetup& setup) {
 }
 
 int mat_type(int depth, int channels) { return CV_MAKETYPE(depth == 8 ? CV_8U : CV_16U, channels); }
-
-cv::Size to_cv(Size size) { return {size.width, size.height}; }
 
 class OpenCvEngine final : public Engine {
  public:

@@ -20,6 +20,7 @@ using Paths = std::vector<fs::path>;
 
 constexpr std::string_view frame_extensions =
     ".png .pgm .ppm .pnm .tif .tiff .jpg .bmp .npy .ser .dng .raw .bin .bayer .dat .gray .grey";
+constexpr std::string_view preview_extensions = ".png .jpg .bmp";
 constexpr std::string_view stray_extensions =
     ".txt .md .csv .db .ini .json .xml .yaml .yml .log .npz .part";
 
@@ -50,8 +51,10 @@ void keep_commonest_kind(Paths& paths, const std::string& source) {
   for (const fs::path& path : paths)
     ++counts[is_one_of(path, frame_extensions) ? kind_of(path) : ""];
   if (counts.size() < 2) return;
-  const std::string kind =
-      std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; })->first;
+  const auto rank = [](const auto& count) {
+    return std::pair(count.second, !is_one_of("a" + count.first, preview_extensions));
+  };
+  const std::string kind = std::ranges::max_element(counts, {}, rank)->first;
   const std::size_t others =
       std::erase_if(paths, [&](const fs::path& path) { return kind_of(path) != kind; });
   log::warn("{}: using its {} {} files and not the {} of other kinds; a quoted glob picks others",

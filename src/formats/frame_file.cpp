@@ -17,10 +17,6 @@ bool is_netpbm(std::string_view start) {
          contains(" \t\r\n#", start.substr(2, 1));
 }
 
-bool has_extension(const std::filesystem::path& path, std::string_view any_of) {
-  return std::ranges::count(split(any_of, " "), to_lower(path.extension().string())) > 0;
-}
-
 }  // namespace
 
 std::unique_ptr<FrameFile> open_frame_file(const std::filesystem::path& path,

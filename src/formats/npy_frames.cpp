@@ -20,6 +20,12 @@ std::unique_ptr<FrameFile> open_npy(InputFile file) {
   }
   // No frame is under four pixels wide, so a short last axis holds channels.
   std::vector<std::size_t> shape = header.shape;
+  if (shape.size() == 3 && shape.back() == 4) {
+    throw Error(
+        "{} may be one RGBA frame, or frames 4 pixels wide. Save array[..., :3] for the first, or "
+        "array[..., None] for the second.",
+        file.name());
+  }
   const bool has_channels = shape.size() > 2 && (shape.back() == 1 || shape.back() == 3);
   const bool colour = has_channels && shape.back() == 3;
   if (has_channels) shape.pop_back();

@@ -6,6 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/error.hpp"
+#include "core/log.hpp"
 #include "core/text.hpp"
 #include "formats/containers.hpp"
 
@@ -150,7 +151,7 @@ std::unique_ptr<FrameFile> open_tiff(InputFile file) {
   TIFFSetWarningHandler(nullptr);
   const UniqueHandle<TIFF*, close_tiff> tiff(TIFFOpen(file.name().c_str(), "rm"));
   const std::uint8_t* version = nullptr;
-  if (to_lower(file.name()).ends_with(".dng") ||
+  if (has_extension(file.name(), ".dng") ||
       (tiff && TIFFGetField(tiff.get(), TIFFTAG_DNGVERSION, &version) != 0)) {
     return open_dng(file.name());
   }
@@ -159,7 +160,20 @@ std::unique_ptr<FrameFile> open_tiff(InputFile file) {
   check_size(size, file.name());
   // A page of another size is a thumbnail.
   std::size_t pages = 1;
-  while (TIFFReadDirectory(tiff.get()) != 0 && page_size(tiff.get()) == size) ++pages;
+  bool in_a_row = true;
+  while (TIFFLastDirectory(tiff.get()) == 0) {
+    const bool readable = TIFFReadDirectory(tiff.get()) != 0;
+    const bool full_size = readable && page_size(tiff.get()) == size;
+    if (!readable || (full_size && !in_a_row)) {
+      log::warn(
+          "{}: the pages after the first {} are not shown, because the next is {}. Save the frames "
+          "again.",
+          file.name(), pages, in_a_row ? "damaged" : "of another size");
+      break;
+    }
+    in_a_row = in_a_row && full_size;
+    pages += full_size ? 1 : 0;
+  }
   return open_picture(std::move(file), "TIFF", pages);
 }
 

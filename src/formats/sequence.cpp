@@ -32,6 +32,9 @@ RawFormat with_depth(RawFormat format, const RawOptions& options, const std::str
     throw Error(
         "{} has a header that gives its layout. Leave out --stride, --offset and --packing.", name);
   }
+  // Some writers put a camera's big-endian words into a file that says they are little-endian.
+  if (format.bits > 8 && options.packing == Packing::big_endian)
+    format.packing = Packing::big_endian;
   if (!options.bits || options.bits == format.bits) return format;
   if (format.bits == 8)
     throw Error("{} has 8 bits a sample, not {}. Leave out --bits.", name, *options.bits);
@@ -90,12 +93,13 @@ Sequence::Sequence(std::string source, const RawOptions& given) : name_(std::mov
 void Sequence::index_files(const std::vector<std::filesystem::path>& paths) {
   for (const std::filesystem::path& path : paths) {
     try {
-      const std::unique_ptr<FrameFile> file = open_frame_file(path, options_);
+      std::unique_ptr<FrameFile> file = open_frame_file(path, options_);
       if (file->leftover_bytes() > 0) {
         log::warn("{}: the last {} bytes, after frame {}, are not a whole frame and are not shown",
                   path.string(), file->leftover_bytes(), file->count());
       }
       ends_.push_back((ends_.empty() ? 0 : ends_.back()) + file->count());
+      if (!open_) open_ = std::move(file);
     } catch (const Error&) {
       // A later damaged file keeps its place, so that the rest stay paired; reading it reports it.
       if (ends_.empty()) throw;
@@ -106,7 +110,6 @@ void Sequence::index_files(const std::vector<std::filesystem::path>& paths) {
 }
 
 void Sequence::settle_format(const RawOptions& given, const RawOptions& named) {
-  open_ = open_frame_file(paths_.front(), options_);
   container_ = open_->container();
   stored_ = open_->format();
   std::vector<std::uint8_t> first(stored_.used_bytes());
@@ -153,11 +156,17 @@ std::vector<std::string> Sequence::frame_names() const {
 
 std::vector<double> Sequence::timestamps() {
   std::vector<double> seconds;
-  if (paths_.size() > 1) return seconds;
   for (std::size_t index = 0; index < count(); ++index) {
-    const std::optional<Duration> stamp = open_->timestamp(index);
-    if (!stamp) return {};
-    seconds.push_back(std::chrono::duration<double>(*stamp).count());
+    try {
+      const std::size_t place = seek(index);
+      const std::optional<Duration> stamp = open_->timestamp(place);
+      if (!stamp) return {};
+      seconds.push_back(std::chrono::duration<double>(*stamp).count());
+    } catch (const Error&) {
+      // A damaged file stands a period after the frame before it; reading it reports it.
+      if (seconds.size() < 2) return {};
+      seconds.push_back(2 * seconds.back() - seconds[seconds.size() - 2]);
+    }
   }
   return seconds;
 }

@@ -3,14 +3,13 @@
 #include <opencv2/imgproc.hpp>
 
 #include "calib/rectified_rig.hpp"
+#include "core/cv_size.hpp"
 #include "health/pictures.hpp"
 
 namespace stereoscope::health {
 namespace {
 
 constexpr float outside = -10;
-
-cv::Size to_cv(Size size) { return {size.width, size.height}; }
 
 bool differ_only_in_resolution(cv::Size a, cv::Size b) {
   const double ratio = static_cast<double>(a.width) / b.width;

@@ -5,18 +5,9 @@
 #include <functional>
 #include <vector>
 
+#include "core/statistics.hpp"
+
 namespace stereoscope::health {
-
-/// The value that this share of the values lies below; 0 if there are none.
-inline double quantile(std::vector<double> values, double share) {
-  if (values.empty()) return 0;
-  const auto last = static_cast<double>(values.size() - 1);
-  const auto place = values.begin() + std::lround(share * last);
-  std::ranges::nth_element(values, place);
-  return *place;
-}
-
-inline double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }
 
 template <typename Items, typename Measure>
 std::vector<double> each(const Items& items, const Measure& measure) {

@@ -17,7 +17,6 @@ constexpr Duration longest_wait = 50ms;
 constexpr Duration first_back_off = 100ms;
 constexpr Duration longest_back_off = 2s;
 constexpr Duration tolerated_silence = 2s;
-constexpr double usual_trigger_hz = 10;
 
 bool needs_restart(CameraSettings from, const CameraSettings& to) {
   from.exposure_us = to.exposure_us;

@@ -89,7 +89,6 @@ class Topics {
   void add(Opcode opcode, std::string_view body);
   /// Null for an unknown channel.
   [[nodiscard]] const Topic* find(std::uint16_t channel) const;
-  [[nodiscard]] const std::map<std::uint16_t, Topic>& all() const { return channels_; }
 
  private:
   std::map<std::uint16_t, std::string> schema_names_;

@@ -80,11 +80,6 @@ void Recorder::start_with_recent(const fs::path& path, IfTaken if_taken) {
   begin(path, if_taken, ring_);
 }
 
-void Recorder::stop() {
-  const std::scoped_lock lock(mutex_);
-  end();
-}
-
 void Recorder::save(std::string_view prefix, std::deque<Pair> pairs) {
   takes_.push_back(std::make_shared<Take>(options_.folder / automatic_name(prefix), IfTaken::number,
                                           options_, std::move(pairs)));

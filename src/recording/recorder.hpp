@@ -65,10 +65,9 @@ class Recorder final : public PairTap {
   /// Starts a recording under a new name, or stops the current one.
   void toggle();
   void start(const std::filesystem::path& path, IfTaken if_taken);
-  void stop();
   /// Saves what the flight recorder holds, under a new name.
   void save_recent();
-  /// As the current recording, which `stop` or `finish` ends.
+  /// As the current recording, which `toggle` or `finish` ends.
   void start_with_recent(const std::filesystem::path& path, IfTaken if_taken);
   /// For a setting that has changed while running: later pairs carry it. Empty takes it away.
   void set_option(const std::string& long_name, const std::string& value);

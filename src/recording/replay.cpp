@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/files.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
 #include "recording/replay_kinds.hpp"
@@ -28,10 +29,6 @@ void overrule(RawFormat& format, std::optional<Pattern> pattern, const RawOption
   if (raw.packing == Packing::msb || raw.packing == Packing::none) format.packing = *raw.packing;
 }
 
-bool has_extension(const fs::path& path, std::string_view extension) {
-  return to_lower(path.filename().string()).ends_with(extension);
-}
-
 /// Those of a bag's folder. One that was not closed has no metadata.yaml.
 std::vector<fs::path> parts_in(const fs::path& folder) {
   std::vector<fs::path> parts;
@@ -41,8 +38,7 @@ std::vector<fs::path> parts_in(const fs::path& folder) {
        entry.increment(error)) {
     const fs::path& path = entry->path();
     if (path.filename().string().starts_with('.')) continue;
-    if (has_extension(path, ".mcap") || has_extension(path, ".db3") ||
-        has_extension(path, ".mcap.zstd")) {
+    if (has_extension(path, ".mcap .db3 .mcap.zstd")) {
       parts.push_back(path);
     } else if (!described) {
       return {};
@@ -52,10 +48,7 @@ std::vector<fs::path> parts_in(const fs::path& folder) {
   return parts;
 }
 
-bool is_other_bag(const fs::path& path) {
-  return has_extension(path, ".db3") || has_extension(path, ".bag") ||
-         has_extension(path, ".mcap.zstd");
-}
+bool is_other_bag(const fs::path& path) { return has_extension(path, ".db3 .bag .mcap.zstd"); }
 
 }  // namespace
 

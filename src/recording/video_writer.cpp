@@ -11,6 +11,7 @@
 #include <csignal>
 
 #include "core/error.hpp"
+#include "core/files.hpp"
 #include "core/text.hpp"
 
 namespace stereoscope {
@@ -27,8 +28,6 @@ using Descriptor = UniqueHandle<int, close_descriptor>;
               "Install it (apt install ffmpeg) and check PATH, or export to a folder of PNGs.");
 }
 
-std::string extension_of(const fs::path& path) { return to_lower(path.extension().string()); }
-
 std::vector<std::string> command_for(const NewFile& file, const VideoOptions& options) {
   const std::string filters =
       fmt::format("{}scale=out_color_matrix=bt709:flags=accurate_rnd,format={}",
@@ -38,7 +37,7 @@ std::vector<std::string> command_for(const NewFile& file, const VideoOptions& op
       "ffmpeg -nostdin -loglevel error -f rawvideo -pixel_format rgba -video_size {} -framerate {} "
       "-i pipe:0 -vf {} -colorspace bt709 -color_primaries bt709 -color_trc bt709 -crf 18 -f {} -y",
       to_string(options.size), options.fps, filters,
-      extension_of(file.path()) == ".mkv" ? "matroska" : "mp4");
+      has_extension(file.path(), ".mkv") ? "matroska" : "mp4");
   std::vector<std::string> command;
   for (const std::string_view word : split(words, " ")) command.emplace_back(word);
   // The prefix keeps any name from being taken for an option or a protocol.
@@ -125,9 +124,7 @@ class VideoWriter::Encoder : Immovable {
   pid_t id_ = 0;
 };
 
-bool is_video_name(const fs::path& path) {
-  return extension_of(path) == ".mp4" || extension_of(path) == ".mkv";
-}
+bool is_video_name(const fs::path& path) { return has_extension(path, ".mp4 .mkv"); }
 
 VideoWriter::VideoWriter(const fs::path& path, const VideoOptions& options)
     : size_(options.size),

@@ -1,4 +1,5 @@
 #include "timing/refresh_meter.hpp"
+#include "core/statistics.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,11 +13,6 @@ constexpr std::size_t probe_frames = warm_up_frames + 25;
 constexpr int doubt_limit = 60;
 
 bool is_delayed(std::size_t frame) { return frame % 2 == 1; }
-
-Duration median(std::vector<Duration> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
 
 std::int64_t whole_periods(Duration interval, Duration period) {
   return std::llround(to_milliseconds(interval) / to_milliseconds(period));
