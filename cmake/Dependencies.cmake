@@ -58,6 +58,10 @@ add_library(stereoscope_imgui STATIC ${STEREOSCOPE_IMGUI_BACKENDS}/imgui_impl_gl
                                      ${STEREOSCOPE_IMGUI_BACKENDS}/imgui_impl_opengl3.cpp)
 target_include_directories(stereoscope_imgui SYSTEM PUBLIC ${imgui_INCLUDEDIR}/backends)
 target_compile_definitions(stereoscope_imgui PRIVATE GLFW_INCLUDE_NONE)
+if(with_asan)
+  # Its OpenGL loader fills a union through an array that is shorter than the other member.
+  target_compile_options(stereoscope_imgui PRIVATE -fno-sanitize=bounds)
+endif()
 target_link_libraries(stereoscope_imgui PUBLIC PkgConfig::imgui PRIVATE glfw ${CMAKE_DL_LIBS})
 find_file(STEREOSCOPE_FONT Roboto-Regular.ttf REQUIRED
           PATHS /usr/share/fonts/truetype/roboto/unhinted/RobotoTTF

@@ -4,6 +4,8 @@
 #include <iostream>
 #include <stereoscope/stereoscope.hpp>
 
+namespace {
+
 void draw(const stereoscope::Picture& eye, int left, int width, int height) {
   glViewport(left, 0, width, height);
   glBindTexture(GL_TEXTURE_2D, eye.texture);
@@ -33,6 +35,8 @@ void show(GLFWwindow* window, const std::vector<std::string>& arguments) {
   }
   std::cout << "drew " << drawn << " pairs through " << pipeline.mode() << '\n';
 }
+
+}  // namespace
 
 int main(int count, char** words) try {
   GLFWwindow* window =

@@ -11,7 +11,7 @@
 
 struct CUstream_st;  // A cudaStream_t points to one.
 
-namespace stereoscope {
+namespace stereoscope {  // NOLINT(modernize-concat-nested-namespaces): that needs C++20
 // What a later release adds to a structure goes in a new version, so that old programs still run.
 inline namespace v1 {
 

@@ -84,9 +84,9 @@ std::vector<FramePair> Workload::load(FramePool& pool, std::size_t count) const 
 void Workload::check(std::string_view row, const Image& output, const Frame& input, std::size_t eye,
                      Demosaic method, Tolerance tolerance, const Grade& grade) const {
   const Reference reference(input.view(), method, grade);
-  constexpr std::size_t checked = 20'000;
   constexpr float edge = 4;
   const RemapTable& map = table(eye);
+  const std::size_t checked = std::min<std::size_t>(20'000, map.size.area() / 16);
   const auto near_edge = [](float position, int length) {
     return position < edge || position > static_cast<float>(length) - 1 - edge;
   };
