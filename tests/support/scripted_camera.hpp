@@ -62,7 +62,7 @@ class ScriptedCamera final : public Camera {
     std::this_thread::sleep_until(std::min(due, deadline));
     if (deadline < due) return {};
     const std::int64_t trigger = trigger_++;
-    switch (script_.fault) {
+    switch (script_.fault.load()) {
       case CameraScript::Fault::silent: return {};
       case CameraScript::Fault::unplugged: throw Error("unplugged");
       case CameraScript::Fault::damaged: return {Capture::Result::damaged};
