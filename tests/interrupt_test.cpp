@@ -5,6 +5,7 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <stdexcept>
 #include <thread>
 
 namespace stereoscope::test {
@@ -39,11 +40,26 @@ class Interrupt : public testing::Test {
     std::this_thread::sleep_for(10s);
     std::_Exit(EXIT_FAILURE);
   }
+
+  static void hang_after_a_failure() {
+    listen_after_another_thread();
+    try {
+      fail_in_a_hurry(std::runtime_error("the GPU is gone"));
+    } catch (const FailureTold&) {
+      std::this_thread::sleep_for(10s);
+    }
+    std::_Exit(EXIT_SUCCESS);
+  }
 };
 
 TEST_F(Interrupt, ASignalAsksToStopWhicheverThreadGetsIt) {
   for (const int number : {SIGINT, SIGTERM})
     EXPECT_EXIT(stop_in_order_on(number), testing::ExitedWithCode(stopped_in_order), "");
+}
+
+TEST_F(Interrupt, AFailureIsToldAndEndsTheProgramEvenIfCleaningUpHangs) {
+  EXPECT_EXIT(hang_after_a_failure(), testing::ExitedWithCode(EXIT_FAILURE),
+              "^error: the GPU is gone\n$");
 }
 
 TEST_F(Interrupt, FinishedWorkEndsWithSuccessEvenIfCleaningUpHangs) {

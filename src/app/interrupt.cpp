@@ -90,6 +90,13 @@ void hurry_exit() {
   sem_post(&time_to_stop);
 }
 
+void fail_in_a_hurry(const std::exception& failure) {
+  log::write(log::Level::error, failure.what());
+  status_when_cut_short = EXIT_FAILURE;
+  sem_post(&time_to_stop);
+  throw FailureTold();
+}
+
 void set_hurried_status(int status) { status_when_done = status; }
 
 }  // namespace stereoscope

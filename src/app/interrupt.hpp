@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <stop_token>
 
@@ -15,7 +16,14 @@ std::stop_token stop_on_interrupt();
 /// process if it still runs 1.5 s later.
 void hurry_exit();
 
-/// While it lives, neither of those ends the process before `wind_up` gives true, unless a second
+/// Thrown in place of a failure that is already in the log.
+struct FailureTold : std::exception {};
+
+/// Tells of a failure before anything is let go, because a GPU that has faulted may block that.
+/// Then it throws `FailureTold`, and ends the process if it still runs 1.5 s later.
+[[noreturn]] void fail_in_a_hurry(const std::exception& failure);
+
+/// While it lives, none of those ends the process before `wind_up` gives true, unless a second
 /// signal comes. `wind_up` is called again and again from another thread, and must not block.
 class ExitDelay : Immovable {
  public:

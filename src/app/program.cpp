@@ -38,6 +38,8 @@ int run_program(int count, const char* const* arguments) {
   try {
     const std::optional<Options> options = parse_command_line(count, arguments);
     return options ? run(*options) : 0;
+  } catch (const FailureTold&) {
+    return exit_failure;
   } catch (const UsageError& failure) {
     const std::string message = failure.what();
     return fail(message + (message.ends_with('.') ? "" : ".") + " See `stereoscope --help`.",

@@ -165,7 +165,11 @@ std::string ViewSession::save() {
 
 void run_view(const Options& options, const std::stop_token& stop) {
   ViewSession session(options);
-  session.run(stop);
+  try {
+    session.run(stop);
+  } catch (const Error& failure) {
+    fail_in_a_hurry(failure);
+  }
   hurry_exit();
 }
 
