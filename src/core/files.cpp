@@ -73,7 +73,10 @@ void check_writable(const fs::path& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) fail_to_write(path, "it is a folder");
   const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
-  if (access((fs::exists(path, ignored) ? path : folder).c_str(), W_OK) != 0) {
+  // A regular file is replaced by a new one in its folder; a device, pipe or link is written to.
+  const fs::file_status status = fs::symlink_status(path, ignored);
+  const bool written_to = fs::exists(status) && !fs::is_regular_file(status);
+  if (access((written_to ? path : folder).c_str(), W_OK) != 0) {
     fail_to_write(path, last_error());
   }
 }
