@@ -1,5 +1,7 @@
 #include "view/gui.hpp"
 
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
 #include <imgui.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
@@ -66,6 +68,13 @@ void set_style(float scale) {
 }
 
 }  // namespace
+
+/// For ImGui's back end. GLFW 3.3 crashes making a cursor on a Wayland display that has no mouse.
+extern "C" GLFWcursor* stereoscope_standard_cursor(int shape) {
+  const bool wayland =
+      std::string_view(glfwGetVersionString()).find("X11") == std::string_view::npos;
+  return wayland ? nullptr : glfwCreateStandardCursor(shape);
+}
 
 void Gui::destroy(ImGuiContext* context) noexcept { ImGui::DestroyContext(context); }
 
