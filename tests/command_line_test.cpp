@@ -89,8 +89,31 @@ TEST_F(CommandLine, NoOutputReplacesAnInput) {
   EXPECT_EQ(read_file(left), frame);
 }
 
+TEST_F(CommandLine, ExportKeepsASourceAmidAnEarlierExport) {
+  const std::string frame = Samples::flat({{64, 48}}, 9, 9, 9).pgm();
+  for (const char* name : {"left_000000.png", "left_000001.png", "right_000000.png"})
+    write(std::string("out/") + name, frame);
+  std::filesystem::create_symlink(path("out/left_000001.png"), path("link.png"));
+  for (const std::string& source : {path("out/left_000001.png"), path("link.png")}) {
+    expect_failure(run_stereoscope({"export", "-q", source, "-o", path("out"), "--overwrite"}), 1,
+                   "left_000001.png is an input");
+  }
+}
+
+TEST_F(CommandLine, AReportToAnOpenDescriptorFollowsWhatIsThere) {
+  const std::string frame = write("one.pgm", Samples::flat({{64, 48}}, 9, 9, 9).pgm());
+  for (const char* name : {"/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"}) {
+    const std::string log = write("log", "earlier\n");
+    EXPECT_EQ(run({"sh", "-c", R"("$@" >>"$0")", log, program(), "export", frame, "-o", path("out"),
+                   "--overwrite", "--stats", name})
+                  .status,
+              0);
+    EXPECT_THAT(read_file(log), testing::StartsWith("earlier\n{")) << name;
+  }
+}
+
 TEST_F(CommandLine, AReportGoesThroughALinkOrToStandardOutput) {
-  std::filesystem::create_symlink(write("real.json", "old"), path("link.json"));
+  std::filesystem::create_symlink("real.json", path("link.json"));
   EXPECT_EQ(result_of(on_pair("export", {"-o", path("out"), "--trace", path("link.json"), "--stats",
                                          "/dev/stdout"}))
                 .at("pairs_written"),

@@ -1,6 +1,9 @@
 #include "app/input_guard.hpp"
 
-#include <algorithm>
+#include <sys/stat.h>
+
+#include <map>
+#include <optional>
 
 #include "app/options.hpp"
 #include "core/error.hpp"
@@ -11,32 +14,48 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool same(const fs::path& one, const fs::path& other) {
-  std::error_code absent;
-  return fs::equivalent(one, other, absent);
+/// The same under every name of a file.
+using Identity = std::pair<dev_t, ino_t>;
+
+std::optional<Identity> identity_of(const fs::path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  return Identity{status.st_dev, status.st_ino};
 }
 
-bool is_frame_of(const std::string& source, const fs::path& file) {
+std::vector<fs::path> frames_of(const std::string& source) {
   try {
-    return std::ranges::any_of(list_frame_files(source),
-                               [&](const fs::path& frame) { return same(frame, file); });
+    return list_frame_files(source);
   } catch (const Error&) {
-    return false;  // Opening the source says what is wrong with it.
+    return {};  // Opening the source says what is wrong with it.
   }
+}
+
+std::vector<fs::path> files_in(const fs::path& file_or_folder) {
+  std::error_code not_a_folder;
+  const fs::directory_iterator entries(file_or_folder, not_a_folder);
+  if (not_a_folder) return {file_or_folder};
+  return {begin(entries), end(entries)};
 }
 
 }  // namespace
 
-void refuse_if_input(const Options& options, const fs::path& output) {
-  if (std::error_code absent; !fs::is_regular_file(output, absent)) return;
-  const auto holds_frame = [&](const std::string& source) { return is_frame_of(source, output); };
-  const auto holds_calibration = [&](const fs::path& given) {
-    return same(given, output) || same(given, fs::absolute(output).parent_path());
+void refuse_if_input(const Options& options, const std::vector<fs::path>& outputs) {
+  std::map<std::optional<Identity>, fs::path> replaced;
+  for (const fs::path& output : outputs) {
+    if (std::error_code absent; fs::is_regular_file(output, absent))
+      replaced.emplace(identity_of(output), output);
+  }
+  if (replaced.empty()) return;
+  const auto protect = [&](const std::vector<fs::path>& inputs) {
+    for (const fs::path& input : inputs) {
+      if (const auto found = replaced.find(identity_of(input)); found != replaced.end())
+        throw Error("{} is an input. Give the output another name.", found->second.string());
+    }
   };
-  if (std::ranges::any_of(options.sources, holds_frame) ||
-      std::ranges::any_of(options.calibration.calib, holds_calibration) ||
-      std::ranges::any_of(options.calibration.maps, holds_calibration))
-    throw Error("{} is an input. Give the output another name.", output.string());
+  for (const std::string& source : options.sources) protect(frames_of(source));
+  for (const fs::path& given : options.calibration.calib) protect(files_in(given));
+  for (const fs::path& given : options.calibration.maps) protect(files_in(given));
 }
 
 }  // namespace stereoscope

@@ -13,7 +13,7 @@ namespace stereoscope {
 void run_maps(const Options& options) {
   if (options.calibration.empty() || options.output.empty())
     throw UsageError("maps needs --calib FILE and -o FILE.npz");
-  refuse_if_input(options, options.output);
+  refuse_if_input(options, {options.output});
   NewFile file(options.output, if_taken(options));
   const std::optional<Size>& size = options.files.raw.size;
   const Calibration calibration =

@@ -35,9 +35,7 @@ std::set<std::filesystem::path> prepare_folder(const Options& options) {
     if (is_exported(entry.path().filename())) earlier.insert(entry.path());
   }
   if (earlier.empty()) return earlier;
-  // The first is the left eye's and the last the right's.
-  refuse_if_input(options, *earlier.begin());
-  refuse_if_input(options, *earlier.rbegin());
+  refuse_if_input(options, std::vector(earlier.begin(), earlier.end()));
   if (!options.overwrite) {
     throw Error("{} is already there. Give another folder with -o, or add --overwrite.",
                 earlier.begin()->string());

@@ -4,6 +4,7 @@
 
 #include "app/input_guard.hpp"
 #include "core/files.hpp"
+#include "core/new_file.hpp"
 #include "recording/replay.hpp"
 
 namespace stereoscope {
@@ -29,10 +30,10 @@ Json describe_stages(const SpanRecorder& spans) {
 
 RunReport::RunReport(const Options& options, StereoPipeline& pipeline)
     : options_(options), pipeline_(pipeline) {
-  for (const std::filesystem::path& path : {options.stats, options.trace, options.screenshot}) {
-    if (path.empty()) continue;
-    refuse_if_input(options, path);
-    check_writable(path);
+  const std::vector outputs{options.stats, options.trace, options.screenshot};
+  refuse_if_input(options, outputs);
+  for (const std::filesystem::path& path : outputs) {
+    if (!path.empty()) check_new_file(path, IfTaken::replace);
   }
   if (!options.trace.empty())
     pipeline.spans().listen([this](const Span& span) { trace_.add(span); });

@@ -59,7 +59,7 @@ SourceRecorder::SourceRecorder(const Options& options, FrameSource& source, cons
   const bool in_window = options.command == Command::view;
   const fs::path& output = in_window ? options.recording.file : options.output;
   if (!output.empty()) {
-    refuse_if_input(options, output);
+    refuse_if_input(options, {output});
     check_new_file(output, if_taken(options));
   }
   if (!output.empty() && (in_window || options.recording.keep_seconds == 0))

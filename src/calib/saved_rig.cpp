@@ -90,7 +90,7 @@ std::filesystem::path save_as_new_file(const RectifiedRig& pair,
   const std::string text = to_text(pair.rig);
   for (int number = 0;; ++number) {
     std::filesystem::path path = folder / fmt::format("calibration_{:03}.yml", number);
-    if (std::error_code ignored; exists(symlink_status(path, ignored))) continue;
+    if (is_taken(path)) continue;
     NewFile(path, IfTaken::refuse).write_whole(text);
     return path;
   }

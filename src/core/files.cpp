@@ -18,11 +18,6 @@ namespace fs = std::filesystem;
 
 std::string last_error() { return std::generic_category().message(errno); }
 
-[[noreturn]] void fail_to_write(const fs::path& path, std::string_view cause) {
-  throw Error("cannot write {}: {}. Choose another place, or check its permissions and free space.",
-              path.string(), cause);
-}
-
 }  // namespace
 
 void InputFile::close(std::FILE* file) noexcept { static_cast<void>(std::fclose(file)); }
@@ -67,18 +62,6 @@ bool has_extension(const fs::path& path, std::string_view any_of) {
 
 void write_file(const fs::path& path, std::string_view content) {
   NewFile(path, IfTaken::replace).write_whole(content);
-}
-
-void check_writable(const fs::path& path) {
-  std::error_code ignored;
-  if (fs::is_directory(path, ignored)) fail_to_write(path, "it is a folder");
-  const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
-  // A regular file is replaced by a new one in its folder; a device, pipe or link is written to.
-  const fs::file_status status = fs::symlink_status(path, ignored);
-  const bool written_to = fs::exists(status) && !fs::is_regular_file(status);
-  if (access((written_to ? path : folder).c_str(), W_OK) != 0) {
-    fail_to_write(path, last_error());
-  }
 }
 
 }  // namespace stereoscope

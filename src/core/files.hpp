@@ -37,7 +37,4 @@ bool has_extension(const std::filesystem::path& path, std::string_view any_of);
 /// Writes a whole file. A failure leaves what was at `path` as it was.
 void write_file(const std::filesystem::path& path, std::string_view content);
 
-/// Throws now if `write_file` would have nowhere to write later.
-void check_writable(const std::filesystem::path& path);
-
 }  // namespace stereoscope

@@ -1,7 +1,9 @@
 #include "core/new_file.hpp"
 
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <sys/uio.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -10,22 +12,40 @@
 #include <vector>
 
 #include "core/error.hpp"
-#include "core/files.hpp"
 
 namespace stereoscope {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool is_stream(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_fifo(path, ignored) || fs::is_character_file(path, ignored) ||
-         path == "/dev/stdout" || path == "/dev/stderr";
+fs::path folder_of(const fs::path& path) {
+  return path.has_parent_path() ? path.parent_path() : ".";
 }
 
-bool is_taken(const fs::path& path) {
+/// The end of a chain of links, which need not exist. A link in /proc, where /dev/stdout and
+/// /dev/fd/N lead, ends the chain: it stands for an open file, whose name is not ours to replace.
+fs::path followed(fs::path path) {
+  constexpr int most_links = 40;
   std::error_code ignored;
-  return fs::exists(fs::symlink_status(path, ignored));
+  for (int links = 0; links < most_links && fs::is_symlink(path, ignored); ++links) {
+    struct statfs system {};
+    if (statfs(folder_of(path).c_str(), &system) == 0 && system.f_type == PROC_SUPER_MAGIC) break;
+    path = path.parent_path() / fs::read_symlink(path, ignored);
+  }
+  return path;
+}
+
+bool is_written_in_place(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_fifo(path, ignored) || fs::is_character_file(path, ignored) ||
+         fs::is_symlink(followed(path), ignored);
+}
+
+[[noreturn]] void fail_to_write(const fs::path& path, int error) {
+  const bool full = error == ENOSPC || error == EDQUOT || error == EFBIG;
+  throw Error("cannot write {}: {}. {}", path.string(), std::generic_category().message(error),
+              full ? "Free some space, or choose another disk."
+                   : "Check the disk and its permissions, or choose another place.");
 }
 
 [[noreturn]] void refuse(const fs::path& path) {
@@ -43,37 +63,41 @@ int rename_unless_taken(const fs::path& from, const fs::path& to) {
 
 }  // namespace
 
+bool is_taken(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(path, ignored));
+}
+
 void check_new_file(const fs::path& path, IfTaken if_taken) {
-  check_writable(path);
-  if (if_taken == IfTaken::refuse && is_taken(path) && !is_stream(path)) refuse(path);
+  if (std::error_code ignored; fs::is_directory(path, ignored))
+    throw Error("cannot write {}: it is a folder. Give a file's name.", path.string());
+  const bool in_place = is_written_in_place(path);
+  if (!in_place && if_taken == IfTaken::refuse && is_taken(path)) refuse(path);
+  const fs::path changed =
+      in_place ? path : folder_of(if_taken == IfTaken::replace ? followed(path) : path);
+  if (access(changed.c_str(), W_OK) != 0) fail_to_write(path, errno);
 }
 
 void NewFile::close(std::FILE* file) noexcept { static_cast<void>(std::fclose(file)); }
 
-NewFile::NewFile(fs::path path, IfTaken if_taken) : path_(std::move(path)), if_taken_(if_taken) {
+NewFile::NewFile(fs::path path, IfTaken if_taken)
+    : path_(std::move(path)), if_taken_(if_taken), in_place_(is_written_in_place(path_)) {
   check_new_file(path_, if_taken);
-  if (!is_stream(path_)) {
+  if (!in_place_) {
     static std::atomic<unsigned> made = 0;
-    if (if_taken == IfTaken::replace && fs::is_symlink(path_)) path_ = fs::weakly_canonical(path_);
+    if (if_taken == IfTaken::replace) path_ = followed(path_);
     // A process that was killed may have left one behind.
     do {
       partial_ = path_.parent_path() / fmt::format("stereoscope.{}.{}.part", getpid(), made++);
     } while (is_taken(partial_));
   }
-  file_ = decltype(file_)(std::fopen(current_path().c_str(), partial_.empty() ? "abe" : "abxe"));
-  if (!file_) fail(errno);
+  file_ = decltype(file_)(std::fopen(current_path().c_str(), in_place_ ? "abe" : "abxe"));
+  if (!file_) fail_to_write(path_, errno);
 }
 
 NewFile::~NewFile() {
   std::error_code ignored;
   if (!partial_.empty()) fs::remove(partial_, ignored);
-}
-
-void NewFile::fail(int error) const {
-  const bool full = error == ENOSPC || error == EDQUOT || error == EFBIG;
-  throw Error("cannot write {}: {}. {}", path_.string(), std::generic_category().message(error),
-              full ? "Free some space, or choose another disk."
-                   : "Check the disk and its permissions, or choose another place.");
 }
 
 void NewFile::append(std::span<const std::string_view> pieces) {
@@ -89,8 +113,10 @@ void NewFile::append(std::span<const std::string_view> pieces) {
     if (written < 0 && errno == EINTR) continue;
     if (written < 0) {
       const int error = errno;
-      [[maybe_unused]] const int unless_a_stream = ftruncate(descriptor, static_cast<off_t>(size_));
-      fail(error);
+      // What is written in place may follow the user's own bytes.
+      [[maybe_unused]] const bool cut_back =
+          !in_place_ && ftruncate(descriptor, static_cast<off_t>(size_)) == 0;
+      fail_to_write(path_, error);
     }
     auto done = static_cast<std::size_t>(written);
     for (; !left.empty() && done >= left.front().iov_len; left = left.subspan(1))
@@ -105,14 +131,14 @@ void NewFile::append(std::span<const std::string_view> pieces) {
 void NewFile::publish() {
   if (partial_.empty()) return;
   if (if_taken_ == IfTaken::replace) {
-    if (std::rename(partial_.c_str(), path_.c_str()) != 0) fail(errno);
+    if (std::rename(partial_.c_str(), path_.c_str()) != 0) fail_to_write(path_, errno);
     return partial_.clear();
   }
   const fs::path wanted = path_;
   for (int number = 2;; ++number) {
     const int error = rename_unless_taken(partial_, path_);
     if (error == 0) return partial_.clear();
-    if (error != EEXIST) fail(error);
+    if (error != EEXIST) fail_to_write(path_, error);
     if (if_taken_ == IfTaken::refuse) refuse(path_);
     path_.replace_filename(
         fmt::format("{}_{}{}", wanted.stem().string(), number, wanted.extension().string()));
@@ -129,7 +155,7 @@ void NewFile::start_sync() const {
 }
 
 void NewFile::sync() const {
-  if (fdatasync(fileno(file_.get())) != 0 && errno != EINVAL) fail(errno);
+  if (fdatasync(fileno(file_.get())) != 0 && errno != EINVAL) fail_to_write(path_, errno);
 }
 
 }  // namespace stereoscope

@@ -13,11 +13,15 @@ namespace stereoscope {
 /// What to do if a file's name is taken. `number` tries "name_2.ext", "name_3.ext" and so on.
 enum class IfTaken { refuse, replace, number };
 
+/// By a file, a folder or a link, even one that leads nowhere.
+bool is_taken(const std::filesystem::path& path);
+
 /// Throws now if a `NewFile` would be refused later.
 void check_new_file(const std::filesystem::path& path, IfTaken if_taken);
 
 /// A file that grows under a temporary name until it is published, and is removed if it never is.
-/// So nothing is replaced by a file that holds nothing. Pipes and devices are written in place.
+/// So nothing is replaced by a file that holds nothing. Pipes, devices and open descriptors are
+/// written in place.
 class NewFile : Immovable {
  public:
   NewFile(std::filesystem::path path, IfTaken if_taken);
@@ -42,11 +46,11 @@ class NewFile : Immovable {
 
  private:
   static void close(std::FILE* file) noexcept;
-  [[noreturn]] void fail(int error) const;
 
   std::filesystem::path path_;
   std::filesystem::path partial_;
   IfTaken if_taken_;
+  bool in_place_;
   UniqueHandle<std::FILE*, close> file_;
   std::uint64_t size_ = 0;
 };

@@ -4,8 +4,8 @@
 
 #include "analysis/measures.hpp"
 #include "core/error.hpp"
-#include "core/files.hpp"
 #include "core/log.hpp"
+#include "core/new_file.hpp"
 #include "formats/png_writer.hpp"
 #include "view/inspector.hpp"
 
@@ -310,11 +310,8 @@ std::string Controls::save_snapshot() {
     throw Error("no pair has arrived yet, so there is nothing to save.");
   if (snapshot_.valid()) snapshot_.get();
   int number = 0;
-  std::error_code ignored;
-  while (std::filesystem::exists(snapshot_name(number, 0), ignored) ||
-         std::filesystem::exists(snapshot_name(number, 1), ignored))
-    ++number;
-  check_writable(snapshot_name(number, 0));
+  while (is_taken(snapshot_name(number, 0)) || is_taken(snapshot_name(number, 1))) ++number;
+  check_new_file(snapshot_name(number, 0), IfTaken::refuse);
   snapshot_ = std::async(std::launch::async, write_snapshot, number, pipeline_.read_all());
   return "Saving " + snapshot_name(number, 0) +
          (pipeline_.eyes() == max_eyes ? " and its right eye" : "");
