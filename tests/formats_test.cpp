@@ -116,6 +116,18 @@ TEST_F(Formats, SerTimesRunOnFromFileToFile) {
   EXPECT_NEAR(times[3] - times[0], 3, 1e-3);
 }
 
+TEST_F(Formats, AnOddFileIsReportedOnceHoweverOftenItPlays) {
+  const Samples frame = Samples::noise({{8, 8}});
+  write("takes/1.ser", ser_header(frame.format, 0, 1) + frame.bytes());
+  write("takes/2.ser", ser_header(frame.format, 0, 900) + frame.bytes());
+  const std::string log = log_of([&] {
+    Sequence sequence(path("takes"), {});
+    for (const std::size_t index : {0, 1, 0, 1}) EXPECT_EQ(frame_of(sequence, index), frame.values);
+  });
+  EXPECT_THAT(log, HasSubstr("2.ser: it says it has 900 frames"));
+  EXPECT_EQ(log.find("900 frames"), log.rfind("900 frames"));
+}
+
 TEST_F(Formats, RawFramesWinOverAsManyPreviews) {
   const Samples frame = scene({{64, 48}});
   write("take/1.pgm", frame.pgm());

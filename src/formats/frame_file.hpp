@@ -3,7 +3,9 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/colour.hpp"
 #include "core/immovable.hpp"
@@ -31,6 +33,13 @@ class FrameFile : Immovable {
   [[nodiscard]] virtual std::optional<FileLevels> levels() const { return std::nullopt; }
   /// Bytes at the end that make no whole frame.
   [[nodiscard]] virtual std::uint64_t leftover_bytes() const { return 0; }
+
+  /// What was odd at opening. It is kept and not logged, as playing opens a file again and again.
+  [[nodiscard]] const std::vector<std::string>& oddities() const { return oddities_; }
+  void set_oddities(std::vector<std::string> oddities) { oddities_ = std::move(oddities); }
+
+ private:
+  std::vector<std::string> oddities_;
 };
 
 inline constexpr std::string_view headerless_container = "headerless";

@@ -6,7 +6,6 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/error.hpp"
-#include "core/log.hpp"
 #include "core/text.hpp"
 #include "formats/containers.hpp"
 
@@ -161,20 +160,23 @@ std::unique_ptr<FrameFile> open_tiff(InputFile file) {
   // A page of another size is a thumbnail.
   std::size_t pages = 1;
   bool in_a_row = true;
+  std::vector<std::string> oddities;
   while (TIFFLastDirectory(tiff.get()) == 0) {
     const bool readable = TIFFReadDirectory(tiff.get()) != 0;
     const bool full_size = readable && page_size(tiff.get()) == size;
     if (!readable || (full_size && !in_a_row)) {
-      log::warn(
-          "{}: the pages after the first {} are not shown, because the next is {}. Save the frames "
-          "again.",
-          file.name(), pages, in_a_row ? "damaged" : "of another size");
+      oddities.push_back(
+          fmt::format("the pages after the first {} are not shown, because the next is {}. Save "
+                      "the frames again.",
+                      pages, in_a_row ? "damaged" : "of another size"));
       break;
     }
     in_a_row = in_a_row && full_size;
     pages += full_size ? 1 : 0;
   }
-  return open_picture(std::move(file), "TIFF", pages);
+  std::unique_ptr<FrameFile> opened = open_picture(std::move(file), "TIFF", pages);
+  opened->set_oddities(std::move(oddities));
+  return opened;
 }
 
 }  // namespace stereoscope

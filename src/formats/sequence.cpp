@@ -94,6 +94,7 @@ void Sequence::index_files(const std::vector<std::filesystem::path>& paths) {
   for (const std::filesystem::path& path : paths) {
     try {
       std::unique_ptr<FrameFile> file = open_frame_file(path, options_);
+      for (const std::string& oddity : file->oddities()) log::warn("{}: {}", path.string(), oddity);
       if (file->leftover_bytes() > 0) {
         log::warn("{}: the last {} bytes, after frame {}, are not a whole frame and are not shown",
                   path.string(), file->leftover_bytes(), file->count());

@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "core/error.hpp"
-#include "core/log.hpp"
 #include "core/unpack.hpp"
 #include "formats/containers.hpp"
 #include "formats/stored_frames.hpp"
@@ -71,7 +70,8 @@ class SerFile final : public StoredFrames {
 };
 
 /// Writers disagree on the byte order flag and misstate the depth, so the samples have a say.
-void correct_from_samples(const InputFile& file, RawFormat& format, bool order_is_given) {
+void correct_from_samples(const InputFile& file, RawFormat& format, bool order_is_given,
+                          std::vector<std::string>& oddities) {
   const std::string row =
       file.read_some(header_bytes + format.stride() * (format.size.height / 2), format.stride());
   const auto sample = [&](int index, Packing order) {
@@ -93,13 +93,14 @@ void correct_from_samples(const InputFile& file, RawFormat& format, bool order_i
   const Packing other = format.packing == Packing::none ? Packing::big_endian : Packing::none;
   // Eight bits at the top of each word also look smoother the other way round.
   if (!order_is_given && largest(other) > 255 && 4 * roughness(other) < roughness(format.packing)) {
-    log::warn("{}: its byte order flag does not fit its samples; reading it as --packing {}",
-              file.name(), name_of(other));
+    oddities.push_back(
+        fmt::format("its byte order flag does not fit its samples; reading it as --packing {}",
+                    name_of(other)));
     format.packing = other;
   }
   if (largest(format.packing) > format.white()) {
-    log::warn("{} says {} bits and holds larger samples; reading it as 16", file.name(),
-              format.bits);
+    oddities.push_back(
+        fmt::format("it says {} bits and holds larger samples; reading it as 16", format.bits));
     format.bits = 16;
   }
 }
@@ -128,18 +129,22 @@ std::unique_ptr<FrameFile> open_ser(InputFile file, const RawOptions& options) {
                        body - stated * (frame + stamp_bytes) < frame &&
                        (body != (stated + 1) * frame || body == stated * (frame + stamp_bytes));
   const std::uint64_t count = stamped ? stated : body / frame;
+  std::vector<std::string> oddities;
   if (count != stated)
-    log::warn("{} says it has {} frames and holds {}", file.name(), stated, count);
+    oddities.push_back(fmt::format("it says it has {} frames and holds {}", stated, count));
 
   if (format.bits > 8) {
     const bool order_is_given =
         options.packing == Packing::none || options.packing == Packing::big_endian;
     format.packing = field(endian_at) == 0 ? Packing::none : Packing::big_endian;
     if (order_is_given) format.packing = *options.packing;
-    correct_from_samples(file, format, order_is_given);
+    correct_from_samples(file, format, order_is_given, oddities);
   }
   const StoredFrames::Layout layout{"SER", format, header_bytes, count, stamped ? 0 : body % frame};
-  return std::make_unique<SerFile>(std::move(file), layout, stamped, field(colour_at) == bgr_code);
+  auto opened =
+      std::make_unique<SerFile>(std::move(file), layout, stamped, field(colour_at) == bgr_code);
+  opened->set_oddities(std::move(oddities));
+  return opened;
 }
 
 }  // namespace stereoscope
