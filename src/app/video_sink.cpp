@@ -33,9 +33,7 @@ class VideoSink final : public ExportSink {
 double rate_of(const Input& input) {
   if (input.options().fps > 0) return *input.options().fps;
   if (const std::optional<double> own = input.source().info().fps) return *own;
-  const CameraControl* cameras = input.source().cameras();
-  if (cameras == nullptr) return usual_fps;
-  if (cameras->states().front().trigger == Trigger::software) return usual_trigger_hz;
+  if (input.source().cameras() == nullptr) return usual_fps;
   log::warn("the cameras do not say their rate, so the video plays at {} fps. --fps gives another.",
             usual_fps);
   return usual_fps;

@@ -130,6 +130,7 @@ void CameraKeeper::apply_change() {
 
 void CameraKeeper::configure(const CameraSettings& settings) {
   CameraState state = camera_->configure(settings);
+  if (state.trigger == Trigger::software) state.fps = settings.fps.value_or(usual_trigger_hz);
   if (falls_short(settings, state)) {
     log::warn("{}: {} cannot do all that was asked; it has {}", label_, state.name,
               to_string(state));
@@ -143,9 +144,7 @@ void CameraKeeper::configure(const CameraSettings& settings) {
 }
 
 void CameraKeeper::start_streaming() {
-  const std::optional<double> rate =
-      state_.trigger == Trigger::software ? applied_.fps.value_or(usual_trigger_hz) : state_.fps;
-  period_ = rate > 0 ? std::optional(period_of(*rate)) : std::nullopt;
+  period_ = state_.fps > 0 ? std::optional(period_of(*state_.fps)) : std::nullopt;
   listener_.on_start(period_);
   camera_->start(*pool_);
   streaming_ = true;
