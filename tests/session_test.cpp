@@ -8,6 +8,7 @@
 #include "app/view_session.hpp"
 #include "capture/player.hpp"
 #include "core/text.hpp"
+#include "gl/context.hpp"
 #include "support/frames.hpp"
 #include "support/on_engine.hpp"
 #include "support/rigs.hpp"
@@ -70,6 +71,39 @@ TEST_F(Session, ACalibrationDroppedOnARecordingLeavesItsRecordedOptionsBehind) {
   EXPECT_FALSE(options_to_record(input.options()).contains("alpha"));
   input.restore_calibration(before);
   EXPECT_LT(distance(input.calibration()->tables, TestRig{.alpha = 1}.opencv_tables()), 0.01);
+}
+
+TEST_F(Session, ACalibrationDroppedAgainIsReadAgain) {
+  const std::string frame = flat("one.pgm", {640, 480}, 50);
+  Input input({.sources = {frame, frame}});
+  const Options wanted{.calibration = {.calib = {write("rig.yml", TestRig{}.opencv())}}};
+  EXPECT_LT(distance(input.recalibrate(wanted).tables, TestRig{}.opencv_tables()), 0.01);
+  TestRig edited;
+  edited.shift[1] += 0.01;
+  write("rig.yml", edited.opencv());
+  EXPECT_LT(distance(input.recalibrate(wanted).tables, edited.opencv_tables()), 0.01);
+}
+
+TEST_F(Session, ACalibrationThatCannotBeDrawnLeavesThePictureAsItWas) {
+  ViewSession session(
+      {.sources = {flat("left.pgm", {40, 40}, 100), flat("right.pgm", {40, 40}, 200)},
+       .view = {.overlay = false},
+       .window = Size{400, 200},
+       .frames = 2});
+  constexpr int wider_than_a_texture = 20'000;
+  SKIP_FOR(gl::context_info().max_texture_side < wider_than_a_texture ? ""
+                                                                      : "textures are wider here");
+  std::string rig = "stereoscope_calibration: 1\n";
+  for (const int eye : {1, 2}) {
+    rig += fmt::format(
+        "lens_model{0}: pinhole\nsize{0}: [40,40]\nM{0}: [40,0,20,0,40,20,0,0,1]\n"
+        "D{0}: [0,0,0,0,0]\nxi_alpha_beta{0}: [0,0,0]\nR{0}: [0,0,0]\n"
+        "P{0}: [20000,0,10000,0,0,8,4,0,0,0,1,0]\nrectified_size{0}: [{1},8]\n",
+        eye, wider_than_a_texture);
+  }
+  EXPECT_THAT(error_of([&] { session.open({write("wide.yml", rig)}); }), HasSubstr("20000x8"));
+  EXPECT_THAT(shown(session), ElementsAre(100, 200));
+  EXPECT_THAT(session.viewer().title(), HasSubstr("| raw |"));
 }
 
 class Inspecting : public OnEngine {

@@ -136,6 +136,7 @@ std::vector<double> Reading::distortion(const Entry& entry, LensModel model) con
 }
 
 std::vector<int> Reading::choose_cameras(const std::vector<int>& present) const {
+  had_a_choice = true;
   std::vector<std::string> listed;
   listed.reserve(present.size());
   for (const int camera : present) listed.push_back(std::to_string(camera));
@@ -172,8 +173,7 @@ StereoRig read_rig(const Reading& reading) {
                             read_orb_slam3, read_named_matrices}) {
     if (std::optional<StereoRig> rig = reader(reading)) {
       rig->files = file_names(reading.documents);
-      const bool many = reader == read_kalibr || reader == read_euroc || reader == read_kitti;
-      if (reading.options.cameras && !many)
+      if (reading.options.cameras && !reading.had_a_choice)
         reading.report.warn(
             fmt::format("--cameras has no effect on {}, which holds one pair.", rig->files));
       return *rig;

@@ -16,6 +16,7 @@ struct Reading {
   const CalibrationOptions& options;
   std::optional<Size> frame;  ///< The left eye's size, if known.
   CalibrationReport& report;
+  mutable bool had_a_choice = false;  ///< Whether `choose_cameras` ran.
 
   const Entry& use(const Entry& entry) const;  // NOLINT(*-nodiscard): called for its effect too
 

@@ -1,10 +1,11 @@
 #include "calib/rectify.hpp"
-#include "core/cv_size.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <opencv2/calib3d.hpp>
+
+#include "core/cv_size.hpp"
 
 namespace stereoscope {
 namespace {

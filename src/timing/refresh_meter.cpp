@@ -1,9 +1,10 @@
 #include "timing/refresh_meter.hpp"
-#include "core/statistics.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+
+#include "core/statistics.hpp"
 
 namespace stereoscope {
 namespace {
