@@ -283,6 +283,16 @@ TEST_F(Record, TheVersion1FixturePlays) {
   EXPECT_TRUE(exported({fixture}) == exported(live + Words{path("left"), path("right")}));
 }
 
+TEST_F(Record, TheBenchmarkPicksRowsByTheirNames) {
+  SKIP_FOR(display_problem());
+  const json result =
+      result_of(run({"env", "-C", path(), program(), "bench", "--suite", "recording", "--size",
+                     "64x64", "--frames", "20", "--seconds", "0.1", "--engine", "cpu", "--rows",
+                     "live/cpu,long/cut", "--json"}));
+  ASSERT_EQ(result.at("rows").size(), 2);
+  EXPECT_EQ(result.at("rows").at(1).at("name"), "seek/long/cut");
+}
+
 TEST_F(Record, TheBenchmarkGivesItsRowsAndLeavesNoFile) {
   SKIP_FOR(display_problem());
   const json result =

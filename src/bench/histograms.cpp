@@ -42,6 +42,8 @@ Row measure_batch(const Options& options, const Workload& workload, EngineKind e
     while (results.size() < batch_frames) take(queues.at(results.size() % max_eyes)->wait());
     return Clock::now() - start;
   });
+  first.keep_last(whole.count());
+  submitting.keep_last(whole.count());
   for (std::size_t index = 0; index < batch_frames; ++index) {
     if (results[index].counts != count_samples(frame(index)).counts) {
       throw Error(
@@ -50,13 +52,16 @@ Row measure_batch(const Options& options, const Workload& workload, EngineKind e
           index);
     }
   }
-  return {fmt::format("batch/{}", batch_frames),
+  Row row{fmt::format("batch/{}", batch_frames),
           workload.format().size,
           {{"first_ms", first.percentile(0.5)},
            {"submit_ms", submitting.percentile(0.5)},
            {"all_ms", whole.percentile(0.5)},
-           {"first_share", first.percentile(0.5) / whole.percentile(0.5)},
-           {"exact_frames", static_cast<double>(results.size())}}};
+           {"first_share", first.percentile(0.5) / whole.percentile(0.5)}}};
+  // Without CUDA, the CPU was compared with itself, which shows only that the order holds.
+  if (uses_cuda(engine))
+    row.figures.push_back({"exact_frames", static_cast<double>(results.size())});
+  return row;
 }
 
 /// The latency row with histograms and without, in alternating runs so that drift hits both.
@@ -71,13 +76,17 @@ Row measure_live(const Options& options, const Workload& workload, EngineKind en
   const std::array pairs{workload.load(pipelines[0].pool()), workload.load(pipelines[1].pool())};
   Canvas canvas;
   std::array<Samples, 2> times;
+  Samples after_drawing;
   TimePoint due = Clock::now();
   repeat(options, [&](std::size_t /*turn*/) {
     for (std::size_t turn = 0; turn < 2 * run_length; ++turn) {
       const std::size_t which = turn / run_length;
       std::this_thread::sleep_until(std::exchange(due, std::max(due, Clock::now()) + period));
-      times.at(which).add(
-          canvas.show(pipelines.at(which), pairs.at(which)[turn % Workload::inputs]));
+      const TimePoint start = Clock::now();
+      const Duration until_drawn =
+          canvas.show(pipelines.at(which), pairs.at(which)[turn % Workload::inputs]);
+      if (which == 1) after_drawing.add(Clock::now() - start - until_drawn);
+      times.at(which).add(until_drawn);
     }
     return Duration();
   });
@@ -87,7 +96,10 @@ Row measure_live(const Options& options, const Workload& workload, EngineKind en
   const double with = times[1].percentile(0.5);
   return {"live/" + to_string(pipelines[1].mode()),
           workload.format().size,
-          {{"without_ms", without}, {"with_ms", with}, {"added_share", with / without - 1}}};
+          {{"without_ms", without},
+           {"with_ms", with},
+           {"added_share", with / without - 1},
+           {"after_draw_ms", after_drawing.mean()}}};
 }
 
 }  // namespace

@@ -33,11 +33,7 @@ class LatencySuite {
   }
 
  private:
-  [[nodiscard]] bool wanted(const std::string& name) const {
-    return options_.rows.empty() ||
-           std::ranges::any_of(options_.rows,
-                               [&](const std::string& part) { return contains(name, part); });
-  }
+  [[nodiscard]] bool wanted(const std::string& name) const { return is_wanted(options_, name); }
 
   [[nodiscard]] bool usable(EngineKind engine) const {
     return machine_.problem_with(engine).empty() && options_.engine.value_or(engine) == engine;
@@ -165,7 +161,7 @@ class LatencySuite {
     }
   }
 
-  /// From the start of the first eye's kernels to the end of the last, by the processor's clock.
+  /// From the start of the first eye's kernels to the end of the last, by the queues' own clock.
   void add_kernels(const std::string& name, const Mode& mode) {
     const ThreadLimit limit(cpu_kernel_threads);
     const RawFormat& format = workload_.format();

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/text.hpp"
+
 namespace stereoscope::bench {
 
 double Samples::percentile(double share) const {
@@ -33,6 +35,12 @@ Samples repeat(const Options& options, const std::function<Duration(std::size_t)
     samples.add(once(turn++));
   }
   return samples;
+}
+
+bool is_wanted(const Options& options, std::string_view row) {
+  return options.rows.empty() || std::ranges::any_of(options.rows, [&](const std::string& part) {
+           return contains(row, part);
+         });
 }
 
 void Canvas::draw(const EyeTextures& eyes) {

@@ -20,6 +20,10 @@ class Samples {
   /// These give 0 with no samples.
   [[nodiscard]] double percentile(double share) const;
   [[nodiscard]] double mean() const;
+  /// Leaves out those of the warm-up.
+  void keep_last(std::size_t count) {
+    values_.erase(values_.begin(), values_.end() - static_cast<std::ptrdiff_t>(count));
+  }
 
  private:
   std::vector<double> values_;
@@ -27,6 +31,9 @@ class Samples {
 
 /// Warms up, then calls `once(turn)` for as long as the options say; it gives the time it took.
 Samples repeat(const Options& options, const std::function<Duration(std::size_t)>& once);
+
+/// Whether --rows lets this row run.
+bool is_wanted(const Options& options, std::string_view row);
 
 template <typename Work>
 Duration time(const Work& work) {

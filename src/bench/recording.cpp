@@ -9,7 +9,6 @@
 #include "bench/suites.hpp"
 #include "capture/player.hpp"
 #include "core/error.hpp"
-#include "core/text.hpp"
 #include "recording/recorder.hpp"
 #include "recording/replay.hpp"
 
@@ -82,6 +81,15 @@ Duration write_plainly(const Workload& workload, const fs::path& path, std::size
   });
 }
 
+void check_pair(const Workload& workload, std::size_t index, const FramePair& pair) {
+  for (std::size_t eye = 0; eye < max_eyes; ++eye) {
+    if (std::memcmp(pair.eyes.at(eye).view().data,
+                    &workload.bytes(index % Workload::inputs).at(workload.eye_offset(eye)),
+                    workload.format().frame_bytes()) != 0)
+      throw Error("pair {} came back changed. Check the disk, and please report this.", index);
+  }
+}
+
 /// Each round's two writes follow each other, in alternating order, so that drift hits both.
 Row measure_writing(const Workload& workload, std::size_t count, mcap::Compression compression) {
   const int rounds = compression == mcap::Compression::none ? 6 : 2;
@@ -96,6 +104,9 @@ Row measure_writing(const Workload& workload, std::size_t count, mcap::Compressi
     }
     times[1].add(record(workload, file.path(), count, compression));
     file_bytes = static_cast<double>(fs::file_size(file.path()));
+    FramePool pool(workload.pair_bytes(), 1);
+    check_pair(workload, count - 1,
+               open_recording(file.path(), {})->read(count - 1, pool.acquire()));
   }
   const double plain = times[0].percentile(0.5);
   const double ours = times[1].percentile(0.5);
@@ -157,9 +168,9 @@ Row measure_display(const Options& options, const Workload& workload) {
     lock.unlock();
     const std::optional<FramePair> pair = player.take();
     if (!pair) continue;
+    const std::size_t number = player.counters().delivered - 1;
     const Duration waited = Clock::now() - pair->arrival;
     const Duration latency = waited + canvas.show(pipeline, *pair);
-    const std::size_t number = player.counters().delivered - 1;
     if (number % run_length >= settling_pairs) times.at(number / run_length % 2).add(latency);
   }
   recorder.finish();
@@ -195,12 +206,10 @@ Row measure_seeking(std::string name, const Workload& workload, const fs::path& 
     const TimePoint start = Clock::now();
     const std::unique_ptr<Replay> replay = open_recording(path, {});
     const std::size_t index = (replay->info().pairs - 1) * turn / turns;
-    replay->read(index, buffer);
+    const FramePair pair = replay->read(index, buffer);
     if (turn > 0) times.add(Clock::now() - start);  // The first turn fills the cache.
     memory = heap_megabytes() - before;
-    if (std::memcmp(buffer.data(), workload.bytes(index % Workload::inputs).data(),
-                    workload.format().frame_bytes()) != 0)
-      throw Error("pair {} came back changed. Check the disk, and please report this.", index);
+    check_pair(workload, index, pair);
   }
   return {std::move(name),
           workload.format().size,
@@ -219,26 +228,23 @@ std::vector<Row> measure_recording(const Options& options, const Workload& workl
           : static_cast<std::size_t>(long_file_bytes / static_cast<double>(workload.pair_bytes())) +
                 1;
   const std::size_t short_count = std::max<std::size_t>(long_count / 10, 2);
-  const auto wanted = [&](std::string_view name) {
-    return options.rows.empty() || std::ranges::any_of(options.rows, [&](const std::string& part) {
-             return contains(name, part);
-           });
-  };
+  const auto wanted = [&](std::string_view name) { return is_wanted(options, name); };
   std::vector<Row> rows;
-  if (wanted("live")) rows.push_back(measure_display(options, workload));
+  if (wanted("live/" + to_string(Machine::probe(true).candidates({options.engine}).front())))
+    rows.push_back(measure_display(options, workload));
   for (const mcap::Compression compression : all_values<mcap::Compression>()) {
     if (wanted(fmt::format("write/{}", name_of(compression))))
       rows.push_back(measure_writing(workload, short_count, compression));
   }
-  if (!wanted("seek")) return rows;
-  for (const auto& [name, count] :
-       {std::pair("seek/short", short_count), {"seek/long", long_count}}) {
+  for (const auto& [name, count] : {std::pair<std::string, std::size_t>("seek/short", short_count),
+                                    {"seek/long", long_count}}) {
+    if (!wanted(name + "/cut")) continue;
     const Scratch file;
     record(workload, file.path(), count);
-    rows.push_back(measure_seeking(name, workload, file.path()));
+    if (wanted(name)) rows.push_back(measure_seeking(name, workload, file.path()));
     // As a crash leaves it: with no index, and half of its last pair.
     fs::resize_file(file.path(), fs::file_size(file.path()) / (2 * count) * (2 * count - 1));
-    rows.push_back(measure_seeking(std::string(name) + "/cut", workload, file.path()));
+    rows.push_back(measure_seeking(name + "/cut", workload, file.path()));
   }
   return rows;
 }
