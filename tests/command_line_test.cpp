@@ -1,4 +1,7 @@
 // The program as people and their scripts run it.
+#include <sys/stat.h>
+
+#include <csignal>
 #include <nlohmann/json.hpp>
 #include <opencv2/imgcodecs.hpp>
 
@@ -6,6 +9,7 @@
 #include "support/frames.hpp"
 #include "support/on_engine.hpp"
 #include "support/rigs.hpp"
+#include "support/screen.hpp"
 
 namespace stereoscope::test {
 namespace {
@@ -89,6 +93,19 @@ TEST_F(CommandLine, NoOutputReplacesAnInput) {
   EXPECT_EQ(read_file(left), frame);
 }
 
+TEST_F(CommandLine, NoOutputReplacesAnotherOrTheSettings) {
+  const std::string config = write("settings.toml", "fps = 5\n");
+  std::filesystem::create_symlink("take", path("link"));
+  for (const Words& words : {Words{"demo", "--record", path("take"), "--stats", path("link")},
+                             {"demo", "--trace", path("take"), "--screenshot", path("./take")},
+                             {"export", "demo", "-o", path("a.mp4"), "--trace", path("a.mp4")},
+                             {"demo", "--config", config, "--stats", config}})
+    expect_failure(run_stereoscope(words), 2, "both name");
+  EXPECT_EQ(
+      on_pair("export", {"-o", path("out"), "--stats", "/dev/null", "--trace", "/dev/null"}).status,
+      0);
+}
+
 TEST_F(CommandLine, ExportKeepsASourceAmidAnEarlierExport) {
   const std::string frame = Samples::flat({{64, 48}}, 9, 9, 9).pgm();
   for (const char* name : {"left_000000.png", "left_000001.png", "right_000000.png"})
@@ -103,12 +120,13 @@ TEST_F(CommandLine, ExportKeepsASourceAmidAnEarlierExport) {
 TEST_F(CommandLine, AReportToAnOpenDescriptorFollowsWhatIsThere) {
   const std::string frame = write("one.pgm", Samples::flat({{64, 48}}, 9, 9, 9).pgm());
   for (const char* name : {"/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"}) {
-    const std::string log = write("log", "earlier\n");
-    EXPECT_EQ(run({"sh", "-c", R"("$@" >>"$0")", log, program(), "export", frame, "-o", path("out"),
-                   "--overwrite", "--stats", name})
+    ASSERT_EQ(run({"sh", "-c", R"({ echo earlier; "$@"; echo later; } >"$0")", path("log"),
+                   program(), "export", frame, "-o", path("out"), "--overwrite", "--stats", name})
                   .status,
               0);
-    EXPECT_THAT(read_file(log), testing::StartsWith("earlier\n{")) << name;
+    EXPECT_THAT(read_file(path("log")),
+                AllOf(testing::StartsWith("earlier\n{"), testing::EndsWith("}\nlater\n")))
+        << name;
   }
 }
 
@@ -148,11 +166,23 @@ TEST_F(CommandLine, ViewLoopsAndWritesItsScreenshotStatsAndTrace) {
 
 TEST_F(CommandLine, CtrlCEndsTheViewerWithItsFilesWritten) {
   SKIP_FOR(display_problem());
-  const Outcome outcome =
-      run({"timeout", "--preserve-status", "--foreground", "-k", "20", "-s", "INT", "4", program(),
-           path("left.raw"), "--size", "64x48", "--stats", path("stats.json")});
+  Process viewer({program(), path("left.raw"), "--size", "64x48", "--stats", path("stats.json")});
+  ASSERT_TRUE(eventually([&] { return !find_window("Stereoscope .*kernels").empty(); }));
+  viewer.signal(SIGINT);
+  const Outcome outcome = viewer.wait();
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_TRUE(json::parse(read_file(path("stats.json"))).contains("pairs_shown"));
+}
+
+TEST_F(CommandLine, CtrlCWaitsForAReportThatIsSlowToWrite) {
+  SKIP_FOR(display_problem());
+  ASSERT_EQ(mkfifo(path("slow").c_str(), S_IRWXU), 0);
+  Process viewer({program(), path("left.raw"), "--size", "64x48", "--stats", path("slow")});
+  ASSERT_TRUE(eventually([&] { return !find_window("Stereoscope .*kernels").empty(); }));
+  viewer.signal(SIGINT);
+  ASSERT_TRUE(eventually([&] { return contains(viewer.log(), "still writing"); }));
+  EXPECT_TRUE(json::parse(run({"cat", path("slow")}).out).contains("pairs_shown"));
+  EXPECT_EQ(viewer.wait().status, 0);
 }
 
 TEST_F(CommandLine, HistogramPrintsCsvOrBins) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <span>
 
+#include "app/input_guard.hpp"
 #include "app/option_table.hpp"
 #include "app/output.hpp"
 #include "core/error.hpp"
@@ -166,7 +167,10 @@ std::optional<Options> parse(std::vector<std::string> words, bool for_library) {
   } catch (const CLI::Error& failure) {
     throw UsageError("{}", failure.what());
   }
-  if (!for_library) check_sources(options);
+  if (!for_library) {
+    check_sources(options);
+    refuse_shared_outputs(options, config);
+  }
   if (!options.calibration.calib.empty() && !options.calibration.maps.empty()) {
     throw UsageError("--calib and --maps each say how to rectify. Give one of them");
   }

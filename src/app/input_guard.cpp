@@ -7,6 +7,7 @@
 
 #include "app/options.hpp"
 #include "core/error.hpp"
+#include "core/new_file.hpp"
 #include "formats/file_list.hpp"
 
 namespace stereoscope {
@@ -56,6 +57,23 @@ void refuse_if_input(const Options& options, const std::vector<fs::path>& output
   for (const std::string& source : options.sources) protect(frames_of(source));
   for (const fs::path& given : options.calibration.calib) protect(files_in(given));
   for (const fs::path& given : options.calibration.maps) protect(files_in(given));
+}
+
+void refuse_shared_outputs(const Options& options, const fs::path& config) {
+  std::map<fs::path, std::string_view> named_by;
+  for (const auto& [option, path] : {std::pair{"--config", config},
+                                     {"-o", options.output},
+                                     {"--record", options.recording.file},
+                                     {"--stats", options.stats},
+                                     {"--trace", options.trace},
+                                     {"--screenshot", options.screenshot}}) {
+    const fs::path file = file_replaced_by(path);
+    if (file.empty()) continue;
+    if (const auto [earlier, is_new] = named_by.emplace(file, option); !is_new) {
+      throw UsageError("{} and {} both name {}. Give each a file of its own", earlier->second,
+                       option, path.string());
+    }
+  }
 }
 
 }  // namespace stereoscope

@@ -11,4 +11,7 @@ struct Options;
 /// options name.
 void refuse_if_input(const Options& options, const std::vector<std::filesystem::path>& outputs);
 
+/// Throws UsageError if two outputs, or an output and the settings file, are one file.
+void refuse_shared_outputs(const Options& options, const std::filesystem::path& config);
+
 }  // namespace stereoscope

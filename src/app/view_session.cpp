@@ -42,6 +42,12 @@ Json describe_display(const Viewer& viewer) {
       {"missed_refreshes", viewer.pacer().missed_refreshes()}};
 }
 
+/// A first Ctrl-C does not cut this short.
+void to_the_end(const std::function<void()>& write) {
+  const ExitDelay while_it_writes([] { return false; });
+  write();
+}
+
 }  // namespace
 
 ViewSession::Start::Start(const Options& options)
@@ -82,8 +88,14 @@ ViewSession::ViewSession(Options given, Start start)
 
 void ViewSession::run(const std::stop_token& stop) {
   viewer_.run(stop);
-  report_.write(input_->source(), describe_display(viewer_));
-  if (!given_.screenshot.empty()) write_png(given_.screenshot, viewer_.screenshot());
+  to_the_end([&] {
+    report_.write(input_->source(), describe_display(viewer_));
+    viewer_.finish_saving();
+  });
+  if (!given_.screenshot.empty()) {
+    const Image picture = viewer_.screenshot();  // The GPU may block, so Ctrl-C does not wait.
+    to_the_end([&] { write_png(given_.screenshot, picture); });
+  }
   input_->recorder().finish();
 }
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace stereoscope {
 namespace {
@@ -41,6 +42,20 @@ bool is_written_in_place(const fs::path& path) {
          fs::is_symlink(followed(path), ignored);
 }
 
+/// Our own descriptor is shared: a second one for its file would write at a place of its own.
+std::FILE* open_in_place(const fs::path& path) {
+  std::error_code ignored;
+  const fs::path link = followed(path);
+  const std::optional<int> own = parse_number<int>(link.filename().string());
+  if (!own || !fs::is_regular_file(path, ignored) ||
+      fs::canonical(folder_of(link), ignored) != fs::canonical("/proc/self/fd", ignored))
+    return std::fopen(path.c_str(), "abe");
+  const int copy = fcntl(*own, F_DUPFD_CLOEXEC, 0);  // NOLINT(*-vararg)
+  std::FILE* file = fdopen(copy, "wb");
+  if (file == nullptr) close(copy);
+  return file;
+}
+
 [[noreturn]] void fail_to_write(const fs::path& path, int error) {
   const bool full = error == ENOSPC || error == EDQUOT || error == EFBIG;
   throw Error("cannot write {}: {}. {}", path.string(), std::generic_category().message(error),
@@ -68,6 +83,12 @@ bool is_taken(const fs::path& path) {
   return fs::exists(fs::symlink_status(path, ignored));
 }
 
+fs::path file_replaced_by(const fs::path& path) {
+  std::error_code ignored;
+  if (path.empty() || is_written_in_place(path)) return {};
+  return fs::weakly_canonical(fs::absolute(followed(path), ignored), ignored);
+}
+
 void check_new_file(const fs::path& path, IfTaken if_taken) {
   if (std::error_code ignored; fs::is_directory(path, ignored))
     throw Error("cannot write {}: it is a folder. Give a file's name.", path.string());
@@ -91,7 +112,7 @@ NewFile::NewFile(fs::path path, IfTaken if_taken)
       partial_ = path_.parent_path() / fmt::format("stereoscope.{}.{}.part", getpid(), made++);
     } while (is_taken(partial_));
   }
-  file_ = decltype(file_)(std::fopen(current_path().c_str(), in_place_ ? "abe" : "abxe"));
+  file_ = decltype(file_)(in_place_ ? open_in_place(path_) : std::fopen(partial_.c_str(), "abxe"));
   if (!file_) fail_to_write(path_, errno);
 }
 

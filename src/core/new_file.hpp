@@ -16,6 +16,9 @@ enum class IfTaken { refuse, replace, number };
 /// By a file, a folder or a link, even one that leads nowhere.
 bool is_taken(const std::filesystem::path& path);
 
+/// The one name of the file that writing to `path` replaces. Empty if it is written in place.
+std::filesystem::path file_replaced_by(const std::filesystem::path& path);
+
 /// Throws now if a `NewFile` would be refused later.
 void check_new_file(const std::filesystem::path& path, IfTaken if_taken);
 

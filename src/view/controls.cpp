@@ -305,10 +305,14 @@ std::string Controls::change_window(Action action) {
   }
 }
 
+void Controls::finish_saving() {
+  if (snapshot_.valid()) snapshot_.get();
+}
+
 std::string Controls::save_snapshot() {
   if (!pipeline_.current_pair())
     throw Error("no pair has arrived yet, so there is nothing to save.");
-  if (snapshot_.valid()) snapshot_.get();
+  finish_saving();
   int number = 0;
   while (is_taken(snapshot_name(number, 0)) || is_taken(snapshot_name(number, 1))) ++number;
   check_new_file(snapshot_name(number, 0), IfTaken::refuse);

@@ -48,6 +48,8 @@ class Controls : Immovable {
   void later(Action action);
   /// Makes those changes, and takes the rig's news. Says whether there was anything.
   bool catch_up();
+  /// Waits until a snapshot that is being saved is on the disk.
+  void finish_saving();
 
   /// These throw.
   std::string set_mode(const Mode& mode);

@@ -36,6 +36,7 @@ class Viewer final : private Presenter {
   /// Until the source ends, the user quits or `stop` is requested.
   void run(const std::stop_token& stop);
   void perform(Action action);
+  void finish_saving() { controls_.finish_saving(); }
   /// Stops the source and calls `reshape`, which must fit the pipeline to `next`; then starts that.
   /// If it throws, the old source plays on.
   void switch_to(FrameSource& next, const std::function<void()>& reshape);
