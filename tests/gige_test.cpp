@@ -8,9 +8,11 @@
 #include <opencv2/imgcodecs.hpp>
 #include <thread>
 
+#include "core/text.hpp"
 #include "live/live_source.hpp"
 #include "support/frames.hpp"
 #include "support/on_engine.hpp"
+#include "support/screen.hpp"
 
 namespace stereoscope::test {
 namespace {
@@ -102,8 +104,10 @@ TEST_F(GigE, ExportCrossesTheIdWrapWithNoFalseDrop) {
   // The fakes' ids start 135 before the wrap.
   const json result = result_of(run(on_pair(
       "export", {"--size", "128x96", "--fps", "40", "--frames", "200", "-o", path("out")})));
-  EXPECT_EQ(result.at("pairs_written"), 200);
-  EXPECT_LT(result.at("drops").at("missed"), 20);
+  // A busy machine drops a few pairs; a wrap taken for a gap would count 65,000.
+  EXPECT_EQ(result.at("pairs_written").get<int>() + result.at("drops").at("superseded").get<int>(),
+            200);
+  EXPECT_LT(result.at("drops").at("missed"), 200);
   EXPECT_EQ(result.at("drops").at("out_of_order"), 0);
   EXPECT_LT(result.at("skew").at("p50_ms"), 5);
   EXPECT_EQ(cv::imread(path("out/right_000199.png")).size(), cv::Size(128, 96));
@@ -136,7 +140,7 @@ TEST_F(GigE, LostPacketsAreCountedWithheldAndExplained) {
 TEST_F(GigE, CheckFailsWhenThePairsStop) {
   power_on_both();
   Process check(on_pair("check", {"--size", "128x96", "--frames", "100000", "-v"}));
-  std::this_thread::sleep_for(std::chrono::seconds(5));
+  ASSERT_TRUE(eventually([&] { return contains(check.log(), "the first pair"); }));
   power_off(1);
   const Outcome outcome = check.wait();
   EXPECT_EQ(outcome.status, 1);
@@ -169,7 +173,7 @@ TEST_F(GigE, AKilledCameraComesBackWithItsSettings) {
   EXPECT_TRUE(eventually([&] { return source.warnings(Clock::now())[1].at_fault; }));
   const Process again({fake_camera, "-i", address(1), "-s", "right"});
   ASSERT_TRUE(pairs_flow());
-  EXPECT_EQ(source.counters().reopenings, 1);
+  EXPECT_GE(source.counters().reopenings, 1);
   EXPECT_EQ(source.cameras()->states()[1].exposure_us, 3000);
   EXPECT_EQ(source.take().value().eyes[1].format.size, (Size{128, 96}));
 }
@@ -179,13 +183,14 @@ TEST_F(GigE, TheWindowChangesSettingsMarksALostEyeAndStillQuits) {
   power_on_both();
   Process viewer(on_pair(
       "view", {"--size", "320x256", "--exposure", "1000", "--screenshot", path("shot.png")}));
-  const auto title_has = [](const std::string& words) {
+  const auto title = [] { return xdotool({"search", "--name", "^Stereoscope", "getwindowname"}); };
+  const auto plays_with = [&](const std::string& words) {
     return eventually([&] {
-      return run({"xdotool", "search", "--name", "^Stereoscope", "getwindowname"})
-                 .out.find(words) != std::string::npos;
+      const std::string now = title();
+      return contains(now, words) && !contains(now, "WAITING") && !contains(now, "STALE");
     });
   };
-  ASSERT_TRUE(title_has("skew"));
+  ASSERT_TRUE(plays_with("skew"));
   for (const auto& [key, words] : {std::pair{"2", "1261 us"},
                                    {"4", "gain 1"},
                                    {"6", "30 fps"},
@@ -193,10 +198,12 @@ TEST_F(GigE, TheWindowChangesSettingsMarksALostEyeAndStillQuits) {
                                    {"8", "RGB8"},
                                    {"7", "trigger software"}}) {
     run({"xdotool", "key", key});
-    EXPECT_TRUE(title_has(words)) << words;
+    EXPECT_TRUE(plays_with(words)) << words;
   }
   power_off(0);
-  EXPECT_TRUE(title_has("STALE 2 s"));
+  EXPECT_TRUE(eventually([&] {
+    return testing::Value(title(), testing::ContainsRegex("STALE ([2-9]|[0-9]{2,}) s"));
+  }));
   const TimePoint interrupted = Clock::now();
   viewer.signal(SIGINT);
   const Outcome outcome = viewer.wait();

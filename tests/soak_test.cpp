@@ -81,7 +81,8 @@ class Soak : public testing::Test, public Folder {
   }
 
   /// Switches something at random every few frames.
-  void soak(FrameSource& source, const std::function<std::size_t(const FramePair&)>& number_of) {
+  void soak(FrameSource& source, const std::function<std::size_t(const FramePair&)>& number_of,
+            std::uint64_t least_reopenings = 0) {
     const Duration length = from_milliseconds(
         1000 * parse_number<double>(setting("STEREOSCOPE_SOAK_SECONDS")).value_or(4));
     StereoPipeline pipeline(counting_setup(source.info()), {});
@@ -110,7 +111,9 @@ class Soak : public testing::Test, public Folder {
     };
     const auto between_frames = [&] {
       const Duration elapsed = Clock::now() - start;
-      if (HasFailure() || (elapsed >= length && switches >= 10))
+      const bool reopened =
+          source.counters().reopenings >= least_reopenings || elapsed > length + 40s;
+      if (HasFailure() || (elapsed >= length && switches >= 10 && reopened))
         return static_cast<void>(stop.request_stop());
       if (random() % 12 != 0) return;
       quarters.at(std::min<std::size_t>(3, 4 * elapsed / length)).sample();
@@ -178,7 +181,8 @@ TEST_F(Soak, CamerasComeAndGoWhileRecording) {
       scripts.at(turn / 16 % max_eyes).fault =
           turn % 16 == 3 ? CameraScript::Fault::unplugged : CameraScript::Fault::none;
   });
-  soak(source, [](const FramePair& pair) { return pair.eyes[0].stamp.id; });
+  soak(
+      source, [](const FramePair& pair) { return pair.eyes[0].stamp.id; }, 1);
   recorder.finish();
   std::cout << source.counters().reopenings << " reopenings; " << to_string(recorder.status().take)
             << '\n';

@@ -45,7 +45,8 @@ class RealWindow : public testing::Test, public Folder {
     options.insert(options.begin(), {"env", "-C", path(), program(), "-v", "--fps", "10"});
     options.insert(options.end(), sources.begin(), sources.end());
     process_.emplace(options);
-    ASSERT_TRUE(eventually([&] { return !(window = find_window("Stereoscope .*fps")).empty(); }));
+    ASSERT_TRUE(
+        eventually([&] { return !(window = find_window("Stereoscope .*fps.*kernels")).empty(); }));
     xdotool({"windowmove", window, "0", "0", "windowfocus", window, "mousemove", "200", "200"});
   }
 

@@ -131,6 +131,7 @@ class Watch {
  private:
   void add(const FramePair& pair) {
     if (check_->pairs() == 0) {
+      log::debug("checking from the first pair on");
       first_arrival_ = pair.arrival;
       // One camera starts before the other, and their clocks take some frames to settle.
       if (delivery_.live) drops_at_start_ = source_.counters().drops;

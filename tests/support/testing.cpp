@@ -69,9 +69,10 @@ std::string log_of(const std::function<void()>& work) {
 bool eventually(const std::function<bool()>& condition) {
   using namespace std::chrono_literals;
   const auto limit = std::chrono::steady_clock::now() + 40s;
-  while (!condition()) {
+  // Asking less and less often leaves the processor to what is awaited.
+  for (auto pause = 2ms; !condition(); pause = std::min(pause + 1ms, 40ms)) {
     if (std::chrono::steady_clock::now() > limit) return false;
-    std::this_thread::sleep_for(2ms);
+    std::this_thread::sleep_for(pause);
   }
   return true;
 }
