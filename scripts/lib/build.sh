@@ -40,8 +40,8 @@ build() {
     found=$("$project_root/scripts/build-opencv-cuda")
     mapfile -t -O "${#options[@]}" options <<<"$found"
   fi
-  # Lets checkouts in different folders share one compiler cache.
-  export CCACHE_BASEDIR=$project_root
+  # Lets checkouts in different folders share one compiler cache, with debug information too.
+  export CCACHE_BASEDIR=$project_root CCACHE_NOHASHDIR=1
   say "Building the $preset preset"
   cmake -S "$project_root" --preset "$preset" --log-level=WARNING "${options[@]}" "$@" >&2
   cmake --build "$project_root/build/$preset" --parallel "$(nproc)" --target "$target" >&2
