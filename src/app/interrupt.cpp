@@ -85,6 +85,11 @@ ExitDelay::~ExitDelay() {
   std::erase(delays, &wind_up_);
 }
 
+void to_the_end(const std::function<void()>& write) {
+  const ExitDelay while_it_writes([] { return false; });
+  write();
+}
+
 void hurry_exit() {
   status_when_cut_short = status_when_done.load();
   sem_post(&time_to_stop);

@@ -34,6 +34,9 @@ class ExitDelay : Immovable {
   std::function<bool()> wind_up_;
 };
 
+/// Calls `write`, which only a second signal cuts short.
+void to_the_end(const std::function<void()>& write);
+
 /// The status that `hurry_exit` ends the process with, in place of success.
 void set_hurried_status(int status);
 

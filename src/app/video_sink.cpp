@@ -19,8 +19,7 @@ class VideoSink final : public ExportSink {
   }
 
   void finish() override {
-    const ExitDelay while_ffmpeg_ends([] { return false; });
-    writer_.finish();
+    to_the_end([this] { writer_.finish(); });
   }
 
  private:

@@ -42,12 +42,6 @@ Json describe_display(const Viewer& viewer) {
       {"missed_refreshes", viewer.pacer().missed_refreshes()}};
 }
 
-/// A first Ctrl-C does not cut this short.
-void to_the_end(const std::function<void()>& write) {
-  const ExitDelay while_it_writes([] { return false; });
-  write();
-}
-
 }  // namespace
 
 ViewSession::Start::Start(const Options& options)
