@@ -132,12 +132,15 @@ TEST_F(CommandLine, AReportToAnOpenDescriptorFollowsWhatIsThere) {
 
 TEST_F(CommandLine, AReportGoesThroughALinkOrToStandardOutput) {
   std::filesystem::create_symlink("real.json", path("link.json"));
-  EXPECT_EQ(result_of(on_pair("export", {"-o", path("out"), "--trace", path("link.json"), "--stats",
-                                         "/dev/stdout"}))
-                .at("pairs_written"),
-            3);
-  EXPECT_TRUE(std::filesystem::is_symlink(path("link.json")));
-  EXPECT_TRUE(json::parse(read_file(path("real.json"))).contains("traceEvents"));
+  for (const bool target_exists : {false, true}) {
+    if (target_exists) write("real.json", "old");
+    EXPECT_EQ(result_of(on_pair("export", {"-o", path("out"), "--overwrite", "--trace",
+                                           path("link.json"), "--stats", "/dev/stdout"}))
+                  .at("pairs_written"),
+              3);
+    EXPECT_TRUE(std::filesystem::is_symlink(path("link.json")));
+    EXPECT_TRUE(json::parse(read_file(path("real.json"))).contains("traceEvents"));
+  }
 }
 
 TEST_F(CommandLine, OptionsThatCannotHoldAreRefused) {

@@ -104,10 +104,8 @@ TEST_F(GigE, ExportCrossesTheIdWrapWithNoFalseDrop) {
   // The fakes' ids start 135 before the wrap.
   const json result = result_of(run(on_pair(
       "export", {"--size", "128x96", "--fps", "40", "--frames", "200", "-o", path("out")})));
-  // A busy machine drops a few pairs; a wrap taken for a gap would count 65,000.
-  EXPECT_EQ(result.at("pairs_written").get<int>() + result.at("drops").at("superseded").get<int>(),
-            200);
-  EXPECT_LT(result.at("drops").at("missed"), 200);
+  EXPECT_EQ(result.at("pairs_written"), 200);
+  EXPECT_LT(result.at("drops").at("missed"), 20);
   EXPECT_EQ(result.at("drops").at("out_of_order"), 0);
   EXPECT_LT(result.at("skew").at("p50_ms"), 5);
   EXPECT_EQ(cv::imread(path("out/right_000199.png")).size(), cv::Size(128, 96));
@@ -173,7 +171,7 @@ TEST_F(GigE, AKilledCameraComesBackWithItsSettings) {
   EXPECT_TRUE(eventually([&] { return source.warnings(Clock::now())[1].at_fault; }));
   const Process again({fake_camera, "-i", address(1), "-s", "right"});
   ASSERT_TRUE(pairs_flow());
-  EXPECT_GE(source.counters().reopenings, 1);
+  EXPECT_EQ(source.counters().reopenings, 1);
   EXPECT_EQ(source.cameras()->states()[1].exposure_us, 3000);
   EXPECT_EQ(source.take().value().eyes[1].format.size, (Size{128, 96}));
 }
