@@ -1,7 +1,23 @@
-# stereoscope_module(NAME [CUDA_SOURCES ...] [EXCEPT ...] [PUBLIC ...] [PRIVATE ...])
-# Makes a library of the sources in src/NAME. CUDA_SOURCES are built only with CUDA.
+# stereoscope_precompile(TARGET [HEADER...])
+# Precompiles the standard headers that most files use, and these others.
+function(stereoscope_precompile target)
+  set(headers algorithm array atomic chrono cmath condition_variable cstring deque filesystem
+              functional map memory mutex numeric optional set span stop_token string thread vector
+              fmt/core.h ${ARGN})
+  list(TRANSFORM headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
+  target_precompile_headers(${target} PRIVATE ${headers})
+endfunction()
+
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/empty.cpp CONTENT "")
+add_library(stereoscope_common_headers OBJECT ${PROJECT_BINARY_DIR}/generated/empty.cpp)
+target_link_libraries(stereoscope_common_headers PRIVATE fmt::fmt stereoscope_options)
+stereoscope_precompile(stereoscope_common_headers)
+
+# stereoscope_module(NAME [PRECOMPILE ...] [CUDA_SOURCES ...] [EXCEPT ...] [PUBLIC ...] [PRIVATE ...])
+# Makes a library of the sources in src/NAME. CUDA_SOURCES are built only with CUDA. A module that
+# names no headers to PRECOMPILE shares the common ones.
 function(stereoscope_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "CUDA_SOURCES;EXCEPT;PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PRECOMPILE;CUDA_SOURCES;EXCEPT;PUBLIC;PRIVATE")
   set(folder ${CMAKE_CURRENT_SOURCE_DIR}/${name})
   file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.cpp)
   list(REMOVE_ITEM sources ${arg_CUDA_SOURCES} ${arg_EXCEPT})
@@ -13,6 +29,13 @@ function(stereoscope_module name)
   target_include_directories(stereoscope_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(stereoscope_${name}
     PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE} stereoscope_options)
+  if(arg_PRECOMPILE)
+    stereoscope_precompile(stereoscope_${name} ${arg_PRECOMPILE})
+  else()
+    target_precompile_headers(stereoscope_${name} REUSE_FROM stereoscope_common_headers)
+  endif()
+  list(FILTER sources INCLUDE REGEX "\\.cu$")
+  set_source_files_properties(${sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
 # stereoscope_embed(TARGET FILE...)

@@ -2,15 +2,16 @@
 
 stereoscope_module(core
   PUBLIC fmt::fmt Threads::Threads
-  PRIVATE spdlog::spdlog)
+  PRIVATE ICU::uc spdlog::spdlog)
 
 stereoscope_module(calib
+  PRECOMPILE opencv2/core.hpp
   PUBLIC stereoscope_core
   PRIVATE opencv_calib3d opencv_imgproc PkgConfig::libzip yaml-cpp ZLIB::ZLIB)
 
 stereoscope_module(formats
   PUBLIC stereoscope_core
-  PRIVATE opencv_imgcodecs opencv_imgproc PkgConfig::libraw TIFF::TIFF)
+  PRIVATE JPEG::JPEG opencv_imgcodecs opencv_imgproc PkgConfig::libraw TIFF::TIFF)
 
 stereoscope_module(mcap
   PUBLIC stereoscope_core
@@ -47,7 +48,7 @@ stereoscope_embed(stereoscope_engine
   shaders/demosaic.comp shaders/directional.comp shaders/remap.comp shaders/samples.glsl)
 # Without this, GCC will not turn the pixel maths' comparisons into vector selects.
 set_source_files_properties(engine/cpu_directional.cpp engine/cpu_tile.cpp
-  PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+  PROPERTIES COMPILE_OPTIONS -fno-trapping-math SKIP_PRECOMPILE_HEADERS ON)
 if(with_opencv_cuda)
   target_sources(stereoscope_engine
     PRIVATE engine/opencv_bayer.cpp engine/opencv_engine.cpp engine/opencv_input.cu)
@@ -64,6 +65,7 @@ stereoscope_module(analysis
   PUBLIC stereoscope_cuda)
 
 stereoscope_module(health
+  PRECOMPILE opencv2/imgproc.hpp
   PUBLIC stereoscope_analysis stereoscope_calib stereoscope_capture stereoscope_engine
   PRIVATE opencv_calib3d opencv_features2d opencv_imgproc opencv_video)
 
@@ -115,6 +117,7 @@ if(with_asan)
 endif()
 
 stereoscope_module(app
+  PRECOMPILE nlohmann/json.hpp
   EXCEPT main.cpp
   PUBLIC stereoscope_bench stereoscope_live
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -13,6 +13,7 @@ set_source_files_properties(cuda_fault_test.cpp library_test.cpp PROPERTIES
   COMPILE_DEFINITIONS $<$<BOOL:${with_cuda}>:STEREOSCOPE_WITH_CUDA>)
 # Unoptimised, the tests compile in half the time, and the work they do is in the libraries.
 target_compile_options(stereoscope_tests PRIVATE -O0)
+stereoscope_precompile(stereoscope_tests gmock/gmock.h nlohmann/json.hpp opencv2/imgproc.hpp random)
 # The tests run the program that lies beside them.
 set_target_properties(stereoscope_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(stereoscope_tests stereoscope)
@@ -26,5 +27,6 @@ add_executable(thread_tests EXCLUDE_FROM_ALL
   capture_test.cpp live_source_test.cpp recording_threads_test.cpp
   support/frames.cpp support/main.cpp support/recordings.cpp support/testing.cpp)
 target_include_directories(thread_tests PRIVATE .)
+stereoscope_precompile(thread_tests gmock/gmock.h nlohmann/json.hpp random)
 target_link_libraries(thread_tests PRIVATE
   stereoscope_live stereoscope_recording stereoscope_options GTest::gmock nlohmann_json::nlohmann_json)

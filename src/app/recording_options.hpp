@@ -24,6 +24,7 @@ inline constexpr auto live_picture_options =
 struct RecordingOptions {
   std::filesystem::path file;  ///< Of `view --record`.
   mcap::Compression compression = mcap::Compression::none;
+  std::optional<double> duration;  ///< Of `record`, in seconds.
   double keep_seconds = 0;
   std::optional<std::size_t> keep_megabytes;
 

@@ -56,6 +56,7 @@ struct CalibrationOptions {
   std::optional<LensModel> lens_model;
   std::optional<std::array<int, 2>> cameras;
   SensorWindow window;
+  std::optional<double> unit;  ///< Metres in one unit of the baseline, as the user says.
   std::shared_ptr<const StoredCalibration> stored;  ///< Serves in place of `built_in`.
 
   [[nodiscard]] bool empty() const {
@@ -78,6 +79,7 @@ struct CalibrationReport {
   std::vector<std::string> keys;
   std::vector<CameraReport> cameras;
   std::optional<double> baseline;  ///< In the calibration's own unit.
+  std::optional<double> unit;      ///< Metres in that unit, if the user or the format says.
   bool vertical = false;
   bool computed = false;      ///< The files gave no R and P.
   bool size_assumed = false;  ///< Neither the files nor the caller gave a size.

@@ -7,8 +7,10 @@
 namespace stereoscope {
 
 /// How one source holds both eyes. The left comes first.
-enum class Split { side_by_side, top_bottom, alternate };
-constexpr Names<3> enum_names(Split /*tag*/) { return {"side-by-side", "top-bottom", "alternate"}; }
+enum class Split { side_by_side, top_bottom, alternate, columns };
+constexpr Names<4> enum_names(Split /*tag*/) {
+  return {"side-by-side", "top-bottom", "alternate", "columns"};
+}
 
 struct FileOptions {
   RawOptions raw;

@@ -22,6 +22,7 @@ struct SourceCounters {
   std::map<std::string, std::uint64_t> drops;  ///< By cause.
   std::uint64_t reopenings = 0;
   std::optional<Skew> skew;
+  std::string paired_by;  ///< What two cameras' pairing rests on; empty for other sources.
 };
 
 /// Why an eye's picture, which should be live, is not. The title is empty while it is.

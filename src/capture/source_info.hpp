@@ -26,6 +26,7 @@ struct SourceInfo {
   std::size_t unpaired_frames = 0;
   std::optional<double> fps;  ///< Its own rate, if it has one.
   std::string calibration;    ///< Its own, as text, if it has one.
+  bool timed = false;         ///< Whether its pairs have an `own_time`.
 
   /// Gives an eye a part of the buffer to itself.
   void add_eye(EyeInfo eye) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "core/frame_pool.hpp"
 #include "core/raw_format.hpp"
@@ -20,6 +21,8 @@ struct FrameStamp {
   Duration device_time{};
   TimePoint arrival;
   bool on_host_clock = false;  ///< Whether `device_time` is already the host's.
+  /// On the host's clock, where the camera's own clock could be read against it.
+  std::optional<TimePoint> exposed;
 };
 
 /// One eye's raw pixels. Copies share the buffer, and so may both eyes of a split frame.
@@ -38,6 +41,9 @@ struct FramePair {
   std::size_t index = 0;             ///< Position in the source.
   TimePoint arrival;
   Duration skew{};  ///< How much later the right frame was taken than the left.
+  /// When a stored pair was taken, as its names, file or recording say: since 1970 where they give
+  /// a date, and else from an origin of their own.
+  std::optional<Duration> own_time;
 };
 
 }  // namespace stereoscope

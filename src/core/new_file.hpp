@@ -39,6 +39,8 @@ class NewFile : Immovable {
   /// Starts moving what was appended to the disk, without waiting for it.
   void start_sync() const;
   void sync() const;
+  /// Throws if the file has been deleted, so that what is written to it is lost.
+  void check_not_deleted() const;
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// For another program that does the writing.
