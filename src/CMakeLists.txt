@@ -112,8 +112,8 @@ endforeach()
 
 # The asan preset optimises little, to compile quickly. These files would take most of its tests' time.
 if(with_asan)
-  set_property(SOURCE analysis/reference.cpp capture/demo.cpp capture/demo_scene.cpp health/row_period.cpp
-               APPEND PROPERTY COMPILE_OPTIONS -O2)
+  set_source_files_properties(analysis/reference.cpp capture/demo.cpp capture/demo_scene.cpp
+    health/row_period.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
 stereoscope_module(app

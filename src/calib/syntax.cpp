@@ -102,7 +102,7 @@ Document parse_document(std::string name, std::string content, std::size_t max_b
     parse_npz(content, max_bytes, document);
     return document;
   }
-  const std::string text = tidy_text(std::move(content));
+  const std::string text = tidy_text(content);
   if (trim(text).empty()) throw Error("{} is empty. Save the calibration again.", document.file);
   if (text.find('\0') != std::string::npos) {
     throw Error("{} is binary, and neither .npy nor .npz. Save the calibration as YAML or .npz.",

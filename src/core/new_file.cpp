@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <linux/magic.h>
+#include <sys/stat.h>
 #include <sys/uio.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -128,15 +129,15 @@ void NewFile::append(std::span<const std::string_view> pieces) {
     if (!piece.empty()) vectors.push_back({const_cast<char*>(piece.data()), piece.size()});
     total += piece.size();
   }
-  const int descriptor = fileno(file_.get());
+  check_not_deleted();
   for (std::span<iovec> left(vectors); !left.empty();) {
-    const ssize_t written = writev(descriptor, left.data(), static_cast<int>(left.size()));
+    const ssize_t written = writev(descriptor(), left.data(), static_cast<int>(left.size()));
     if (written < 0 && errno == EINTR) continue;
     if (written < 0) {
       const int error = errno;
       // What is written in place may follow the user's own bytes.
       [[maybe_unused]] const bool cut_back =
-          !in_place_ && ftruncate(descriptor, static_cast<off_t>(size_)) == 0;
+          !in_place_ && ftruncate(descriptor(), static_cast<off_t>(size_)) == 0;
       fail_to_write(path_, error);
     }
     auto done = static_cast<std::size_t>(written);
@@ -150,6 +151,7 @@ void NewFile::append(std::span<const std::string_view> pieces) {
 }
 
 void NewFile::publish() {
+  check_not_deleted();
   if (partial_.empty()) return;
   if (if_taken_ == IfTaken::replace) {
     if (std::rename(partial_.c_str(), path_.c_str()) != 0) fail_to_write(path_, errno);
@@ -171,12 +173,23 @@ void NewFile::write_whole(std::string_view content) {
   publish();
 }
 
-void NewFile::start_sync() const {
-  sync_file_range(fileno(file_.get()), 0, 0, SYNC_FILE_RANGE_WRITE);
-}
+void NewFile::start_sync() const { sync_file_range(descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE); }
 
 void NewFile::sync() const {
-  if (fdatasync(fileno(file_.get())) != 0 && errno != EINVAL) fail_to_write(path_, errno);
+  if (fdatasync(descriptor()) != 0 && errno != EINVAL) fail_to_write(path_, errno);
+  check_not_deleted();
 }
+
+void NewFile::check_not_deleted() const {
+  struct stat status {};
+  if (!in_place_ && fstat(descriptor(), &status) == 0 && status.st_nlink == 0) {
+    throw Error(
+        "{} was deleted or replaced while it was being written, so its content is lost. Run again, "
+        "and leave the file in place.",
+        path_.string());
+  }
+}
+
+int NewFile::descriptor() const { return fileno(file_.get()); }
 
 }  // namespace stereoscope

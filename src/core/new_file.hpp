@@ -30,7 +30,7 @@ class NewFile : Immovable {
   NewFile(std::filesystem::path path, IfTaken if_taken);
   ~NewFile() override;
 
-  /// Appends all the pieces. If it throws, a file on disk is as it was before.
+  /// Appends all the pieces. If it throws, a file on disk is as it was before, or was deleted.
   void append(std::span<const std::string_view> pieces);
   /// Gives the file its name, if it has not got it yet. It may go on growing.
   void publish();
@@ -47,6 +47,9 @@ class NewFile : Immovable {
   [[nodiscard]] const std::filesystem::path& current_path() const {
     return partial_.empty() ? path_ : partial_;
   }
+  [[nodiscard]] int descriptor() const;
+  /// Whether this is a pipe, a device or an open descriptor.
+  [[nodiscard]] bool in_place() const { return in_place_; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
 
  private:
