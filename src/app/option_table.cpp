@@ -1,6 +1,7 @@
 #include "app/option_table.hpp"
 
 #include "app/option_specs.hpp"
+#include "calib/unit.hpp"
 #include "core/log.hpp"
 
 namespace stereoscope {
@@ -81,6 +82,12 @@ Specs calibration_options(CalibrationOptions& into) {
       {"--crop", comma_list, "X,Y", "The frame's top-left corner, in calibrated pixels",
        [&into, position](Text text) {
          into.window.crop = to_two(text, LoneValue::refused, position);
+       }},
+      {"--unit", value, "m|cm|mm|LENGTH",
+       "One unit of the calibration's baseline, as 108mm for a board's square",
+       [&into](Text text) {
+         into.unit = parse_unit(text);
+         if (!into.unit) throw UsageError("use m, cm or mm, or a length such as 108mm");
        }},
   };
 }
@@ -189,6 +196,10 @@ std::vector<OptionGroup> option_table(Options& into) {
       {"Output",
        {view, export_pairs, record, maps},
        {switch_on("--overwrite", "Replace what is there already", into.overwrite)}},
+      {"Recording",
+       {record},
+       {number("--duration", "SECONDS", "Stop after this long", into.recording.duration, 0.001,
+               1e9)}},
       {"Output", {export_pairs}, export_options(into)},
       {"Benchmark", {bench}, bench_options(into.bench)},
   };

@@ -29,6 +29,7 @@ struct StereoRig {
   std::string files;               ///< For messages.
   std::vector<RigCamera> cameras;  ///< Left, then right; or a lone camera.
   std::optional<cv::Affine3d> left_to_right;
+  std::optional<double> unit;  ///< Metres in one unit of the baseline, if known.
 };
 
 }  // namespace stereoscope

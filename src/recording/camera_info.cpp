@@ -6,6 +6,7 @@
 
 #include "calib/rectified_rig.hpp"
 #include "core/frame.hpp"
+#include "core/log.hpp"
 #include "core/text.hpp"
 
 namespace stereoscope::ros {
@@ -58,7 +59,22 @@ CameraInfo to_camera_info(const RectifiedRig* rig, std::size_t eye, Size stored,
   std::ranges::copy((pixels * camera.lens.matrix * turn.t()).val, info.k.begin());
   std::ranges::copy((rectification.rotation * turn.t()).val, info.r.begin());
   std::ranges::copy(rectification.projection.val, info.p.begin());
+  for (const std::size_t last_column : {3, 7, 11})
+    info.p.at(last_column) *= rig->rig.unit.value_or(1);
   return info;
+}
+
+void report_assumed_unit(const RectifiedRig* rig) {
+  if (rig == nullptr || rig->rig.unit || rig->fits.size() < max_eyes) return;
+  // Few rigs are wider, and few baselines in squares, centimetres or millimetres are shorter.
+  constexpr double widest_usual_metres = 0.6;
+  const double baseline = cv::norm(rig->baseline());
+  if (baseline == 0) return;
+  log::write(baseline > widest_usual_metres ? log::Level::warning : log::Level::info,
+             fmt::format("{} does not give its unit, so ROS will read the recorded baseline as "
+                         "{:.4g} metres. If that is wrong, give --unit mm, cm or a length such as "
+                         "25mm.",
+                         rig->rig.files, baseline));
 }
 
 CalibrationFile to_calibration_file(const CameraInfo& info, std::size_t eye) {
