@@ -69,7 +69,9 @@ stereoscope_module(health
   PUBLIC stereoscope_analysis stereoscope_calib stereoscope_capture stereoscope_engine
   PRIVATE opencv_calib3d opencv_features2d opencv_imgproc opencv_video)
 
+# Aravis brings -pthread, which the shared precompiled header lacks.
 stereoscope_module(live
+  PRECOMPILE stdexcept
   PUBLIC stereoscope_capture stereoscope_timing
   PRIVATE opencv_imgcodecs opencv_imgproc PkgConfig::aravis)
 

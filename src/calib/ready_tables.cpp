@@ -47,8 +47,8 @@ std::optional<std::string> place_in_name(const Entry& entry) {
   std::string code = join(entry.path, "");
   // The StereoVision library calls x the undistortion map, and y the rectification map.
   std::string implied_axis;
-  if (replace(code, "undistortion", "")) implied_axis = "x";
-  if (replace(code, "rectification", "") && implied_axis.empty()) implied_axis = "y";
+  if (replace(code, "undistortion", "")) implied_axis = 'x';
+  if (replace(code, "rectification", "") && implied_axis.empty()) implied_axis = 'y';
   replace(code, "left", "l");
   replace(code, "right", "r");
   for (const char* noise : {"stereo", "undistort", "rectified", "rectify", "rect", "remap", "maps",
