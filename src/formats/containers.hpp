@@ -15,8 +15,7 @@ std::unique_ptr<FrameFile> open_ser(InputFile file, const RawOptions& options);
 /// A DNG too.
 std::unique_ptr<FrameFile> open_tiff(InputFile file);
 std::unique_ptr<FrameFile> open_dng(const std::string& path);
-/// Whatever OpenCV decodes.
-std::unique_ptr<FrameFile> open_picture(InputFile file, std::string_view container,
-                                        std::size_t pages = 1);
+/// A PNG, JPEG, BMP or WebP.
+std::unique_ptr<FrameFile> open_picture(InputFile file, std::string_view container);
 
 }  // namespace stereoscope

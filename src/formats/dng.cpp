@@ -6,11 +6,12 @@
 
 #include "core/error.hpp"
 #include "formats/containers.hpp"
+#include "formats/picture_frames.hpp"
 
 namespace stereoscope {
 namespace {
 
-class DngFile final : public FrameFile {
+class DngFile final : public PictureFrames {
  public:
   explicit DngFile(std::string path) : path_(std::move(path)) {
     raw_.set_dataerror_handler(nullptr, nullptr);
@@ -24,6 +25,11 @@ class DngFile final : public FrameFile {
 
   [[nodiscard]] std::string_view container() const override { return "DNG"; }
   RawFormat format() override { return format_; }
+  Size size() override { return format_.size; }
+  int orientation(std::size_t /*index*/) override {
+    constexpr std::array by_flip{1, 2, 4, 3, 5, 8, 6, 7};
+    return by_flip.at(static_cast<unsigned>(raw_.imgdata.sizes.flip) % by_flip.size());
+  }
 
   void read(std::size_t /*index*/, std::uint8_t* out) override {
     const libraw_data_t& data = raw_.imgdata;

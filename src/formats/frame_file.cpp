@@ -6,11 +6,11 @@
 #include "core/npy.hpp"
 #include "core/text.hpp"
 #include "formats/containers.hpp"
+#include "formats/picture_headers.hpp"
+#include "formats/video_files.hpp"
 
 namespace stereoscope {
 namespace {
-
-using namespace std::string_view_literals;
 
 bool is_netpbm(std::string_view start) {
   return start.size() > 2 && start[0] == 'P' && contains("2356", start.substr(1, 1)) &&
@@ -27,16 +27,16 @@ std::unique_ptr<FrameFile> open_frame_file(const std::filesystem::path& path,
   if (start.starts_with("\x89PNG\r\n")) return open_picture(std::move(file), "PNG");
   if (start.starts_with(npy_magic)) return open_npy(std::move(file));
   if (start.starts_with("LUCAM-RECORDER")) return open_ser(std::move(file), options);
+  if (const auto kind = video_kind(file)) refuse_video(file.name(), *kind);
 
   // The shorter signatures could also be a headerless file's first pixels.
   const bool declared_raw = options.size && has_extension(path, ".raw .bin .bayer .dat");
   if (!declared_raw) {
     if (is_netpbm(start)) return open_netpbm(std::move(file));
     if (start.starts_with("\xFF\xD8\xFF")) return open_picture(std::move(file), "JPEG");
-    for (const std::string_view tiff : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
-      if (start.starts_with(tiff)) return open_tiff(std::move(file));
-    }
+    if (is_tiff(start)) return open_tiff(std::move(file));
   }
+  if (is_webp(start)) return open_picture(std::move(file), "WebP");
   if (start.starts_with("BM") && has_extension(path, ".bmp"))
     return open_picture(std::move(file), "BMP");
   // Some recorders leave the signature out.
@@ -46,6 +46,7 @@ std::unique_ptr<FrameFile> open_frame_file(const std::filesystem::path& path,
         "{} does not start as a {} file does. Copy it again; if it is headerless, name it .raw.",
         file.name(), path.extension().string());
   }
+  if (has_video_name(path)) refuse_video(file.name(), "by its name");
   return open_headerless(std::move(file), options);
 }
 
