@@ -5,8 +5,10 @@
 #include <map>
 #include <optional>
 
+#include "capture/time_matching.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
+#include "core/statistics.hpp"
 #include "core/text.hpp"
 
 namespace stereoscope {
@@ -75,30 +77,6 @@ Matches match_equal(const Keys& left, const Keys& right) {
   return matches;
 }
 
-/// Pairs times that are each other's nearest, and less than half a period apart.
-Matches match_nearest(const std::vector<double>& left, const std::vector<double>& right) {
-  Matches matches;
-  if (left.empty() || right.empty() || !std::ranges::is_sorted(left) ||
-      !std::ranges::is_sorted(right))
-    return matches;
-  const auto nearest = [](const std::vector<double>& times, double time) {
-    auto after = std::ranges::lower_bound(times, time);
-    if (after == times.end() || (after != times.begin() && time - after[-1] < *after - time))
-      --after;
-    return static_cast<std::size_t>(after - times.begin());
-  };
-  const double left_gap = typical_gap(left);
-  const double right_gap = typical_gap(right);
-  const double period =
-      left_gap > 0 && right_gap > 0 ? std::min(left_gap, right_gap) : std::max(left_gap, right_gap);
-  for (std::size_t i = 0; i < left.size(); ++i) {
-    const std::size_t j = nearest(right, left[i]);
-    if (nearest(left, right[j]) == i && std::abs(left[i] - right[j]) < period / 2)
-      matches.push_back({i, j});
-  }
-  return matches;
-}
-
 std::vector<double> as_times(const Keys& keys) {
   std::vector<double> times;
   for (const std::string& key : keys) {
@@ -109,8 +87,57 @@ std::vector<double> as_times(const Keys& keys) {
   return times;
 }
 
-/// The reading of the names that pairs the most frames.
+Matches match_in_order(const FrameLabels& left, const FrameLabels& right) {
+  const bool named = left.names.size() > 1 && right.names.size() > 1;
+  if (named && left.count != right.count) {
+    throw Error(
+        "{} has {} frames and {} has {}, and their names share no number or time. Number them "
+        "alike.",
+        left.source, left.count, right.source, right.count);
+  }
+  if (named || left.count != right.count || (left.seconds.size() > 1 && right.seconds.size() > 1)) {
+    log::warn("{} and {} share no number or time; pairing their frames in order", left.source,
+              right.source);
+  }
+  Matches matches;
+  for (std::size_t i = 0; i < std::min(left.count, right.count); ++i) matches.push_back({i, i});
+  return matches;
+}
+
+/// Whether names that pair up are to be believed over the times that the frames also have. A
+/// counter that each camera keeps for itself slips when a frame is lost, and the times then jump.
+bool names_outrank_times(const FrameLabels& left, const FrameLabels& right, const Matches& by_name,
+                         TimeMatches& by_time) {
+  if (by_time.matches.empty()) return true;
+  if (by_name.size() < by_time.matches.size() || by_name == by_time.matches) return false;
+  const std::vector<double> differences = time_differences(left, right, by_name);
+  const double period = shared_period(left.seconds, right.seconds);
+  const double usual = median(differences);
+  if (std::ranges::any_of(differences,
+                          [&](double each) { return std::abs(each - usual) > 0.75 * period; }))
+    return false;
+  by_time = {};
+  if (std::abs(usual) > 0.9 * period) {
+    by_time.offset = usual;
+    by_time.warning = fmt::format(
+        "frames of one number in {} and {} have timestamps {:.3f} s apart. Pairing by number, "
+        "which is right if the clocks differ by that",
+        left.source, right.source, std::abs(usual));
+  }
+  return true;
+}
+
+void report_repeats(const FrameLabels& side, std::size_t paired) {
+  if (paired == side.count || std::ranges::adjacent_find(side.seconds) == side.seconds.end())
+    return;
+  log::warn("{}: some frames repeat the timestamp of the frame before", side.source);
+}
+
+}  // namespace
+
 Matches match_names(const Keys& left, const Keys& right) {
+  if (left.empty() || right.empty()) return {};
+  // The reading of the names that pairs the most frames wins.
   Keys plain_left;
   Keys plain_right;
   std::ranges::transform(left, std::back_inserter(plain_left), without_side);
@@ -138,23 +165,6 @@ Matches match_names(const Keys& left, const Keys& right) {
   return best;
 }
 
-Matches match_in_order(const FrameLabels& left, const FrameLabels& right) {
-  const bool named = left.names.size() > 1 && right.names.size() > 1;
-  if (named && left.count != right.count) {
-    throw Error(
-        "{} has {} frames and {} has {}, and their names share no number or time. Number them "
-        "alike.",
-        left.source, left.count, right.source, right.count);
-  }
-  if (named || left.count != right.count || (left.seconds.size() > 1 && right.seconds.size() > 1)) {
-    log::warn("{} and {} share no number or time; pairing their frames in order", left.source,
-              right.source);
-  }
-  Matches matches;
-  for (std::size_t i = 0; i < std::min(left.count, right.count); ++i) matches.push_back({i, i});
-  return matches;
-}
-
 void report_unpaired(const FrameLabels& side, std::size_t eye, const Matches& matches) {
   if (side.count == matches.size()) return;
   std::vector<bool> paired(side.count);
@@ -170,8 +180,6 @@ void report_unpaired(const FrameLabels& side, std::size_t eye, const Matches& ma
             side.count - matches.size(), side.count, join(listed, ", "));
 }
 
-}  // namespace
-
 double typical_gap(const std::vector<double>& values) {
   std::vector<double> gaps;
   for (std::size_t i = 1; i < values.size(); ++i) gaps.push_back(values[i] - values[i - 1]);
@@ -179,14 +187,36 @@ double typical_gap(const std::vector<double>& values) {
   return gaps.empty() ? 0 : gaps[(gaps.size() - 1) / 2];
 }
 
-Matches match_frames(const FrameLabels& left, const FrameLabels& right) {
-  Matches matches = match_nearest(left.seconds, right.seconds);
-  if (matches.empty() && !left.names.empty() && !right.names.empty())
-    matches = match_names(left.names, right.names);
-  if (matches.empty()) matches = match_in_order(left, right);
-  report_unpaired(left, 0, matches);
-  report_unpaired(right, 1, matches);
-  return matches;
+std::optional<double> frame_rate(const std::vector<double>& seconds) {
+  const double usual = typical_period(seconds);
+  if (!(usual > 1e-4 && usual < 3600)) return std::nullopt;
+  // The mean undoes rounding: 30 frames a second are 33, 33 and 34 ms apart.
+  double sum = 0;
+  double count = 0;
+  for (std::size_t i = 1; i < seconds.size(); ++i) {
+    const double gap = seconds[i] - seconds[i - 1];
+    if (std::abs(gap - usual) > usual / 4) continue;
+    sum += gap;
+    ++count;
+  }
+  return count / sum;
+}
+
+Matches match_frames(const FrameLabels& left, const FrameLabels& right, double* clock_offset) {
+  TimeMatches found = match_times(left, right);
+  if (found.matches.size() < std::max(left.count, right.count) || found.offset != 0) {
+    Matches by_name = match_names(left.names, right.names);
+    if (!by_name.empty() && names_outrank_times(left, right, by_name, found))
+      found.matches = std::move(by_name);
+  }
+  if (found.matches.empty()) found = {match_in_order(left, right)};
+  if (!found.warning.empty()) log::warn("{}", found.warning);
+  for (const std::size_t eye : {0, 1}) {
+    report_repeats(eye == 0 ? left : right, found.matches.size());
+    report_unpaired(eye == 0 ? left : right, eye, found.matches);
+  }
+  if (clock_offset != nullptr) *clock_offset = found.offset;
+  return found.matches;
 }
 
 }  // namespace stereoscope

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,16 +14,30 @@ struct FrameLabels {
   std::size_t count = 0;
   std::vector<std::string> names;
   std::vector<double> seconds;
+  /// When each frame was stored, in seconds on a clock that both eyes share.
+  std::vector<double> arrivals;
 };
 
 /// A left frame's index and a right frame's.
 using Match = std::array<std::size_t, 2>;
 
-/// Pairs frames by name, by the numbers or times in them, or else in order. Frames left without a
-/// partner are reported. Throws if nothing pairs.
-std::vector<Match> match_frames(const FrameLabels& left, const FrameLabels& right);
+/// Pairs frames by time, by name or the numbers in names, or else in order. Frames left without a
+/// partner are reported, and so are clocks that differ. Throws if nothing pairs. `clock_offset`
+/// gets the seconds by which the right eye's clock was taken to be ahead.
+std::vector<Match> match_frames(const FrameLabels& left, const FrameLabels& right,
+                                double* clock_offset = nullptr);
+
+/// By name alone, and without a report. Empty if the names share nothing.
+std::vector<Match> match_names(const std::vector<std::string>& left,
+                               const std::vector<std::string>& right);
+
+/// Warns of this eye's frames that are in no match.
+void report_unpaired(const FrameLabels& side, std::size_t eye, const std::vector<Match>& matches);
 
 /// The median step from one value to the next; 0 for fewer than two.
 double typical_gap(const std::vector<double>& values);
+
+/// Frames a second, without regard to gaps and repeated times. Nothing if that is absurd.
+std::optional<double> frame_rate(const std::vector<double>& seconds);
 
 }  // namespace stereoscope
