@@ -138,7 +138,7 @@ class OneSequence final : public PairReader {
 }  // namespace
 
 std::array<EyeInfo, 2> split_frame(const EyeInfo& whole, Split split) {
-  const bool across = split == Split::side_by_side;
+  const bool across = split == Split::side_by_side || split == Split::columns;
   EyeInfo left = whole;
   RawFormat& format = left.format;
   format.padded_stride = whole.format.stride();
@@ -154,7 +154,9 @@ std::array<EyeInfo, 2> split_frame(const EyeInfo& whole, Split split) {
   check_size(format.size, "each eye");
   EyeInfo right = left;
   right.offset += across ? format.row_bytes() : format.frame_bytes();
-  right.format.pattern = pattern_at(format.pattern, across ? halved : 0, across ? 0 : halved);
+  // Eyes in alternate columns have a mosaic each.
+  if (split != Split::columns)
+    right.format.pattern = pattern_at(format.pattern, across ? halved : 0, across ? 0 : halved);
   return {left, right};
 }
 

@@ -83,9 +83,7 @@ Paths expand_glob(const std::string& pattern) {
   return without_strays({names.begin(), names.end()});
 }
 
-}  // namespace
-
-Paths list_frame_files(const std::string& source) {
+Paths find_files(const std::string& source) {
   std::error_code ignored;
   Paths paths;
   if (fs::is_directory(source, ignored)) {
@@ -102,6 +100,21 @@ Paths list_frame_files(const std::string& source) {
     if (paths.empty())
       throw Error("no frame file matches {}. Check the path and the pattern.", source);
   }
+  return paths;
+}
+
+}  // namespace
+
+std::string first_file_name(const std::string& source) {
+  try {
+    return std::ranges::min(find_files(source)).filename().string();
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+Paths list_frame_files(const std::string& source) {
+  Paths paths = find_files(source);
   keep_commonest_kind(paths, source);
   std::ranges::sort(paths, natural_less,
                     [](const fs::path& path) -> const std::string& { return path.native(); });

@@ -10,4 +10,7 @@ namespace stereoscope {
 /// strays. Throws if there are none.
 std::vector<std::filesystem::path> list_frame_files(const std::string& source);
 
+/// The name of one of those files, without its folder; empty if there is none. Logs nothing.
+std::string first_file_name(const std::string& source);
+
 }  // namespace stereoscope

@@ -1,7 +1,10 @@
 #include "formats/raw_options.hpp"
 
+#include <algorithm>
+
 #include "core/pixel_format.hpp"
 #include "core/text.hpp"
+#include "formats/interleaved_format.hpp"
 
 namespace stereoscope {
 namespace {
@@ -57,6 +60,15 @@ RawOptions options_in_name(std::string_view file_name) {
   const std::vector<std::string_view> words = split(file_name, "_-. ,()[]");
   for (std::size_t i = 0; i < words.size(); ++i) {
     read_word(words[i], i + 1 < words.size() ? words[i + 1] : "", options);
+  }
+  for (const std::string_view word : words) {
+    const std::optional<PixelFormat> format = interleaved_format_named(word);
+    if (!format) continue;
+    options.bits = format->bits;
+    if (format->packing != Packing::none) options.packing = format->packing;
+    // The name has one eye's size.
+    if (options.size) options.size->width = 2 * std::min(options.size->width, max_side);
+    break;
   }
   return options;
 }
