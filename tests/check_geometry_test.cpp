@@ -124,7 +124,7 @@ TEST_F(CheckGeometry, ABlankWallOrABarePatternGivesNoNumber) {
   const cv::Mat large(600, 960, CV_8U, 128);
   const Outcome outcome = run_stereoscope(
       Words{"check"} + save({{with_noise(large, 2), with_noise(large, 2)}}) + as_demo());
-  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(outcome.status, 4);
   EXPECT_THAT(outcome.out, HasSubstr("vertical error: cannot tell"));
 }
 

@@ -1,11 +1,10 @@
 // The viewer's side of rig health: marks, the correction, its file, the preview and the worker.
 #include <opencv2/calib3d.hpp>
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "calib/rectified_rig.hpp"
 #include "health/live_health.hpp"
-#include "support/checking.hpp"
+#include "support/grey_rig.hpp"
 #include "support/rigs.hpp"
 
 namespace stereoscope::test {
@@ -14,62 +13,6 @@ namespace {
 using health::Measurement;
 using health::News;
 using health::RigMonitor;
-
-/// Grey frames in a pool of their own, and their calibration.
-struct Rig {
-  Rig(const Eyes& eyes, const std::string& calibration) {
-    std::vector<Size> sizes;
-    for (const cv::Mat& eye : eyes)
-      setup.source.add_eye({{sizes.emplace_back(Size{eye.cols, eye.rows})}});
-    if (!calibration.empty())
-      setup.calibration = load_calibration({.built_in = calibration}, sizes);
-    pool.emplace(setup.source.buffer_bytes, 1);
-    const BufferLease buffer = pool->acquire();
-    for (const std::size_t eye : {0, 1}) {
-      const EyeInfo& info = setup.source.eyes[eye];
-      eyes.at(eye).copyTo(cv::Mat(eyes.at(eye).size(), CV_8U, buffer.data() + info.offset));
-      pair.eyes.at(eye) = {buffer, info.offset, info.format};
-    }
-    kept.assign(pair);
-  }
-
-  [[nodiscard]] double error(RigMonitor& monitor) const {
-    return monitor.measure(kept, 0, false).alignment.value().error_px;
-  }
-
-  health::RigSetup setup;
-  std::optional<FramePool> pool;
-  FramePair pair;
-  health::KeptPair kept;
-};
-
-Eyes grey_demo() {
-  Eyes eyes = demo_pair();
-  for (cv::Mat& eye : eyes) cv::cvtColor(demosaiced(eye), eye, cv::COLOR_BGR2GRAY);
-  return eyes;
-}
-
-/// What the rig would see with one camera turned about its own axes, by OpenCV's lens model.
-Eyes with_camera_turned(Eyes eyes, const std::string& calibration, std::size_t eye,
-                        const cv::Vec3d& degrees) {
-  const cv::FileStorage file(calibration, cv::FileStorage::READ | cv::FileStorage::MEMORY);
-  const cv::Mat matrix = file[eye == 0 ? "M1" : "M2"].mat();
-  const cv::Mat distortion = file[eye == 0 ? "D1" : "D2"].mat();
-  const cv::Mat frame = eyes.at(eye);
-  cv::Mat2f pixels(frame.size());
-  pixels.forEach([](cv::Vec2f& pixel, const int* at) { pixel = cv::Vec2i(at[1], at[0]); });
-  cv::Mat ideal;
-  cv::undistortPoints(pixels.reshape(2, 1), ideal, matrix, distortion, cv::noArray(), cv::noArray(),
-                      {cv::TermCriteria::COUNT, 20, 0});
-  cv::Mat rays;
-  cv::convertPointsToHomogeneous(ideal, rays);
-  cv::Mat map;
-  cv::projectPoints(rays, degrees * (CV_PI / 180), cv::Vec3d(), matrix, distortion, map);
-  eyes.at(eye) = cv::Mat();
-  cv::remap(frame, eyes.at(eye), map.reshape(2, frame.rows), cv::noArray(), cv::INTER_CUBIC,
-            cv::BORDER_REPLICATE);
-  return eyes;
-}
 
 void expect_corrections(const std::string& name, const Eyes& eyes, const std::string& calibration) {
   const Rig sound(eyes, calibration);
@@ -100,12 +43,7 @@ TEST(HealthCorrection, UndoesATurnOfRealCameras) {
   SKIP_WITHOUT_DATA();
   for (const std::string name : {"office", "chair01", "garden01"}) {
     const RealRig rig = real_rig(name);
-    Eyes eyes{cv::imread(rig.left, cv::IMREAD_GRAYSCALE),
-              cv::imread(rig.right, cv::IMREAD_GRAYSCALE)};
-    if (name == "office") {
-      for (cv::Mat& eye : eyes) cv::cvtColor(eye, eye, cv::COLOR_BayerRG2GRAY);
-    }
-    expect_corrections(name, eyes, read_file(rig.options.back()));
+    expect_corrections(name, grey_pair(rig), read_file(rig.options.back()));
   }
 }
 
@@ -154,7 +92,7 @@ TEST(HealthCorrection, SaysWhyItCannot) {
   Rig rig({wall, wall}, demo_calibration());
   RigMonitor monitor(rig.setup);
   EXPECT_EQ(monitor.measure(rig.kept, 0, true).marks.size(), 0);
-  EXPECT_THAT(error_of([&] { monitor.correct(); }), HasSubstr("too little texture"));
+  EXPECT_THAT(error_of([&] { monitor.correct(); }), HasSubstr("both eyes show a blank"));
   EXPECT_THAT(error_of([&] { monitor.undo(); }), HasSubstr("no correction to undo"));
   const auto refusal = [&] {
     return error_of([&] { health::LiveHealth(rig.setup, [] {}).correct(); });
@@ -221,6 +159,7 @@ TEST(HealthLive, MeasuresCorrectsSavesAndUndoesOnAPausedPair) {
     return eventually([&] {
       if (std::optional<News> news = live.poll()) {
         if (!news->tables.empty()) all.tables = std::move(news->tables);
+        if (news->rig) all.rig = news->rig;
         if (news->measurement) all.measurement = std::move(news->measurement);
         all.notices.insert(all.notices.end(), news->notices.begin(), news->notices.end());
       }
@@ -247,6 +186,7 @@ TEST(HealthLive, MeasuresCorrectsSavesAndUndoesOnAPausedPair) {
   EXPECT_TRUE(live.corrected());
   EXPECT_GT(wakes, 0);
   const std::vector<RemapTable> corrected = all.tables;
+  EXPECT_EQ(distance(corrected, {all.rig->table(0), all.rig->table(1)}), 0);
   ASSERT_TRUE(all.notices.size() == 2 || await([&] { return !all.notices.empty(); }));
   EXPECT_THAT(all.notices.back().text, HasSubstr("calibration_000.yml"));
   EXPECT_LT(distance(corrected,
@@ -260,6 +200,7 @@ TEST(HealthLive, MeasuresCorrectsSavesAndUndoesOnAPausedPair) {
   live.undo();
   ASSERT_TRUE(await(measured));
   EXPECT_EQ(distance(all.tables, rig.setup.calibration->tables), 0);
+  EXPECT_EQ(all.rig, rig.setup.calibration->rig);
   EXPECT_FALSE(live.corrected());
   live.save();
   ASSERT_TRUE(await([&] { return !all.notices.empty(); }));

@@ -19,6 +19,7 @@ namespace {
 
 using namespace std::chrono_literals;
 using health::Report;
+using health::Verdict;
 
 constexpr std::size_t stored_pairs = 90;
 constexpr Duration camera_time = 3s;
@@ -26,7 +27,9 @@ constexpr Duration patience = 10s;
 
 Json to_json(const Report& report) {
   const std::optional<health::Alignment>& rows = report.alignment;
-  Json json{{"vertical_error_px", rows ? Json(rounded(rows->error_px, 3)) : Json()},
+  Json json{{"verdict", name_of(report.verdict())},
+            {"vertical_error_px", rows ? Json(rounded(rows->error_px, 3)) : Json()},
+            {"unmeasured", Json()},
             {"findings", describe_findings(report.findings)},
             {"alignment", Json()},
             {"pairs", report.pairs},
@@ -37,6 +40,10 @@ Json to_json(const Report& report) {
                          {"scale_percent", rounded(rows->scale_percent, 4)},
                          {"points", rows->points},
                          {"along", rows->columns ? "columns" : "rows"}};
+  } else {
+    json["unmeasured"] = {
+        {"reason", report.why_no_alignment},
+        {"remedy", report.how_to_measure.empty() ? Json() : Json(report.how_to_measure)}};
   }
   return json;
 }
@@ -48,14 +55,21 @@ std::string to_prose(const Report& report) {
                              rows->columns ? ", in columns for this vertical rig" : "")
                : fmt::format("cannot tell: {}\n", report.why_no_alignment);
   for (const std::string& note : report.notes) text += fmt::format("note: {}\n", note);
+  if (report.verdict() == Verdict::inconclusive) {
+    return text +
+           fmt::format("\ninconclusive\n  The vertical error was not measured: {}.\n  Fix: {}\n",
+                       report.why_no_alignment, report.how_to_measure);
+  }
   return text + (report.findings.empty() ? "\nno findings\n" : findings_text(report.findings));
 }
 
-/// Whether it holds a finding.
-bool publish(const Report& report, const Options& options) {
+/// Gives the exit status.
+int publish(const Report& report, const Options& options) {
   print(options.json ? to_text(to_json(report)) : to_prose(report));
-  if (!report.findings.empty()) set_hurried_status(exit_findings);
-  return !report.findings.empty();
+  if (report.verdict() == Verdict::passed) return 0;
+  const int status = report.verdict() == Verdict::findings ? exit_findings : exit_inconclusive;
+  set_hurried_status(status);
+  return status;
 }
 
 health::LayoutFrom layout_source(FrameSource& source) {
@@ -104,20 +118,20 @@ class Watch {
     delivery_.live = source_.cameras() != nullptr;
   }
 
-  /// Whether it found something. Nothing if the first frame had another shape than was announced.
-  std::optional<bool> run(const std::stop_token& interrupt) {
+  /// Gives the exit status. Nothing if the first frame had another shape than was announced.
+  std::optional<int> run(const std::stop_token& interrupt) {
     const std::stop_callback pass_on(interrupt, [this] { enough_.request_stop(); });
     if (delivery_.live) silence_.emplace(enough_, patience);
     const SourceInfo info = source_.info();
     FramePool pool(info.buffer_bytes, info.buffers);
-    bool found = false;
+    int status = 0;
     const auto conclude = [&] {
       if (interrupt.stop_requested()) throw Error("interrupted before the check was done.");
       if (delivery_.live && check_->pairs() > 0 && Clock::now() - last_arrival_ >= patience) {
         throw Error("the pairs stopped after {} of them. Check the cameras and their trigger.",
                     check_->pairs());
       }
-      found = publish(check_->pairs() > 0 ? report() : report_of_silence(), options_);
+      status = publish(check_->pairs() > 0 ? report() : report_of_silence(), options_);
     };
     if (!for_every_pair(
             source_, pool, enough_.get_token(), [this](const FramePair& pair) { add(pair); },
@@ -125,7 +139,7 @@ class Watch {
       if (check_->pairs() == 0) return std::nullopt;
       throw Error("the frames changed their format during the check. Run it again.");
     }
-    return found;
+    return status;
   }
 
  private:
@@ -191,7 +205,7 @@ class Watch {
 
 }  // namespace
 
-bool run_check(const Options& options, const std::stop_token& stop) {
+int run_check(const Options& options, const std::stop_token& stop) {
   std::optional<Input> input;
   try {
     input.emplace(options);
@@ -204,7 +218,7 @@ bool run_check(const Options& options, const std::stop_token& stop) {
   }
   // A camera that pads its rows says so only with its first frame.
   for (;;) {
-    if (const std::optional<bool> found = Watch(*input).run(stop)) return *found;
+    if (const std::optional<int> status = Watch(*input).run(stop)) return *status;
   }
 }
 

@@ -18,7 +18,7 @@ int run(const Options& options) {
     case Command::export_pairs: run_export(options, stop_on_interrupt()); break;
     case Command::record: run_record(options, stop_on_interrupt()); break;
     case Command::histogram: run_histogram(options, stop_on_interrupt()); break;
-    case Command::check: return run_check(options, stop_on_interrupt()) ? exit_findings : 0;
+    case Command::check: return run_check(options, stop_on_interrupt());
     case Command::maps: run_maps(options); break;
     case Command::info: run_info(options); break;
     case Command::list: run_list(options); break;

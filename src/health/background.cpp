@@ -1,7 +1,9 @@
 #include "health/background.hpp"
 
 #include <pthread.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <ctime>
 #include <opencv2/core/utility.hpp>
 
@@ -39,7 +41,15 @@ void Doorbell::wait_for_milliseconds(long milliseconds) {
 
 void stop_interrupting_others() { set_policy(SCHED_BATCH); }
 
-void run_only_when_idle() { set_policy(SCHED_IDLE); }
+void run_in_background() {
+  // Not SCHED_IDLE: that gets a 300th of a busy core, so one measurement would take minutes.
+  set_policy(SCHED_BATCH);
+  // On Linux this is the calling thread's alone. Its weight becomes 215, to a normal thread's 1024.
+  constexpr int steps = 7;
+  errno = 0;
+  if (nice(steps) == -1 && errno != 0)
+    log::debug("the health thread keeps its nice value: error {}", errno);
+}
 
 void on_this_thread_alone(const std::function<void()>& work) {
   // OpenCV runs one parallel loop at a time in a process, and any other on its caller's thread.

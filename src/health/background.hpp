@@ -26,8 +26,8 @@ class Doorbell : Immovable {
 
 /// The calling thread keeps its share of the processor, but waking it interrupts no other.
 void stop_interrupting_others();
-/// The calling thread gets only the time that no other wants.
-void run_only_when_idle();
+/// As that, and the calling thread gets about a sixth of a core that another thread wants.
+void run_in_background();
 
 /// Keeps OpenCV from handing any of `work` to its own threads, whose priority is normal.
 void on_this_thread_alone(const std::function<void()>& work);

@@ -3,7 +3,17 @@
 #include <utility>
 
 namespace stereoscope::health {
+namespace {
+
 using namespace std::chrono_literals;
+
+/// What was done, and any doubt of the correction that is in use.
+News::Notice notice_of(std::string done, const RigMonitor& monitor) {
+  if (monitor.doubt().empty()) return {std::move(done)};
+  return {fmt::format("{}. {}", done, monitor.doubt()), true};
+}
+
+}  // namespace
 
 LiveHealth::LiveHealth(RigSetup setup, std::function<void()> wake, std::filesystem::path folder)
     : wake_(std::move(wake)),
@@ -20,15 +30,17 @@ LiveHealth::LiveHealth(RigSetup setup, std::function<void()> wake, std::filesyst
 
 LiveHealth::~LiveHealth() = default;
 
-void LiveHealth::offer(const FramePair& pair) {
-  if (turn_ != Turn::caller || last_taken_ == std::pair(pair.index, pair.arrival)) return;
+bool LiveHealth::offer(const FramePair& pair) {
+  if (turn_ != Turn::caller || last_taken_ == std::pair(pair.index, pair.arrival)) return false;
   for (std::size_t eye = 0; eye < max_eyes; ++eye) {
-    if (!pair.eyes.at(eye).buffer || pair.eyes.at(eye).format.size != formats_[eye].size) return;
+    if (!pair.eyes.at(eye).buffer || pair.eyes.at(eye).format.size != formats_[eye].size)
+      return false;
   }
   last_taken_ = {pair.index, pair.arrival};
   offered_ = pair;
   turn_ = Turn::copier;
   copier_bell_.ring();
+  return true;
 }
 
 void LiveHealth::release_frames() {
@@ -57,7 +69,7 @@ void LiveHealth::save() {
   worker_bell_.ring();
 }
 
-// A thread apart from the worker, which a busy machine may starve while it holds a buffer.
+// A thread apart from the worker, which a busy machine holds up while it holds a buffer.
 void LiveHealth::copy_offers(const std::stop_token& stop) {
   stop_interrupting_others();
   const std::stop_callback on_stop(stop, [this] { copier_bell_.ring(); });
@@ -74,7 +86,7 @@ void LiveHealth::copy_offers(const std::stop_token& stop) {
 }
 
 void LiveHealth::work(RigSetup setup, const std::stop_token& stop) {
-  run_only_when_idle();
+  run_in_background();
   const std::stop_callback on_stop(stop, [this] { worker_bell_.ring(); });
   RigMonitor monitor(std::move(setup));
   KeptPair pair;
@@ -100,8 +112,12 @@ void LiveHealth::work(RigSetup setup, const std::stop_token& stop) {
         measure();
       }
     }
+    // A request waits for a pair that is on its way, since the last one may be hours old.
+    const bool asked = request_ != Request::none || save_wanted_;
+    const bool serving = asked && (resting || turn_ == Turn::caller);
     // A paused source offers nothing new, so the pair at hand serves again.
-    if (index && (serve_requests(monitor) || (preview_wanted_ && !previewed))) measure();
+    if (index && ((serving && serve_requests(monitor)) || (preview_wanted_ && !previewed)))
+      measure();
     const Duration rest = measured_at + (previewed ? preview_rest : figure_rest) - Clock::now();
     if (resting && rest > 0s) {
       worker_bell_.wait_for_milliseconds(rest / 1ms + 1);
@@ -125,18 +141,21 @@ bool LiveHealth::serve_requests(RigMonitor& monitor) {
           [&] { change = what == Request::undo ? monitor.undo() : monitor.correct(); });
       changed = true;
       corrected_ = monitor.corrected();
+      doubted_ = !monitor.doubt().empty();
       publish([&](News& news) {
         news.tables = std::move(change.tables);
+        news.rig = monitor.rig();
         news.measurement.reset();
-        news.notices.push_back({change.summary});
+        news.notices.push_back(notice_of(change.summary, monitor));
       });
     });
   }
   if (saving) {
     attempt([&] {
       const std::string name = monitor.save(folder_).string();
-      publish(
-          [&](News& news) { news.notices.push_back({"saved " + name + "; give it to --calib"}); });
+      publish([&](News& news) {
+        news.notices.push_back(notice_of("saved " + name + "; give it to --calib", monitor));
+      });
     });
   }
   return changed;

@@ -15,17 +15,18 @@ namespace stereoscope::health {
 struct News {
   /// Both eyes' new tables, for the upright frames, after a correction or its undoing.
   std::vector<RemapTable> tables;
+  std::shared_ptr<const RectifiedRig> rig;  ///< What they came from.
   /// Always made with the newest tables.
   std::optional<Measurement> measurement;
 
   struct Notice {
     std::string text;
-    bool failed = false;
+    bool failed = false;  ///< Or was done, with a warning.
   };
   std::vector<Notice> notices;  ///< The outcome of each request, for the user.
 };
 
-/// Measures a rig in the processor's idle time, for one shape of its frames. Its calls are for one
+/// Measures a rig at a low priority, for one shape of its frames. Its calls are for one
 /// thread, and only `release_frames` and the destructor wait for anything.
 class LiveHealth : Immovable {
  public:
@@ -40,14 +41,16 @@ class LiveHealth : Immovable {
 
   /// Offer the pair on show at every turn of the loop, best just after drawing it. A few a second
   /// are taken, and their buffers are held only while another thread copies them.
-  void offer(const FramePair& pair);
+  /// Says whether this one was.
+  bool offer(const FramePair& pair);
   /// Waits for that copy. Call it, or destroy this, before a pool goes.
   void release_frames();
 
   std::optional<News> poll();
 
   void set_preview(bool wanted);
-  // Each is answered with a notice, and throws at once if the rig allows no correction.
+  // Each is answered with a notice, and throws at once if the rig allows no correction. A pair that
+  // was taken before is measured first.
   void correct() { request(Request::correct); }
   void undo() { request(Request::undo); }
   void save();
@@ -55,6 +58,8 @@ class LiveHealth : Immovable {
   /// False for a lone camera, of which there is never any news.
   [[nodiscard]] bool measures() const { return formats_.size() == max_eyes; }
   [[nodiscard]] bool corrected() const { return corrected_; }
+  /// Whether the correction in use came with a warning.
+  [[nodiscard]] bool doubted() const { return doubted_; }
 
  private:
   /// Who may touch `offered_` and `incoming_`: the caller, the copier or the worker.
@@ -85,6 +90,7 @@ class LiveHealth : Immovable {
   std::atomic<bool> save_wanted_ = false;
   std::atomic<bool> preview_wanted_ = false;
   std::atomic<bool> corrected_ = false;
+  std::atomic<bool> doubted_ = false;
 
   std::mutex mutex_;
   std::optional<News> news_;

@@ -6,6 +6,7 @@
 #include "health/mosaic.hpp"
 #include "health/motion_log.hpp"
 #include "health/photometry.hpp"
+#include "health/unmeasured.hpp"
 
 namespace stereoscope::health {
 namespace {
@@ -47,6 +48,7 @@ struct PairEvidence {
   Matches matches;
   EyeComparison comparison;
   std::size_t copies = 0;
+  std::vector<Unmeasured> unmeasured;  ///< Of each pair that gave no matches.
 
   void add(const StoredPictures& stored, const StereoView& view) {
     Pictures pictures{view.eyes[0].render(stored[0].grey), view.eyes[1].render(stored[1].grey)};
@@ -60,9 +62,19 @@ struct PairEvidence {
       cv::Mat1b& sharper = pictures.at(blur > 0 ? 0 : 1).grey;
       cv::GaussianBlur(sharper, sharper, {}, std::abs(blur));
     }
-    if (const std::optional<RowFit> fit = fit_rows(refine(pictures, rough), view))
+    const Matches fine = refine(pictures, rough);
+    if (const std::optional<RowFit> fit = fit_rows(fine, view)) {
       matches.insert(matches.end(), fit->matches.begin(), fit->matches.end());
+    } else {
+      unmeasured.push_back(explain_unmeasured(stored, fine.size()));
+    }
     copies += are_copies(stored) ? 1 : 0;
+  }
+
+  [[nodiscard]] const Unmeasured& commonest_unmeasured() const {
+    return *std::ranges::max_element(unmeasured, {}, [&](const Unmeasured& one) {
+      return std::ranges::count(unmeasured, one.remedy, &Unmeasured::remedy);
+    });
   }
 };
 
@@ -148,8 +160,19 @@ void RigCheck::judge_pictures(Report& report) const {
   }
   const std::optional<RowFit> fit = fit_rows(pairs.matches, *view_);
   if (!fit) {
-    report.why_no_alignment = "too little texture is matched between the eyes";
+    const Unmeasured why =
+        pairs.matches.empty()
+            ? pairs.commonest_unmeasured()
+            : Unmeasured{"the pairs disagree about the rows",
+                         "Check that all the pairs are from one rig, and that it is rigid."};
+    report.why_no_alignment = why.cause;
+    report.how_to_measure = why.remedy;
     return;
+  }
+  if (!pairs.unmeasured.empty()) {
+    report.notes.push_back(fmt::format("{} of the {} pairs examined could not be measured: {}.",
+                                       pairs.unmeasured.size(), kept_.size(),
+                                       pairs.commonest_unmeasured().cause));
   }
   report.alignment = fit->alignment;
   for (const Finding& finding : judge_geometry(*fit, *view_)) {
@@ -169,7 +192,7 @@ void RigCheck::judge_pairing(Report& report) const {
 }
 
 Report RigCheck::conclude(const Delivery& delivery) const {
-  Report report{.pairs = pairs_, .findings = layout_findings()};
+  Report report{.stereo = view_ != nullptr, .pairs = pairs_, .findings = layout_findings()};
   if (has(report.findings, Code::wrong_stride) || has(report.findings, Code::wrong_packing)) {
     report.why_no_alignment = "the frames are read wrongly";
   } else {

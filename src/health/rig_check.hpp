@@ -17,12 +17,23 @@ namespace stereoscope::health {
 class MotionLog;
 struct StereoView;
 
+/// `inconclusive` is for a stereo pair with no finding whose vertical error could not be measured.
+enum class Verdict { passed, findings, inconclusive };
+constexpr Names<3> enum_names(Verdict /*tag*/) { return {"passed", "findings", "inconclusive"}; }
+
 struct Report {
+  bool stereo = true;
   std::size_t pairs = 0;
   std::optional<Alignment> alignment;  ///< Nothing if it cannot tell.
   std::string why_no_alignment;
+  std::string how_to_measure;      ///< The remedy for that, unless a finding gives it.
   Findings findings;               ///< At most one a code, in the codes' order.
   std::vector<std::string> notes;  ///< What could not be judged.
+
+  [[nodiscard]] Verdict verdict() const {
+    if (!findings.empty()) return Verdict::findings;
+    return stereo && !alignment ? Verdict::inconclusive : Verdict::passed;
+  }
 };
 
 /// Watches a run of pairs, and then says what is wrong with the rig.

@@ -3,7 +3,7 @@
 #include "calib/rectified_rig.hpp"
 #include "health/correction.hpp"
 #include "health/disparity.hpp"
-#include "health/pictures.hpp"
+#include "health/unmeasured.hpp"
 
 namespace stereoscope::health {
 
@@ -13,6 +13,8 @@ struct RigMonitor::State {
   std::string obstacle;
   std::shared_ptr<const RectifiedRig> given;
   std::optional<RowFit> fit;
+  Unmeasured unmeasured;  ///< Why there is no fit.
+  std::string doubt;
 };
 
 RigMonitor::RigMonitor(RigSetup setup) {
@@ -39,16 +41,18 @@ std::string RigMonitor::obstacle_to_correcting(const RigSetup& setup) {
 
 Measurement RigMonitor::measure(const KeptPair& pair, std::size_t index, bool with_preview) {
   const StereoView& view = state_->view;
-  Pictures pictures;
-  for (std::size_t eye = 0; eye < max_eyes; ++eye) {
-    const RawView frame = pair.view(eye);
-    pictures.at(eye) = view.eyes[eye].render(to_grey(unpack(frame), frame.format.pattern));
-  }
+  const StoredPictures stored{StoredPicture(pair.view(0)), StoredPicture(pair.view(1))};
+  const Pictures pictures{view.eyes[0].render(stored[0].grey), view.eyes[1].render(stored[1].grey)};
   std::optional<RowFit>& fit = state_->fit;
-  fit = fit_rows(refine(pictures, match_features(pictures)), view);
+  const Matches matches = refine(pictures, match_features(pictures));
+  fit = fit_rows(matches, view);
   Measurement measurement{index};
   if (with_preview) measurement.preview = make_preview(pictures, view, fit);
-  if (!fit) return measurement;
+  if (!fit) {
+    state_->unmeasured = explain_unmeasured(stored, matches.size());
+    measurement.why_no_alignment = state_->unmeasured.cause;
+    return measurement;
+  }
   measurement.alignment = fit->alignment;
   for (const Match& match : fit->matches) {
     const cv::Point2f right = view.right_output(match.right);
@@ -66,28 +70,34 @@ std::vector<RemapTable> RigMonitor::use(std::shared_ptr<const RectifiedRig> rig)
   setup.calibration->rig = std::move(rig);
   state_->view = StereoView(setup);
   state_->fit.reset();
+  state_->unmeasured = {};
+  state_->doubt.clear();
   state_->setup.calibration->rig = setup.calibration->rig;
   return std::move(setup.calibration->tables);
 }
 
-bool RigMonitor::corrected() const {
-  return state_->given && state_->setup.calibration->rig != state_->given;
+std::shared_ptr<const RectifiedRig> RigMonitor::rig() const {
+  return state_->setup.calibration ? state_->setup.calibration->rig : nullptr;
 }
+
+bool RigMonitor::corrected() const { return rig() != state_->given; }
+
+const std::string& RigMonitor::doubt() const { return state_->doubt; }
 
 RigMonitor::Change RigMonitor::correct() {
   if (!state_->obstacle.empty()) throw Error("{}", state_->obstacle);
   if (!state_->fit) {
-    throw Error(
-        "too little texture is matched to find a correction. Aim the rig at a detailed scene.");
+    const Unmeasured& why = state_->unmeasured;
+    if (why.cause.empty()) throw Error("no pair has been measured yet. Try again.");
+    throw Error("no correction can be found: {}. {}", why.cause, why.remedy);
   }
   const double before = state_->fit->alignment.error_px;
   const Correction correction = find_correction(*state_->fit, *state_->view.geometry);
   const cv::Vec3d& turn = correction.relative_deg;
-  return {
-      use(std::make_shared<RectifiedRig>(state_->setup.calibration->rig->turned(correction.turns))),
-      fmt::format("corrected pitch by {:+.2f} deg, yaw by {:+.2f} and roll by {:+.2f}: the "
-                  "vertical error goes from {:.2f} px to {:.2f}",
-                  turn[0], turn[1], turn[2], before, correction.error_px)};
+  return {use(std::make_shared<RectifiedRig>(rig()->turned(correction.turns))),
+          fmt::format("corrected pitch by {:+.2f} deg, yaw by {:+.2f} and roll by {:+.2f}: the "
+                      "vertical error goes from {:.2f} px to {:.2f}",
+                      turn[0], turn[1], turn[2], before, correction.error_px)};
 }
 
 void RigMonitor::need_correction(std::string_view verb) const {
@@ -102,7 +112,7 @@ RigMonitor::Change RigMonitor::undo() {
 
 std::filesystem::path RigMonitor::save(const std::filesystem::path& folder) const {
   need_correction("save");
-  return save_as_new_file(*state_->setup.calibration->rig, folder);
+  return save_as_new_file(*rig(), folder);
 }
 
 }  // namespace stereoscope::health

@@ -24,6 +24,7 @@ struct Measurement {
   std::optional<Alignment> alignment;  ///< Nothing if it cannot tell.
   std::vector<Mark> marks;
   std::optional<DisparityPreview> preview;
+  std::string why_no_alignment;  ///< A clause, as "the left eye shows a dark picture".
 };
 
 /// Measures single pairs of a rig with two eyes, and corrects its calibration. Every call blocks;
@@ -51,7 +52,11 @@ class RigMonitor : Immovable {
   /// Under the first free name in the folder, which it gives.
   [[nodiscard]] std::filesystem::path save(const std::filesystem::path& folder) const;
 
+  /// The one in use; null for ready tables, or with no calibration.
+  [[nodiscard]] std::shared_ptr<const RectifiedRig> rig() const;
   [[nodiscard]] bool corrected() const;
+  /// Why the correction in use may hide a wrong calibration, with the remedy; or empty.
+  [[nodiscard]] const std::string& doubt() const;
 
  private:
   struct State;

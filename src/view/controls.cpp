@@ -43,7 +43,8 @@ Controls::Controls(const Window& window, StereoPipeline& pipeline, FrameSource& 
       pipeline_(pipeline),
       source_(&source),
       hooks_(std::move(hooks)),
-      rig_(hooks_.describe_rig, [&window] { window.wake(); }) {
+      rig_(
+          hooks_.describe_rig, [&window] { window.wake(); }, hooks_.on_correction) {
   if (!can_use(settings.vsync))
     throw Error(
         "this driver has no adaptive vsync (it lacks swap_control_tear). Use --vsync on or off.");
@@ -75,7 +76,9 @@ void Controls::later(Action action) {
 void Controls::tell(std::string text, bool failure) {
   if (text.empty()) return;
   log::debug("notice: {}", text);
-  notice_ = {std::move(text), failure, Clock::now() + (failure ? 6s : 3s)};
+  // A long warning stays until it can have been read.
+  const Duration shown = failure ? std::max<Duration>(6s, 50ms * std::ssize(text)) : 3s;
+  notice_ = {std::move(text), failure, Clock::now() + shown};
 }
 
 void Controls::attempt(const Change& change) {
@@ -266,6 +269,7 @@ std::string Controls::change_rig(Action action) {
   if (action == Action::alignment) return toggle_shown(settings.alignment, "Vertical error");
   if (action == Action::disparity) return toggle_shown(settings.disparity, "Disparity");
   const bool undoing = worker.corrected();
+  if (const std::optional<FramePair>& pair = pipeline_.current_pair()) worker.offer(*pair);
   if (action == Action::save_correction) {
     worker.save();
   } else {

@@ -28,6 +28,7 @@ struct ControlHooks {
   std::function<Recorder&()> recorder;
   std::function<health::RigSetup()> describe_rig;
   std::function<void()> on_change;
+  RigWatch::OnCorrection on_correction;
 };
 
 /// What the keys, the pointer and the panel change. A failure becomes a notice, and changes

@@ -129,8 +129,10 @@ void fill_rig(Controls& controls) {
   offer(controls, {{controls.rig().corrected() ? "Undo correction" : "Correct", Action::correct},
                    {"Save correction", Action::save_correction}});
   const std::optional<health::Measurement>& measured = controls.rig().measurement();
-  if (controls.settings.alignment && measured && measured->alignment)
-    ui::wrapped(to_string(*measured->alignment));
+  if (controls.settings.alignment && measured) {
+    ui::wrapped(measured->alignment ? to_string(*measured->alignment)
+                                    : "Cannot tell: " + measured->why_no_alignment + '.');
+  }
 }
 
 void fill_window(Controls& controls) {

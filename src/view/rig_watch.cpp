@@ -19,15 +19,21 @@ void RigWatch::reset() {
 
 std::optional<std::vector<health::News::Notice>> RigWatch::update(StereoPipeline& pipeline,
                                                                   const ViewSettings& settings) {
-  if (settings.overlay && (settings.alignment || settings.disparity) && pipeline.current_pair()) {
+  const std::optional<FramePair>& pair = pipeline.current_pair();
+  if (settings.overlay && (settings.alignment || settings.disparity) && pair) {
     worker().set_preview(settings.disparity);
-    worker().offer(*pipeline.current_pair());
+    worker().offer(*pair);
+  } else if (measurement_ && pair && measurement_->pair_index != pair->index) {
+    // Or it would be shown as new when the figure is next turned on.
+    measurement_.reset();
+    preview_.reset();
   }
   std::optional<health::News> news = worker_ ? worker_->poll() : std::nullopt;
   if (!news) return std::nullopt;
   if (!news->tables.empty()) {
     measurement_.reset();
     pipeline.set_tables(std::move(news->tables));
+    if (on_correction_) on_correction_(std::move(news->rig));
   }
   if (news->measurement) measurement_ = std::move(news->measurement);
   if (measurement_ && measurement_->preview) {

@@ -12,9 +12,16 @@ namespace stereoscope {
 /// Rig health in a window. Its threads start when it is first wanted, and rest while it is not.
 class RigWatch : Immovable {
  public:
-  /// `describe` may be empty; `wake` is called from another thread when there is news.
-  RigWatch(std::function<health::RigSetup()> describe, std::function<void()> wake)
-      : describe_(std::move(describe)), wake_(std::move(wake)) {}
+  /// Gets the rig whose tables the pipeline has just taken: after an undo, the one that was given.
+  using OnCorrection = std::function<void(std::shared_ptr<const RectifiedRig>)>;
+
+  /// `describe` and `on_correction` may be empty; `wake` is called from another thread when there
+  /// is news.
+  RigWatch(std::function<health::RigSetup()> describe, std::function<void()> wake,
+           OnCorrection on_correction)
+      : describe_(std::move(describe)),
+        wake_(std::move(wake)),
+        on_correction_(std::move(on_correction)) {}
 
   /// Starts it if need be. Throws if this source cannot be measured.
   health::LiveHealth& worker();
@@ -27,6 +34,8 @@ class RigWatch : Immovable {
                                                           const ViewSettings& settings);
 
   [[nodiscard]] bool corrected() const { return worker_ && worker_->corrected(); }
+  /// Whether that correction may hide a wrong calibration.
+  [[nodiscard]] bool doubted() const { return worker_ && worker_->doubted(); }
   [[nodiscard]] const std::optional<health::Measurement>& measurement() const {
     return measurement_;
   }
@@ -36,6 +45,7 @@ class RigWatch : Immovable {
  private:
   std::function<health::RigSetup()> describe_;
   std::function<void()> wake_;
+  OnCorrection on_correction_;
   std::optional<health::LiveHealth> worker_;
   std::optional<health::Measurement> measurement_;
   std::optional<gl::Texture> preview_;

@@ -105,7 +105,16 @@ Checked check(const Words& arguments) {
       checked.text += finding.at(part).get<std::string>() + '\n';
     }
   }
-  EXPECT_EQ(outcome.status, checked.codes.empty() ? 0 : 3) << outcome.err;
+  const nlohmann::json& unmeasured = json.at("unmeasured");
+  EXPECT_EQ(unmeasured.is_null(), checked.error_px.has_value());
+  if (!unmeasured.is_null()) checked.unmeasured = unmeasured.at("reason");
+  const bool measured = checked.error_px || checked.unmeasured == "there is only one eye";
+  const auto [status, verdict] = !checked.codes.empty() ? std::pair(3, "findings")
+                                 : measured             ? std::pair(0, "passed")
+                                                        : std::pair(4, "inconclusive");
+  EXPECT_EQ(outcome.status, status) << outcome.err;
+  EXPECT_EQ(json.at("verdict"), verdict);
+  checked.notes = json.at("notes").get<Words>();
   return checked;
 }
 

@@ -40,10 +40,12 @@ struct Checked {
   double roll_deg = 0;
   double scale_percent = 0;
   Words codes;
-  std::string text;  ///< Every message and remedy.
+  std::string text;        ///< Every message and remedy.
+  std::string unmeasured;  ///< Why there is no error.
+  Words notes;
 };
 
-/// Also expects the exit status that goes with the findings.
+/// Also expects the exit status and verdict that go with the rest.
 Checked check(const Words& arguments);
 
 class Checking : public testing::Test, public Folder {
