@@ -27,6 +27,7 @@ class Interrupt : public testing::Test {
   }
 
   static void stop_in_order_on(int number) {
+    static_cast<void>(std::signal(number, SIG_DFL));  // The tests may run under nohup.
     const std::stop_token stop = listen_after_another_thread();
     kill(getpid(), number);
     for (int tries = 0; tries < 1000 && !stop.stop_requested(); ++tries)
@@ -53,7 +54,7 @@ class Interrupt : public testing::Test {
 };
 
 TEST_F(Interrupt, ASignalAsksToStopWhicheverThreadGetsIt) {
-  for (const int number : {SIGINT, SIGTERM})
+  for (const int number : {SIGINT, SIGTERM, SIGHUP})
     EXPECT_EXIT(stop_in_order_on(number), testing::ExitedWithCode(stopped_in_order), "");
 }
 

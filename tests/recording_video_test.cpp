@@ -28,7 +28,8 @@ class Video : public testing::Test, public Folder {
 
   static void encode(const std::string& file, const VideoOptions& options, int frames) {
     VideoWriter writer(file, options);
-    for (int number = 0; number < frames; ++number) writer.add(picture(options.size, number % 6));
+    for (int number = 0; number < frames; ++number)
+      writer.add(picture(options.size, number % 6), number * period_of(options.fps));
     writer.finish();
   }
 
@@ -82,7 +83,7 @@ TEST_F(Video, AFileIsReplacedOnlyWhenAskedAndOnlyByAWholeVideo) {
   EXPECT_THAT(error_without_real_ffmpeg(), HasSubstr("Unknown encoder"));
   EXPECT_THAT(
       error_of([&] {
-        VideoWriter(path("a.mp4"), {{64, 32}, 30, IfTaken::replace}).add(picture({8, 8}, 0));
+        VideoWriter(path("a.mp4"), {{64, 32}, 30, IfTaken::replace}).add(picture({8, 8}, 0), {});
       }),
       HasSubstr("8x8"));
   EXPECT_EQ(read_file(path("a.mp4")), "mine");

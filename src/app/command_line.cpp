@@ -1,10 +1,13 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <map>
 #include <span>
 
+#include "app/config_values.hpp"
 #include "app/input_guard.hpp"
 #include "app/option_table.hpp"
 #include "app/output.hpp"
+#include "app/output_names.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
@@ -22,7 +25,7 @@ struct CommandSpec {
 
 constexpr std::array<CommandSpec, count_of<Command>> command_specs{{
     {"[view] SOURCE [SOURCE]", "Show both eyes in a window", 1, 2},
-    {"export SOURCE [SOURCE] -o DIR", "Save every pair as PNG, or as FILE.mp4 or .mkv", 1, 2},
+    {"export SOURCE [SOURCE] -o DIR", "Save every pair as PNG, or as FILE.mp4, .mkv or .mov", 1, 2},
     {"record SOURCE [SOURCE] -o FILE.mcap", "Record the raw pairs, with no window", 1, 2},
     {"histogram SOURCE [SOURCE]", "Print each frame's peak, mean and clipped share", 1, 2},
     {"check SOURCE [SOURCE]", "Say what is wrong with this rig", 1, 2},
@@ -40,6 +43,7 @@ struct Registered {
   const OptionGroup* group;
   const OptionSpec* spec;
   CLI::Option* option;
+  std::string origin;  ///< As "rig.toml, line 3: ", if the value comes from a config file.
 
   [[nodiscard]] bool affects(Command command) const {
     return std::ranges::count(group->commands, command) > 0;
@@ -55,11 +59,20 @@ CLI::Option* add_option(CLI::App& app, const OptionSpec& spec) {
   return spec.kind == OptionKind::value ? option->take_last() : option->take_all();
 }
 
+bool is_on(const Registered& entry) {
+  try {
+    return entry.option->as<bool>();
+  } catch (const CLI::ConversionError&) {
+    throw UsageError("{}{} cannot be '{}': use true or false", entry.origin,
+                     entry.option->get_name(), entry.option->results().back());
+  }
+}
+
 void apply(const Registered& entry, Options& options) {
   std::vector<std::string> values = entry.option->results();
   if (entry.spec->kind == OptionKind::comma_list) values = {join(values, ",")};
   if (entry.spec->kind == OptionKind::value) values = {values.back()};
-  if (entry.spec->kind == OptionKind::flag && !entry.option->as<bool>()) return;
+  if (entry.spec->kind == OptionKind::flag && !is_on(entry)) return;
   if (const std::string& title = entry.group->title;
       title == "Frames" || title == "Cameras" || title == "Calibration")
     options.input_settings.push_back({entry.option->get_lnames().front(), values});
@@ -68,29 +81,43 @@ void apply(const Registered& entry, Options& options) {
       entry.spec->apply(value);
       options.recording.given[entry.option->get_lnames().front()] = value;
     } catch (const Error& failure) {
-      throw UsageError("{} cannot be '{}': {}", entry.option->get_name(), value, failure.what());
+      throw UsageError("{}{} cannot be '{}': {}", entry.origin, entry.option->get_name(), value,
+                       failure.what());
     }
   }
 }
 
 /// Adds a config file's settings to those that the command line left out.
-void add_config(CLI::App& app, const std::string& path) {
-  std::vector<const CLI::Option*> from_file;
-  for (const Setting& setting : read_config(path)) {
-    std::string name = to_lower(setting.name);
+void add_config(CLI::App& app, std::vector<Registered>& entries, const std::string& path) {
+  std::map<const CLI::Option*, std::vector<std::string>> from_file;
+  for (const ConfigEntry& line : read_config(path)) {
+    std::string name = to_lower(line.key);
     std::ranges::replace(name, '_', '-');
-    CLI::Option* option = app.get_option_no_throw("--" + name);
-    if (option == nullptr || !option->get_configurable()) {
+    const auto entry =
+        std::ranges::find(entries, app.get_option_no_throw("--" + name), &Registered::option);
+    if (entry == entries.end()) {
       throw UsageError(
           "{}: '{}' is not an option. Write long options without their dashes, outside any [table]",
-          path, setting.name);
+          line.place, line.key);
     }
-    if (std::ranges::count(from_file, option) > 0)
-      throw UsageError("{} sets '{}' twice. Keep one", path, name);
-    from_file.push_back(option);
-    if (option->count() > 0) continue;
-    for (const std::string& value : setting.values) option->add_result(value);
+    const std::vector<std::string> values = values_for(*entry->spec, line);
+    const auto [earlier, is_first] = from_file.emplace(entry->option, values);
+    if (!is_first && !adds_up(*entry->spec)) {
+      if (earlier->second == values) continue;
+      throw UsageError("{} sets '{}' twice. Keep one", line.place, name);
+    }
+    if (entry->origin.empty() && entry->option->count() > 0) continue;
+    entry->origin = line.place + ": ";
+    for (const std::string& value : values) entry->option->add_result(value);
   }
+}
+
+/// What to say of an option that would be ignored at the cost of a full disk; else nothing.
+std::string fatal_stray(const Registered& entry, Command command) {
+  if (command != Command::record || entry.option->count() == 0 ||
+      !entry.option->check_lname("seconds"))
+    return {};
+  return "--seconds is for bench, and does not end a recording. Use --duration";
 }
 
 std::string help_text(const CLI::App& app, const std::vector<Registered>& entries,
@@ -156,11 +183,15 @@ std::optional<Options> parse(std::vector<std::string> words, bool for_library) {
     // A config file may serve several commands, so only the command line's strays are told of.
     for (const Registered& entry : entries) {
       if (entry.option->count() > 0 && !for_library && !entry.affects(options.command)) {
+        if (const std::string remedy = fatal_stray(entry, options.command); !remedy.empty())
+          throw UsageError("{}", remedy);
         log::warn("{} has no effect on {}", entry.option->get_name(), name_of(options.command));
       }
     }
-    if (!config.empty()) add_config(app, config);
+    if (!config.empty()) add_config(app, entries, config);
     for (const Registered& entry : entries) {
+      if (const std::string remedy = fatal_stray(entry, options.command); !remedy.empty())
+        log::warn("{}{}", entry.origin, remedy);
       if (entry.option->count() > 0 && (for_library || entry.affects(options.command)))
         apply(entry, options);
     }
@@ -170,6 +201,7 @@ std::optional<Options> parse(std::vector<std::string> words, bool for_library) {
   if (!for_library) {
     check_sources(options);
     refuse_shared_outputs(options, config);
+    check_output_names(options);
   }
   if (!options.calibration.calib.empty() && !options.calibration.maps.empty()) {
     throw UsageError("--calib and --maps each say how to rectify. Give one of them");

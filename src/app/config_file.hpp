@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -11,9 +10,6 @@ struct Setting {
   std::string name;
   std::vector<std::string> values;
 };
-
-/// Reads TOML, or the same with its quotes left out. A key inside a table keeps the table's name.
-std::vector<Setting> read_config(const std::filesystem::path& path);
 
 std::string to_toml(const std::vector<Setting>& settings);
 

@@ -18,7 +18,12 @@ std::unique_ptr<Window> context_for(const ModeRequest& mode) {
   const bool wanted =
       mode.engine ? mode.engine == EngineKind::gl : !cuda::device_status().problem.empty();
   try {
-    return wanted ? Window::hidden() : nullptr;
+    std::unique_ptr<Window> window = wanted ? Window::hidden() : nullptr;
+    // A window that is not needed would end the export when its display goes away.
+    if (window && !mode.engine &&
+        Machine::probe(true).candidates(mode).front().engine != EngineKind::gl)
+      window.reset();
+    return window;
   } catch (const Error& failure) {
     log::write(log::Level::debug, failure.what());
     return nullptr;
@@ -43,14 +48,14 @@ void run_export(const Options& given, const std::stop_token& stop) {
   RunReport report(options, pipeline);
   const bool video = is_video_name(options.output);
   const std::unique_ptr<ExportSink> sink =
-      video ? make_video_sink(input, pipeline) : make_png_sink(options);
+      video ? make_video_sink(input, pipeline) : make_png_sink(input);
 
   const std::size_t total = input.pairs_to_come();
   std::optional<ProgressBar> progress(total);
   std::size_t written = 0;
   const auto save = [&](const FramePair& pair) {
     pipeline.process(pair);
-    sink->add(pair.index, pipeline.read_all());
+    sink->add(pair, pipeline.read_all());
     pipeline.settle();
     progress->show(++written);
   };

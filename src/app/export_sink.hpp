@@ -11,13 +11,13 @@ namespace stereoscope {
 class ExportSink : Immovable {
  public:
   /// One picture an eye.
-  virtual void add(std::size_t index, std::vector<Image> eyes) = 0;
+  virtual void add(const FramePair& pair, std::vector<Image> eyes) = 0;
   /// Blocks until all is on disk.
   virtual void finish() = 0;
 };
 
 /// Both throw now if the output is taken.
-std::unique_ptr<ExportSink> make_png_sink(const Options& options);
+std::unique_ptr<ExportSink> make_png_sink(const Input& input);
 std::unique_ptr<ExportSink> make_video_sink(const Input& input, const StereoPipeline& pipeline);
 
 }  // namespace stereoscope

@@ -1,7 +1,9 @@
 #include "app/interrupt.hpp"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -26,8 +28,9 @@ std::vector<const std::function<bool()>*> delays;
 
 constexpr std::chrono::milliseconds grace(1500);
 
-void ask_to_stop(int /*signal*/) {
-  ++signals_seen;
+void ask_to_stop(int number) {
+  // A closing terminal and its shell may each send one, and neither means impatience.
+  if (number != SIGHUP) ++signals_seen;
   sem_post(&time_to_stop);
 }
 
@@ -48,6 +51,14 @@ void wait_for_delays() {
 
 }  // namespace
 
+void survive_closed_outputs() {
+  for (const int number : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(number, SIG_IGN));
+  // Read-only, so that writing there still fails. `open` takes the lowest free number.
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", O_RDONLY);  // NOLINT(*-vararg)
+  }
+}
+
 std::stop_token stop_on_interrupt() {
   sem_init(&time_to_stop, 0, 0);
   const std::stop_source source;
@@ -67,7 +78,11 @@ std::stop_token stop_on_interrupt() {
   action.sa_flags = SA_RESTART;
   sigset_t signals;
   sigemptyset(&signals);
-  for (const int number : {SIGINT, SIGTERM}) {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    // nohup asks for a run that outlives its terminal.
+    struct sigaction before {};
+    sigaction(number, nullptr, &before);
+    if (number == SIGHUP && before.sa_handler == SIG_IGN) continue;
     sigaction(number, &action, nullptr);
     sigaddset(&signals, number);
   }

@@ -1,3 +1,7 @@
 #include "app/commands.hpp"
+#include "app/interrupt.hpp"
 
-int main(int count, char** arguments) { return stereoscope::run_program(count, arguments); }
+int main(int count, char** arguments) {
+  stereoscope::survive_closed_outputs();
+  return stereoscope::run_program(count, arguments);
+}

@@ -16,8 +16,12 @@ inline OptionSpec switch_on(std::string names, std::string help, bool& field) {
 
 inline OptionSpec path(std::string names, std::string placeholder, std::string help,
                        std::filesystem::path& field) {
-  return {std::move(names), OptionKind::value, std::move(placeholder), std::move(help),
-          [&field](Text text) { field = text; }};
+  return {std::move(names),
+          OptionKind::value,
+          std::move(placeholder),
+          std::move(help),
+          [&field](Text text) { field = text; },
+          true};
 }
 
 template <typename Enum, typename Field>

@@ -21,6 +21,7 @@ struct OptionSpec {
   std::string placeholder;
   std::string help;
   std::function<void(const std::string&)> apply;
+  bool free_text = false;  ///< A path, in which any character may stand.
 };
 
 struct OptionGroup {

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <system_error>
 
+#include "app/interrupt.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -40,6 +41,7 @@ void append_outline(const Json& object, const std::string& indent, std::string& 
 
 void print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    if (errno == EPIPE) throw FailureTold();  // The reader has had enough, as `head` has.
     throw Error("cannot write to standard output: {}.", std::generic_category().message(errno));
   }
 }

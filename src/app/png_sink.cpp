@@ -5,6 +5,8 @@
 
 #include "app/export_sink.hpp"
 #include "app/input_guard.hpp"
+#include "app/pair_times.hpp"
+#include "app/times_csv.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
@@ -46,9 +48,21 @@ std::set<std::filesystem::path> prepare_folder(const Options& options) {
 /// Compresses on several threads, holding a bounded number of images.
 class PngSink final : public ExportSink {
  public:
-  explicit PngSink(const Options& options) : options_(options), earlier_(prepare_folder(options)) {}
+  explicit PngSink(const Input& input)
+      : options_(input.options()),
+        from_cameras_(input.source().cameras() != nullptr),
+        earlier_(prepare_folder(options_)) {
+    const SourceInfo info = input.source().info();
+    if (from_cameras_ || info.timed) {
+      times_.emplace(options_, info.eyes.size());
+    } else {
+      TimesCsv::remove_earlier(options_);
+    }
+  }
 
-  void add(std::size_t index, std::vector<Image> eyes) override {
+  void add(const FramePair& pair, std::vector<Image> eyes) override {
+    const std::size_t index = pair.index;
+    if (times_) times_->add(pair, time_taken(pair, from_cameras_));
     for (std::size_t eye = 0; eye < eyes.size(); ++eye) {
       wait_until_at_most(std::clamp(std::thread::hardware_concurrency(), 2U, 16U) - 1);
       earlier_.erase(file_for(options_, eye, index));
@@ -59,6 +73,7 @@ class PngSink final : public ExportSink {
 
   void finish() override {
     wait_until_at_most(0);
+    if (times_) times_->finish();
     if (!earlier_.empty()) {
       log::warn(
           "{} pictures of an earlier export are still there, from {} on. Delete them, or export to "
@@ -73,18 +88,20 @@ class PngSink final : public ExportSink {
   }
 
   const Options& options_;
+  bool from_cameras_;
   std::set<std::filesystem::path> earlier_;
+  std::optional<TimesCsv> times_;
   std::deque<std::future<void>> writing_;
 };
 
 }  // namespace
 
-std::unique_ptr<ExportSink> make_png_sink(const Options& options) {
-  if (options.view.presentation != Presentation{})
+std::unique_ptr<ExportSink> make_png_sink(const Input& input) {
+  if (input.options().view.presentation != Presentation{})
     log::warn(
         "each eye gets a PNG of its own, so the stereo options have no effect. They do on -o "
         "FILE.mp4.");
-  return std::make_unique<PngSink>(options);
+  return std::make_unique<PngSink>(input);
 }
 
 }  // namespace stereoscope

@@ -1,7 +1,7 @@
 #include "app/export_sink.hpp"
 #include "app/interrupt.hpp"
+#include "app/pair_times.hpp"
 #include "core/error.hpp"
-#include "core/log.hpp"
 #include "recording/video_writer.hpp"
 #include "view/compositor.hpp"
 
@@ -10,12 +10,17 @@ namespace {
 
 class VideoSink final : public ExportSink {
  public:
-  VideoSink(const Options& options, const VideoOptions& video)
-      : presentation_(options.view.presentation), video_(video), writer_(options.output, video) {}
+  VideoSink(const Input& input, const VideoOptions& video)
+      : presentation_(input.options().view.presentation),
+        video_(video),
+        from_cameras_(input.source().cameras() != nullptr),
+        timeline_(period_of(video.fps)),
+        writer_(input.options().output, video) {}
 
-  void add(std::size_t /*index*/, std::vector<Image> eyes) override {
-    writer_.add(
-        compose_layout(eyes, presentation_, video_.size, period_of(video_.fps) * frames_++));
+  void add(const FramePair& pair, std::vector<Image> eyes) override {
+    const Duration time =
+        timeline_.place(video_.uneven_times ? time_taken(pair, from_cameras_) : std::nullopt);
+    writer_.add(compose_layout(eyes, presentation_, video_.size, time), time);
   }
 
   void finish() override {
@@ -25,17 +30,22 @@ class VideoSink final : public ExportSink {
  private:
   Presentation presentation_;
   VideoOptions video_;
+  bool from_cameras_;
+  VideoTimeline timeline_;
   VideoWriter writer_;
-  std::int64_t frames_ = 0;
 };
 
 double rate_of(const Input& input) {
-  if (input.options().fps > 0) return *input.options().fps;
-  if (const std::optional<double> own = input.source().info().fps) return *own;
-  if (input.source().cameras() == nullptr) return usual_fps;
-  log::warn("the cameras do not say their rate, so the video plays at {} fps. --fps gives another.",
-            usual_fps);
-  return usual_fps;
+  const std::optional<double> own = input.source().info().fps;
+  // For cameras, --fps may be only a cap.
+  if (own && input.source().cameras() != nullptr) return *own;
+  return input.options().fps > 0 ? *input.options().fps : own.value_or(usual_fps);
+}
+
+/// --fps is the cameras' rate, but replaces a stored source's times.
+bool keeps_times(const Input& input) {
+  return input.source().cameras() != nullptr ||
+         (input.source().info().timed && input.options().fps.value_or(0) == 0);
 }
 
 }  // namespace
@@ -50,9 +60,9 @@ std::unique_ptr<ExportSink> make_video_sink(const Input& input, const StereoPipe
         "a video has one picture, and {} needs two. Use side-by-side, or left and then right",
         name_of(layout));
   return std::make_unique<VideoSink>(
-      options,
-      VideoOptions{natural_canvas(layout, pipeline.output_size(0), pipeline.eyes()), rate_of(input),
-                   if_taken(options), is_interleaved(layout) || is_anaglyph(layout)});
+      input, VideoOptions{natural_canvas(layout, pipeline.output_size(0), pipeline.eyes()),
+                          rate_of(input), if_taken(options),
+                          is_interleaved(layout) || is_anaglyph(layout), keeps_times(input)});
 }
 
 }  // namespace stereoscope

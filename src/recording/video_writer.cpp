@@ -13,6 +13,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "recording/raw_video_stream.hpp"
 
 namespace stereoscope {
 namespace {
@@ -33,15 +34,22 @@ std::vector<std::string> command_for(const NewFile& file, const VideoOptions& op
       fmt::format("{}scale=out_color_matrix=bt709:flags=accurate_rnd,format={}",
                   options.full_colour ? "" : "pad=ceil(iw/2)*2:ceil(ih/2)*2,",
                   options.full_colour ? "yuv444p" : "yuv420p");
+  const bool matroska = has_extension(file.path(), ".mkv");
+  const std::string_view container = has_extension(file.path(), ".mov") ? "mov" : "mp4";
   const std::string words = fmt::format(
-      "ffmpeg -nostdin -loglevel error -f rawvideo -pixel_format rgba -video_size {} -framerate {} "
-      "-i pipe:0 -vf {} -colorspace bt709 -color_primaries bt709 -color_trc bt709 -crf 18 -f {} -y",
-      to_string(options.size), options.fps, filters,
-      has_extension(file.path(), ".mkv") ? "matroska" : "mp4");
+      "ffmpeg -nostdin -loglevel error -f matroska -i pipe:0 -vsync passthrough -enc_time_base "
+      "1:90000 -vf {} -colorspace bt709 -color_primaries bt709 -color_trc bt709 -crf 18 {} {} "
+      "-f {} -y",
+      filters,
+      // Frames that are coded out of order get wrong times around a long gap.
+      options.uneven_times ? "-bf 0" : "",
+      // In a pipe, the index cannot be written afterwards.
+      file.in_place() && !matroska ? "-movflags frag_keyframe+empty_moov+delay_moov" : "",
+      matroska ? "matroska" : container);
   std::vector<std::string> command;
   for (const std::string_view word : split(words, " ")) command.emplace_back(word);
   // The prefix keeps any name from being taken for an option or a protocol.
-  command.push_back("file:" + file.current_path().string());
+  command.push_back(file.in_place() ? "pipe:1" : "file:" + file.current_path().string());
   return command;
 }
 
@@ -50,7 +58,7 @@ std::vector<std::string> command_for(const NewFile& file, const VideoOptions& op
 /// The ffmpeg process, which is killed unless it has ended.
 class VideoWriter::Encoder : Immovable {
  public:
-  explicit Encoder(std::vector<std::string> command)
+  Encoder(std::vector<std::string> command, int output)
       : messages_(memfd_create("ffmpeg", MFD_CLOEXEC)) {
     // Unlike a pipe, a socket can fail a write without SIGPIPE.
     std::array<int, 2> ends{};
@@ -65,8 +73,8 @@ class VideoWriter::Encoder : Immovable {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, theirs.get(), STDIN_FILENO);
-    for (const int output : {STDOUT_FILENO, STDERR_FILENO})
-      posix_spawn_file_actions_adddup2(&files, messages_.get(), output);
+    posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&files, messages_.get(), STDERR_FILENO);
     // In a group of its own, so that Ctrl-C stops us, and we let it finish.
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
@@ -87,11 +95,11 @@ class VideoWriter::Encoder : Immovable {
   }
 
   /// False if it has stopped reading.
-  [[nodiscard]] bool send_all(std::span<const std::uint8_t> bytes) const {
+  [[nodiscard]] bool send_all(std::string_view bytes) const {
     while (!bytes.empty()) {
-      const ssize_t sent = send(input_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+      const ssize_t sent = ::send(input_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
       if (sent < 0 && errno != EINTR) return false;
-      if (sent > 0) bytes = bytes.subspan(static_cast<std::size_t>(sent));
+      if (sent > 0) bytes.remove_prefix(static_cast<std::size_t>(sent));
     }
     return true;
   }
@@ -124,22 +132,30 @@ class VideoWriter::Encoder : Immovable {
   pid_t id_ = 0;
 };
 
-bool is_video_name(const fs::path& path) { return has_extension(path, ".mp4 .mkv"); }
+bool is_video_name(const fs::path& path) { return has_extension(path, video_extensions); }
 
 VideoWriter::VideoWriter(const fs::path& path, const VideoOptions& options)
     : size_(options.size),
       file_(path, options.if_taken),
-      encoder_(std::make_unique<Encoder>(command_for(file_, options))) {}
+      encoder_(std::make_unique<Encoder>(command_for(file_, options), file_.descriptor())) {
+  send(video_stream_header(size_, period_of(options.fps)));
+}
 
 VideoWriter::~VideoWriter() = default;
 
-void VideoWriter::add(const Image& image) {
+void VideoWriter::add(const Image& image, Duration time) {
   if (image.format.size != size_ || image.format.depth != 8) {
     throw Error("a video of {} at 8 bits cannot take an image of {} at {}. Export PNGs instead.",
                 to_string(size_), to_string(image.format.size), image.format.depth);
   }
+  file_.check_not_deleted();
   ++images_;
-  if (encoder_->send_all(image.bytes)) return;
+  send(video_frame_header(time, image.bytes.size()));
+  send({reinterpret_cast<const char*>(image.bytes.data()), image.bytes.size()});
+}
+
+void VideoWriter::send(std::string_view bytes) {
+  if (encoder_->send_all(bytes)) return;
   encoder_->wait();
   encoder_->fail(file_.path());
 }
@@ -148,6 +164,8 @@ void VideoWriter::finish() {
   if (images_ == 0) throw Error("no pair came, so {} was not written.", file_.path().string());
   // Some releases report a full disk, and then end with success.
   if (!encoder_->wait() || contains(encoder_->messages(), "Error")) encoder_->fail(file_.path());
+  file_.check_not_deleted();
+  if (!file_.in_place() && fs::is_empty(file_.current_path())) encoder_->fail(file_.path());
   file_.publish();
 }
 

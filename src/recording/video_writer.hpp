@@ -5,10 +5,12 @@
 
 #include "core/new_file.hpp"
 #include "core/surface.hpp"
+#include "core/time.hpp"
 
 namespace stereoscope {
 
-/// Whether the name ends in .mp4 or .mkv.
+inline constexpr std::string_view video_extensions = ".mp4 .mkv .mov";
+
 bool is_video_name(const std::filesystem::path& path);
 
 struct VideoOptions {
@@ -18,6 +20,7 @@ struct VideoOptions {
   /// A colour for every pixel, as layouts that interleave the eyes need. Otherwise 2x2 pixels share
   /// one, which more players accept, and an odd side gets one black line more.
   bool full_colour = false;
+  bool uneven_times = false;  ///< Whether images may come at other times than `fps` says.
 };
 
 /// Encodes images through the `ffmpeg` on PATH. Every call blocks. Unless `finish` succeeds, no
@@ -27,12 +30,14 @@ class VideoWriter : Immovable {
   VideoWriter(const std::filesystem::path& path, const VideoOptions& options);
   ~VideoWriter() override;
 
-  /// Of the video's size, with 8 bits a channel.
-  void add(const Image& image);
+  /// Of the video's size, with 8 bits a channel. Times count from 0, and must rise.
+  void add(const Image& image, Duration time);
   void finish();
 
  private:
   class Encoder;
+
+  void send(std::string_view bytes);
 
   Size size_;
   std::size_t images_ = 0;
