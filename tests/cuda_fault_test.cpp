@@ -21,6 +21,13 @@ void break_cuda() {
 #endif
 }
 
+/// OpenCV takes any earlier error for a failure of its own next kernel.
+void leave_a_cuda_error() {
+#ifdef STEREOSCOPE_WITH_CUDA
+  ASSERT_EQ(cudaSetDevice(9999), cudaErrorInvalidDevice);
+#endif
+}
+
 int view_until_the_fault(const std::string& recording) {
   const std::jthread saboteur([&] {
     if (eventually([&] {
@@ -48,6 +55,36 @@ TEST(CudaFault, EndsWithOneMessageAndAWholeRecording) {
   EXPECT_EQ(outcome.err, "");
   EXPECT_GT(result_of(outcome).at("source").at("pairs"), 5);
   std::filesystem::remove(recording);
+}
+
+TEST(CudaFault, AFailureOfOpenCvKeepsTheOldEngine) {
+  SKIP_FOR(display_problem());
+  SKIP_FOR(Machine::probe(false).problem_with(EngineKind::opencv));
+  const std::unique_ptr<Window> window = Window::hidden();
+  // A mono frame, because finding a mosaic's code would meet the error before the first frame.
+  const RawFormat format{{64, 48}, Pattern::mono};
+  for (const Interop interop : all_values<Interop>()) {
+    StereoPipeline pipeline({.eyes = {{format}},
+                             .buffer_bytes = format.frame_bytes(),
+                             .destination = Destination::textures,
+                             .has_gl_context = true},
+                            {EngineKind::cuda, interop});
+    const auto show = [&](std::uint8_t grey) {
+      const BufferLease buffer = pipeline.pool().acquire();
+      std::fill_n(buffer.data(), format.frame_bytes(), grey);
+      pipeline.process({{Frame{buffer, 0, format}}});
+      return pipeline.read(0).at(20, 20, 1);
+    };
+    ASSERT_EQ(show(50), 50);
+    const Mode opencv{EngineKind::opencv, interop};
+    leave_a_cuda_error();
+    EXPECT_THAT(error_of([&] { pipeline.reconfigure(opencv); }),
+                HasSubstr("OpenCV could not process a frame"));
+    EXPECT_EQ(pipeline.mode().engine, EngineKind::cuda);
+    EXPECT_EQ(show(90), 90);
+    pipeline.reconfigure(opencv);
+    EXPECT_EQ(show(130), 130);
+  }
 }
 
 }  // namespace

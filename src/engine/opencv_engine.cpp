@@ -35,6 +35,19 @@ int working_depth(const EngineSetup& setup) {
 
 int mat_type(int depth, int channels) { return CV_MAKETYPE(depth == 8 ? CV_8U : CV_16U, channels); }
 
+/// Our callers keep the old engine on an `Error`, and know nothing of OpenCV's exceptions.
+template <typename Work>
+auto with_own_errors(std::string_view doing, const Work& work) {
+  try {
+    return work();
+  } catch (const cv::Exception& failure) {
+    cuda::clear_error();
+    throw Error(
+        "OpenCV could not {} on this GPU: {}. Rebuild it for this GPU, or use --engine cuda.",
+        doing, failure.err);
+  }
+}
+
 class OpenCvEngine final : public Engine {
  public:
   OpenCvEngine(const EngineSetup& setup, cuda::Stream& stream)
@@ -78,15 +91,7 @@ class OpenCvEngine final : public Engine {
   }
 
   void render(const Surface& surface) override {
-    demosaic();
-    if (!toned_.empty()) {
-      cuda::check(launch_tone(Tone(grade_), plane_of(colour_), plane_of(toned_), raw_stream_),
-                  "grade a frame");
-    }
-    GpuMat output(to_cv(surface.format.size), mat_type(surface.format.depth, 4), surface.rows);
-    const cv::Scalar opaque_black(0, 0, 0, (1 << surface.format.depth) - 1);
-    cv::cuda::remap((toned_.empty() ? colour_ : toned_)(inside_), output, map_x_, map_y_,
-                    cv::INTER_LINEAR, cv::BORDER_CONSTANT, opaque_black, stream_);
+    with_own_errors("process a frame", [&] { process(surface); });
   }
 
   [[nodiscard]] std::optional<RawView> device_frame() const override {
@@ -99,6 +104,18 @@ class OpenCvEngine final : public Engine {
  private:
   [[nodiscard]] DevicePlane plane_of(const GpuMat& padded) const {
     return {padded(inside_).data, padded.step, format_.size, padded.depth() == CV_8U ? 8 : 16};
+  }
+
+  void process(const Surface& surface) {
+    demosaic();
+    if (!toned_.empty()) {
+      cuda::check(launch_tone(Tone(grade_), plane_of(colour_), plane_of(toned_), raw_stream_),
+                  "grade a frame");
+    }
+    GpuMat output(to_cv(surface.format.size), mat_type(surface.format.depth, 4), surface.rows);
+    const cv::Scalar opaque_black(0, 0, 0, (1 << surface.format.depth) - 1);
+    cv::cuda::remap((toned_.empty() ? colour_ : toned_)(inside_), output, map_x_, map_y_,
+                    cv::INTER_LINEAR, cv::BORDER_CONSTANT, opaque_black, stream_);
   }
 
   void demosaic() {
@@ -136,14 +153,7 @@ class OpenCvEngine final : public Engine {
 }  // namespace
 
 std::unique_ptr<Engine> make_opencv_engine(const EngineSetup& setup, cuda::Stream& stream) {
-  try {
-    return std::make_unique<OpenCvEngine>(setup, stream);
-  } catch (const cv::Exception& failure) {
-    cuda::clear_error();
-    throw Error(
-        "OpenCV could not start on this GPU: {}. Rebuild it for this GPU, or use --engine cuda.",
-        failure.err);
-  }
+  return with_own_errors("start", [&] { return std::make_unique<OpenCvEngine>(setup, stream); });
 }
 
 }  // namespace stereoscope

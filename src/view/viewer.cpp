@@ -198,6 +198,13 @@ void Viewer::submit() {
   swap_fence_.emplace();
 }
 
+bool Viewer::swap_complete() {
+  if (swap_fence_->reached()) return true;
+  // OpenGL waits for ever for CUDA work that has faulted. Only CUDA's own events tell of that.
+  if (Clock::now() - swap_started_ > 250ms) pipeline_.spans().collect();
+  return false;
+}
+
 void Viewer::on_presented(TimePoint time) {
   SpanRecorder& spans = pipeline_.spans();
   spans.add(Stage::swap, Lane::display, swap_started_, time);

@@ -59,7 +59,7 @@ class Viewer final : private Presenter {
   std::optional<TimePoint> next_pair_due() override { return source().next_due(); }
   void submit() override;
   std::optional<TimePoint> drawn_time() override { return pipeline_.gl_queue().time_of(drawn_); }
-  bool swap_complete() override { return swap_fence_->reached(); }
+  bool swap_complete() override;
   void on_presented(TimePoint time) override;
 
   [[nodiscard]] FrameSource& source() const { return controls_.source(); }
