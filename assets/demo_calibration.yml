@@ -1,7 +1,8 @@
 %YAML:1.0
 ---
 # The demo's cameras: barrel distortion, and a right eye that is pitched 1.3 degrees, turned 0.7
-# and rolled 1.5. The scene is traced through these very numbers. T is in metres.
+# and rolled 1.5. The scene is traced through these very numbers.
+unit: m
 image_width: 960
 image_height: 600
 M1: !!opencv-matrix
