@@ -85,7 +85,7 @@ TEST_F(Peers, TheyReadOurCalibrationAndNotes) {
   const std::string frame = write("frame.pgm", Samples::noise({{40, 30}}).pgm());
   const std::string calibration = write("rig.yml", rig.opencv());
   ASSERT_EQ(run_stereoscope({"record", frame, frame, "--calib", calibration, "--binning", "16",
-                             "-o", path("a.mcap")})
+                             "--unit", "cm", "-o", path("a.mcap")})
                 .status,
             0);
   const json file = result_of(peer({"read", path("a.mcap")})).at(0);
@@ -99,7 +99,10 @@ TEST_F(Peers, TheyReadOurCalibrationAndNotes) {
   EXPECT_EQ(info.at("d"), json(rig.distortions[1]));
   EXPECT_DOUBLE_EQ(info.at("k").at(0), rig.matrices[1](0, 0) / 16);
   EXPECT_NEAR(info.at("r").at(1), rig.rectification()[1].at<double>(0, 1), 1e-9);
-  EXPECT_NEAR(info.at("p").at(3), rig.rectification()[3].at<double>(0, 3) / 16, 1e-6);
+  EXPECT_NEAR(info.at("p").at(3), rig.rectification()[3].at<double>(0, 3) / 16 / 100, 1e-6);
+  EXPECT_EQ(topics.at("/stereoscope/pair").at(0).at("options").at("unit"), "cm");
+  for (const char* topic : {"left/camera_info", "left/image_raw", "right/image_raw"})
+    EXPECT_EQ(topics.at(std::string("/stereo/") + topic).at(0).at("frame"), info.at("frame"));
 }
 
 TEST_F(Peers, WeReadEveryLayoutAndEncodingOfTheirs) {

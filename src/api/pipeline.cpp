@@ -52,8 +52,7 @@ class [[gnu::visibility("hidden")]] Pipeline::State : Immovable {
       return;
     }
     input_.emplace(options);
-    pipeline_.emplace(completed(input_->pipeline_setup(input_->calibration())),
-                      input_->options().mode);
+    pipeline_.emplace(setup_for_source(), input_->options().mode);
     start_source();
   }
 
@@ -109,6 +108,12 @@ class [[gnu::visibility("hidden")]] Pipeline::State : Immovable {
     return setup;
   }
 
+  [[nodiscard]] PipelineSetup setup_for_source() const {
+    std::optional<Calibration> calibration = input_->calibration();
+    if (!input_->options().mode.rectify) calibration.reset();
+    return completed(input_->pipeline_setup(std::move(calibration)));
+  }
+
   void start_source() {
     running_.emplace(input_->source(), pipeline_->pool(), [this] {
       const std::scoped_lock lock(mutex_);
@@ -119,7 +124,7 @@ class [[gnu::visibility("hidden")]] Pipeline::State : Immovable {
 
   void reshape() {
     running_.reset();
-    pipeline_->reshape(completed(input_->pipeline_setup(input_->calibration())));
+    pipeline_->reshape(setup_for_source());
     start_source();
   }
 

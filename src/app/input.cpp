@@ -5,11 +5,12 @@
 
 #include "app/source_recorder.hpp"
 #include "capture/demo.hpp"
+#include "capture/interleaved_eyes.hpp"
 #include "capture/player.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
-#include "core/pixel_format.hpp"
 #include "live/live_source.hpp"
+#include "recording/correction.hpp"
 #include "recording/replay.hpp"
 
 namespace stereoscope {
@@ -23,18 +24,8 @@ std::unique_ptr<PairReader> open_stored(const Options& options) {
   if (for_cameras_only != CameraSettings{})
     log::warn("the camera's settings have no effect on files");
 
-  FileOptions files = options.files;
-  if (const std::string& name = options.camera.pixel_format; !name.empty()) {
-    const std::optional<PixelFormat> format = pixel_format_named(name);
-    if (!format)
-      throw UsageError(
-          "--pixel-format cannot be '{}' for files: use a GenICam, V4L2 or ROS name such as "
-          "BayerRG12p, pRAA or bayer_rggb16",
-          name);
-    files.raw.pattern = files.raw.pattern.value_or(format->pattern);
-    files.raw.bits = files.raw.bits.value_or(format->bits);
-    files.raw.packing = files.raw.packing.value_or(format->packing);
-  }
+  const FileOptions files =
+      with_pixel_format(options.files, options.camera.pixel_format, options.sources);
   if (std::ranges::count(options.sources, "demo") == 0) {
     if (std::ranges::none_of(options.sources, is_recording))
       return open_files(options.sources, files);
@@ -74,6 +65,15 @@ LiveOptions live_options(const Options& options) {
   return live;
 }
 
+/// Those that belong to the calibration, or the others.
+OptionTexts recorded_options(const Replay& replay, bool of_calibration) {
+  OptionTexts texts = replay.setup().options;
+  std::erase_if(texts, [&](const auto& option) {
+    return (std::ranges::count(calibration_options, option.first) > 0) != of_calibration;
+  });
+  return texts;
+}
+
 }  // namespace
 
 Input::Input(Options options) : options_(std::move(options)) {
@@ -102,8 +102,11 @@ Input::~Input() = default;
 
 void Input::open_player() {
   reader_ = open_stored(options_);
-  replay_ = dynamic_cast<const Replay*>(reader_.get());
-  if (replay_ != nullptr) adopt_recorded_options(options_, replay_->setup().options);
+  replay_ = dynamic_cast<Replay*>(reader_.get());
+  if (replay_ != nullptr) {
+    adopt_recorded_options(options_, recorded_options(*replay_, false));
+    replay_->set_calibration_replaced(!uses_recorded_calibration());
+  }
   const SourceInfo& info = reader_->info();
   const RecordingOptions& wanted = options_.recording;
   if (wanted.start >= info.pairs) {
@@ -115,12 +118,23 @@ void Input::open_player() {
   if (in_window || wanted.speed) {
     const double speed = wanted.speed.value_or(1);
     play.fps = speed * options_.fps.value_or(info.fps.value_or(usual_fps));
-    if (replay_ != nullptr && !options_.fps) play.speed = speed;
+    if (info.timed && !options_.fps) play.speed = speed;
   }
   source_ = std::make_unique<Player>(*reader_, play);
 }
 
 Recorder& Input::recorder() const { return recorder_->recorder(); }
+
+std::stop_token Input::time_is_up() const { return recorder_->time_is_up(); }
+
+void Input::record_correction(const RectifiedRig& corrected) {
+  recorder_->set_correction(corrected);
+}
+
+bool Input::uses_recorded_calibration() const {
+  return replay_ != nullptr && options_.calibration.calib.empty() &&
+         options_.calibration.maps.empty();
+}
 
 std::size_t Input::pairs_to_come() const {
   if (!reader_) return options_.frames;
@@ -129,7 +143,7 @@ std::size_t Input::pairs_to_come() const {
 }
 
 std::array<int, 2> Input::region_shift(const EyeInfo& left) const {
-  if (replay_ != nullptr) return replay_->setup().region_shift;
+  if (uses_recorded_calibration()) return replay_->setup().region_shift;
   const Orientation& turned = options_.orientation.front();
   if (options_.files.split || turned.flip != Flip::none || turned.rotation != Rotation::none)
     return {};
@@ -139,10 +153,13 @@ std::array<int, 2> Input::region_shift(const EyeInfo& left) const {
 std::optional<Calibration> Input::calibration() const {
   if (recorder_) recorder_->set_unrectified();
   const SourceInfo info = source_->info();
-  CalibrationOptions wanted = options_.calibration;
-  const bool from_bag = wanted.empty() && replay_ != nullptr && !replay_->facts().version;
+  const bool recorded = uses_recorded_calibration();
+  Options completed = options_;
+  if (recorded) adopt_recorded_options(completed, recorded_options(*replay_, true));
+  CalibrationOptions& wanted = completed.calibration;
+  const bool from_bag = recorded && !replay_->facts().version;
   wanted.built_in = info.calibration;
-  if (replay_ != nullptr) wanted.stored = replay_->setup().calibration;
+  if (recorded) wanted.stored = replay_->setup().calibration;
   if (wanted.empty()) return std::nullopt;
   const std::array<int, 2> shift = region_shift(info.eyes.front());
   if (shift != std::array{0, 0}) {
@@ -159,7 +176,11 @@ std::optional<Calibration> Input::calibration() const {
     frames.push_back(options_.orientation.at(frames.size()).upright_size(eye.format.size));
   try {
     Calibration calibration = load_calibration(wanted, frames);
-    if (recorder_) recorder_->set_calibration(wanted, calibration, shift);
+    const std::optional<EyeTurns> turns = recorded ? replay_->setup().turns : std::nullopt;
+    const Calibration given{.files = calibration.files, .rig = calibration.rig};
+    if (turns) apply_turns(calibration, *turns);
+    if (recorder_)
+      recorder_->set_calibration(wanted, given, shift, options_to_record(completed), turns);
     return calibration;
   } catch (const Error& misfit) {
     // Drivers publish placeholders, which nobody chose and which must not keep a bag shut.
@@ -178,9 +199,14 @@ std::optional<Calibration> Input::calibration_if_it_fits() const {
   }
 }
 
+void Input::take_calibration_of(const Options& from) {
+  take_calibration(options_, from);
+  if (replay_ != nullptr) replay_->set_calibration_replaced(!uses_recorded_calibration());
+}
+
 Calibration Input::recalibrate(const Options& wanted) {
   const Options before = options_;
-  take_calibration(options_, wanted);
+  take_calibration_of(wanted);
   try {
     return calibration().value();
   } catch (const Error&) {
@@ -190,11 +216,13 @@ Calibration Input::recalibrate(const Options& wanted) {
 }
 
 void Input::restore_calibration(const Options& before) {
-  take_calibration(options_, before);
+  take_calibration_of(before);
   static_cast<void>(calibration_if_it_fits());  // Tells the recorder.
 }
 
 PipelineSetup Input::pipeline_setup(std::optional<Calibration> calibration) const {
+  // A pipeline starts to rectify when it gets its first tables, as a recording's may come late.
+  if (options_.command != Command::view && !options_.mode.rectify) calibration.reset();
   const SourceInfo info = source_->info();
   PipelineSetup setup{.buffer_bytes = info.buffer_bytes,
                       .buffers = info.buffers,

@@ -16,7 +16,7 @@ void run_record(const Options& options, const std::stop_token& stop) {
   const Input input(options);
   FrameSource& source = input.source();
   Recorder& recorder = input.recorder();
-  const std::size_t total = input.pairs_to_come();
+  const std::size_t total = options.recording.duration ? 0 : input.pairs_to_come();
   std::optional<ProgressBar> progress(total);
   std::size_t seen = 0;
   const auto watch = [&](const FramePair& /*pair*/) {
@@ -24,35 +24,53 @@ void run_record(const Options& options, const std::stop_token& stop) {
       throw Error("{}", failure);
     progress->show(++seen);
   };
-  const auto conclude = [&] {
-    progress.reset();
+  bool finishing = false;
+  const auto finish = [&] {
+    if (std::exchange(finishing, true)) return;
     if (options.recording.keep_seconds > 0)
       recorder.start_with_recent(options.output, if_taken(options));
+    progress.reset();
     recorder.finish();
+  };
+  const auto conclude = [&] {
+    finish();
     const TakeProgress take = recorder.status().take;
     if (take.pairs == 0)
       throw Error("{}. Check the source with `stereoscope view`.", to_string(take));
     if (stop.stop_requested() && total > 0)
       log::warn("interrupted after {} of {} pairs", seen, total);
     if (!options.json) return;
-    auto drops = source.counters().drops;
-    drops.erase("superseded");
-    print(to_text({{"file", take.path.string()},
-                   {"pairs_written", take.pairs},
-                   {"bytes", take.bytes},
-                   {"seconds", rounded(take.seconds, 3)},
-                   {"compression", name_of(options.recording.compression)},
-                   {"unrecorded", take.gaps},
-                   {"drops", drops}}));
+    SourceCounters counters = source.counters();
+    counters.drops.erase("superseded");
+    Json report{{"file", take.path.string()},
+                {"pairs_written", take.pairs},
+                {"bytes", take.bytes},
+                {"seconds", rounded(take.seconds, 3)},
+                {"compression", name_of(options.recording.compression)},
+                {"unrecorded", take.gaps},
+                {"drops", counters.drops}};
+    if (!counters.paired_by.empty()) report["paired_by"] = counters.paired_by;
+    print(to_text(report));
   };
+
+  std::stop_source end;
+  const auto request_end = [&end] { end.request_stop(); };
+  const std::stop_callback on_interrupt(stop, request_end);
+  const std::stop_callback on_time(input.time_is_up(), request_end);
 
   // The recorder stores the calibration that was last loaded, and a wrong one should fail now.
   static_cast<void>(input.calibration());
-  for (bool concluded = false; !concluded;) {
-    const SourceInfo info = source.info();
-    FramePool pool(info.buffer_bytes, info.buffers);
-    concluded = for_every_pair(source, pool, stop, watch, conclude);
-    if (!concluded) static_cast<void>(input.calibration_if_it_fits());
+  try {
+    for (bool concluded = false; !concluded;) {
+      const SourceInfo info = source.info();
+      FramePool pool(info.buffer_bytes, info.buffers);
+      concluded = for_every_pair(source, pool, end.get_token(), watch, conclude);
+      if (!concluded) static_cast<void>(input.calibration_if_it_fits());
+    }
+  } catch (const Error&) {
+    // What came before a failure is what a flight recorder is for.
+    if (options.recording.keep_seconds > 0) finish();
+    throw;
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "app/option_specs.hpp"
 #include "core/log.hpp"
+#include "recording/pair_note.hpp"
 
 namespace stereoscope {
 namespace {
@@ -12,11 +13,9 @@ namespace {
 using namespace specs;
 using enum OptionKind;
 
-// A recording carries these and `live_picture_options`. A file can set no other option.
+// A recording carries these, `live_picture_options` and `calibration_options`. A file can set no
+// other option.
 constexpr auto orientation_options = std::to_array<std::string_view>({"flip", "rotate"});
-// These belong to the calibration, and go when another takes its place.
-constexpr auto calibration_options =
-    std::to_array<std::string_view>({"alpha", "lens-model", "cameras", "binning", "crop"});
 
 bool is_among(std::span<const std::string_view> names, std::string_view name) {
   return std::ranges::count(names, name) > 0;
@@ -28,9 +27,7 @@ bool is_recorded(std::string_view name) {
 }
 
 bool is_overruled(const std::string& name, const OptionTexts& given) {
-  return given.contains(name) || (name == "no-rectify" && given.contains("rectify")) ||
-         (is_among(calibration_options, name) &&
-          (given.contains("calib") || given.contains("maps")));
+  return given.contains(name) || (name == "no-rectify" && given.contains("rectify"));
 }
 
 void apply(const std::vector<OptionGroup>& table, const std::string& name,

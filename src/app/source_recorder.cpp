@@ -12,6 +12,7 @@
 #include "core/files.hpp"
 #include "core/log.hpp"
 #include "recording/camera_info.hpp"
+#include "recording/correction.hpp"
 #include "recording/replay.hpp"
 
 namespace stereoscope {
@@ -64,7 +65,14 @@ SourceRecorder::SourceRecorder(const Options& options, FrameSource& source, cons
   }
   if (!output.empty() && (in_window || options.recording.keep_seconds == 0))
     recorder_.start(output, if_taken(options));
-  source.set_tap(recorder_);
+  if (const std::optional<double> seconds = options.recording.duration; seconds && !in_window) {
+    const bool live = source.cameras() != nullptr;
+    const std::optional<double> speed = live ? 1 : options.recording.speed;
+    constexpr double for_ever = 4e9;
+    limit_.emplace(from_milliseconds(1000 * std::min(*seconds * speed.value_or(1), for_ever)),
+                   speed ? std::optional(from_milliseconds(1000 * *seconds)) : std::nullopt);
+  }
+  source.set_tap(*this);
 }
 
 SourceRecorder::~SourceRecorder() {
@@ -75,58 +83,109 @@ SourceRecorder::~SourceRecorder() {
   }
 }
 
-void SourceRecorder::set_unrectified() {
-  calibrated_ = false;
-  rig_ = nullptr;
+std::stop_token SourceRecorder::time_is_up() const {
+  return limit_ ? limit_->reached() : std::stop_token();
 }
+
+void SourceRecorder::set_unrectified() { rectifying_.reset(); }
 
 void SourceRecorder::set_calibration(const CalibrationOptions& used, const Calibration& calibration,
-                                     std::array<int, 2> region_shift) {
-  files_ = files_behind(used, calibration);
-  calibrated_ = true;
-  rig_ = calibration.rig;
-  region_shift_ = region_shift;
+                                     std::array<int, 2> region_shift, OptionTexts texts,
+                                     const std::optional<EyeTurns>& turns) {
+  rectifying_ = Rectifying{files_behind(used, calibration), calibration.rig, region_shift,
+                           std::move(texts), turns};
 }
 
-void SourceRecorder::complete(RecordingSetup& setup) const {
+void SourceRecorder::set_correction(const RectifiedRig& corrected) {
+  if (!rectifying_ || !rectifying_->rig) return;
+  rectifying_->turns = turns_between(*rectifying_->rig, corrected);
+  recorder_.on_start(shape_);
+}
+
+void SourceRecorder::on_start(const SourceInfo& info) {
+  shape_ = info;
+  recorder_.on_start(info);
+}
+
+void SourceRecorder::on_pair(const FramePair& pair) {
+  const Duration taken = time_taken(pair);
+  if (limit_ && !limit_->admits(taken)) return;
+  rate_.add(TimePoint(taken));
+  recorder_.on_pair(pair);
+}
+
+void SourceRecorder::complete(RecordingSetup& setup) {
   setup.options = options_to_record(options_);
-  if (source_.cameras() == nullptr && options_.fps > 0) setup.fps = options_.fps;
-  if (calibrated_) setup.calibration = files_;
-  setup.region_shift = region_shift_;
+  if (source_.cameras() != nullptr) {
+    setup.fps.reset();  // Each pair's note gives the measured one.
+  } else if (options_.fps > 0) {
+    setup.fps = options_.fps;
+  }
+  std::shared_ptr<const RectifiedRig> rig;
+  if (rectifying_) {
+    setup.options.insert(rectifying_->texts.begin(), rectifying_->texts.end());
+    setup.calibration = rectifying_->files;
+    setup.region_shift = rectifying_->region_shift;
+    setup.turns = rectifying_->turns;
+    rig = setup.turns ? turned(*rectifying_->rig, *setup.turns) : rectifying_->rig;
+  }
   for (std::size_t eye = 0; eye < setup.eyes.size(); ++eye) {
-    setup.camera_infos.at(eye) = ros::to_camera_info(rig_.get(), eye, setup.eyes[eye].format.size,
+    setup.camera_infos.at(eye) = ros::to_camera_info(rig.get(), eye, setup.eyes[eye].format.size,
                                                      options_.orientation.at(eye));
   }
+  if (rig && std::exchange(last_files_, setup.calibration->files.front().name) !=
+                 setup.calibration->files.front().name) {
+    const std::scoped_lock lock(unreported_mutex_);
+    unreported_ = rig;
+  }
+}
+
+bool SourceRecorder::keeps_own_time(const FramePair& pair) const {
+  return pair.own_time && options_.fps.value_or(0) == 0;
+}
+
+double SourceRecorder::even_rate() const {
+  return options_.fps > 0 ? *options_.fps : shape_.fps.value_or(usual_fps);
+}
+
+Duration SourceRecorder::time_taken(const FramePair& pair) const {
+  if (source_.cameras() != nullptr)
+    return pair.eyes[0].stamp.exposed.value_or(pair.arrival).time_since_epoch();
+  if (keeps_own_time(pair)) return *pair.own_time;
+  return from_milliseconds(1000 * static_cast<double>(pair.index) / even_rate());
+}
+
+void SourceRecorder::note_cameras(const CameraControl& cameras, PairNote& note) {
+  SourceCounters counters = source_.counters();
+  note.paired_by = std::move(counters.paired_by);
+  note.drops = std::move(counters.drops);
+  note.drops.erase("superseded");  // The display missed those, and we did not.
+  Json settings = describe_cameras(cameras);
+  for (Json& camera : settings) camera.erase("pixel_formats");
+  note.cameras = to_text(settings, -1);
+  constexpr std::size_t least_gaps = 3;
+  note.fps = rate_.rate(source_.info().fps, least_gaps);
+  // An exposure may lie before the arrival that timed the pair before it.
+  note.time = last_time_ = std::max(note.time, last_time_ + Duration(1));
 }
 
 void SourceRecorder::complete(const FramePair& pair, PairNote& note) {
-  if (const CameraControl* cameras = source_.cameras()) {
-    note.drops = source_.counters().drops;
-    note.drops.erase("superseded");  // The display missed those, and we did not.
-    Json settings = describe_cameras(*cameras);
-    for (Json& camera : settings) camera.erase("pixel_formats");
-    note.cameras = to_text(settings, -1);
-    return;
-  }
+  if (const std::scoped_lock lock(unreported_mutex_); unreported_)
+    ros::report_assumed_unit(std::exchange(unreported_, nullptr).get());
+  if (const CameraControl* cameras = source_.cameras()) return note_cameras(*cameras, note);
   const TimePoint played = note.time;
   if (replay_ != nullptr) note = replay_->note();
-  if (options_.command == Command::view) {
+  const bool own = keeps_own_time(pair);
+  if (!own && options_.command == Command::view) {
     note.time = played;
     return;
   }
-  // Without a window, files are read as fast as they can be, so their own times stand in.
-  if (replay_ != nullptr && !options_.fps) return;
-  const SourceInfo info = source_.info();
-  const Duration device_time = pair.eyes[0].stamp.device_time;
-  const bool stamped = info.fps && !options_.fps && (device_time != Duration() || pair.index == 0);
-  const double fps = options_.fps > 0 ? *options_.fps : info.fps.value_or(usual_fps);
-  const Duration offset =
-      stamped ? device_time : from_milliseconds(1000 * static_cast<double>(pair.index) / fps);
-  if (!first_time_) {
-    first_time_ = played;
-    first_offset_ = offset;
+  const Duration taken = time_taken(pair);
+  if (!timeline_) {
+    timeline_.emplace(own && taken < latest_recorded_time ? TimePoint(taken) : played,
+                      period_of(even_rate()));
   }
-  note.time = *first_time_ + std::max(offset - first_offset_, Duration());
+  note.time = timeline_->place(pair.index, taken);
 }
 
 }  // namespace stereoscope

@@ -61,11 +61,7 @@ ViewSession::ViewSession(Options given, Start start)
       pipeline_(std::move(start.setup), input_->options().mode),
       report_(given_, pipeline_),
       viewer_(window_, pipeline_, input_->source(), given_.view,
-              {.on_reshape =
-                   [this] {
-                     reshape(*input_, input_->calibration_if_it_fits(),
-                             pipeline_.grader().settings());
-                   },
+              {.on_reshape = [this] { follow_source(); },
                .on_drop = [this](const std::vector<std::string>& paths) { return open(paths); },
                .controls = {.save_settings = [this] { return save(); },
                             .recorder = [this]() -> Recorder& { return input_->recorder(); },
@@ -75,13 +71,26 @@ ViewSession::ViewSession(Options given, Start start)
                                                           input_->options().orientation,
                                                           input_->calibration_if_it_fits()};
                                 },
-                            .on_change = [this] { tell_recorder(); }}}) {
+                            .on_change = [this] { tell_recorder(); },
+                            .on_correction =
+                                [this](const std::shared_ptr<const RectifiedRig>& rig) {
+                                  input_->record_correction(*rig);
+                                }}}) {
   log::info("showing {} through {} on {}", to_string(pipeline_.format(0)),
             to_string(pipeline_.mode()), pipeline_.machine().gl->renderer);
 }
 
 void ViewSession::run(const std::stop_token& stop) {
-  viewer_.run(stop);
+  try {
+    // On the thread that asks for the stop, because a swap may block this one until the exit.
+    const std::stop_callback on_stop(stop, [this] { save_flight_recorder(); });
+    viewer_.run(stop);
+  } catch (const Error&) {
+    save_flight_recorder();
+    throw;
+  }
+  // The loop may see the stop, and end, before that callback has had its turn.
+  if (stop.stop_requested()) save_flight_recorder();
   to_the_end([&] {
     report_.write(input_->source(), describe_display(viewer_));
     viewer_.finish_saving();
@@ -91,6 +100,22 @@ void ViewSession::run(const std::stop_token& stop) {
     to_the_end([&] { write_png(given_.screenshot, picture); });
   }
   input_->recorder().finish();
+  if (!earlier_failure_.empty()) throw Error("{}", earlier_failure_);
+}
+
+void ViewSession::save_flight_recorder() {
+  const std::scoped_lock lock(input_mutex_);
+  if (!std::exchange(saved_at_the_end_, true)) input_->recorder().save_recent();
+}
+
+void ViewSession::follow_source() {
+  const bool was_calibrated = pipeline_.calibrated();
+  reshape(*input_, input_->calibration_if_it_fits(), pipeline_.grader().settings());
+  if (was_calibrated || !pipeline_.calibrated() || input_->options().mode.rectify) return;
+  // A recording's calibration may begin late, which must not undo --no-rectify.
+  Mode mode = pipeline_.mode();
+  mode.rectify = false;
+  pipeline_.reconfigure(mode);
 }
 
 void ViewSession::tell_recorder() {
@@ -149,8 +174,14 @@ std::string ViewSession::open(const std::vector<std::string>& paths) {
       // A recording brings its own colours.
       reshape(*next, std::move(calibration),
               next->replay() != nullptr ? next->options().colour : pipeline_.grader().settings());
+      const std::scoped_lock lock(input_mutex_);
       std::swap(input_, next);
     });
+    try {
+      next->recorder().finish();
+    } catch (const Error& failure) {
+      earlier_failure_ = failure.what();
+    }
     told_.clear();
   }
   given_ = wanted;

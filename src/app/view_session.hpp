@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <stop_token>
 
 #include "app/input.hpp"
@@ -34,12 +35,18 @@ class ViewSession : Immovable {
 
   /// Later pairs of a recording carry the settings that are then in use.
   void tell_recorder();
+  void follow_source();
+  /// For any thread.
+  void save_flight_recorder();
   void reshape(const Input& input, std::optional<Calibration> calibration,
                const ColourSettings& colour);
   std::string save();
 
   Options given_;  ///< Without what a recording adds.
   std::unique_ptr<Input> input_;
+  std::mutex input_mutex_;  ///< For replacing it, against `save_flight_recorder`.
+  bool saved_at_the_end_ = false;
+  std::string earlier_failure_;  ///< Of a recording of sources that have been replaced.
   OptionTexts told_;
   Window window_;
   StereoPipeline pipeline_;

@@ -125,6 +125,14 @@ Attachment read_attachment(const InputFile& file, std::uint64_t offset) {
   return {name, std::string(data)};
 }
 
+std::string read_attachment_name(const InputFile& file, std::uint64_t offset) {
+  constexpr std::size_t before_name = record_head_bytes + 16;
+  FileWindow window(file);
+  ByteReader fields(window.at(offset, before_name + sizeof(std::uint32_t) + max_name_bytes));
+  fields.raw(before_name);
+  return read_name(fields);
+}
+
 Metadata read_metadata(const InputFile& file, std::uint64_t offset) {
   const std::string body = read_body(file, offset, Opcode::metadata, max_description_bytes);
   ByteReader fields(body);

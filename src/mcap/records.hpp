@@ -75,6 +75,8 @@ struct Attachment {
   std::string data;
 };
 Attachment read_attachment(const InputFile& file, std::uint64_t offset);
+/// Reads no more than that, and so cannot test the checksum.
+std::string read_attachment_name(const InputFile& file, std::uint64_t offset);
 
 struct Metadata {
   std::string name;

@@ -5,6 +5,8 @@
 #include "core/text.hpp"
 #include "mcap/contents.hpp"
 #include "mcap/walker.hpp"
+#include "recording/attached_calibrations.hpp"
+#include "recording/pair_times.hpp"
 #include "recording/replay_kinds.hpp"
 #include "recording/ros_images.hpp"
 
@@ -61,12 +63,16 @@ bool is_laid_out_by_us(const InputFile& file) {
 class OwnReplay final : public Replay {
  public:
   OwnReplay(const std::filesystem::path& path, const FileOptions& overrides)
-      : Replay(overrides), file_(path), contents_(file_) {
+      : Replay(overrides),
+        file_(path),
+        contents_(file_),
+        calibrations_(file_, contents_.attachments()) {
     open(file_.name(), contents_.chunks());
     facts_.version = recording_version;
     for (std::size_t eye = 0; eye < setup().eyes.size(); ++eye)
       facts_.topics.push_back(eye_topic(eye, "image_raw"));
     read_the_end();
+    find_true_rate();
     report();
   }
 
@@ -75,7 +81,9 @@ class OwnReplay final : public Replay {
     std::uint64_t written = 0;
     for (std::size_t index = contents_.chunks(); index-- > 0 && written == 0;) {
       try {
-        facts_.last = load(index).note;
+        const Loaded last = load_without_calibration(index);
+        facts_.last = last.note;
+        if (!info_.fps) info_.fps = last.setup.fps;
         written = facts_.last.number + contents_.chunks() - index;
       } catch (const Error& damage) {
         log::write(log::Level::debug, damage.what());
@@ -97,6 +105,25 @@ class OwnReplay final : public Replay {
     facts_.lost = written - std::min<std::uint64_t>(written, contents_.chunks());
   }
 
+  /// A recording may state its cameras' cap for their rate, or none. Pairs are read only in doubt.
+  void find_true_rate() {
+    const std::size_t pairs = contents_.chunks();
+    if (facts_.last.cameras.empty() || facts_.length <= Duration()) return;
+    const double mean = 1000 * static_cast<double>(pairs - 1) / to_milliseconds(facts_.length);
+    if (info_.fps && rates_agree(*info_.fps, mean)) return;
+    const std::size_t samples = std::min<std::size_t>(pairs, 10);
+    const std::size_t first = (pairs - samples) / 2;
+    RateMeter meter;
+    for (std::size_t index = first; index < first + samples; ++index) {
+      try {
+        meter.add(load_without_calibration(index).note.time);
+      } catch (const Error& damage) {
+        log::write(log::Level::debug, damage.what());
+      }
+    }
+    if (const std::optional<double> rate = meter.rate(info_.fps, 1)) info_.fps = rate;
+  }
+
   void report() const {
     if (!contents_.loss().empty() || facts_.lost > 0) {
       log::warn("{} {}. Playing the {} pairs that remain{}.", file_.name(),
@@ -110,6 +137,13 @@ class OwnReplay final : public Replay {
   }
 
   Loaded load(std::size_t index) override {
+    Loaded pair = load_without_calibration(index);
+    if (std::shared_ptr<const StoredCalibration>& named = pair.setup.calibration)
+      named = calibrations_.find(*named, pair.note.calibration_number);
+    return pair;
+  }
+
+  Loaded load_without_calibration(std::size_t index) {
     const std::optional<PairMessages> messages =
         messages_in(reader_.read_chunk(file_, contents_.chunk_offset(index)));
     if (!messages) throw Error("its chunk holds no pair");
@@ -133,43 +167,14 @@ class OwnReplay final : public Replay {
         throw Error("its note and its image differ in depth");
       pair.pixels.at(eye) = frame.data;
     }
-    if (pair.setup.calibration) pair.setup.calibration = attached(*pair.setup.calibration);
     return pair;
-  }
-
-  /// A recording has one calibration, which is read when a pair first names it.
-  std::shared_ptr<const StoredCalibration> attached(StoredCalibration wanted) {
-    if (std::exchange(looked_for_calibration_, true)) return calibration_;
-    std::size_t found = 0;
-    for (const std::uint64_t offset : contents_.attachments()) {
-      if (found == wanted.files.size()) break;
-      try {
-        mcap::Attachment attachment = mcap::read_attachment(file_, offset);
-        const auto file = std::ranges::find_if(wanted.files, [&](const CalibrationFile& each) {
-          return each.name == attachment.name && each.content.empty();
-        });
-        if (file == wanted.files.end() || attachment.data.empty()) continue;
-        file->content = std::move(attachment.data);
-        ++found;
-      } catch (const Error& damage) {
-        log::warn("{}: {}; looking for a second copy", file_.name(), damage.what());
-      }
-    }
-    if (found > 0 && found == wanted.files.size()) {
-      calibration_ = std::make_shared<StoredCalibration>(std::move(wanted));
-    } else {
-      log::warn("{} has lost its calibration. To rectify, give {} again.", file_.name(),
-                wanted.maps ? "--maps" : "--calib");
-    }
-    return calibration_;
   }
 
   InputFile file_;
   mcap::Contents contents_;
+  AttachedCalibrations calibrations_;
   mcap::ChunkReader reader_;
   std::array<std::string, max_eyes> rooms_;
-  bool looked_for_calibration_ = false;
-  std::shared_ptr<const StoredCalibration> calibration_;
 };
 
 }  // namespace

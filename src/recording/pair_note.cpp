@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <opencv2/core.hpp>
 
 #include "core/error.hpp"
 #include "recording/ros_images.hpp"
@@ -15,7 +16,6 @@ constexpr std::size_t max_note_bytes = 1 << 20;
 constexpr int max_depth = 16;
 constexpr double least_fps = 1e-6;
 constexpr double most_fps = 1e9;
-constexpr std::int64_t latest_time = std::int64_t{1} << 62;
 
 std::string to_text(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -32,6 +32,7 @@ Json describe(const EyeInfo& eye, const FrameStamp& stamp) {
             {"packing", name_of(ros::storable(eye.format).packing)},
             {"white", eye.format.white_level},
             {"origin", eye.origin}};
+  if (stamp.exposed) json["exposed_ns"] = stamp.exposed->time_since_epoch().count();
   if (eye.levels) {
     json["levels"] = {{"black", eye.levels->black},
                       {"white", eye.levels->white},
@@ -66,7 +67,7 @@ Duration duration_in(const Json& json) {
 }
 
 TimePoint time_in(const Json& json) {
-  return TimePoint(Duration(number_in<std::int64_t>(json, 0, latest_time)));
+  return TimePoint(Duration(number_in<std::int64_t>(json, 0, latest_recorded_time.count())));
 }
 
 std::array<int, 2> position_in(const Json& json) {
@@ -101,6 +102,18 @@ EyeInfo read_eye(const Json& json) {
   return eye;
 }
 
+EyeTurns turns_in(const Json& json) {
+  EyeTurns turns{};
+  for (std::size_t eye = 0; eye < max_eyes; ++eye) {
+    for (std::size_t i = 0; i < turns[eye].size(); ++i)
+      turns[eye][i] = number_in(json.at(eye).at(i), -2.0, 2.0);
+    const cv::Matx33d turn(turns[eye].data());
+    if (cv::norm(turn * turn.t() - cv::Matx33d::eye()) > 1e-3 || cv::determinant(turn) < 0)
+      throw Error("a pair's note has a correction that is no rotation");
+  }
+  return turns;
+}
+
 RecordingSetup read_setup(const Json& json) {
   RecordingSetup setup{.options = json.at("options"),
                        .region_shift = position_in(json.at("region_shift"))};
@@ -112,6 +125,8 @@ RecordingSetup read_setup(const Json& json) {
     StoredCalibration calibration{json.at("calibration").at("kind") == "maps"};
     for (const Json& name : json.at("calibration").at("files")) calibration.files.push_back({name});
     setup.calibration = std::make_shared<StoredCalibration>(std::move(calibration));
+    if (json.at("calibration").contains("turns"))
+      setup.turns = turns_in(json.at("calibration").at("turns"));
   }
   return setup;
 }
@@ -123,10 +138,15 @@ PairNote read_note(const Json& json) {
     const Json& frame = json.at("eyes").at(eye);
     note.stamps.at(eye) = {count_in(frame.at("id")), duration_in(frame.at("device_ns")),
                            time_in(frame.at("host_ns")), frame.at("device_on_host_clock")};
+    if (frame.contains("exposed_ns"))
+      note.stamps.at(eye).exposed = TimePoint(duration_in(frame.at("exposed_ns")));
   }
   note.unrecorded = count_in(json.at("unrecorded"));
   for (const auto& drop : json.at("drops").items()) note.drops[drop.key()] = count_in(drop.value());
   if (json.contains("cameras")) note.cameras = to_text(json.at("cameras"));
+  if (json.contains("calibration") && json.at("calibration").contains("number"))
+    note.calibration_number = count_in(json.at("calibration").at("number"));
+  note.paired_by = json.value("paired_by", "");
   return note;
 }
 
@@ -143,8 +163,14 @@ std::string to_json(const PairNote& note, const RecordingSetup& setup) {
             {"region_shift", setup.region_shift}};
   for (std::size_t eye = 0; eye < setup.eyes.size(); ++eye)
     json["eyes"].push_back(describe(setup.eyes[eye], note.stamps.at(eye)));
-  if (setup.fps > 0) json["fps"] = std::clamp(*setup.fps, least_fps, most_fps);
-  if (setup.calibration) json["calibration"] = describe(*setup.calibration);
+  if (const std::optional<double> fps = note.fps ? note.fps : setup.fps; fps > 0)
+    json["fps"] = std::clamp(*fps, least_fps, most_fps);
+  if (setup.calibration) {
+    Json& calibration = json["calibration"] = describe(*setup.calibration);
+    if (note.calibration_number > 0) calibration["number"] = note.calibration_number;
+    if (setup.turns) calibration["turns"] = *setup.turns;
+  }
+  if (!note.paired_by.empty()) json["paired_by"] = note.paired_by;
   if (!note.cameras.empty()) json["cameras"] = Json::parse(note.cameras);
   return to_text(json);
 }

@@ -18,11 +18,25 @@ inline constexpr std::string_view note_topic = "/stereoscope/pair";
 inline constexpr std::string_view totals_name = "stereoscope";
 inline constexpr std::string_view unrecorded_key = "unrecorded";
 
+inline constexpr Duration latest_recorded_time{std::int64_t{1} << 62};
+
+/// The options that belong to a calibration, and go when another takes its place.
+inline constexpr auto calibration_options =
+    std::to_array<std::string_view>({"alpha", "lens-model", "cameras", "binning", "crop", "unit"});
+
+/// A file that is edited keeps its name, so each later calibration's attachments bear its number.
+inline std::string attachment_name(const std::string& file, std::uint64_t calibration_number) {
+  return calibration_number == 0 ? file : file + " #" + std::to_string(calibration_number);
+}
+
+/// A correction: how each eye's rectified rays are turned, as a 3x3 matrix row by row.
+using EyeTurns = std::array<std::array<double, 9>, max_eyes>;
+
 inline std::string eye_topic(std::size_t eye, std::string_view kind) {
   return "/stereo/" + std::string(eye_name(eye)) + '/' + std::string(kind);
 }
 
-/// What changes only when a source changes shape.
+/// What changes only with a source's shape or its calibration.
 struct RecordingSetup {
   std::vector<EyeInfo> eyes;
   std::optional<double> fps;
@@ -33,6 +47,7 @@ struct RecordingSetup {
   std::shared_ptr<const StoredCalibration> calibration;
   /// For other programs. We replay from `calibration`.
   std::array<ros::CameraInfo, max_eyes> camera_infos;
+  std::optional<EyeTurns> turns;
 };
 
 /// What belongs to one pair. Its host times count from 1970.
@@ -44,6 +59,10 @@ struct PairNote {
   std::uint64_t unrecorded = 0;  ///< Pairs left out of this file so far, for a slow disk.
   std::map<std::string, std::uint64_t> drops;  ///< The source's so far, by cause.
   std::string cameras;                         ///< Their settings as JSON; empty for files.
+  std::optional<double>
+      fps;                ///< The cameras' measured rate, to be written in place of the setup's.
+  std::string paired_by;  ///< What two cameras' pairing rested on.
+  std::uint64_t calibration_number = 0;  ///< Among its file's calibrations.
 };
 
 std::string to_json(const PairNote& note, const RecordingSetup& setup);

@@ -136,10 +136,12 @@ Recorder::Pair Recorder::hold(const FramePair& pair, std::shared_ptr<const Recor
   if (!held) held = std::make_unique<HeldPair>();
   held->setup = std::move(setup);
   held->copy(pair);
-  held->note = {.time = pair.arrival + to_wall_clock_, .skew = pair.skew};
+  held->note = {.time = pair.eyes[0].stamp.exposed.value_or(pair.arrival) + to_wall_clock_,
+                .skew = pair.skew};
   for (std::size_t eye = 0; eye < max_eyes; ++eye) {
     FrameStamp& stamp = held->note.stamps.at(eye) = pair.eyes.at(eye).stamp;
     if (stamp.arrival != TimePoint()) stamp.arrival += to_wall_clock_;
+    if (stamp.exposed) *stamp.exposed += to_wall_clock_;
   }
   if (hooks_.complete_note) hooks_.complete_note(pair, held->note);
   return {held.release(), [this](HeldPair* used) {

@@ -1,7 +1,9 @@
 #include "recording/recording_writer.hpp"
 
 #include <algorithm>
+#include <tuple>
 
+#include "recording/camera_info.hpp"
 #include "recording/ros_images.hpp"
 
 namespace stereoscope {
@@ -56,27 +58,45 @@ RecordingWriter::RecordingWriter(const std::filesystem::path& path, IfTaken if_t
                                  std::size_t eyes, mcap::Compression compression)
     : file_(path, if_taken), writer_(file_, "ros2", "stereoscope", topics_for(eyes), compression) {}
 
-void RecordingWriter::attach(const StoredCalibration& calibration) {
-  for (const CalibrationFile& file : calibration.files)
-    writer_.attach(time_, to_valid_utf8(file.name), "application/octet-stream", file.content);
+bool RecordingWriter::ByContent::operator()(const Stored& a, const Stored& b) const {
+  if (a->maps != b->maps) return b->maps;
+  return std::ranges::lexicographical_compare(
+      a->files, b->files, [](const CalibrationFile& one, const CalibrationFile& other) {
+        return std::tie(one.name, one.content) < std::tie(other.name, other.content);
+      });
+}
+
+std::uint64_t RecordingWriter::number_of(const Stored& calibration) {
+  if (calibration != last_calibration_.first) {
+    const auto [entry, is_new] = attached_.try_emplace(calibration, attached_.size());
+    if (is_new) attach(*calibration, entry->second);
+    last_calibration_ = {calibration, entry->second};
+  }
+  return last_calibration_.second;
+}
+
+void RecordingWriter::attach(const StoredCalibration& calibration, std::uint64_t number) {
+  for (const CalibrationFile& file : calibration.files) {
+    writer_.attach(time_, attachment_name(to_valid_utf8(file.name), number),
+                   "application/octet-stream", file.content);
+  }
 }
 
 void RecordingWriter::add(const HeldPair& pair, std::uint64_t unrecorded) {
   const RecordingSetup& setup = *pair.setup;
   time_ = pair.note.time.time_since_epoch().count();
-  if (setup.calibration && attached_.insert(setup.calibration).second) attach(*setup.calibration);
 
   PairNote note = pair.note;
   note.number = pairs_;
   note.unrecorded = unrecorded;
+  note.calibration_number = setup.calibration ? number_of(setup.calibration) : 0;
   const std::string note_message = ros::serialize(to_json(note, setup));
   std::vector<mcap::Payload> messages{{note_message}};
   std::array<std::string, max_eyes> infos;
   std::array<std::string, max_eyes> image_heads;
   for (std::size_t eye = 0; eye < setup.eyes.size(); ++eye) {
     // ROS's stereo nodes pair by equal stamps, so both eyes get the pair's.
-    const std::string frame = fmt::format("stereo_{}_optical_frame", eye_name(eye));
-    const ros::Header header{static_cast<std::int64_t>(time_), frame};
+    const ros::Header header{static_cast<std::int64_t>(time_), ros::stereo_frame_id};
     const ros::Image image = ros::to_image(pair.view(eye), words_.at(eye));
     infos.at(eye) = ros::serialize(header, setup.camera_infos.at(eye));
     image_heads.at(eye) = ros::serialize_head(header, image);
@@ -104,8 +124,8 @@ void RecordingWriter::finish(std::uint64_t unrecorded) {
     const auto is_small = [](const CalibrationFile& file) {
       return file.content.size() <= largest_file_kept_twice;
     };
-    for (const auto& calibration : attached_) {
-      if (std::ranges::all_of(calibration->files, is_small)) attach(*calibration);
+    for (const auto& [calibration, number] : attached_) {
+      if (std::ranges::all_of(calibration->files, is_small)) attach(*calibration, number);
     }
     writer_.finish();
   } catch (const Error&) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <set>
+#include <map>
 
 #include "mcap/writer.hpp"
 #include "recording/pair_note.hpp"
@@ -32,13 +32,21 @@ class RecordingWriter {
   [[nodiscard]] const NewFile& file() const { return file_; }
 
  private:
-  void attach(const StoredCalibration& calibration);
+  using Stored = std::shared_ptr<const StoredCalibration>;
+  struct ByContent {
+    bool operator()(const Stored& a, const Stored& b) const;
+  };
+
+  /// Attaches it if it is new to this file.
+  std::uint64_t number_of(const Stored& calibration);
+  void attach(const StoredCalibration& calibration, std::uint64_t number);
 
   NewFile file_;
   mcap::Writer writer_;
   std::uint64_t pairs_ = 0;
   std::uint64_t time_ = 0;
-  std::set<std::shared_ptr<const StoredCalibration>> attached_;
+  std::map<Stored, std::uint64_t, ByContent> attached_;
+  std::pair<Stored, std::uint64_t> last_calibration_;
   std::array<std::string, max_eyes> words_;
   std::uint64_t synced_bytes_ = 0;
   TimePoint synced_;

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "capture/interleaved_eyes.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
+#include "recording/other_bags.hpp"
 #include "recording/replay_kinds.hpp"
 
 namespace stereoscope {
@@ -13,9 +15,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool has_same_shape(const RecordingSetup& a, const RecordingSetup& b) {
-  return std::ranges::equal(a.eyes, b.eyes, {}, &EyeInfo::format, &EyeInfo::format) &&
-         a.region_shift == b.region_shift && a.calibration == b.calibration;
+bool has_same_frames(const RecordingSetup& a, const RecordingSetup& b) {
+  return std::ranges::equal(a.eyes, b.eyes, [](const EyeInfo& one, const EyeInfo& other) {
+    return one.format == other.format && one.origin == other.origin;
+  });
+}
+
+bool has_same_calibration(const RecordingSetup& a, const RecordingSetup& b) {
+  const auto value = [](const RecordingSetup& setup, std::string_view name) {
+    const auto found = setup.options.find(std::string(name));
+    return found == setup.options.end() ? std::string() : found->second;
+  };
+  return a.calibration == b.calibration && a.region_shift == b.region_shift && a.turns == b.turns &&
+         std::ranges::all_of(calibration_options, [&](std::string_view name) {
+           return value(a, name) == value(b, name);
+         });
 }
 
 void overrule(RawFormat& format, std::optional<Pattern> pattern, const RawOptions& raw) {
@@ -38,7 +52,11 @@ std::vector<fs::path> parts_in(const fs::path& folder) {
        entry.increment(error)) {
     const fs::path& path = entry->path();
     if (path.filename().string().starts_with('.')) continue;
-    if (has_extension(path, ".mcap .db3 .mcap.zstd")) {
+    if (has_extension(path, ".mcap.zstd .db3.zstd")) {
+      // `zstd -d` leaves it beside its result.
+      if (std::error_code ignored; !fs::exists(folder / path.stem(), ignored))
+        parts.push_back(path);
+    } else if (has_extension(path, ".mcap .db3")) {
       parts.push_back(path);
     } else if (!described) {
       return {};
@@ -48,12 +66,11 @@ std::vector<fs::path> parts_in(const fs::path& folder) {
   return parts;
 }
 
-bool is_other_bag(const fs::path& path) { return has_extension(path, ".db3 .bag .mcap.zstd"); }
-
 }  // namespace
 
 void Replay::open(const std::string& name, std::size_t pairs) {
   info_.pairs = pairs;
+  info_.timed = true;
   std::string first_damage = "it has no chunk";
   for (std::size_t index = 0;; ++index) {
     if (index == pairs) {
@@ -76,7 +93,7 @@ void Replay::open(const std::string& name, std::size_t pairs) {
     log::warn("{} gives its own layout, so --size, --stride, --offset and --split do nothing",
               name);
   if (overrides_.split == Split::alternate && !both_eyes)
-    throw UsageError("with a recording, --split is side-by-side or top-bottom");
+    throw UsageError("with a recording, --split is side-by-side, top-bottom or columns");
   adopt_shape();
 }
 
@@ -94,23 +111,27 @@ void Replay::adopt_shape() {
     info_.eyes.assign(halves.begin(), halves.end());
   }
   if (info_.eyes.size() == max_eyes) overrule(info_.eyes[1].format, overrides_.right_pattern, {});
-  if (setup_.fps) info_.fps = setup_.fps;
+  if (!info_.fps) info_.fps = setup_.fps;
 }
 
 void Replay::fill(std::size_t index, std::uint8_t* buffer) {
   Loaded pair = load(index);
-  if (!has_same_shape(pair.setup, setup_)) {
+  if (!has_same_frames(pair.setup, setup_) ||
+      (!calibration_replaced_ && !has_same_calibration(pair.setup, setup_))) {
     next_setup_ = std::move(pair.setup);
     throw OtherShape();
   }
   for (std::size_t eye = 0; eye < setup_.eyes.size(); ++eye)
     std::copy_n(pair.pixels.at(eye), setup_.eyes[eye].format.frame_bytes(),
                 buffer + offsets_.at(eye));
+  if (overrides_.split == Split::columns && setup_.eyes.size() == 1)
+    separate_columns(setup_.eyes[0].format, buffer);
   note_ = std::move(pair.note);
 }
 
 void Replay::label(FramePair& pair) const {
   pair.arrival = note_.time;
+  pair.own_time = note_.time.time_since_epoch();
   pair.skew = note_.skew;
   for (std::size_t eye = 0; eye < max_eyes; ++eye)
     pair.eyes.at(eye).stamp = note_.stamps.at(std::min(eye, setup_.eyes.size() - 1));
@@ -129,12 +150,7 @@ std::unique_ptr<Replay> open_recording(const std::string& source, const ReplayOp
   std::error_code ignored;
   const std::vector<fs::path> paths =
       fs::is_directory(source, ignored) ? parts_in(source) : std::vector<fs::path>{source};
-  if (const auto other = std::ranges::find_if(paths, is_other_bag); other != paths.end()) {
-    throw Error("{} is a ROS bag, but not a plain MCAP file. {}", other->string(),
-                has_extension(*other, ".zstd")
-                    ? "Unpack it with `zstd -d`, and name the result."
-                    : "Convert it with `ros2 bag convert` or `rosbags-convert`.");
-  }
+  refuse_other_bags(source, paths);
   const std::vector own_topics{eye_topic(0, "image_raw"), eye_topic(1, "image_raw")};
   try {
     if (options.topics.empty() || options.topics == own_topics) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "capture/file_reader.hpp"
 #include "recording/pair_note.hpp"
 
@@ -26,6 +28,10 @@ class Replay : public PairReader {
  public:
   [[nodiscard]] const SourceInfo& info() const final { return info_; }
   void adopt_shape() final;
+
+  /// A pair with another calibration counts as one of another shape, unless the user's replaces it.
+  /// For any thread.
+  void set_calibration_replaced(bool replaced) { calibration_replaced_ = replaced; }
 
   /// For the pairs that `info` describes.
   [[nodiscard]] const RecordingSetup& setup() const { return setup_; }
@@ -59,6 +65,7 @@ class Replay : public PairReader {
   RecordingSetup next_setup_;
   std::array<std::size_t, max_eyes> offsets_{};
   PairNote note_;
+  std::atomic<bool> calibration_replaced_ = false;
 };
 
 /// Whether the source is an MCAP file, or a bag's folder of them.

@@ -132,7 +132,14 @@ void Take::write_all() {
   try {
     writer.finish(progress().gaps);
   } catch (const Error&) {
-    if (!failure) throw;
+    if (!failure) failure = std::current_exception();
+  }
+  try {
+    writer.file().check_not_deleted();
+  } catch (const Error&) {
+    const Lock lock(mutex_);
+    progress_ = {progress_.path};  // Nothing that was written remains.
+    throw;
   }
   if (failure) std::rethrow_exception(failure);
   const Lock lock(mutex_);

@@ -33,7 +33,7 @@ def describe(message):
     if message.__msgtype__ == STRING:
         return json.loads(message.data)
     found = {"stamp": message.header.stamp.sec * 10**9 + message.header.stamp.nanosec}
-    found |= {"width": message.width, "height": message.height}
+    found |= {"frame": message.header.frame_id, "width": message.width, "height": message.height}
     if message.__msgtype__ == CAMERA_INFO:
         matrices = {name: getattr(message, name).tolist() for name in "dkrp"}
         return found | matrices | {"model": message.distortion_model}
