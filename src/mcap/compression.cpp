@@ -124,6 +124,9 @@ std::string_view decompress(Compression compression, std::string_view packed, st
       return step;
     });
   }
+  if (const auto stated = ZSTD_getFrameContentSize(packed.data(), packed.size());
+      stated < ZSTD_CONTENTSIZE_ERROR && stated > limit)
+    throw Error("its data unpacks to more than {} bytes", limit);
   const auto context = own(ZSTD_createDCtx());
   return unpack(packed, limit, room, [&](std::string_view in, std::span<char> out) {
     ZSTD_inBuffer from{in.data(), in.size(), 0};
@@ -131,6 +134,16 @@ std::string_view decompress(Compression compression, std::string_view packed, st
     const bool ended = zstd_result(ZSTD_decompressStream(context.get(), &to, &from)) == 0;
     return Step{from.pos, to.pos, ended};
   });
+}
+
+std::string_view zstd_start(std::string_view packed, std::size_t bytes, std::string& room) {
+  make_room(room, bytes);
+  const auto context = own(ZSTD_createDCtx());
+  ZSTD_inBuffer from{packed.data(), packed.size(), 0};
+  ZSTD_outBuffer to{room.data(), bytes, 0};
+  while (from.pos < from.size && to.pos < to.size)
+    zstd_result(ZSTD_decompressStream(context.get(), &to, &from));
+  return {room.data(), to.pos};
 }
 
 }  // namespace stereoscope::mcap

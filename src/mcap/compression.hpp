@@ -24,4 +24,9 @@ std::string_view compress(Compression compression, std::span<const std::string_v
 std::string_view decompress(Compression compression, std::string_view packed, std::size_t limit,
                             std::string& room);
 
+/// Up to so many first bytes of a Zstandard frame. That takes no more than as many packed ones, and
+/// `zstd_start_slack`.
+std::string_view zstd_start(std::string_view packed, std::size_t bytes, std::string& room);
+inline constexpr std::size_t zstd_start_slack = 1 << 18;
+
 }  // namespace stereoscope::mcap

@@ -1,13 +1,13 @@
 #include "recording/ros_images.hpp"
 
 #include <algorithm>
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "core/error.hpp"
 #include "core/pixel_format.hpp"
 #include "core/text.hpp"
 #include "core/unpack.hpp"
+#include "formats/decode_picture.hpp"
 
 namespace stereoscope::ros {
 namespace {
@@ -131,10 +131,7 @@ Image to_image(const RawView& frame, std::string& room) {
 
 RawView to_frame(const Image& image, std::string& room) {
   const Encoding encoding = encoding_named(image.encoding);
-  const auto side = [](std::uint32_t length) {
-    return static_cast<int>(std::min<std::uint32_t>(length, std::numeric_limits<int>::max()));
-  };
-  const Size size{side(image.width), side(image.height)};
+  const Size size = image.size();
   check_size(size, "an image");
   const int channels = CV_MAT_CN(encoding.type);
   const std::size_t sample_bytes = CV_MAT_DEPTH(encoding.type) == CV_8U ? 1 : 2;
@@ -159,28 +156,28 @@ RawView to_frame(const Image& image, std::string& room) {
   return to_plain(aligned, pattern, encoding.to_rgb, room);
 }
 
-RawView to_frame(const CompressedImage& image, std::string& room) {
-  cv::Mat decoded;
-  try {
-    // A cv::Mat cannot be of constant memory, but this is only read.
-    const cv::Mat bytes(1, static_cast<int>(image.data.size()), CV_8U,
-                        const_cast<char*>(image.data.data()));
-    decoded = cv::imdecode(bytes, cv::IMREAD_UNCHANGED);
-  } catch (const cv::Exception&) {
-    decoded.release();
+RawView to_frame(const CompressedImage& image, std::string& room, std::string* doubt) {
+  DecodedPicture decoded = decode_picture(
+      image.data, fmt::format("an image of the format '{:.60}'", image.format), room);
+  if (doubt != nullptr) *doubt = std::move(decoded.doubt);
+  // As "bayer_rggb8; jpeg compressed mono8": the camera's encoding, and then the one that it was
+  // converted to, if it was. That conversion demosaics.
+  const std::string format = to_lower(image.format);
+  const std::vector<std::string_view> words = split(format, ";, ");
+  const auto compressed = std::ranges::find(words, "compressed");
+  const std::string_view converted = words.end() - compressed > 1 ? compressed[1] : "";
+  RawView frame = decoded.frame;
+  if (frame.format.pattern == Pattern::mono && !words.empty()) {
+    if (const auto mosaic = mosaic_named(converted.empty() ? words.front() : converted))
+      frame.format.pattern = mosaic->pattern;
+  } else if (frame.format.pattern == Pattern::rgb && converted.starts_with("rgb")) {
+    // OpenCV's encoder took those for BGR.
+    cv::Mat pixels(frame.format.size.height, frame.format.size.width,
+                   frame.format.bits == 8 ? CV_8UC3 : CV_16UC3,
+                   const_cast<std::uint8_t*>(frame.data));  // They are in `room`.
+    cv::cvtColor(pixels, pixels, cv::COLOR_BGR2RGB);
   }
-  if (decoded.empty() || (decoded.depth() != CV_8U && decoded.depth() != CV_16U) ||
-      decoded.channels() == 2) {
-    throw Error("an image of the format '{:.60}' is damaged, or is not PNG, JPEG or TIFF",
-                image.format);
-  }
-  // As "bayer_rggb8; png compressed" or "rgb8; jpeg compressed bgr8": before, then as stored.
-  const std::string_view original = trim(image.format.substr(0, image.format.find(';')));
-  int to_rgb = decoded.channels() == 4 ? cv::COLOR_BGRA2RGB : cv::COLOR_BGR2RGB;
-  if (decoded.channels() == 1 ||
-      (decoded.channels() == 3 && contains(image.format, "compressed rgb")))
-    to_rgb = as_it_is;
-  return to_plain(decoded, mosaic_named(original).value_or(PixelFormat{}).pattern, to_rgb, room);
+  return frame;
 }
 
 }  // namespace stereoscope::ros

@@ -12,8 +12,9 @@ RawFormat storable(RawFormat format);
 /// For a frame without padding.
 Image to_image(const RawView& frame, std::string& room);
 
-/// These throw for an encoding that we cannot show, and for too little data.
+/// These throw for an encoding that we cannot show, and for damage.
 RawView to_frame(const Image& image, std::string& room);
-RawView to_frame(const CompressedImage& image, std::string& room);
+/// `doubt` gets a warning where a flaw may be damage, or only the camera's habit.
+RawView to_frame(const CompressedImage& image, std::string& room, std::string* doubt = nullptr);
 
 }  // namespace stereoscope::ros

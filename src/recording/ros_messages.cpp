@@ -57,7 +57,7 @@ class CdrReader {
 
   template <typename Number>
   Number get() {
-    bytes_.raw(padding(length_ - bytes_.rest().size(), sizeof(Number)));
+    bytes_.raw(padding(position(), sizeof(Number)));
     auto bytes = bytes_.get<std::array<char, sizeof(Number)>>();
     if (big_endian_) std::ranges::reverse(bytes);
     return std::bit_cast<Number>(bytes);
@@ -66,6 +66,7 @@ class CdrReader {
   void get_all(Numbers& values) {
     for (auto& value : values) value = get<typename Numbers::value_type>();
   }
+  [[nodiscard]] std::size_t position() const { return length_ - bytes_.rest().size(); }
   std::uint32_t u32() { return get<std::uint32_t>(); }
   std::string_view sequence() { return bytes_.raw(u32()); }
   std::string_view text() {
@@ -110,6 +111,13 @@ std::string schema_of(std::string_view type) {
 
 }  // namespace
 
+Size Image::size() const {
+  const auto side = [](std::uint32_t length) {
+    return static_cast<int>(std::min<std::uint32_t>(length, std::numeric_limits<int>::max()));
+  };
+  return {side(width), side(height)};
+}
+
 mcap::Topic make_topic(std::string name, std::string_view type) {
   // With no profile offered, a player publishes with its defaults.
   return {std::move(name), "cdr",           std::string(type),
@@ -133,6 +141,19 @@ std::string serialize(const Header& header, const CameraInfo& info) {
 std::string serialize(std::string_view text) { return CdrWriter().text(text).bytes(); }
 
 std::int64_t parse_time(std::string_view message) { return CdrReader(message).time(); }
+
+std::size_t image_message_bytes(std::string_view start, bool compressed) {
+  CdrReader in(start);
+  in.skip_header();
+  if (compressed) {
+    in.text();
+  } else {
+    const Image head{in.u32(), in.u32(), in.text(), in.get<std::uint8_t>() != 0, in.u32()};
+    check_size(head.size(), "an image");
+  }
+  const std::size_t data_bytes = in.u32();
+  return in.position() + data_bytes;
+}
 
 Image parse_image(std::string_view message) {
   CdrReader in(message);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/size.hpp"
 #include "mcap/format.hpp"
 
 // The ROS 2 messages that we write and read, in CDR. Parsing throws for damage.
@@ -27,6 +28,8 @@ struct Image {
   bool big_endian = false;
   std::uint32_t step = 0;
   std::string_view data;
+
+  [[nodiscard]] Size size() const;
 };
 
 struct CompressedImage {
@@ -58,6 +61,9 @@ std::string serialize(std::string_view text);
 
 /// Needs only the message's first 12 bytes.
 std::int64_t parse_time(std::string_view message);
+/// The length that an Image or CompressedImage has by its fields, which `start` must hold. Throws
+/// for an Image whose size passes the limits.
+std::size_t image_message_bytes(std::string_view start, bool compressed);
 Image parse_image(std::string_view message);
 CompressedImage parse_compressed_image(std::string_view message);
 CameraInfo parse_camera_info(std::string_view message);
