@@ -111,9 +111,9 @@ TEST_F(Formats, SerTimesRunOnFromFileToFile) {
           ser_header(frame.format, 0, 2) + frame.bytes() + frame.bytes() +
               little_endian(second * 10'000'000, 8) + little_endian((second + 1) * 10'000'000, 8));
   }
-  const std::vector<double> times = Sequence(path("takes"), {}).timestamps();
+  const std::vector<Duration> times = Sequence(path("takes"), {}).times();
   ASSERT_EQ(times.size(), 4);
-  EXPECT_NEAR(times[3] - times[0], 3, 1e-3);
+  EXPECT_EQ(times[3] - times[0], std::chrono::seconds(3));
 }
 
 TEST_F(Formats, AnOddFileIsReportedOnceHoweverOftenItPlays) {
@@ -236,7 +236,7 @@ TEST_F(Formats, SerGivesPatternDepthAndTimes) {
       {});
   EXPECT_EQ(sequence.format(), samples.format);
   EXPECT_EQ(frame_of(sequence, 1), samples.values);
-  EXPECT_NEAR(sequence.timestamps().at(1) - sequence.timestamps().at(0), 0.04, 1e-6);
+  EXPECT_EQ(sequence.times().at(1) - sequence.times().at(0), std::chrono::milliseconds(40));
 
   const std::string miscounted =
       write("cut.ser", ser_header(samples.format, 10, 900) + samples.bytes());

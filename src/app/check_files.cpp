@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "capture/time_matching.hpp"
 #include "core/files.hpp"
 #include "core/log.hpp"
 #include "core/pixel_format.hpp"
 #include "core/text.hpp"
 #include "formats/file_list.hpp"
 #include "formats/frame_file.hpp"
+#include "formats/name_times.hpp"
 #include "health/layout.hpp"
 
 namespace stereoscope {
@@ -17,8 +19,14 @@ health::FrameMarks marks_of(const std::string& source, const RawOptions& options
   const std::vector<std::filesystem::path> paths = list_frame_files(source);
   if (paths.size() > 1) {
     std::vector<std::string> names;
-    for (const std::filesystem::path& path : paths) names.push_back(path.stem().string());
-    return health::marks_in(names);
+    for (const std::filesystem::path& path : paths) names.push_back(frame_name(path));
+    const std::optional<NameTimes> named = times_in_names(names);
+    if (!named) return health::marks_in(names);
+    health::FrameMarks marks{.times = true};
+    for (const std::optional<Duration>& time : named->times) {
+      if (time) marks.values.push_back(to_milliseconds(*time) / 1000);
+    }
+    return std::ranges::is_sorted(marks.values) ? marks : health::FrameMarks{};
   }
   const std::unique_ptr<FrameFile> file = open_frame_file(paths.front(), options);
   health::FrameMarks marks{.times = true};
@@ -58,6 +66,14 @@ std::vector<health::FrameMarks> marks_of_files(const Options& options) {
       log::debug("{} has no timestamps or numbers to check: {}", source, failure.what());
       return {};
     }
+  }
+  if (marks.size() == max_eyes && marks[0].times && marks[1].times) {
+    // A clock that is ahead is no skew.
+    const auto labels = [&](std::size_t eye) {
+      return FrameLabels{.count = marks[eye].values.size(), .seconds = marks[eye].values};
+    };
+    const double offset = match_times(labels(0), labels(1)).offset;
+    for (double& time : marks[1].values) time -= offset;
   }
   return marks;
 }

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "capture/alternate_eyes.hpp"
+#include "capture/file_matching.hpp"
 #include "capture/frame_matching.hpp"
+#include "capture/stream_places.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
@@ -11,127 +14,198 @@
 namespace stereoscope {
 namespace {
 
-EyeInfo describe(const Sequence& sequence) {
-  return {sequence.format(), 0, std::string(sequence.container()), sequence.levels()};
+FrameLabels labels_of(const Sequence& sequence, Duration origin) {
+  return {sequence.name(), sequence.count(), sequence.frame_names(),
+          to_seconds(sequence.times(), origin)};
 }
 
-std::optional<double> rate_of(const std::vector<double>& seconds) {
-  const double period = typical_gap(seconds);
-  return period > 1e-4 && period < 60 ? std::optional(1 / period) : std::nullopt;
+void warn_if_both_eyes(const Sequence& sequence) {
+  const std::vector<std::string> names = sequence.frame_names();
+  const auto mention = [&](std::string_view side) {
+    return std::ranges::any_of(
+        names, [&](const std::string& name) { return contains(to_lower(name), side); });
+  };
+  if (names.size() > 1 && mention("left") && mention("right")) {
+    log::warn(
+        "{} seems to hold both eyes, and is shown as one. Give two quoted globs, as '*left*' "
+        "'*right*'.",
+        sequence.name());
+  }
 }
 
-FrameStamp stamp_of(std::size_t frame, const std::vector<double>& seconds) {
-  // Differences must not overflow, whatever a file says.
-  constexpr double reach = 4e9;
-  if (seconds.empty()) return {frame};
-  return {frame, from_milliseconds(1000 * std::clamp(seconds.at(frame), -reach, reach))};
-}
-
-class TwoSequences final : public PairReader {
+/// A pair is one stored frame, which may hold both eyes, or two, from one sequence or two.
+class FileReader final : public PairReader {
  public:
-  TwoSequences(const std::vector<std::string>& sources, const FileOptions& options)
-      : left_(sources[0], options.raw), right_(sources[1], for_right_eye(options)) {
-    info_.add_eye(describe(left_));
-    info_.add_eye(describe(right_));
-    seconds_ = {left_.timestamps(), right_.timestamps()};
-    matches_ = match_frames({left_.name(), left_.count(), left_.frame_names(), seconds_[0]},
-                            {right_.name(), right_.count(), right_.frame_names(), seconds_[1]});
-    info_.pairs = matches_.size();
-    info_.unpaired_frames = left_.count() + right_.count() - 2 * matches_.size();
-    info_.fps = rate_of(seconds_[0]);
-  }
-
-  [[nodiscard]] const SourceInfo& info() const override { return info_; }
-
- private:
-  static RawOptions for_right_eye(FileOptions options) {
-    if (options.right_pattern) options.raw.pattern = options.right_pattern;
-    return options.raw;
-  }
-
-  void fill(std::size_t index, std::uint8_t* buffer) override {
-    left_.read(matches_.at(index)[0], buffer + info_.eyes[0].offset);
-    right_.read(matches_.at(index)[1], buffer + info_.eyes[1].offset);
-  }
-
-  void label(FramePair& pair) const override {
-    for (std::size_t eye = 0; eye < max_eyes; ++eye)
-      pair.eyes.at(eye).stamp = stamp_of(matches_.at(pair.index).at(eye), seconds_.at(eye));
-  }
-
-  Sequence left_;
-  Sequence right_;
-  std::array<std::vector<double>, max_eyes> seconds_;
-  std::vector<Match> matches_;
-  SourceInfo info_;
-};
-
-class OneSequence final : public PairReader {
- public:
-  OneSequence(const std::string& source, const FileOptions& options)
-      : sequence_(source, options.raw), frames_in_pair_(options.split == Split::alternate ? 2 : 1) {
-    for (std::size_t i = 0; i < frames_in_pair_; ++i) info_.add_eye(describe(sequence_));
-    if (options.split && options.split != Split::alternate) {
-      const std::array<EyeInfo, 2> halves = split_frame(info_.eyes.front(), *options.split);
-      info_.eyes.assign(halves.begin(), halves.end());
+  FileReader(const std::vector<std::string>& sources, const FileOptions& options)
+      : options_(options),
+        frames_in_pair_(sources.size() > 1 || options.split == Split::alternate ? 2 : 1),
+        left_(sources.front(), options.raw,
+              {options.split == Split::columns, sources.size() == 1 && options.right_pattern}) {
+    if (sources.size() > 1) {
+      RawOptions raw = options.raw;
+      if (options.right_pattern) raw.pattern = options.right_pattern;
+      right_.emplace(sources[1], raw);
+    } else if (options.right_pattern) {
+      check_right_pattern();
     }
-    if (options.right_pattern) set_right_pattern(*options.right_pattern);
-    if (!options.split) warn_if_both_eyes();
-    info_.pairs = sequence_.count() / frames_in_pair_;
-    info_.unpaired_frames = sequence_.count() % frames_in_pair_;
-    if (info_.pairs == 0)
-      throw Error("{} has one frame, and --split alternate needs two. Try --split side-by-side.",
-                  source);
-    if (info_.unpaired_frames > 0)
-      log::warn("{}: the last frame has no partner and is not shown", source);
-    seconds_ = sequence_.timestamps();
-    if (frames_in_pair_ == 1) info_.fps = rate_of(seconds_);
+    pair_frames();
+    find_rate();
+    next_formats_ = first_formats();
+    adopt_shape();
   }
 
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
 
+  void adopt_shape() override {
+    formats_ = next_formats_;
+    const SourceInfo shaped = shape_for(formats_);
+    info_.eyes = shaped.eyes;
+    info_.buffer_bytes = shaped.buffer_bytes;
+  }
+
  private:
-  void set_right_pattern(Pattern pattern) {
-    if (info_.eyes.size() < max_eyes) {
+  using Formats = std::array<RawFormat, max_eyes>;
+
+  Sequence& sequence(std::size_t eye) { return eye > 0 && right_ ? *right_ : left_; }
+  [[nodiscard]] const Sequence& sequence(std::size_t eye) const {
+    return eye > 0 && right_ ? *right_ : left_;
+  }
+
+  [[nodiscard]] std::size_t frame(std::size_t index, std::size_t eye) const {
+    return frames_in_pair_ == 1 ? index : matches_.at(index).at(eye);
+  }
+
+  void check_right_pattern() const {
+    if (!options_.split) {
       throw UsageError(
           "--bayer names two eyes, and there is one. Give a second source or --split.");
     }
-    Pattern& right = info_.eyes[1].format.pattern;
-    if ((pattern == Pattern::rgb) != (right == Pattern::rgb))
+    if ((options_.right_pattern == Pattern::rgb) != (left_.format().pattern == Pattern::rgb))
       throw UsageError(
           "both eyes come from one source, so --bayer must be rgb for both or neither");
-    right = pattern;
   }
 
-  void warn_if_both_eyes() const {
-    const std::vector<std::string> names = sequence_.frame_names();
-    const auto mention = [&](std::string_view side) {
-      return std::ranges::any_of(
-          names, [&](const std::string& name) { return contains(to_lower(name), side); });
-    };
-    if (names.size() > 1 && mention("left") && mention("right")) {
-      log::warn(
-          "{} seems to hold both eyes, and is shown as one. Give two quoted globs, as '*left*' "
-          "'*right*'.",
-          sequence_.name());
+  void pair_frames() {
+    if (frames_in_pair_ == 1) {
+      if (!options_.split) warn_if_both_eyes(left_);
+      info_.pairs = left_.count();
+      return;
+    }
+    const Duration origin = left_.times().empty() ? Duration() : left_.times().front();
+    if (right_) {
+      match_sequences(labels_of(left_, origin), labels_of(*right_, origin));
+    } else if (left_.count() == 1) {
+      throw Error("{} has one frame, and --split alternate needs two. Try --split side-by-side.",
+                  left_.name());
+    } else {
+      matches_ = match_alternate(labels_of(left_, origin), left_.files());
+    }
+    if (matches_.empty())
+      throw Error("no frame of {} has its partner. Check that all were copied.", left_.name());
+    info_.pairs = matches_.size();
+    info_.unpaired_frames = left_.count() + (right_ ? right_->count() : 0) - 2 * matches_.size();
+  }
+
+  void match_sequences(const FrameLabels& left, const FrameLabels& right) {
+    const bool labelled = (!left.names.empty() && !right.names.empty()) ||
+                          (!left.seconds.empty() && !right.seconds.empty());
+    if (!labelled && left_.files().size() + right_->files().size() > 2) {
+      matches_ = match_by_files(left_, *right_);
+      return;
+    }
+    double clock_offset = 0;
+    matches_ = match_frames(left, right, &clock_offset);
+    clock_offset_ = from_milliseconds(1000 * clock_offset);
+  }
+
+  [[nodiscard]] std::optional<Duration> own_time(std::size_t index) const {
+    for (std::size_t eye = 0; eye < frames_in_pair_; ++eye) {
+      if (!sequence(eye).times().empty()) return sequence(eye).times().at(frame(index, eye));
+    }
+    return std::nullopt;
+  }
+
+  void find_rate() {
+    info_.timed = own_time(0).has_value();
+    if (!info_.timed) return;
+    std::vector<Duration> times;
+    for (std::size_t index = 0; index < info_.pairs; ++index) times.push_back(*own_time(index));
+    constexpr double slowest_rate = 1.0 / 60;
+    const std::optional<double> rate = frame_rate(to_seconds(times, times.front()));
+    if (rate > slowest_rate) info_.fps = rate;
+  }
+
+  RawFormat format_of(std::size_t index, std::size_t eye) {
+    return sequence(eye).format_of(frame(index, eye),
+                                   eye > 0 && !right_ ? options_.right_pattern : std::nullopt);
+  }
+
+  Formats formats_of(std::size_t index) {
+    Formats formats;
+    for (std::size_t eye = 0; eye < frames_in_pair_; ++eye) formats.at(eye) = format_of(index, eye);
+    return formats;
+  }
+
+  Formats first_formats() {
+    try {
+      return formats_of(0);
+    } catch (const Error&) {
+      // Playing reports that pair.
+      Formats formats{left_.format(), sequence(1).format()};
+      if (!right_) formats[1].pattern = options_.right_pattern.value_or(formats[1].pattern);
+      return formats;
     }
   }
 
+  /// Throws if such frames cannot be split.
+  [[nodiscard]] SourceInfo shape_for(const Formats& formats) const {
+    SourceInfo shaped;
+    for (std::size_t eye = 0; eye < frames_in_pair_; ++eye) {
+      shaped.add_eye(
+          {formats.at(eye), 0, std::string(sequence(eye).container()), sequence(eye).levels()});
+    }
+    if (frames_in_pair_ == 1 && options_.split) {
+      const std::array<EyeInfo, 2> halves = split_frame(shaped.eyes.front(), *options_.split);
+      shaped.eyes.assign(halves.begin(), halves.end());
+      Pattern& right = shaped.eyes[1].format.pattern;
+      right = options_.right_pattern.value_or(right);
+    }
+    return shaped;
+  }
+
   void fill(std::size_t index, std::uint8_t* buffer) override {
-    for (std::size_t i = 0; i < frames_in_pair_; ++i) {
-      sequence_.read(index * frames_in_pair_ + i, buffer + info_.eyes[i].offset);
+    for (std::size_t eye = 0; eye < frames_in_pair_; ++eye) {
+      if (format_of(index, eye) != formats_.at(eye)) {
+        const Formats formats = formats_of(index);
+        const SourceInfo shaped = shape_for(formats);
+        log::info("{}: from pair {}, frames are {}", sequence(eye).name(), index,
+                  to_string(shaped.eyes.at(eye).format));
+        next_formats_ = formats;
+        throw OtherShape();
+      }
+      sequence(eye).read(frame(index, eye), buffer + info_.eyes[eye].offset);
     }
   }
 
   void label(FramePair& pair) const override {
-    for (std::size_t eye = 0; eye < info_.eyes.size(); ++eye)
-      pair.eyes.at(eye).stamp =
-          stamp_of(pair.index * frames_in_pair_ + eye % frames_in_pair_, seconds_);
+    for (std::size_t eye = 0; eye < info_.eyes.size(); ++eye) {
+      const std::size_t number = frame(pair.index, eye);
+      const std::vector<Duration>& times = sequence(eye).times();
+      pair.eyes.at(eye).stamp = {number, times.empty() ? Duration() : times.at(number)};
+    }
+    pair.own_time = own_time(pair.index);
+    if (right_ && !left_.times().empty() && !right_->times().empty())
+      pair.skew = pair.eyes[1].stamp.device_time - pair.eyes[0].stamp.device_time - clock_offset_;
   }
 
-  Sequence sequence_;
-  std::vector<double> seconds_;
+  FileOptions options_;
   std::size_t frames_in_pair_;
+  Sequence left_;
+  std::optional<Sequence> right_;
+  std::vector<Match> matches_;
+  Duration clock_offset_{};
+  Formats formats_;  ///< Of the stored frames that `info_` describes.
+  Formats next_formats_;
   SourceInfo info_;
 };
 
@@ -162,11 +236,10 @@ std::array<EyeInfo, 2> split_frame(const EyeInfo& whole, Split split) {
 
 std::unique_ptr<PairReader> open_files(const std::vector<std::string>& sources,
                                        const FileOptions& options) {
-  if (sources.size() == 1) return std::make_unique<OneSequence>(sources.front(), options);
-  if (options.split)
+  if (sources.size() > 1 && options.split)
     throw UsageError(
         "--split is for one source that holds both eyes. Leave it out, or give one source.");
-  return std::make_unique<TwoSequences>(sources, options);
+  return std::make_unique<FileReader>(sources, options);
 }
 
 }  // namespace stereoscope

@@ -71,7 +71,8 @@ class Player final : public FrameSource {
   std::size_t taken_index_;
   TimePoint due_;
   TimePoint last_due_;
-  std::optional<TimePoint> last_own_time_;
+  std::optional<Duration> last_own_time_;
+  bool gap_told_ = false;
   bool paused_ = false;
   bool stepping_ = false;
   bool stepping_back_ = false;

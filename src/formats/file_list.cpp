@@ -11,6 +11,7 @@
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
+#include "formats/name_times.hpp"
 
 namespace stereoscope {
 namespace {
@@ -19,8 +20,9 @@ namespace fs = std::filesystem;
 using Paths = std::vector<fs::path>;
 
 constexpr std::string_view frame_extensions =
-    ".png .pgm .ppm .pnm .tif .tiff .jpg .bmp .npy .ser .dng .raw .bin .bayer .dat .gray .grey";
-constexpr std::string_view preview_extensions = ".png .jpg .bmp";
+    ".png .pgm .ppm .pnm .tif .tiff .jpg .bmp .npy .ser .dng .webp "
+    ".raw .bin .bayer .dat .gray .grey";
+constexpr std::string_view preview_extensions = ".png .jpg .bmp .webp";
 constexpr std::string_view stray_extensions =
     ".txt .md .csv .db .ini .json .xml .yaml .yml .log .npz .part";
 
@@ -83,6 +85,33 @@ Paths expand_glob(const std::string& pattern) {
   return without_strays({names.begin(), names.end()});
 }
 
+/// Natural order would put 1700000000.1 before 1700000000.05.
+void order_by_time(Paths& paths, const std::string& source) {
+  std::vector<std::string> names;
+  for (const fs::path& path : paths) names.push_back(frame_name(path));
+  const std::optional<NameTimes> found = times_in_names(names);
+  if (!found) return;
+  std::vector<std::size_t> order;
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    if (found->times[i]) order.push_back(i);
+  }
+  if (const auto stray = std::ranges::find(found->times, std::optional<Duration>());
+      stray != found->times.end()) {
+    log::warn("{}: leaving out {} with no time in the name, such as {}", source,
+              paths.size() - order.size() == 1 ? "a file" : "files",
+              paths[stray - found->times.begin()].filename().string());
+  }
+  // A counter outranks a clock that was set back now and then.
+  std::size_t falls = 0;
+  for (std::size_t i = 1; i < order.size(); ++i)
+    falls += found->times[order[i]] < found->times[order[i - 1]] ? 1 : 0;
+  if (!found->counted || 4 * falls > order.size())
+    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return *found->times[i]; });
+  Paths ordered;
+  for (const std::size_t i : order) ordered.push_back(std::move(paths[i]));
+  paths = std::move(ordered);
+}
+
 Paths find_files(const std::string& source) {
   std::error_code ignored;
   Paths paths;
@@ -118,6 +147,7 @@ Paths list_frame_files(const std::string& source) {
   keep_commonest_kind(paths, source);
   std::ranges::sort(paths, natural_less,
                     [](const fs::path& path) -> const std::string& { return path.native(); });
+  order_by_time(paths, source);
   return paths;
 }
 

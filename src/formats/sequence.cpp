@@ -1,197 +1,256 @@
 #include "formats/sequence.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
+#include <exception>
 
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
 #include "formats/file_list.hpp"
+#include "formats/format_choice.hpp"
+#include "formats/interleaved_format.hpp"
+#include "formats/name_times.hpp"
+#include "formats/picture_frames.hpp"
 #include "formats/sample_hints.hpp"
+#include "formats/upright.hpp"
 
 namespace stereoscope {
 namespace {
 
-RawOptions completed(RawOptions given, const RawOptions& named) {
-  if (!given.size) given.size = named.size;
-  if (!given.pattern) given.pattern = named.pattern;
-  if (!given.packing && (!given.bits || given.bits == named.bits)) given.packing = named.packing;
-  if (!given.bits) given.bits = named.bits;
-  return given;
+std::string without_digits(const std::filesystem::path& path) {
+  std::string name = path.filename().string();
+  std::erase_if(name, is_digit);
+  return name;
 }
 
-/// A container fixes how samples are stored; options may only say how many bits are in use.
-RawFormat with_depth(RawFormat format, const RawOptions& options, const std::string& name) {
-  if (options.size && *options.size != format.size) {
-    throw Error("{} says it is {}, not {}. Leave out --size.", name, to_string(format.size),
-                to_string(*options.size));
+/// A damaged file stands a period after the frame before it, so that it keeps its place.
+std::vector<Duration> with_holes_filled(const std::vector<std::optional<Duration>>& stamps) {
+  std::vector<Duration> times;
+  auto next = stamps.begin();
+  for (auto stamp = stamps.begin(); stamp != stamps.end(); ++stamp) {
+    next = std::find_if(std::max(next, stamp), stamps.end(),
+                        [](const auto& each) { return each.has_value(); });
+    if (*stamp || times.empty()) {
+      if (next == stamps.end()) return {};
+      const bool has_step = !*stamp && next + 1 != stamps.end() && next[1] > *next;
+      times.push_back(**next - (has_step
+                                    ? std::min<Duration>(*next[1] - **next, std::chrono::hours(1))
+                                    : Duration()));
+      continue;
+    }
+    const Duration last = times.back();
+    const Duration period = times.size() > 1 ? last - times[times.size() - 2] : Duration();
+    const Duration guess = last + std::clamp<Duration>(period, {}, std::chrono::hours(1));
+    times.push_back(next == stamps.end() || guess < **next ? guess : last + (**next - last) / 2);
   }
-  if (options.stride > 0 || options.offset > 0 ||
-      is_packed(options.packing.value_or(Packing::none))) {
-    throw Error(
-        "{} has a header that gives its layout. Leave out --stride, --offset and --packing.", name);
-  }
-  // Some writers put a camera's big-endian words into a file that says they are little-endian.
-  if (format.bits > 8 && options.packing == Packing::big_endian)
-    format.packing = Packing::big_endian;
-  if (!options.bits || options.bits == format.bits) return format;
-  if (format.bits == 8)
-    throw Error("{} has 8 bits a sample, not {}. Leave out --bits.", name, *options.bits);
-  const bool top_aligned = options.packing == Packing::msb;
-  format.bits = top_aligned ? 16 : std::max(9, *options.bits);
-  format.white_level = !top_aligned && options.bits == 8 ? 255 : 0;
-  if (top_aligned && format.packing == Packing::none && options.bits > 8) {
-    format.bits = *options.bits;
-    format.packing = Packing::msb;
-  }
-  return format;
-}
-
-void hint_at_depth(const RawView& frame, bool bits_given, const std::string& name) {
-  if (frame.format.bits == 8) return;
-  const int largest = largest_sample(frame);
-  const int needed =
-      std::max(10, static_cast<int>(round_up(std::bit_width(static_cast<unsigned>(largest)), 2)));
-  if (largest >> frame.format.bits != 0) {
-    log::warn(
-        "{} holds samples up to {}, too large for {} bits. Try --bits {}, --packing msb or "
-        "--packing big-endian.",
-        name, largest, frame.format.bits, needed);
-  } else if (!bits_given && frame.format.bits == 16 && needed < 16 && largest > 0) {
-    log::warn("{} holds no sample above {}, and will look dark. If it has {} bits, give --bits {}.",
-              name, largest, needed, needed);
-  }
-}
-
-void log_assumptions(const RawOptions& given, const RawOptions& named, const RawFormat& format,
-                     bool headerless, const std::filesystem::path& file) {
-  std::vector<std::string> assumed;
-  if (headerless && !given.size) assumed.push_back(to_string(format.size));
-  if (!given.bits && named.bits == format.bits)
-    assumed.push_back(fmt::format("{} bits", format.bits));
-  if (!given.packing && named.packing == format.packing)
-    assumed.emplace_back(name_of(format.packing));
-  if (!given.pattern && named.pattern == format.pattern)
-    assumed.emplace_back(name_of(format.pattern));
-  if (headerless && !given.size && !given.bits && !named.bits)
-    log::info("{}: assuming {} bits; --bits gives another depth", file.string(), format.bits);
-  if (!assumed.empty())
-    log::info("{}: assuming {} from its name", file.string(), join(assumed, ", "));
+  return times;
 }
 
 }  // namespace
 
-Sequence::Sequence(std::string source, const RawOptions& given) : name_(std::move(source)) {
-  const std::vector<std::filesystem::path> paths = list_frame_files(name_);
-  const RawOptions named = options_in_name(paths.front().filename().string());
-  options_ = completed(given, named);
-  index_files(paths);
-  settle_format(given, named);
+Sequence::Sequence(std::string source, const RawOptions& given, SharedFrames shared)
+    : name_(std::move(source)), given_(given), shared_(shared), paths_(list_frame_files(name_)) {
+  settle_format(open_first_readable());
+  index_files();
 }
 
-void Sequence::index_files(const std::vector<std::filesystem::path>& paths) {
-  for (const std::filesystem::path& path : paths) {
+std::vector<std::uint8_t> Sequence::open_first_readable() {
+  // When many fail, the options are at fault and not the files.
+  constexpr int most_failures = 4;
+  int failures = 0;
+  std::exception_ptr first_failure;
+  for (; first_file_ < paths_.size() && failures < most_failures; ++first_file_) {
+    const std::filesystem::path& path = paths_[first_file_];
     try {
-      std::unique_ptr<FrameFile> file = open_frame_file(path, options_);
-      for (const std::string& oddity : file->oddities()) log::warn("{}: {}", path.string(), oddity);
-      if (file->leftover_bytes() > 0) {
-        log::warn("{}: the last {} bytes, after frame {}, are not a whole frame and are not shown",
-                  path.string(), file->leftover_bytes(), file->count());
-      }
-      ends_.push_back((ends_.empty() ? 0 : ends_.back()) + file->count());
-      if (!open_) open_ = std::move(file);
+      first_named_ = options_in_name(path.filename().string());
+      open_ = open_frame_file(path, completed(given_, first_named_));
+      open_index_ = first_file_;
+      stored_ = open_->format();
+      std::vector<std::uint8_t> first(stored_.used_bytes());
+      open_->read(0, first.data());
+      return first;
     } catch (const Error&) {
-      // A later damaged file keeps its place, so that the rest stay paired; reading it reports it.
-      if (ends_.empty()) throw;
-      ends_.push_back(ends_.back() + 1);
+      std::error_code ignored;
+      const bool empty = std::filesystem::file_size(path, ignored) == 0;
+      if (!first_failure || (!empty && failures == 0)) first_failure = std::current_exception();
+      failures += empty ? 0 : 1;
     }
-    paths_.push_back(path);
   }
+  std::rethrow_exception(first_failure);
 }
 
-void Sequence::settle_format(const RawOptions& given, const RawOptions& named) {
-  container_ = open_->container();
-  stored_ = open_->format();
-  std::vector<std::uint8_t> first(stored_.used_bytes());
-  open_->read(0, first.data());
-  levels_ = open_->levels();
+RawFormat Sequence::unturned_format(const RawFormat& stored, const RawOptions& named) const {
+  RawOptions depth = given_;
+  if (!depth.bits && stored.bits == 16 && stored.white_level == 0) depth.bits = named.bits;
+  RawFormat format = container_ == headerless_container ? stored : with_depth(stored, depth, name_);
+  if (given_.pattern) {
+    format.pattern = *given_.pattern;
+  } else if (named.pattern && one_channel_ && !is_mosaic(stored.pattern)) {
+    format.pattern = *named.pattern;
+  }
+  return format;
+}
 
+void Sequence::settle_format(std::vector<std::uint8_t> first) {
+  container_ = open_->container();
+  levels_ = open_->levels();
+  if (shared_.in_columns) separate_columns(stored_, first.data());
+  one_channel_ = stored_.pattern != Pattern::rgb || has_equal_channels({first.data(), stored_});
+  open_format_ = unturned_format(stored_, first_named_);
+
+  RawView frame{first.data(), open_format_};
+  frame.format.pattern = stored_.pattern;
   const bool headerless = container_ == headerless_container;
-  RawOptions depth = given;
-  if (!depth.bits && stored_.bits == 16 && stored_.white_level == 0) depth.bits = named.bits;
-  format_ = headerless ? stored_ : with_depth(stored_, depth, name_);
-  const RawView frame{first.data(), format_};
-  hint_at_depth(frame, options_.bits.has_value(), name_);
-  if (headerless && !options_.bits && format_.bits == 8 && looks_like_words(frame)) {
+  const bool bits_known = given_.bits || first_named_.bits;
+  hint_at_depth(frame, bits_known, name_);
+  if (headerless && !bits_known && frame.format.bits == 8 && looks_like_words(frame)) {
     throw Error(
         "{} does not say its depth, and its bytes look like 16-bit words. Give --bits 10 to 16, or "
         "--bits 8 if they are not.",
         name_);
   }
-
-  const bool one_channel = stored_.pattern != Pattern::rgb || has_equal_channels(frame);
-  if (given.pattern &&
-      (given.pattern == Pattern::rgb ? stored_.pattern != Pattern::rgb : !one_channel)) {
+  if (given_.pattern &&
+      (given_.pattern == Pattern::rgb ? stored_.pattern != Pattern::rgb : !one_channel_)) {
     throw Error("{} is {}, so it cannot be {}. Leave out --bayer and --pixel-format.", name_,
-                one_channel ? "not in colour" : "already in colour", name_of(*given.pattern));
+                one_channel_ ? "not in colour" : "already in colour", name_of(*given_.pattern));
   }
-  if (given.pattern || (named.pattern && one_channel && !is_mosaic(stored_.pattern))) {
-    format_.pattern = *options_.pattern;
-  } else if (one_channel && !is_mosaic(stored_.pattern) && looks_like_mosaic(frame)) {
+  if (!given_.pattern && !first_named_.pattern && one_channel_ && !is_mosaic(stored_.pattern) &&
+      looks_like_mosaic(frame)) {
     log::warn(
         "{} looks like a Bayer mosaic, and is shown as mono. Give --bayer rggb, bggr, grbg or "
         "gbrg.",
         name_);
   }
-  if (format_.channels() != stored_.channels()) three_channels_ = std::move(first);
-  log_assumptions(given, named, format_, headerless, paths_.front());
+  log_assumptions(given_, first_named_, open_format_, headerless, paths_[first_file_]);
+  format_ = upright_format(open_format_, orientation(0));
+}
+
+RawOptions Sequence::named_options(std::size_t file) const {
+  const RawOptions named = options_in_name(paths_[file].filename().string());
+  // After raw7 and raw9, raw10 is a frame's number.
+  const bool is_counter = named.bits && !first_named_.bits &&
+                          without_digits(paths_[file]) == without_digits(paths_[first_file_]);
+  return is_counter ? first_named_ : completed(named, first_named_);
+}
+
+void Sequence::index_files() {
+  std::vector<std::optional<Duration>> stamps;
+  bool stamped = true;
+  std::vector<std::string> failures;
+  RawOptions overruling = given_;
+  if (shared_.two_patterns) overruling.pattern.reset();
+  for (const std::filesystem::path& path : paths_) {
+    const std::size_t index = files_.size();
+    const RawOptions named = named_options(index);
+    if (overrules_difference(overruling, first_named_, named)) {
+      log::warn("{} names another format than {}, but the options give both the same",
+                path.string(), paths_[first_file_].filename().string());
+      overruling = {};
+    }
+    FileSpan& span = files_.emplace_back(FileSpan{frame_name(path), index == 0 ? 0 : count()});
+    try {
+      const std::unique_ptr<FrameFile> other =
+          index == first_file_ ? nullptr : open_frame_file(path, completed(given_, named));
+      const FrameFile& file = other ? *other : *open_;
+      for (const std::string& oddity : file.oddities()) log::warn("{}: {}", path.string(), oddity);
+      if (file.leftover_bytes() > 0) {
+        log::warn("{}: the last {} bytes, after frame {}, are not a whole frame and are not shown",
+                  path.string(), file.leftover_bytes(), file.count());
+      }
+      span.count = file.count();
+      span.cut_short = file.leftover_bytes() > 0;
+      stamped = stamped && file.timestamp(0);
+      for (std::size_t i = 0; stamped && i < span.count; ++i) stamps.push_back(file.timestamp(i));
+    } catch (const Error& failure) {
+      // It keeps its place, so that the rest stay paired; reading it reports it.
+      span.readable = false;
+      failures.emplace_back(failure.what());
+    }
+    if (stamped) stamps.resize(count());
+  }
+  // Here it stands for an unknown number of frames, and may never be read.
+  if (count() > files_.size()) {
+    for (const std::string& failure : failures) log::warn("{}", failure);
+  }
+  if (!stamped) stamps.clear();
+  find_times(std::move(stamps));
+}
+
+void Sequence::find_times(std::vector<std::optional<Duration>> stamps) {
+  times_ = with_holes_filled(stamps);
+  // Some recorders write one value, often zero, for every frame.
+  if (times_.size() > 1 && std::ranges::count(times_, times_.front()) == std::ssize(times_))
+    times_.clear();
+  if (const auto named = times_.empty() ? times_in_names(frame_names()) : std::nullopt) {
+    times_ = with_holes_filled(named->times);
+    if (!named->assumed_unit.empty())
+      log::info("{}: assuming that its names are times in {}", name_, named->assumed_unit);
+  }
+  if (const auto fall = std::ranges::is_sorted_until(times_); fall != times_.end()) {
+    log::warn("{}: its timestamps go back at frame {}, so they are not used", name_,
+              fall - times_.begin());
+    times_.clear();
+  }
 }
 
 std::vector<std::string> Sequence::frame_names() const {
   std::vector<std::string> names;
-  if (count() != paths_.size()) return names;
-  for (const std::filesystem::path& path : paths_) names.push_back(path.stem().string());
+  if (count() != files_.size()) return names;
+  for (const FileSpan& file : files_) names.push_back(file.name);
   return names;
 }
 
-std::vector<double> Sequence::timestamps() {
-  std::vector<double> seconds;
-  for (std::size_t index = 0; index < count(); ++index) {
-    try {
-      const std::size_t place = seek(index);
-      const std::optional<Duration> stamp = open_->timestamp(place);
-      if (!stamp) return {};
-      seconds.push_back(std::chrono::duration<double>(*stamp).count());
-    } catch (const Error&) {
-      // A damaged file stands a period after the frame before it; reading it reports it.
-      if (seconds.size() < 2) return {};
-      seconds.push_back(2 * seconds.back() - seconds[seconds.size() - 2]);
-    }
+void Sequence::open(std::size_t file) {
+  const std::string path = paths_.at(file).string();
+  const RawOptions named = named_options(file);
+  std::unique_ptr<FrameFile> next = open_frame_file(path, completed(given_, named));
+  const auto refuse = [&](const std::string& found) {
+    throw Error("{} is {}, and the first file is {}. Play them apart.", path, found,
+                to_string(stored_));
+  };
+  if (auto* picture = dynamic_cast<PictureFrames*>(next.get());
+      picture != nullptr && picture->size() != stored_.size) {
+    refuse(to_string(picture->size()));
   }
-  return seconds;
+  const RawFormat stored = next->format();
+  const bool by_name = container_ == headerless_container && next->container() == container_;
+  if (stored != stored_ && !by_name) refuse(to_string(stored));
+  open_format_ = unturned_format(stored, named);
+  open_ = std::move(next);
+  open_index_ = file;
 }
 
 std::size_t Sequence::seek(std::size_t index) {
-  const std::size_t file = std::ranges::upper_bound(ends_, index) - ends_.begin();
-  if (file != open_index_) {
-    std::unique_ptr<FrameFile> next = open_frame_file(paths_.at(file), options_);
-    if (next->format() != stored_) {
-      throw Error("{} is {}, and the first file is {}. Play them apart.", paths_[file].string(),
-                  to_string(next->format()), to_string(stored_));
-    }
-    open_ = std::move(next);
-    open_index_ = file;
-  }
-  const std::size_t place = index - (file == 0 ? 0 : ends_[file - 1]);
+  const std::size_t file =
+      std::ranges::upper_bound(files_, index, {}, &FileSpan::first) - files_.begin() - 1;
+  if (file != open_index_) open(file);
+  const std::size_t place = index - files_[file].first;
   if (place >= open_->count())
     throw Error("{} has shrunk since it was opened.", paths_[file].string());
   return place;
 }
 
-void Sequence::read(std::size_t index, std::uint8_t* out) {
+int Sequence::orientation(std::size_t place) {
+  auto* picture = dynamic_cast<PictureFrames*>(open_.get());
+  const int tag = picture == nullptr ? 1 : picture->orientation(place);
+  if (tag != 1 && orientations_told_.insert(tag).second) {
+    log::info("{}: turning it as its orientation tag ({}) says, before any --flip or --rotate",
+              paths_[open_index_].string(), tag);
+  }
+  return tag;
+}
+
+RawFormat Sequence::format_of(std::size_t index, std::optional<Pattern> pattern) {
   const std::size_t place = seek(index);
-  if (three_channels_.empty()) return open_->read(place, out);
+  RawFormat format = open_format_;
+  format.pattern = pattern.value_or(format.pattern);
+  return upright_format(format, orientation(place));
+}
+
+void Sequence::read_unturned(std::size_t place, std::uint8_t* out) {
+  if (open_format_.channels() == open_->format().channels()) return open_->read(place, out);
+  three_channels_.resize(stored_.used_bytes());
   open_->read(place, three_channels_.data());
   if (!has_equal_channels({three_channels_.data(), stored_})) {
     throw Error("{} is in colour, and the first file is not. Play them apart.",
@@ -200,6 +259,28 @@ void Sequence::read(std::size_t index, std::uint8_t* out) {
   const std::size_t sample = stored_.group().bytes;
   for (std::size_t i = 0; i < stored_.size.area(); ++i)
     std::memcpy(out + i * sample, &three_channels_[3 * i * sample], sample);
+}
+
+void Sequence::read(std::size_t index, std::uint8_t* out) {
+  const std::size_t place = seek(index);
+  const int tag = orientation(place);
+  if (tag == 1) {
+    read_unturned(place, out);
+  } else {
+    unturned_.resize(open_format_.used_bytes());
+    read_unturned(place, unturned_.data());
+    turn_upright({unturned_.data(), open_format_}, tag, out);
+  }
+  if (shared_.in_columns) separate_columns(upright_format(open_format_, tag), out);
+
+  // Some cameras write every frame with the same flaw.
+  constexpr std::size_t most_doubts = 10;
+  const auto* picture = dynamic_cast<const PictureFrames*>(open_.get());
+  if (picture == nullptr || picture->doubt().empty() || doubts_told_.size() == most_doubts) return;
+  if (doubts_told_.insert(open_index_).second) {
+    log::warn("{}{}", picture->doubt(),
+              doubts_told_.size() == most_doubts ? ". Further such files are not named" : "");
+  }
 }
 
 }  // namespace stereoscope

@@ -59,9 +59,11 @@ class SerFile final : public StoredFrames {
     if (!stamped_) return std::nullopt;
     const auto ticks = integer_at<std::uint64_t>(
         file().read_some(offset_of(count()) + index * stamp_bytes, stamp_bytes), 0);
-    // Ticks of 100 ns since year 1 would overflow; whole centuries do not matter.
-    constexpr std::uint64_t century = 36'525ULL * 86'400 * 10'000'000;
-    return std::chrono::nanoseconds(ticks % century * 100);
+    // Ticks of 100 ns since the year 1. Far from today they would overflow, and are no date.
+    constexpr std::uint64_t day = 86'400ULL * 10'000'000;
+    constexpr std::uint64_t to_1970 = 719'162 * day;
+    constexpr std::uint64_t century = 36'525 * day;
+    return std::chrono::nanoseconds((ticks < to_1970 ? ticks : ticks - to_1970) % century * 100);
   }
 
  private:

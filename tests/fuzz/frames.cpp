@@ -23,7 +23,6 @@ void stereoscope::fuzz(std::string_view input) {
   const std::string path = fmt::format("frames-{}", getpid());
   write_file(path, input);
   Sequence sequence(path, options);
-  std::vector<std::uint8_t> frame(sequence.format().used_bytes());
+  std::vector<std::uint8_t> frame(sequence.format_of(sequence.count() - 1).used_bytes());
   sequence.read(sequence.count() - 1, frame.data());
-  sequence.timestamps();
 }

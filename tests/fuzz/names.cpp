@@ -4,6 +4,7 @@
 #include "capture/frame_matching.hpp"
 #include "core/pixel_format.hpp"
 #include "core/text.hpp"
+#include "formats/name_times.hpp"
 #include "formats/raw_options.hpp"
 #include "fuzzing.hpp"
 
@@ -18,6 +19,11 @@ void stereoscope::fuzz(std::string_view input) {
   }
   if (sides[1].count == 0) return;
   for (FrameLabels& side : sides) std::ranges::sort(side.names, natural_less);
+  for (FrameLabels& side : sides) {
+    const std::optional<NameTimes> named = times_in_names(side.names);
+    for (std::size_t i = 0; named && i < side.count; ++i)
+      side.seconds.push_back(to_milliseconds(named->times[i].value_or(Duration())) / 1000);
+  }
   for (const Match& match : match_frames(sides[0], sides[1])) {
     if (match[0] >= sides[0].count || match[1] >= sides[1].count) std::abort();
   }
