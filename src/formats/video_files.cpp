@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "formats/picture_headers.hpp"
 
 namespace stereoscope {
 namespace {
@@ -106,6 +107,13 @@ bool is_bare_stream(std::string_view start) {
   return false;
 }
 
+/// Only for a file that is not opened as a JPEG, whose decoder finds the next picture itself.
+bool is_motion_jpeg(std::string_view start, const InputFile& file) {
+  constexpr std::size_t longest_first_frame = 8 << 20;
+  return is_jpeg_picture(start) && has_extension(file.name(), ".raw .bin .bayer .dat") &&
+         contains(file.read_some(0, longest_first_frame), "\xFF\xD9\xFF\xD8\xFF");
+}
+
 /// An empty delimiter, then a sequence header of a likely length.
 bool is_bare_av1(std::string_view start) {
   return start.starts_with("\x12\0\x0A"sv) && byte_at(start, 3) >= 8 && byte_at(start, 3) < 32 &&
@@ -123,6 +131,7 @@ std::optional<std::string_view> video_kind(const InputFile& file) {
   }
   if (starts_with_box(start, file.size())) return "MP4, MOV or HEIF";
   if (is_bare_stream(start)) return "H.264 or H.265";
+  if (is_motion_jpeg(start, file)) return "Motion JPEG";
   if (is_bare_av1(start)) return "AV1";
   for (const std::size_t packet_bytes : {188, 192, 204}) {
     if (is_transport_stream(start, packet_bytes)) return "MPEG-TS";
