@@ -47,6 +47,12 @@ TEST_F(CheckInconclusive, StripesHideAShiftAlongThem) {
   const cv::Mat upright = texture(1, {64, 1});
   for (const double sigma : {0, 3}) expect_inconclusive(seen(upright, sigma, 3), "one direction");
   expect_inconclusive(seen(texture(1, {1, 48})), "one direction");
+  // These stand nearly upright at another stride, which is no proof of that stride.
+  for (const double degrees : {30, 45}) {
+    cv::Mat wide;
+    cv::resize(texture(1, {128, 1}), wide, {640, 640});
+    expect_inconclusive(seen(moved(wide, {}, degrees)({160, 200, 320, 240})), "one direction");
+  }
 }
 
 TEST_F(CheckInconclusive, UnrelatedOrUpturnedPicturesMatchTooLittle) {
@@ -73,6 +79,17 @@ TEST_F(CheckInconclusive, ARunThatWasMeasuredInPartPassesWithANote) {
   const Checked checked = check(save({seen(flat(6)), seen(texture(1)), seen(flat(6))}));
   EXPECT_LT(checked.error_px.value(), 0.1);
   EXPECT_THAT(checked.notes, Contains(AllOf(HasSubstr("2 of the 3 pairs"), HasSubstr("dark"))));
+}
+
+TEST_F(CheckInconclusive, NotesWhatItsOneFigureLeavesOut) {
+  const cv::Mat wall = texture(1);
+  EXPECT_THAT(check(save({seen(wall), seen(wall), seen(wall)})).notes,
+              ElementsAre(HasSubstr("Frame lag")));
+  EXPECT_THAT(check(save({seen(wall), seen(wall), seen(wall, 2, 3)})).notes,
+              Contains(testing::ContainsRegex("One pair has a vertical error of (2.9|3.0)")));
+  const cv::Mat strip = flat(128);
+  wall.colRange(130, 190).copyTo(strip.colRange(130, 190));
+  EXPECT_THAT(check_pair(seen(strip)).notes, Contains(HasSubstr("The rest was not measured")));
 }
 
 }  // namespace

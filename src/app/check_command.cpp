@@ -106,7 +106,8 @@ class Alarm {
 /// A source's first seconds, or as many pairs as --frames asks for.
 class Watch {
  public:
-  explicit Watch(const Input& input) : options_(input.options()), source_(input.source()) {
+  explicit Watch(const Input& input)
+      : options_(input.options()), source_(input.source()), replaying_(input.replay() != nullptr) {
     health::RigSetup setup{source_.info(), options_.orientation};
     std::optional<SizeMisfit> misfit;
     try {
@@ -137,7 +138,14 @@ class Watch {
             source_, pool, enough_.get_token(), [this](const FramePair& pair) { add(pair); },
             conclude)) {
       if (check_->pairs() == 0) return std::nullopt;
-      throw Error("the frames changed their format during the check. Run it again.");
+      if (!replaying_)
+        throw Error("the frames changed their format during the check. Run it again.");
+      Report first_part = report();
+      first_part.notes.push_back(
+          fmt::format("The recording changes its calibration or format at pair {0}. Give --start "
+                      "{0} to check the rest.",
+                      last_index_ + 1));
+      return publish(first_part, options_);
     }
     return status;
   }
@@ -153,6 +161,7 @@ class Watch {
     check_->add(pair);
     delivery_.skews_ms.push_back(to_milliseconds(pair.skew));
     last_arrival_ = pair.arrival;
+    last_index_ = pair.index;
     if (silence_) silence_->put_off(patience);
     const bool seen_enough = delivery_.live ? last_arrival_ - first_arrival_ >= camera_time
                                             : check_->pairs() >= stored_pairs;
@@ -169,7 +178,13 @@ class Watch {
     }
     if (!delivery_.live && !is_recording(options_.sources.front()))
       add_marks(delivery_, marks_of_files(options_));
-    return check_->conclude(delivery_);
+    Report result = check_->conclude(delivery_);
+    if (delivery_.live && result.stereo && source_.counters().paired_by == "arrival") {
+      result.notes.emplace_back(
+          "The frames were paired by their arrival, so the skew leaves out any steady difference "
+          "in delivery.");
+    }
+    return result;
   }
 
   /// Frames that come and never pair, or never come whole, are findings; silence is a failure.
@@ -194,11 +209,13 @@ class Watch {
 
   const Options& options_;
   FrameSource& source_;
+  bool replaying_;
   std::optional<health::RigCheck> check_;
   health::Delivery delivery_;
   std::map<std::string, std::uint64_t> drops_at_start_;
   TimePoint first_arrival_;
   TimePoint last_arrival_;
+  std::size_t last_index_ = 0;
   std::stop_source enough_;
   std::optional<Alarm> silence_;
 };

@@ -4,6 +4,7 @@
 #include <opencv2/core.hpp>
 
 #include "core/log.hpp"
+#include "health/correction.hpp"
 #include "health/statistics.hpp"
 
 namespace stereoscope::health {
@@ -113,18 +114,23 @@ std::optional<Finding> judge_disparities(const RowFit& fit, const std::optional<
                  remedy};
 }
 
-std::string misalignment_remedy(const Alignment& alignment, const StereoView& view) {
+std::string misalignment_remedy(const RowFit& fit, const StereoView& view) {
   if (!view.rectified) return "Calibrate the rig, and give the file with --calib.";
+  if (view.geometry) {
+    const std::string doubt = best_turns(fit, view).doubt;
+    return doubt.empty() ? "A camera has turned. Apply the correction in `stereoscope view` and "
+                           "save it, or calibrate again."
+                         : fmt::format("The calibration may be another rig's: {}. {}", doubt,
+                                       other_calibration_advice);
+  }
+  const Alignment& alignment = fit.alignment;
   const cv::Size size = view.eyes[0].size();
   const double from_scale =
       std::abs(alignment.scale_percent) / 100 * (alignment.columns ? size.width : size.height) / 4;
   if (alignment.rest_px + from_scale > most_vertical_error_px) {
-    return "Turning a camera does not explain all of it. Check that the calibration and its "
-           "--lens-model are for these cameras and this focus, or calibrate again.";
+    return fmt::format("Turning a camera does not explain all of it. {}", other_calibration_advice);
   }
-  return view.geometry ? "A camera has turned. Apply the correction in `stereoscope view` and save "
-                         "it, or calibrate again."
-                       : "A camera has turned. Calibrate again.";
+  return "A camera has turned. Calibrate again.";
 }
 
 }  // namespace
@@ -149,8 +155,32 @@ Findings judge_geometry(const RowFit& fit, const StereoView& view) {
        fmt::format("The {} of {} matched points differ by {}; those three leave {:.2f} px.",
                    alignment.columns ? "columns" : "rows", alignment.points, to_string(alignment),
                    alignment.rest_px),
-       misalignment_remedy(alignment, view)});
+       misalignment_remedy(fit, view)});
   return found;
+}
+
+std::vector<std::string> limits_of(const RowFit& fit, const StereoView& view) {
+  std::vector<std::string> notes;
+  const auto spread = [&](float cv::Point2f::*axis, int length) {
+    const std::vector<double> at = each(fit.matches, [&](const Match& m) { return m.left.*axis; });
+    return (quantile(at, 0.95) - quantile(at, 0.05)) / length;
+  };
+  const double across = spread(&cv::Point2f::x, view.output_sizes[0].width);
+  const double down = spread(&cv::Point2f::y, view.output_sizes[0].height);
+  if (std::min(across, down) < 0.25) {
+    notes.push_back(fmt::format(
+        "The matched points span {:.0f}% of the view's width and {:.0f}% of its height. The rest "
+        "was not measured.",
+        100 * across, 100 * down));
+  }
+  // Above the limit, the finding says this.
+  if (view.geometry && fit.alignment.error_px <= most_vertical_error_px) {
+    if (const std::string doubt = best_turns(fit, view).doubt; !doubt.empty()) {
+      notes.push_back(fmt::format("Most rows line up, but the calibration is in doubt: {}. {}",
+                                  doubt, other_calibration_advice));
+    }
+  }
+  return notes;
 }
 
 }  // namespace stereoscope::health

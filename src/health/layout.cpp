@@ -7,6 +7,7 @@
 
 #include "core/log.hpp"
 #include "core/unpack.hpp"
+#include "health/pictures.hpp"
 #include "health/row_period.hpp"
 
 namespace stereoscope::health {
@@ -97,11 +98,18 @@ bool straightens(Bytes bytes, const RawFormat& found, std::size_t declared) {
   as_read.padded_stride = declared;
   const double step = row_step(view_of(bytes, found), 2);
   // Slanting stripes, such as a camera's test picture, stand upright at a stride just beside
-  // theirs.
-  const bool just_beside =
-      std::max(found.stride(), declared) - std::min(found.stride(), declared) <= 4;
-  const bool stripes = just_beside && row_step(view_of(bytes, found), 16) <=
-                                          1.1 * step + 0.01 * row_step(view_of(bytes, as_read), 16);
+  // theirs, or beside twice theirs. At other slopes they stay stripes, and prove as little.
+  const auto beside = [&](std::size_t stride) {
+    return std::max(found.stride(), stride) - std::min(found.stride(), stride) <= 4;
+  };
+  const auto upright = [&] {
+    return row_step(view_of(bytes, found), 16) <=
+           1.1 * step + 0.01 * row_step(view_of(bytes, as_read), 16);
+  };
+  const bool stripes =
+      (beside(declared) && upright()) ||
+      ((beside(declared) || beside(2 * declared)) &&
+       coherence(small_levels(unpack(view_of(bytes, found)), found.white())) > 0.85);
   return !stripes && step < 0.95 * row_step(view_of(bytes, as_read), 2);
 }
 

@@ -96,11 +96,12 @@ void LiveHealth::work(RigSetup setup, const std::stop_token& stop) {
   TimePoint measured_at;
   const auto measure = [&] {
     previewed = preview_wanted_;
+    // A failure must not leave the last figure on show.
+    Measurement measurement{.pair_index = *index, .why_no_alignment = "the measurement failed"};
     attempt([&] {
-      Measurement measurement;
       on_this_thread_alone([&] { measurement = monitor.measure(pair, *index, previewed); });
-      publish([&](News& news) { news.measurement = std::move(measurement); });
     });
+    publish([&](News& news) { news.measurement = std::move(measurement); });
     measured_at = Clock::now();
   };
   while (!stop.stop_requested()) {

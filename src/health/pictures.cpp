@@ -75,6 +75,30 @@ cv::Mat1b reduced(const cv::Mat1b& picture, int longest_side) {
   return small;
 }
 
+cv::Mat1f small_levels(const cv::Mat& samples, double white) {
+  constexpr int longest_side = 400;
+  const cv::Size full = samples.size();
+  const int bin = 2 * divide_up(std::max(full.width, full.height), 2 * longest_side);
+  const cv::Size size = full / bin;
+  if (size.empty()) return {};
+  cv::Mat levels;
+  samples(cv::Rect({}, size * bin)).convertTo(levels, CV_32F, 1.0 / white);
+  cv::resize(levels, levels, size, 0, 0, cv::INTER_AREA);
+  if (levels.channels() > 1) cv::cvtColor(levels, levels, cv::COLOR_RGB2GRAY);
+  return levels;
+}
+
+double coherence(const cv::Mat1f& levels) {
+  if (levels.empty()) return 0;
+  cv::Mat1f across;
+  cv::Mat1f down;
+  cv::Scharr(levels, across, CV_32F, 1, 0);
+  cv::Scharr(levels, down, CV_32F, 0, 1);
+  const double xx = across.dot(across);
+  const double yy = down.dot(down);
+  return xx + yy == 0 ? 0 : std::hypot(xx - yy, 2 * across.dot(down)) / (xx + yy);
+}
+
 cv::Point2f rescaled(cv::Point2f point, cv::Size from, cv::Size to) {
   const auto along = [](float position, int from_length, int to_length) {
     return (position + 0.5F) * static_cast<float>(to_length) / static_cast<float>(from_length) -

@@ -16,6 +16,13 @@ cv::Mat1b to_grey(const cv::Mat& samples, Pattern pattern);
 /// Shrunk, if need be, until its longer side is no more than this.
 cv::Mat1b reduced(const cv::Mat1b& picture, int longest_side);
 
+/// Brightness as a share of white, binned to 400 pixels or fewer, and so that a mosaic leaves no
+/// pattern. Empty for a frame that is too thin.
+cv::Mat1f small_levels(const cv::Mat& samples, double white);
+
+/// The structure tensor's coherence: 1 if all edges are parallel, 0 if no direction leads.
+double coherence(const cv::Mat1f& levels);
+
 /// The same place in a picture of another size.
 cv::Point2f rescaled(cv::Point2f point, cv::Size from, cv::Size to);
 

@@ -17,16 +17,6 @@ bool has(const Findings& findings, Code code) {
   return std::ranges::count(findings, code, &Finding::code) > 0;
 }
 
-/// Two sensors never have the same noise, but a flat frame has none.
-bool are_copies(const StoredPictures& pictures) {
-  const cv::Mat& left = pictures[0].samples;
-  const cv::Mat& right = pictures[1].samples;
-  if (left.size != right.size || left.type() != right.type()) return false;
-  const cv::Mat above = left.rowRange(0, left.rows - 2).reshape(1);
-  const cv::Mat below = left.rowRange(2, left.rows).reshape(1);
-  return cv::norm(left, right, cv::NORM_INF) == 0 && cv::norm(above, below, cv::NORM_INF) > 1;
-}
-
 /// Nothing unless most frames have some fault. It is the first one's that counts, since a wrong
 /// layout starts the later ones in mid-row.
 Findings layout_faults(const std::vector<KeptPair>& pairs, std::size_t eye, LayoutFrom from) {
@@ -48,6 +38,7 @@ struct PairEvidence {
   Matches matches;
   EyeComparison comparison;
   std::size_t copies = 0;
+  std::vector<double> errors_px;       ///< Of each pair that was measured.
   std::vector<Unmeasured> unmeasured;  ///< Of each pair that gave no matches.
 
   void add(const StoredPictures& stored, const StereoView& view) {
@@ -65,6 +56,7 @@ struct PairEvidence {
     const Matches fine = refine(pictures, rough);
     if (const std::optional<RowFit> fit = fit_rows(fine, view)) {
       matches.insert(matches.end(), fit->matches.begin(), fit->matches.end());
+      errors_px.push_back(fit->alignment.error_px);
     } else {
       unmeasured.push_back(explain_unmeasured(stored, fine.size()));
     }
@@ -155,7 +147,7 @@ void RigCheck::judge_pictures(Report& report) const {
 
   if (pairs.copies == kept_.size()) {
     report.findings.push_back(same_camera("their samples are equal, one for one."));
-    report.why_no_alignment = "the eyes are copies, whose noise matches as well as any texture";
+    report.why_no_alignment = copies_cause;
     return;
   }
   const std::optional<RowFit> fit = fit_rows(pairs.matches, *view_);
@@ -175,6 +167,15 @@ void RigCheck::judge_pictures(Report& report) const {
                                        pairs.commonest_unmeasured().cause));
   }
   report.alignment = fit->alignment;
+  // The median over all pairs hides a knock late in the run.
+  if (const double worst = std::ranges::max(pairs.errors_px);
+      worst > 2 * std::max(most_vertical_error_px, fit->alignment.error_px)) {
+    report.notes.push_back(fmt::format(
+        "One pair has a vertical error of {:.2f} px. The rig may flex, or have been knocked during "
+        "the run, or its eyes may be out of step.",
+        worst));
+  }
+  if (!misfit_) std::ranges::move(limits_of(*fit, *view_), std::back_inserter(report.notes));
   for (const Finding& finding : judge_geometry(*fit, *view_)) {
     // With the calibration unusable, of course the rows differ.
     if (!misfit_ || finding.code == Code::same_camera) report.findings.push_back(finding);

@@ -3,9 +3,24 @@
 #include "calib/rectified_rig.hpp"
 #include "health/correction.hpp"
 #include "health/disparity.hpp"
+#include "health/geometry_findings.hpp"
 #include "health/unmeasured.hpp"
 
 namespace stereoscope::health {
+namespace {
+
+/// Sentences; empty if a knock explains what was corrected.
+std::string warning_for(const Correction& correction, const RowFit& fit, const StereoView& view) {
+  for (const Finding& finding : judge_geometry(fit, view)) {
+    if (finding.code != Code::vertical_misalignment)
+      return fmt::format("Do not trust this correction. {} {}", finding.message, finding.remedy);
+  }
+  if (correction.doubt.empty()) return {};
+  return fmt::format("The calibration may be from another rig, and distances wrong: {}. {}",
+                     correction.doubt, other_calibration_advice);
+}
+
+}  // namespace
 
 struct RigMonitor::State {
   RigSetup setup;  ///< With the rig in use, and without its tables, which are large.
@@ -41,15 +56,18 @@ std::string RigMonitor::obstacle_to_correcting(const RigSetup& setup) {
 
 Measurement RigMonitor::measure(const KeptPair& pair, std::size_t index, bool with_preview) {
   const StereoView& view = state_->view;
+  std::optional<RowFit>& fit = state_->fit;
+  fit.reset();
   const StoredPictures stored{StoredPicture(pair.view(0)), StoredPicture(pair.view(1))};
   const Pictures pictures{view.eyes[0].render(stored[0].grey), view.eyes[1].render(stored[1].grey)};
-  std::optional<RowFit>& fit = state_->fit;
-  const Matches matches = refine(pictures, match_features(pictures));
+  const bool copies = are_copies(stored);
+  const Matches matches = copies ? Matches() : refine(pictures, match_features(pictures));
   fit = fit_rows(matches, view);
   Measurement measurement{index};
   if (with_preview) measurement.preview = make_preview(pictures, view, fit);
   if (!fit) {
-    state_->unmeasured = explain_unmeasured(stored, matches.size());
+    state_->unmeasured = copies ? Unmeasured{std::string(copies_cause), same_camera({}).remedy}
+                                : explain_unmeasured(stored, matches.size());
     measurement.why_no_alignment = state_->unmeasured.cause;
     return measurement;
   }
@@ -71,7 +89,6 @@ std::vector<RemapTable> RigMonitor::use(std::shared_ptr<const RectifiedRig> rig)
   state_->view = StereoView(setup);
   state_->fit.reset();
   state_->unmeasured = {};
-  state_->doubt.clear();
   state_->setup.calibration->rig = setup.calibration->rig;
   return std::move(setup.calibration->tables);
 }
@@ -92,12 +109,17 @@ RigMonitor::Change RigMonitor::correct() {
     throw Error("no correction can be found: {}. {}", why.cause, why.remedy);
   }
   const double before = state_->fit->alignment.error_px;
-  const Correction correction = find_correction(*state_->fit, *state_->view.geometry);
+  const Correction correction = find_correction(*state_->fit, state_->view);
+  std::string warning = warning_for(correction, *state_->fit, state_->view);
   const cv::Vec3d& turn = correction.relative_deg;
-  return {use(std::make_shared<RectifiedRig>(rig()->turned(correction.turns))),
-          fmt::format("corrected pitch by {:+.2f} deg, yaw by {:+.2f} and roll by {:+.2f}: the "
-                      "vertical error goes from {:.2f} px to {:.2f}",
-                      turn[0], turn[1], turn[2], before, correction.error_px)};
+  Change change{
+      use(std::make_shared<RectifiedRig>(rig()->turned(correction.turns))),
+      fmt::format("corrected pitch by {:+.2f} deg, yaw by {:+.2f} and roll by {:+.2f}: the "
+                  "vertical error goes from {:.2f} px to {:.2f}",
+                  turn[0], turn[1], turn[2], before, correction.error_px)};
+  // A small correction on top of a doubted one does not clear it.
+  if (!warning.empty()) state_->doubt = std::move(warning);
+  return change;
 }
 
 void RigMonitor::need_correction(std::string_view verb) const {
@@ -107,7 +129,9 @@ void RigMonitor::need_correction(std::string_view verb) const {
 
 RigMonitor::Change RigMonitor::undo() {
   need_correction("undo");
-  return {use(state_->given), "undid the correction"};
+  Change change{use(state_->given), "undid the correction"};
+  state_->doubt.clear();
+  return change;
 }
 
 std::filesystem::path RigMonitor::save(const std::filesystem::path& folder) const {

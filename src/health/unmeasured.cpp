@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/log.hpp"
+#include "health/pictures.hpp"
 #include "health/statistics.hpp"
 
 namespace stereoscope::health {
@@ -24,20 +25,6 @@ constexpr Lack noise{"only noise",
 constexpr Lack stripes{"texture in one direction only",
                        "Aim the rig at a scene with corners, not only lines."};
 
-/// Brightness as a share of white, binned so that a mosaic leaves no pattern.
-cv::Mat1f small_levels(const StoredPicture& picture) {
-  constexpr int longest_side = 400;
-  const cv::Size full = picture.samples.size();
-  const int bin = 2 * divide_up(std::max(full.width, full.height), 2 * longest_side);
-  const cv::Size size = full / bin;
-  if (size.empty()) return {};
-  cv::Mat levels;
-  picture.samples(cv::Rect({}, size * bin)).convertTo(levels, CV_32F, 1.0 / picture.format.white());
-  cv::resize(levels, levels, size, 0, 0, cv::INTER_AREA);
-  if (levels.channels() > 1) cv::cvtColor(levels, levels, cv::COLOR_RGB2GRAY);
-  return levels;
-}
-
 cv::Mat1f blurred(const cv::Mat1f& levels, double sigma) {
   cv::Mat1f result;
   cv::GaussianBlur(levels, result, {}, sigma);
@@ -48,21 +35,10 @@ double rms(const cv::Mat& values) {
   return cv::norm(values) / std::sqrt(static_cast<double>(values.total()));
 }
 
-/// The structure tensor's coherence: 1 if all edges are parallel, 0 if no direction leads.
-double coherence(const cv::Mat1f& levels) {
-  cv::Mat1f across;
-  cv::Mat1f down;
-  cv::Scharr(levels, across, CV_32F, 1, 0);
-  cv::Scharr(levels, down, CV_32F, 0, 1);
-  const double xx = across.dot(across);
-  const double yy = down.dot(down);
-  return std::hypot(xx - yy, 2 * across.dot(down)) / (xx + yy);
-}
-
 /// Null if the picture has detail of a kind that can be matched.
 const Lack* lack_of(const StoredPicture& picture) {
   constexpr int least_side = 32;
-  const cv::Mat1f levels = small_levels(picture);
+  const cv::Mat1f levels = small_levels(picture.samples, picture.format.white());
   if (std::min(picture.samples.cols, picture.samples.rows) < 2 * least_side || levels.empty())
     return &tiny;
   const std::vector<double> values(levels.begin(), levels.end());
@@ -79,6 +55,17 @@ const Lack* lack_of(const StoredPicture& picture) {
 }
 
 }  // namespace
+
+/// Two sensors never have the same noise, but a flat frame has none.
+bool are_copies(const StoredPictures& pictures) {
+  const cv::Mat& left = pictures[0].samples;
+  const cv::Mat& right = pictures[1].samples;
+  if (left.size != right.size || left.type() != right.type()) return false;
+  if (left.rows < 3) return false;
+  const cv::Mat above = left.rowRange(0, left.rows - 2).reshape(1);
+  const cv::Mat below = left.rowRange(2, left.rows).reshape(1);
+  return cv::norm(left, right, cv::NORM_INF) == 0 && cv::norm(above, below, cv::NORM_INF) > 1;
+}
 
 Unmeasured explain_unmeasured(const StoredPictures& pictures, std::size_t matches) {
   const std::array lacks{lack_of(pictures[0]), lack_of(pictures[1])};

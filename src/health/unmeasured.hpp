@@ -13,6 +13,11 @@ struct Unmeasured {
   std::string remedy;  ///< A sentence.
 };
 
+/// Whether one frame was given as both eyes.
+bool are_copies(const StoredPictures& pictures);
+inline constexpr std::string_view copies_cause =
+    "the eyes are copies, whose noise matches as well as any texture";
+
 /// For a pair that gave no fit from this many refined matches.
 Unmeasured explain_unmeasured(const StoredPictures& pictures, std::size_t matches);
 
