@@ -45,6 +45,7 @@ struct Registered {
   CLI::Option* option;
   std::string origin;  ///< As "rig.toml, line 3: ", if the value comes from a config file.
 
+  [[nodiscard]] const std::string& name() const { return option->get_lnames().front(); }
   [[nodiscard]] bool affects(Command command) const {
     return std::ranges::count(group->commands, command) > 0;
   }
@@ -70,21 +71,39 @@ bool is_on(const Registered& entry) {
 
 void apply(const Registered& entry, Options& options) {
   std::vector<std::string> values = entry.option->results();
+  if (values.size() > 1 && entry.origin.empty() && entry.spec->kind == OptionKind::comma_list &&
+      !adds_up(*entry.spec)) {
+    log::warn("--{0} is given more than once, and is read as --{0} {1}", entry.name(),
+              join(values, ","));
+  }
   if (entry.spec->kind == OptionKind::comma_list) values = {join(values, ",")};
   if (entry.spec->kind == OptionKind::value) values = {values.back()};
   if (entry.spec->kind == OptionKind::flag && !is_on(entry)) return;
   if (const std::string& title = entry.group->title;
       title == "Frames" || title == "Cameras" || title == "Calibration")
-    options.input_settings.push_back({entry.option->get_lnames().front(), values});
+    options.input_settings.push_back({entry.name(), values});
   for (const std::string& value : values) {
     try {
       entry.spec->apply(value);
-      options.recording.given[entry.option->get_lnames().front()] = value;
+      options.recording.given[entry.name()] = value;
     } catch (const Error& failure) {
       throw UsageError("{}{} cannot be '{}': {}", entry.origin, entry.option->get_name(), value,
                        failure.what());
     }
   }
+}
+
+/// Whether the command line has this option, or another that says the same thing.
+bool is_overruled(const Registered& entry, const std::vector<Registered>& entries) {
+  static const std::map<std::string, std::string> rivals{
+      {"bayer", "pixel-format"}, {"bits", "pixel-format"},  {"packing", "pixel-format"},
+      {"rectify", "no-rectify"}, {"no-rectify", "rectify"}, {"calib", "maps"},
+      {"maps", "calib"}};
+  const auto rival = rivals.find(entry.name());
+  return std::ranges::any_of(entries, [&](const Registered& other) {
+    const bool typed = other.origin.empty() && other.option->count() > 0;
+    return typed && (&other == &entry || (rival != rivals.end() && other.name() == rival->second));
+  });
 }
 
 /// Adds a config file's settings to those that the command line left out.
@@ -106,7 +125,7 @@ void add_config(CLI::App& app, std::vector<Registered>& entries, const std::stri
       if (earlier->second == values) continue;
       throw UsageError("{} sets '{}' twice. Keep one", line.place, name);
     }
-    if (entry->origin.empty() && entry->option->count() > 0) continue;
+    if (is_overruled(*entry, entries)) continue;
     entry->origin = line.place + ": ";
     for (const std::string& value : values) entry->option->add_result(value);
   }
@@ -188,6 +207,8 @@ std::optional<Options> parse(std::vector<std::string> words, bool for_library) {
         log::warn("{} has no effect on {}", entry.option->get_name(), name_of(options.command));
       }
     }
+    if (config.empty() && app.count("--config") > 0)
+      log::warn("--config is empty, so no file is read");
     if (!config.empty()) add_config(app, entries, config);
     for (const Registered& entry : entries) {
       if (const std::string remedy = fatal_stray(entry, options.command); !remedy.empty())
@@ -203,6 +224,8 @@ std::optional<Options> parse(std::vector<std::string> words, bool for_library) {
     refuse_shared_outputs(options, config);
     check_output_names(options);
   }
+  if (options.recording.given.contains("rectify") && options.recording.given.contains("no-rectify"))
+    log::warn("--rectify and --no-rectify are both given, and --rectify wins");
   if (!options.calibration.calib.empty() && !options.calibration.maps.empty()) {
     throw UsageError("--calib and --maps each say how to rectify. Give one of them");
   }

@@ -77,11 +77,17 @@ void run_histogram(const Options& options, const std::stop_token& stop) {
     const SourceInfo info = source.info();
     FramePool pool(info.buffer_bytes, info.buffers, backend->allocator());
     std::vector<std::unique_ptr<HistogramQueue>> queues;
-    for (const EyeInfo& eye : info.eyes)
-      queues.push_back(backend->make_histograms(queues.size(), eye.format));
+    std::vector<RawFormat> formats;
+    for (const EyeInfo& eye : info.eyes) {
+      RawFormat& format = formats.emplace_back(eye.format);
+      // A sensor may clip well below its largest sample.
+      if (eye.levels && eye.levels->white > 0)
+        format.white_level = std::min(eye.levels->white, format.white());
+      queues.push_back(backend->make_histograms(queues.size(), format));
+    }
     const auto count = [&](const FramePair& pair) {
       for (std::size_t eye = 0; eye < queues.size(); ++eye)
-        queues[eye]->submit(pair.eyes.at(eye).view());
+        queues[eye]->submit({pair.eyes.at(eye).view().data, formats[eye]});
       for (std::size_t eye = 0; eye < queues.size(); ++eye)
         printer.add(pair.index, eye, queues[eye]->wait());
     };

@@ -50,7 +50,9 @@ Grader::Grader(std::vector<Eye> eyes, const ColourSettings& settings)
 Grade Grader::grade(std::size_t eye) const {
   const RawFormat& format = eyes_.at(eye).format;
   const FileLevels own = eyes_.at(eye).levels.value_or(FileLevels{});
-  const FileLevels shared = eyes_.front().levels.value_or(FileLevels{});
+  // Raw eyes share the left's balance and curve, to look alike. A finished picture has its own.
+  const bool finished = format.pattern == Pattern::rgb && !eyes_.at(eye).levels;
+  const FileLevels shared = finished ? own : eyes_.front().levels.value_or(own);
   Grade grade{.black = settings_.black.value_or(own.black),
               .white = settings_.white.value_or(own.white > 0 ? own.white : format.white()),
               .gamma = settings_.gamma.value_or(shared.gamma)};
