@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/source_recorder.hpp"
+#include "app/unused_options.hpp"
 #include "capture/demo.hpp"
 #include "capture/interleaved_eyes.hpp"
 #include "capture/player.hpp"
@@ -77,6 +78,7 @@ OptionTexts recorded_options(const Replay& replay, bool of_calibration) {
 }  // namespace
 
 Input::Input(Options options) : options_(std::move(options)) {
+  const Options given = options_;  // A recording adds its own.
   std::vector<CameraOpener> cameras;
   for (const std::string& source : options_.sources) {
     if (std::optional<CameraOpener> opener = opener_for(source))
@@ -93,7 +95,11 @@ Input::Input(Options options) : options_(std::move(options)) {
   }
   if (replay_ == nullptr && !options_.recording.topics.empty())
     log::warn("--topics has no effect on a source that is not a bag");
-  first_shape_ = source_->info().eyes.front();
+  const SourceInfo info = source_->info();
+  const bool calibrated = !given.calibration.empty() || !info.calibration.empty() ||
+                          (replay_ != nullptr && replay_->setup().calibration);
+  warn_of_unused_options(given, info, {!cameras.empty(), calibrated});
+  first_shape_ = info.eyes.front();
   if (options_.command == Command::view || options_.command == Command::record)
     recorder_ = std::make_unique<SourceRecorder>(options_, *source_, replay_);
 }
