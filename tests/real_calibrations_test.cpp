@@ -1,4 +1,5 @@
 #include <map>
+#include <set>
 
 #include "core/text.hpp"
 #include "support/calibrating.hpp"
@@ -33,12 +34,16 @@ TEST(RealCalibrations, LoadQuietlyOrSayWhatIsWrong) {
       {"beatboxing", "^/.*46 degrees apart"},
       {"lczstarry", "^refused: .*focal length of -530"},
       {"mahimaaapatel", "^refused: .*empty view"}};
+  // Formats that are not read must be refused, not misread.
+  const std::set<std::string> foreign{"basalt",   "depthai",    "dsec",      "matlab", "mrcal",
+                                      "own_keys", "plain_text", "rectified", "slam"};
   int sets = 0;
   for (const fs::directory_entry& format : fs::directory_iterator(data("calib"))) {
     for (const fs::directory_entry& set : fs::directory_iterator(format)) {
       const std::string name = set.path().filename();
+      const std::string usual = foreign.contains(format.path().filename()) ? "^refused: " : "^$";
       EXPECT_THAT(complaints_about(set),
-                  testing::ContainsRegex(expected.contains(name) ? expected.at(name) : "^$"))
+                  testing::ContainsRegex(expected.contains(name) ? expected.at(name) : usual))
           << name;
       ++sets;
     }

@@ -5,6 +5,7 @@
 #include "app/input.hpp"
 #include "app/run_report.hpp"
 #include "app/vsync_probe.hpp"
+#include "calib/unit.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "health/machine_findings.hpp"
@@ -52,12 +53,16 @@ Json describe(const CameraReport& camera, const RemapTable& table) {
 
 Json describe(const Calibration& calibration) {
   const CalibrationReport& report = calibration.report;
-  Json json{{"format", report.format},
-            {"keys", report.keys},
-            {"baseline", report.baseline ? Json(rounded(*report.baseline, 6)) : Json()},
-            {"vertical", report.vertical},
-            {"rectification", report.computed ? "computed" : "given"},
-            {"size_assumed", report.size_assumed}};
+  Json json{
+      {"format", report.format},
+      {"keys", report.keys},
+      {"baseline", report.baseline ? Json(rounded(*report.baseline, 6)) : Json()},
+      {"unit", report.unit ? Json(unit_name(*report.unit)) : Json()},
+      {"baseline_m",
+       report.baseline && report.unit ? Json(rounded(*report.baseline * *report.unit, 6)) : Json()},
+      {"vertical", report.vertical},
+      {"rectification", report.computed ? "computed" : "given"},
+      {"size_assumed", report.size_assumed}};
   for (std::size_t eye = 0; eye < report.cameras.size(); ++eye) {
     json[std::string(eye_name(eye))] = describe(report.cameras[eye], calibration.tables[eye]);
   }

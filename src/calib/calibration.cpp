@@ -4,12 +4,16 @@
 #include <cmath>
 #include <numbers>
 
+#include "calib/given_rectification.hpp"
 #include "calib/reading.hpp"
 #include "calib/ready_tables.hpp"
 #include "calib/rectified_rig.hpp"
 #include "calib/rectify.hpp"
 #include "calib/sensor_window.hpp"
+#include "calib/stated_window.hpp"
 #include "calib/syntax.hpp"
+#include "calib/unit.hpp"
+#include "calib/view_shape.hpp"
 #include "core/error.hpp"
 #include "core/frame.hpp"
 #include "core/log.hpp"
@@ -36,6 +40,32 @@ std::size_t eyes_to_use(std::size_t described, const std::vector<Size>& frames,
   return frames.empty() ? described : frames.size();
 }
 
+void doubt_view(const ViewShape& shape, const CameraReport& camera, std::string_view files,
+                CalibrationReport& report) {
+  const bool ready = camera.model.empty();
+  const auto doubt = [&](std::string_view what, std::string_view remedy) {
+    report.warn(fmt::format("{}: the {} camera's view {}. {}.", files, camera.name, what, remedy));
+  };
+  constexpr std::string_view by_mounting =
+      "Unless the camera is mounted that way, check the calibration's rotations";
+  if (shape.turn == ViewTurn::sideways)
+    doubt("turns the picture on its side", ready ? "Check that x comes before y" : by_mounting);
+  if (shape.turn == ViewTurn::upside_down) doubt("turns the picture upside down", by_mounting);
+  if (shape.turn == ViewTurn::mirrored)
+    doubt("mirrors the picture", "Unless the camera looks through a mirror, make the tables again");
+  if (ready && shape.ghost_share > 0.02) {
+    doubt(fmt::format("is {:.0f}% a mirrored ghost of the picture", 100 * shape.ghost_share),
+          "Give the calibration itself to --calib, which leaves that black");
+  }
+  // No flat view holds much of a fisheye's frame.
+  const bool wide = std::ranges::max(camera.field_of_view_deg) > 100;
+  if (shape.seen_share < (wide ? 0.1 : 0.3)) {
+    doubt(fmt::format("shows only {:.0f}% of its frame", 100 * shape.seen_share),
+          report.computed ? "Try a larger --alpha, or calibrate again"
+                          : "Check that the calibration is for frames of this size");
+  }
+}
+
 void add_table(Calibration& calibration, RemapTable table, CameraReport camera,
                std::string_view files) {
   constexpr double least_share = 0.01;
@@ -52,6 +82,7 @@ void add_table(Calibration& calibration, RemapTable table, CameraReport camera,
         fmt::format("{}: the {} camera fills only {:.0f}% of its rectified view.", files,
                     camera.name, 100 * camera.valid_share));
   }
+  doubt_view(measure_view(table, camera.size), camera, files, calibration.report);
   calibration.tables.push_back(std::move(table));
   calibration.report.cameras.push_back(std::move(camera));
 }
@@ -98,8 +129,9 @@ Size calibrated_size(const RigCamera& camera, const std::optional<Size>& frame,
     reading.report.size_assumed = true;
     return likely;
   }
-  const Size size =
-      camera.size ? *camera.size : WindowFit::implied_size(reading.options.window, *frame);
+  const Size size = camera.size
+                        ? *camera.size
+                        : WindowFit::implied_size(window_for(reading, camera, *frame), *frame);
   const auto far_off = [](int length, int likely_length) {
     return likely_length > 1.6 * length || length > 1.6 * likely_length;
   };
@@ -122,14 +154,10 @@ bool is_along_view(const cv::Vec3d& shift) {
 
 std::vector<Rectification> rectification_of(const StereoRig& rig, const std::vector<Size>& sizes,
                                             const Reading& reading) {
-  std::vector<Rectification> given;
-  for (const RigCamera& camera : rig.cameras) {
-    if (camera.rectification) given.push_back(*camera.rectification);
-  }
-  if (given.size() == rig.cameras.size()) {
+  if (const auto given = given_rectification(rig, sizes.front(), reading.report)) {
     if (reading.options.alpha != 0)
       reading.report.warn("--alpha is not used: the files give R and P.");
-    return given;
+    return *given;
   }
   if (rig.cameras.size() == max_eyes && !rig.left_to_right) {
     throw Error(
@@ -167,11 +195,7 @@ std::vector<Rectification> rectification_of(const StereoRig& rig, const std::vec
 
 void describe_pair(const StereoRig& rig, const std::vector<Rectification>& pair,
                    CalibrationReport& report) {
-  const auto position = [](const Rectification& rectification) {
-    const cv::Matx34d& p = rectification.projection;
-    return cv::Vec2d(-p(0, 3) / p(0, 0), -p(1, 3) / p(1, 1));
-  };
-  const cv::Vec2d offset = position(pair[1]) - position(pair[0]);
+  const cv::Vec2d offset = baseline_in(pair[0].projection, pair[1].projection);
   report.baseline =
       rig.left_to_right ? cv::norm(rig.left_to_right->translation()) : cv::norm(offset);
   report.vertical = std::abs(offset[1]) > std::abs(offset[0]);
@@ -195,6 +219,19 @@ void describe_pair(const StereoRig& rig, const std::vector<Rectification>& pair,
   }
 }
 
+/// The user's word, or else the format's, unless that makes the rig absurd.
+std::optional<double> unit_of(const StereoRig& rig, const Reading& reading) {
+  const std::optional<double>& asked = reading.options.unit;
+  const double metres = reading.report.baseline.value_or(0) * rig.unit.value_or(0);
+  const bool credible = metres >= 0.001 && metres <= 5;
+  if (!credible) return asked;
+  if (asked && std::abs(*asked / *rig.unit - 1) > 1e-6) {
+    reading.report.warn(fmt::format("{} has its baseline in {}; using --unit {} all the same.",
+                                    rig.files, unit_name(*rig.unit), unit_name(*asked)));
+  }
+  return asked ? asked : rig.unit;
+}
+
 std::array<double, 2> field_of_view(const cv::Matx34d& projection, Size view) {
   const auto span = [&](int axis, int length) {
     const double centre = projection(axis, 2) + 0.5;
@@ -212,21 +249,29 @@ Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>&
   };
   CalibrationReport& report = calibration.report;
   const Reading reading{documents, options, frame_of(0), report};
-  const StereoRig rig = read_rig(reading);
+  StereoRig rig = read_rig(reading);
   const std::size_t eyes = eyes_to_use(rig.cameras.size(), frames, rig.files, report);
   std::vector<Size> sizes;
   for (const RigCamera& camera : rig.cameras)
     sizes.push_back(calibrated_size(camera, frame_of(sizes.size()), reading));
   const std::vector<Rectification> rectifications = rectification_of(rig, sizes, reading);
   if (rig.cameras.size() == max_eyes) describe_pair(rig, rectifications, report);
+  rig.unit = report.unit = unit_of(rig, reading);
 
+  std::vector<SensorWindow> windows;
+  for (std::size_t eye = 0; eye < eyes; ++eye) {
+    windows.push_back(frames.empty() ? options.window
+                                     : window_for(reading, rig.cameras[eye], frames[eye]));
+  }
   const auto rectified = std::make_shared<RectifiedRig>(RectifiedRig{rig});
+  rectified->one_view = windows.front().crop != windows.back().crop ||
+                        windows.front().binning != windows.back().binning;
   calibration.rig = rectified;
   for (std::size_t eye = 0; eye < eyes; ++eye) {
     const Rectification& rectification = rectifications[eye];
     const Size frame = frame_of(eye).value_or(sizes[eye]);
-    if (frame != sizes[eye] && frame == rectification.size && !options.window.crop &&
-        !options.window.binning) {
+    if (frame != sizes[eye] && frame == rectification.size && !windows[eye].crop &&
+        !windows[eye].binning) {
       throw SizeMisfitError(
           {fmt::format(
                "these frames have the rectified size of {}, {}, so they are already rectified.",
@@ -236,7 +281,7 @@ Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>&
     RigCamera& camera = rectified->rig.cameras[eye];
     camera.size = sizes[eye];
     camera.rectification = rectification;
-    rectified->fits.emplace_back(options.window, sizes[eye], frame, rig.files);
+    rectified->fits.emplace_back(windows[eye], sizes[eye], frame, rig.files);
     add_table(calibration, rectified->table(eye),
               {camera.name, std::string(name_of(camera.lens.model)), camera.lens.distortion.size(),
                frame, field_of_view(rectified->projection(eye), rectified->view_size(eye))},

@@ -29,11 +29,11 @@ std::optional<double> parse_real(std::string_view word) {
 const std::vector<double>& Entry::expect(std::initializer_list<std::size_t> counts,
                                          std::string_view what) const {
   if (!problem.empty()) throw Error("{} {}. Correct it, or save the file again.", where(), problem);
-  if (std::ranges::find(counts, numbers.size()) == counts.end()) {
+  if (std::ranges::find(counts, count()) == counts.end()) {
     std::vector<std::string> wanted;
     for (const std::size_t count : counts) wanted.push_back(std::to_string(count));
     throw Error("{} has {} numbers, and {} needs {}. Correct it, or save the file again.", where(),
-                numbers.size(), what, join(wanted, " or "));
+                count(), what, join(wanted, " or "));
   }
   // The bound keeps later arithmetic finite.
   if (!std::ranges::all_of(numbers, [](double value) { return std::abs(value) < 1e15; })) {
@@ -44,10 +44,10 @@ const std::vector<double>& Entry::expect(std::initializer_list<std::size_t> coun
 }
 
 Entry& Document::add(std::string key) {
-  if (entries.size() == max_entries) {
-    throw Error("{} has more than {} keys, which no calibration needs. Check the path.", file,
-                max_entries);
-  }
+  // Each key repeats the levels above it, so a small file can have a great length of them.
+  constexpr std::size_t max_key_bytes = 100 * max_entries;
+  key_bytes += key.size();
+  if (entries.size() == max_entries || key_bytes > max_key_bytes) refuse_many_keys(*this);
   Entry& entry = entries.emplace_back();
   entry.file = file;
   entry.path = levels_of(key);
@@ -97,6 +97,12 @@ void append_numbers(Entry& entry, std::string_view text) {
 void refuse_nesting(const Document& document) {
   throw Error("{} nests more than {} levels deep, which no calibration needs. Check the path.",
               document.file, max_nesting);
+}
+
+void refuse_many_keys(const Document& document) {
+  throw Error(
+      "{} has more than {} keys, or very long ones, which no calibration needs. Check the path.",
+      document.file, max_entries);
 }
 
 std::string file_names(const Documents& documents) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -14,6 +15,9 @@ inline constexpr std::size_t max_table_file_bytes = std::size_t{1} << 30;
 inline constexpr int max_nesting = 32;
 inline constexpr std::size_t max_entries = 50'000;
 
+/// An array's numbers by their index, last axis fastest.
+using NumberAt = std::function<double(std::size_t)>;
+
 struct Entry {
   std::string file;
   std::string key;                ///< As written, with "/" between levels.
@@ -21,9 +25,14 @@ struct Entry {
   std::vector<double> numbers;
   std::vector<std::size_t> shape;
   bool integers = false;  ///< The file declares a whole-number type.
+  int item_bytes = 0;     ///< Of a NumPy array.
   std::string text;       ///< A lone value, as written.
   std::string problem;    ///< Why this is not a list of numbers, if it is not.
+  /// A large NumPy array leaves `numbers` empty, and is unpacked only if it is wanted.
+  std::size_t packed_count = 0;
+  std::function<NumberAt()> unpack;
 
+  [[nodiscard]] std::size_t count() const { return numbers.size() + packed_count; }
   /// "FILE: KEY", to start a message.
   [[nodiscard]] std::string where() const { return file + ": " + key; }
   /// Throws unless there are as many finite numbers as one of `counts`. `what` is what they mean.
@@ -35,6 +44,7 @@ struct Entry {
 struct Document {
   std::string file;
   std::vector<Entry> entries;
+  std::size_t key_bytes = 0;
 
   Entry& add(std::string key);
   /// The entry with this key, in any letter case or punctuation; null if there is none.
@@ -51,6 +61,7 @@ void check_agreement(const Entry& first, const Entry& second);
 void append_numbers(Entry& entry, std::string_view text);
 
 [[noreturn]] void refuse_nesting(const Document& document);
+[[noreturn]] void refuse_many_keys(const Document& document);
 
 /// The files' names, for a message.
 std::string file_names(const Documents& documents);

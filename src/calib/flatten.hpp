@@ -17,14 +17,15 @@ class Flattener {
  public:
   using Node = typename Tree::Node;
 
-  /// `budget` bounds the nodes visited, which YAML's aliases could otherwise multiply.
-  Flattener(Document& document, std::size_t budget) : document_(document), budget_(budget) {}
+  /// All work counts against a budget in step with the text, as YAML's aliases multiply it.
+  Flattener(Document& document, std::size_t text_bytes)
+      : document_(document), budget_(4 * text_bytes + 200'000) {}
 
   // NOLINTBEGIN(misc-no-recursion): `enter` bounds the depth
   void add(const Node& node, const std::string& key = "", int depth = 0) {
     enter(depth);
-    if (Tree::is_map(node) && child(node, "data") && !holds_map(*child(node, "data"))) {
-      add_matrix(node, document_.add(key), depth);
+    if (const MatrixKeys matrix = matrix_keys(node); matrix.data && !holds_map(*matrix.data)) {
+      add_matrix(matrix, document_.add(key), depth);
     } else if (holds_map(node)) {
       std::size_t position = 0;
       Tree::for_each(node, [&](const std::string& name, const Node& item) {
@@ -41,6 +42,14 @@ class Flattener {
 
  private:
   static constexpr std::size_t max_key_length = 128;
+
+  /// The `rows`, `cols`, `dt` and `data` of OpenCV and ROS.
+  struct MatrixKeys {
+    std::optional<Node> rows;
+    std::optional<Node> columns;
+    std::optional<Node> type;
+    std::optional<Node> data;
+  };
 
   void gather(const Node& node, Entry& entry, int depth, std::size_t axis) {
     enter(depth);
@@ -63,14 +72,13 @@ class Flattener {
   }
   // NOLINTEND(misc-no-recursion)
 
-  /// The `rows`, `cols`, `dt` and `data` of OpenCV and ROS.
-  void add_matrix(const Node& node, Entry& entry, int depth) {
-    gather(*child(node, "data"), entry, depth, 0);
-    const std::optional<double> rows = number(node, "rows");
-    const std::optional<double> columns = number(node, "cols");
+  void add_matrix(const MatrixKeys& matrix, Entry& entry, int depth) {
+    gather(*matrix.data, entry, depth, 0);
+    const std::optional<double> rows = number(matrix.rows);
+    const std::optional<double> columns = number(matrix.columns);
     if (!rows || !columns || !entry.problem.empty()) return;
-    const std::optional<Node> type_node = child(node, "dt");
-    const std::string type = type_node ? to_lower(Tree::text(*type_node)) : "d";
+    const std::string type = matrix.type ? to_lower(Tree::text(*matrix.type)) : "d";
+    spend(type.size());
     const int channels = parse_number<int>(type.substr(0, 1)).value_or(1);
     entry.integers = !type.ends_with('d') && !type.ends_with('f');
     const auto count = static_cast<double>(entry.numbers.size());
@@ -82,17 +90,25 @@ class Flattener {
     }
   }
 
-  static std::optional<Node> child(const Node& map, std::string_view wanted) {
-    std::optional<Node> found;
-    Tree::for_each(map, [&](const std::string& name, const Node& item) {
-      if (!found && name.size() < max_key_length && squash(name) == wanted) found.emplace(item);
+  MatrixKeys matrix_keys(const Node& node) {
+    MatrixKeys keys;
+    if (!Tree::is_map(node)) return keys;
+    Tree::for_each(node, [&](const std::string& name, const Node& item) {
+      spend(1 + name.size());
+      const std::string word = squash(name);
+      if (word == "rows" && !keys.rows) keys.rows.emplace(item);
+      if (word == "cols" && !keys.columns) keys.columns.emplace(item);
+      if (word == "dt" && !keys.type) keys.type.emplace(item);
+      if (word == "data" && !keys.data) keys.data.emplace(item);
     });
-    return found;
+    return keys;
   }
 
-  static std::optional<double> number(const Node& map, std::string_view name) {
+  std::optional<double> number(const std::optional<Node>& node) {
+    if (!node) return std::nullopt;
+    spend(Tree::text(*node).size());
     Entry value;
-    if (const std::optional<Node> node = child(map, name)) Tree::append_scalar(*node, value);
+    Tree::append_scalar(*node, value);
     return value.numbers.size() == 1 ? std::optional(value.numbers.front()) : std::nullopt;
   }
 
@@ -108,7 +124,7 @@ class Flattener {
 
   void spend(std::size_t amount) {
     if (amount >= budget_) {
-      throw Error("{} repeats itself through aliases without end. Save it without them.",
+      throw Error("{} repeats itself too often through aliases. Save it without them.",
                   document_.file);
     }
     budget_ -= amount;

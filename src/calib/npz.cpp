@@ -3,6 +3,7 @@
 #include <zip.h>
 
 #include <deque>
+#include <memory>
 
 #include "calib/syntax.hpp"
 #include "core/error.hpp"
@@ -38,32 +39,97 @@ void require_packed(bool succeeded) {
   if (!succeeded) throw Error("could not pack the tables into an archive. Free some memory.");
 }
 
-}  // namespace
+using SharedBytes = std::shared_ptr<const std::string>;
 
-void parse_npy(std::string_view content, std::string key, Document& document) {
-  Entry& entry = document.add(std::move(key));
-  const NpyHeader header =
-      parse_npy_header(content.substr(0, npy_header_limit), content.size(), entry.where());
+/// An archive in memory.
+class Npz {
+ public:
+  Npz(std::string content, std::string name)
+      : content_(std::move(content)),
+        name_(std::move(name)),
+        source_(memory_source(content_)),
+        archive_(open_archive(source_, ZIP_RDONLY)) {
+    require(static_cast<bool>(archive_));
+  }
+
+  [[nodiscard]] zip_int64_t members() const { return zip_get_num_entries(archive_.get(), 0); }
+
+  [[nodiscard]] zip_stat_t status(zip_int64_t index) const {
+    zip_stat_t status{};
+    require(zip_stat_index(archive_.get(), index, 0, &status) == 0);
+    return status;
+  }
+
+  /// The start of a member. Reading all of it tests its checksum too.
+  [[nodiscard]] std::string read(zip_int64_t index, std::uint64_t most_bytes) const {
+    const std::uint64_t size = status(index).size;
+    std::string bytes(std::min(size, most_bytes), '\0');
+    const Member member(zip_fopen_index(archive_.get(), index, 0));
+    require(member && zip_fread(member.get(), bytes.data(), bytes.size()) == std::ssize(bytes));
+    char beyond = 0;
+    require(bytes.size() < size || zip_fread(member.get(), &beyond, 1) == 0);
+    return bytes;
+  }
+
+ private:
+  void require(bool succeeded) const {
+    if (!succeeded) throw Error("{} is a damaged .npz. Copy or save it again.", name_);
+  }
+
+  std::string content_;
+  std::string name_;
+  Source source_;
+  Archive archive_;
+};
+
+/// libzip builds its whole directory before it can be asked how long that is.
+bool has_too_many_members(std::string_view content) {
+  constexpr std::string_view signature = "PK\1\2";
+  std::size_t count = 0;
+  for (std::size_t at = content.find(signature); at != std::string_view::npos;
+       at = content.find(signature, at + 1)) {
+    if (++count > max_entries) return true;
+  }
+  return false;
+}
+
+/// `start` is the beginning of an array's file of `bytes`, and `whole` gives all of it.
+void add_array(Entry& entry, std::string_view start, std::uint64_t bytes,
+               const std::function<SharedBytes()>& whole) {
+  const NpyHeader header = parse_npy_header(start, bytes, entry.where());
   if (!header.holds_numbers()) {
     entry.problem = "holds text, pickled objects or half floats instead of plain numbers";
     return;
   }
-  entry.numbers = read_npy_numbers(header, content);
   entry.shape = header.shape;
   entry.integers = header.kind != 'f';
+  entry.item_bytes = header.item_bytes;
+  // More than any matrix of a calibration has.
+  constexpr std::size_t most_unpacked = 64;
+  if (header.count <= most_unpacked) {
+    entry.numbers = read_npy_numbers(header, *whole());
+    return;
+  }
+  entry.packed_count = header.count;
+  entry.unpack = [header, whole]() -> NumberAt {
+    return [header, file = whole()](std::size_t i) { return read_npy_number(header, *file, i); };
+  };
 }
 
-void parse_npz(std::string_view content, std::size_t max_bytes, Document& document) {
-  const auto require = [&](bool succeeded) {
-    if (!succeeded) throw Error("{} is a damaged .npz. Copy or save it again.", document.file);
-  };
-  const Source source = memory_source(content);
-  const Archive archive = open_archive(source, ZIP_RDONLY);
-  require(static_cast<bool>(archive));
+}  // namespace
+
+void parse_npy(std::string content, std::string key, Document& document) {
+  const SharedBytes file = std::make_shared<std::string>(std::move(content));
+  add_array(document.add(std::move(key)), std::string_view(*file).substr(0, npy_header_limit),
+            file->size(), [file] { return SharedBytes(file); });
+}
+
+void parse_npz(std::string content, std::size_t max_bytes, Document& document) {
+  if (has_too_many_members(content)) refuse_many_keys(document);
+  const auto archive = std::make_shared<const Npz>(std::move(content), document.file);
   std::size_t room = max_bytes;
-  for (zip_int64_t index = 0; index < zip_get_num_entries(archive.get(), 0); ++index) {
-    zip_stat_t status{};
-    require(zip_stat_index(archive.get(), index, 0, &status) == 0);
+  for (zip_int64_t index = 0; index < archive->members(); ++index) {
+    const zip_stat_t status = archive->status(index);
     const std::string_view name = status.name;
     if (!name.ends_with(".npy")) continue;
     if (status.size > room) {
@@ -71,14 +137,11 @@ void parse_npz(std::string_view content, std::size_t max_bytes, Document& docume
                   document.file, max_bytes >> 20);
     }
     room -= status.size;
-    // Asking for one byte more reaches the end, where the checksum is tested.
-    std::string array(status.size + 1, '\0');
-    const Member member(zip_fopen_index(archive.get(), index, 0));
-    require(member && zip_fread(member.get(), array.data(), array.size()) ==
-                          static_cast<zip_int64_t>(status.size));
-    require(zip_fread(member.get(), &array.back(), 1) == 0);
-    array.pop_back();
-    parse_npy(array, std::string(name.substr(0, name.size() - 4)), document);
+    add_array(document.add(std::string(name.substr(0, name.size() - 4))),
+              archive->read(index, npy_header_limit), status.size,
+              [archive, index, bytes = status.size] {
+                return std::make_shared<const std::string>(archive->read(index, bytes));
+              });
   }
 }
 

@@ -108,7 +108,7 @@ std::optional<StereoRig> read_kalibr(const Reading& reading) {
   if (document == nullptr) return std::nullopt;
   reading.report.format = "Kalibr";
   const std::vector<int> chosen = reading.choose_cameras(cameras_in(*document));
-  StereoRig rig;
+  StereoRig rig{.unit = 1};
   for (const int number : chosen) {
     rig.cameras.push_back(read_camera(reading, *document, key(number, "")));
     rig.cameras.back().name = fmt::format("cam{}", number);
@@ -140,7 +140,7 @@ std::optional<StereoRig> read_euroc(const Reading& reading) {
   std::vector<int> ascending = numbers;
   std::ranges::sort(ascending);
 
-  StereoRig rig;
+  StereoRig rig{.unit = 1};
   std::vector<cv::Affine3d> to_body;
   for (const int number : reading.choose_cameras(ascending)) {
     const Document& sensor = *sensors[std::ranges::find(numbers, number) - numbers.begin()];

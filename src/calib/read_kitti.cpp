@@ -66,7 +66,7 @@ std::optional<StereoRig> read_kitti(const Reading& reading) {
         document->file);
   }
   const std::vector<int> chosen = reading.choose_cameras(present);
-  StereoRig rig;
+  StereoRig rig{.unit = 1};
   for (const int number : chosen) rig.cameras.push_back(read_camera(reading, *document, number));
   if (chosen.size() < 2) return rig;
   const std::optional<cv::Affine3d> left = read_pose(reading, *document, chosen[0]);

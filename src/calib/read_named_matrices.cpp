@@ -2,9 +2,12 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
+#include "calib/given_rectification.hpp"
 #include "calib/key_spelling.hpp"
 #include "calib/reading.hpp"
+#include "calib/stated_window.hpp"
 #include "core/error.hpp"
 #include "core/frame.hpp"
 #include "core/log.hpp"
@@ -97,12 +100,14 @@ const Entry& decisive_model(const Reading& reading, const Entry& first, const En
 class Fields {
  public:
   explicit Fields(const Reading& reading) : found_(find_fields(reading.documents)) {
+    for (const Found& item : found_) present_.emplace(item.field, item.label);
     name_cameras(reading);
     for (const Found& item : found_) {
       const std::optional<std::size_t> owner = owner_of(item);
       if (!owner) continue;
       const auto [slot, is_new] = entries_.try_emplace({item.field, *owner}, item.entry);
       if (is_new) continue;
+      reading.used_files.insert({slot->second->file, item.entry->file});
       if (item.field == Field::model) {
         slot->second = &decisive_model(reading, *slot->second, *item.entry);
       } else {
@@ -123,9 +128,8 @@ class Fields {
  private:
   static constexpr std::size_t whole_rig = max_eyes;
 
-  [[nodiscard]] bool has(Field field, std::string_view label) const {
-    return std::ranges::any_of(
-        found_, [&](const Found& item) { return item.field == field && item.label == label; });
+  [[nodiscard]] bool has(Field field, const std::string& label) const {
+    return present_.contains({field, label});
   }
 
   /// Falls back on a file's own words for its cameras, if it has no others.
@@ -138,7 +142,8 @@ class Fields {
         own_words_.clear();
         return;
       }
-      if (item.entry->numbers.size() == 9 && std::ranges::count(own_words_, item.label) == 0) {
+      if (matrices.size() <= max_eyes && item.entry->numbers.size() == 9 &&
+          std::ranges::count(own_words_, item.label) == 0) {
         own_words_.push_back(item.label);
         matrices.push_back(&item);
       }
@@ -177,6 +182,7 @@ class Fields {
   }
 
   std::vector<Found> found_;
+  std::set<std::pair<Field, std::string>> present_;
   std::vector<std::string> own_words_;
   std::map<std::pair<Field, std::size_t>, const Entry*> entries_;
 };
@@ -255,6 +261,10 @@ std::optional<Size> read_size(const Reading& reading, const Fields& fields, std:
 RigCamera read_camera(const Reading& reading, const Fields& fields, std::size_t eye) {
   RigCamera camera{std::string(eye_name(eye)), read_lens(reading, fields, eye)};
   camera.size = read_size(reading, fields, eye, camera.lens);
+  for (const Document& document : reading.documents) {
+    if (document.file == fields.own(Field::matrix, eye)->file)
+      camera.window = read_stated_window(reading, document);
+  }
   const Entry* rotation = fields.own(Field::rectification, eye);
   const Entry* projection = fields.own(Field::projection, eye);
   if (rotation != nullptr && projection != nullptr) {
@@ -274,6 +284,40 @@ bool is_ros(const Documents& documents) {
   });
 }
 
+std::optional<cv::Affine3d> read_pose(const Reading& reading, const Fields& fields) {
+  const Entry* rotation = fields.shared(Field::rotation);
+  const Entry* translation = fields.shared(Field::translation);
+  if (rotation != nullptr && translation != nullptr) {
+    const cv::Matx33d turn = reading.rotation(*rotation);
+    return cv::Affine3d(turn, reading.translation(*translation));
+  }
+  if (translation != nullptr && (translation->count() == 12 || translation->count() == 16))
+    return reading.pose(*translation);
+  if (const Entry* half = rotation != nullptr ? rotation : translation;
+      half != nullptr && half->count() >= 3) {
+    reading.report.warn(fmt::format("{} has no {} to go with it, and is not used.",
+                                    reading.use(*half).where(),
+                                    half == rotation ? "translation, T," : "rotation, R,"));
+  }
+  return std::nullopt;
+}
+
+/// ROS has the baseline in P in metres. A pose from another file may be in any unit.
+std::optional<double> ros_unit(const StereoRig& rig, const Fields& fields) {
+  const std::optional<Rectification>& left = rig.cameras.front().rectification;
+  const std::optional<Rectification>& right = rig.cameras.back().rectification;
+  if (!left || !right) return std::nullopt;
+  if (!rig.left_to_right) return 1;
+  if (fields.own(Field::projection, 0)->file == fields.own(Field::projection, 1)->file)
+    return std::nullopt;
+  const double ratio = cv::norm(baseline_in(left->projection, right->projection)) /
+                       cv::norm(rig.left_to_right->translation());
+  for (const double unit : {1.0, 0.01, 0.001}) {
+    if (std::abs(ratio / unit - 1) < 0.05) return unit;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<StereoRig> read_named_matrices(const Reading& reading) {
@@ -284,13 +328,10 @@ std::optional<StereoRig> read_named_matrices(const Reading& reading) {
       rig.cameras.push_back(read_camera(reading, fields, eye));
   }
   if (rig.cameras.empty()) return std::nullopt;
-  reading.report.format = is_ros(reading.documents) ? "ROS" : "OpenCV";
-  const Entry* rotation = fields.shared(Field::rotation);
-  const Entry* translation = fields.shared(Field::translation);
-  if (rig.cameras.size() == max_eyes && rotation != nullptr && translation != nullptr) {
-    const cv::Matx33d turn = reading.rotation(*rotation);
-    rig.left_to_right = cv::Affine3d(turn, reading.translation(*translation));
-  }
+  const bool ros = is_ros(reading.documents);
+  reading.report.format = ros ? "ROS" : "OpenCV";
+  if (rig.cameras.size() == max_eyes) rig.left_to_right = read_pose(reading, fields);
+  if (ros) rig.unit = ros_unit(rig, fields);
   return rig;
 }
 

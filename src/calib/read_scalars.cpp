@@ -38,21 +38,50 @@ struct Scalars {
     return has(name) ? get(name) : 0;
   }
 
-  [[nodiscard]] Lens lens(LensModel model) const {
+  [[nodiscard]] bool any_of(std::initializer_list<std::string_view> names) const {
+    return std::ranges::any_of(names,
+                               [&](std::string_view name) { return get_or_zero(name) != 0; });
+  }
+
+  [[nodiscard]] cv::Matx33d matrix() const {
     Entry intrinsics = document.require(prefix + "fx");
     intrinsics.numbers = {get("fx"), get("fy"), get("cx"), get("cy")};
-    Lens lens{model, reading.matrix(intrinsics)};
-    if (model == LensModel::equidistant) {
-      lens.distortion = {get("k1"), get("k2"), get("k3"), get("k4")};
-    } else {
-      lens.distortion = {get("k1"), get("k2"), get_or_zero("p1"), get_or_zero("p2"),
-                         get_or_zero("k3")};
-      if (has("k6"))
-        lens.distortion.insert(lens.distortion.end(), {get("k4"), get("k5"), get("k6")});
-    }
-    return lens;
+    return reading.matrix(intrinsics);
   }
+
+  /// Stereolabs' files name no model; this is how their own driver tells.
+  [[nodiscard]] bool like_fisheye() const {
+    return any_of({"k4"}) && !any_of({"p1", "p2", "k5", "k6"});
+  }
+
+  [[nodiscard]] std::vector<double> distortion(LensModel model) const {
+    if (model == LensModel::equidistant) return {get("k1"), get("k2"), get("k3"), get("k4")};
+    std::vector<double> d{get("k1"), get("k2"), get_or_zero("p1"), get_or_zero("p2"),
+                          get_or_zero("k3")};
+    if (has("k6") || (any_of({"k4", "k5"}) && !like_fisheye()))
+      d.insert(d.end(), {get_or_zero("k4"), get_or_zero("k5"), get_or_zero("k6")});
+    return d;
+  }
+
+  [[nodiscard]] Lens lens(LensModel model) const { return {model, matrix(), distortion(model)}; }
 };
+
+/// Newer files hold the full model in [LEFT_DISTO], and at most an approximation beside fx.
+Lens read_zed_lens(const Scalars& camera, const Scalars& disto) {
+  const std::optional<LensModel>& asked = camera.reading.options.lens_model;
+  const bool only_camera_fits =
+      asked == LensModel::equidistant && camera.like_fisheye() && !disto.like_fisheye();
+  const bool filled_in = disto.any_of({"k1", "k2", "k3", "k4", "k5", "k6", "p1", "p2"}) ||
+                         (disto.has("k1") && !camera.has("k1"));
+  const Scalars& source = filled_in && !only_camera_fits ? disto : camera;
+  const LensModel model =
+      asked.value_or(source.like_fisheye() ? LensModel::equidistant : LensModel::pinhole);
+  if (model == LensModel::equidistant && source.any_of({"k5", "k6"})) {
+    throw Error("{}: {}k5 and k6 are those of a pinhole lens. Leave out --lens-model.",
+                source.document.file, source.prefix);
+  }
+  return {model, camera.matrix(), source.distortion(model)};
+}
 
 std::vector<ZedResolution> resolutions_in(const Document& document) {
   std::vector<ZedResolution> found;
@@ -92,13 +121,12 @@ std::optional<StereoRig> read_zed(const Reading& reading) {
   if (document == nullptr) return std::nullopt;
   reading.report.format = "ZED";
   const ZedResolution resolution = choose_resolution(reading, *document);
-  StereoRig rig;
+  StereoRig rig{.unit = 0.001};
   for (const char* side : {"LEFT", "RIGHT"}) {
     const std::string section = fmt::format("{}_CAM_{}", side, resolution.name);
-    const Scalars scalars{reading, *document, section + '/'};
-    rig.cameras.push_back({section,
-                           scalars.lens(reading.options.lens_model.value_or(LensModel::pinhole)),
-                           resolution.size});
+    const Lens lens = read_zed_lens({reading, *document, section + '/'},
+                                    {reading, *document, fmt::format("{}_DISTO/", side)});
+    rig.cameras.push_back({section, lens, resolution.size});
   }
   const Scalars stereo{reading, *document, "STEREO/"};
   const auto sized = [&](std::string_view name) {
@@ -124,7 +152,7 @@ std::optional<StereoRig> read_orb_slam3(const Reading& reading) {
   }
   const Size size =
       reading.size(document->require("Camera.width"), document->require("Camera.height"));
-  StereoRig rig;
+  StereoRig rig{.unit = 1};
   for (const std::string name : {"Camera1", "Camera2"}) {
     const Scalars scalars{reading, *document, name + '.'};
     if (scalars.has("fx")) rig.cameras.push_back({name, scalars.lens(reading.model(type)), size});

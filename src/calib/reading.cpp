@@ -5,6 +5,7 @@
 #include <opencv2/calib3d.hpp>
 
 #include "calib/ready_tables.hpp"
+#include "calib/unit.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
@@ -54,9 +55,35 @@ void check_focal_lengths(double fx, double fy, const Entry& entry) {
       file_names(documents), keys.empty() ? "none" : join(keys, ", "));
 }
 
+/// A unit that a file names and that we do not know leaves the format's in doubt too.
+std::optional<double> stated_unit(const Reading& reading, std::optional<double> of_format) {
+  for (const Document& document : reading.documents) {
+    for (const char* key : {"unit", "units", "baseline_unit", "translation_unit", "length_unit"}) {
+      const Entry* entry = document.find(key);
+      if (entry != nullptr && !entry->text.empty()) return parse_unit(reading.use(*entry).text);
+    }
+  }
+  return of_format;
+}
+
+/// A folder may hold anything, but a file that the user named was meant to count.
+void warn_of_unused_files(const Reading& reading) {
+  for (const Document& document : reading.documents) {
+    if (reading.used_files.contains(document.file) ||
+        std::ranges::count(reading.options.calib, std::filesystem::path(document.file)) == 0) {
+      continue;
+    }
+    reading.report.warn(fmt::format(
+        "{} is not used: none of its keys adds to the {} calibration. See docs/calibration.md for "
+        "the names.",
+        document.file, reading.report.format));
+  }
+}
+
 }  // namespace
 
 const Entry& Reading::use(const Entry& entry) const {
+  used_files.insert(entry.file);
   if (std::ranges::count(report.keys, entry.key) == 0) report.keys.push_back(entry.key);
   return entry;
 }
@@ -121,7 +148,7 @@ LensModel Reading::model(const Entry& name) const {
 
 std::vector<double> Reading::distortion(const Entry& entry, LensModel model) const {
   use(entry);
-  if (entry.numbers.empty() && entry.problem.empty()) {
+  if (entry.count() == 0 && entry.problem.empty()) {
     report.warn(fmt::format("{} is empty; assuming no distortion.", entry.where()));
     return {0, 0, 0, 0};
   }
@@ -176,6 +203,8 @@ StereoRig read_rig(const Reading& reading) {
       if (reading.options.cameras && !reading.had_a_choice)
         reading.report.warn(
             fmt::format("--cameras has no effect on {}, which holds one pair.", rig->files));
+      rig->unit = stated_unit(reading, rig->unit);
+      if (!rig->corrected) warn_of_unused_files(reading);
       return *rig;
     }
   }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "calib/calibration.hpp"
@@ -17,6 +18,7 @@ struct Reading {
   std::optional<Size> frame;  ///< The left eye's size, if known.
   CalibrationReport& report;
   mutable bool had_a_choice = false;  ///< Whether `choose_cameras` ran.
+  mutable std::set<std::string> used_files;
 
   const Entry& use(const Entry& entry) const;  // NOLINT(*-nodiscard): called for its effect too
 

@@ -91,11 +91,17 @@ bool sort_by_name(std::vector<Part>& parts, const Documents& documents) {
   return true;
 }
 
-const std::vector<double>& numbers_of(const Part& part) {
-  if (part.entry->numbers.size() != part.size().area() * part.channels()) {
-    throw Error("{} has rows of unequal length. Save the tables again.", part.entry->where());
+NumberAt numbers_of(const Part& part) {
+  const Entry& entry = *part.entry;
+  if (entry.count() != part.size().area() * part.channels()) {
+    throw Error("{} has rows of unequal length. Save the tables again.", entry.where());
   }
-  return part.entry->numbers;
+  if (entry.item_bytes == 1 && std::max(part.size().width, part.size().height) > 256) {
+    throw Error("{} holds bytes, as a picture does, and no table. Save the tables as float32.",
+                entry.where());
+  }
+  if (entry.unpack) return entry.unpack();
+  return [&entry](std::size_t index) { return entry.numbers[index]; };
 }
 
 float narrow(double value) { return static_cast<float>(std::clamp(value, -1e30, 1e30)); }
@@ -116,25 +122,19 @@ RemapTable take_table(std::span<const Part>& parts) {
     throw Error("{} is {} and {} is {}. Give tables that belong together.", first.entry->where(),
                 to_string(first.size()), parts[1].entry->where(), to_string(parts[1].size()));
   }
-  const std::vector<double>& main = numbers_of(first);
-  const std::vector<double>& second = has_second ? numbers_of(parts[1]) : main;
+  const NumberAt main = numbers_of(first);
+  const NumberAt second = has_second ? numbers_of(parts[1]) : main;
   RemapTable table(first.size());
   for (std::size_t i = 0; i < table.x.size(); ++i) {
     // Five bits of y's fraction, then five of x's.
     constexpr double steps = 32;
-    const double fraction = paired && has_second ? std::fmod(second[i], steps * steps) : 0;
-    table.x[i] = narrow(paired ? main[2 * i] + std::fmod(fraction, steps) / steps : main[i]);
+    const double fraction = paired && has_second ? std::fmod(second(i), steps * steps) : 0;
+    table.x[i] = narrow(paired ? main(2 * i) + std::fmod(fraction, steps) / steps : main(i));
     table.y[i] =
-        narrow(paired ? main[2 * i + 1] + std::floor(fraction / steps) / steps : second[i]);
+        narrow(paired ? main(2 * i + 1) + std::floor(fraction / steps) / steps : second(i));
   }
   parts = parts.subspan(has_second ? 2 : 1);
   return table;
-}
-
-bool looks_transposed(const RemapTable& table) {
-  const std::size_t centre = table.index(table.size.width / 2, table.size.height / 2);
-  return std::abs(table.y[centre + 1] - table.y[centre]) >
-         2 * std::abs(table.x[centre + 1] - table.x[centre]);
 }
 
 std::vector<Part> find_parts(const Documents& documents) {
@@ -192,10 +192,6 @@ ReadyTables read_tables(const Documents& documents, CalibrationReport& report) {
       throw Error("{} is a table too many. Give --maps just those of one pair.", where);
     }
     ready.tables.push_back(take_table(rest));
-    if (looks_transposed(ready.tables.back())) {
-      report.warn(
-          fmt::format("{} turns the picture on its side. Check that x comes before y.", where));
-    }
   }
   return ready;
 }

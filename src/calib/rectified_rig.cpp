@@ -1,16 +1,18 @@
 #include "calib/rectified_rig.hpp"
 
+#include "calib/given_rectification.hpp"
 #include "calib/rectify.hpp"
 
 namespace stereoscope {
 
 Size RectifiedRig::view_size(std::size_t eye) const {
-  const RigCamera& camera = rig.cameras.at(eye);
-  return fits.at(eye).view_size(camera.rectification->size.value_or(*camera.size));
+  const std::size_t shown = one_view ? 0 : eye;
+  const RigCamera& camera = rig.cameras.at(shown);
+  return fits.at(shown).view_size(camera.rectification->size.value_or(*camera.size));
 }
 
 cv::Matx34d RectifiedRig::projection(std::size_t eye) const {
-  return fits.at(eye).to_frame() * rig.cameras.at(eye).rectification->projection;
+  return fits.at(one_view ? 0 : eye).to_frame() * rig.cameras.at(eye).rectification->projection;
 }
 
 RigCamera RectifiedRig::as_used(std::size_t eye) const {
@@ -29,11 +31,9 @@ RemapTable RectifiedRig::table(std::size_t eye) const {
 cv::Vec3d RectifiedRig::baseline() const {
   if (rig.left_to_right)
     return rig.cameras.at(0).rectification->rotation * rig.left_to_right->inv().translation();
-  const auto position = [&](std::size_t eye) {
-    const cv::Matx34d& p = rig.cameras.at(eye).rectification->projection;
-    return cv::Vec3d(-p(0, 3) / p(0, 0), -p(1, 3) / p(1, 1), 0);
-  };
-  return position(1) - position(0);
+  const cv::Vec2d offset = baseline_in(rig.cameras.at(0).rectification->projection,
+                                       rig.cameras.at(1).rectification->projection);
+  return {offset[0], offset[1], 0};
 }
 
 RectifiedRig RectifiedRig::turned(const std::array<cv::Matx33d, 2>& turns) const {

@@ -13,6 +13,7 @@ namespace stereoscope {
 struct RectifiedRig {
   StereoRig rig;                ///< In calibrated pixels.
   std::vector<WindowFit> fits;  ///< From those to each eye's frames.
+  bool one_view = false;        ///< The eyes' windows differ, so both show the left one's view.
 
   [[nodiscard]] Size view_size(std::size_t eye) const;
   /// Into the pixels of the eye's table.

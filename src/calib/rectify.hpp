@@ -10,6 +10,7 @@ namespace stereoscope {
 std::vector<Rectification> compute_rectification(const StereoRig& rig,
                                                  const std::vector<Size>& sizes, double alpha);
 
+/// Rays beyond the reach of the lens model get (-1, -1), which is black.
 RemapTable make_table(const Lens& lens, const Rectification& rectification, Size output);
 
 }  // namespace stereoscope

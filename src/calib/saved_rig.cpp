@@ -3,6 +3,8 @@
 
 #include "calib/reading.hpp"
 #include "calib/rectified_rig.hpp"
+#include "calib/stated_window.hpp"
+#include "calib/unit.hpp"
 #include "core/cv_size.hpp"
 #include "core/frame.hpp"
 #include "core/new_file.hpp"
@@ -29,6 +31,15 @@ void write_camera(cv::FileStorage& file, const RigCamera& camera, std::size_t ey
   file << key("R", eye) << cv::Mat(rectification.rotation);
   file << key("P", eye) << cv::Mat(rectification.projection);
   file << key("rectified_size", eye) << to_cv(rectification.size.value_or(*camera.size));
+  const auto& [binning, region] = camera.window;
+  if (binning == std::array{1, 1} && region == cv::Rect()) return;
+  file << key("window", eye) << "{"
+       << "binning_x" << binning[0] << "binning_y" << binning[1];
+  file << "roi"
+       << "{"
+       << "x_offset" << region.x << "y_offset" << region.y;
+  file << "width" << region.width << "height" << region.height << "}"
+       << "}";
 }
 
 std::string to_text(const StereoRig& rig) {
@@ -39,6 +50,7 @@ std::string to_text(const StereoRig& rig) {
     file << "R" << cv::Mat(rig.left_to_right->rotation());
     file << "T" << cv::Mat(rig.left_to_right->translation());
   }
+  if (rig.unit) file << "unit" << unit_name(*rig.unit);
   return file.releaseAndGetString();
 }
 
@@ -58,7 +70,8 @@ RigCamera read_camera(const Reading& reading, const Document& document, std::siz
            own[1], own[2]},
           reading.size(entry("size")),
           Rectification{reading.rotation(entry("R")), reading.projection(entry("P")),
-                        reading.size(entry("rectified_size"))}};
+                        reading.size(entry("rectified_size"))},
+          read_stated_window(reading, document, key("window", eye) + '/')};
 }
 
 }  // namespace
@@ -75,7 +88,7 @@ std::optional<StereoRig> read_saved_rig(const Reading& reading) {
     reading.report.warn(fmt::format("{} describes the whole rig, so the other files are not used.",
                                     document->file));
   reading.report.format = "Stereoscope";
-  StereoRig rig;
+  StereoRig rig{.corrected = true};
   for (std::size_t eye = 0; eye < max_eyes; ++eye)
     rig.cameras.push_back(read_camera(reading, *document, eye));
   if (const Entry* translation = document->find("T")) {

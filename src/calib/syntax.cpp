@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -95,21 +96,21 @@ Document parse_document(std::string name, std::string content, std::size_t max_b
   Document document{std::move(name), {}};
   if (content.starts_with("\x1F\x8B")) content = gunzip(content, document.file, max_bytes);
   if (content.starts_with(npy_magic)) {
-    parse_npy(content, fs::path(document.file).stem().string(), document);
+    parse_npy(std::move(content), fs::path(document.file).stem().string(), document);
     return document;
   }
   if (content.starts_with("PK\3\4")) {
-    parse_npz(content, max_bytes, document);
+    parse_npz(std::move(content), max_bytes, document);
     return document;
   }
-  const std::string text = tidy_text(content);
+  const std::string text = tidy_text(std::exchange(content, {}));
   if (trim(text).empty()) throw Error("{} is empty. Save the calibration again.", document.file);
   if (text.find('\0') != std::string::npos) {
     throw Error("{} is binary, and neither .npy nor .npz. Save the calibration as YAML or .npz.",
                 document.file);
   }
   if (suits_opencv(text)) {
-    parse_with_opencv(text, document);
+    parse_with_opencv(text, max_bytes, document);
   } else if (opens_with_section(text)) {
     parse_ini(text, document);
   } else {

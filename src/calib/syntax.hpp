@@ -17,9 +17,10 @@ Document parse_document(std::string name, std::string content, std::size_t max_b
 // One for each syntax. Text has no byte order mark, and lines end in "\n".
 void parse_yaml_or_json(std::string_view text, Document& document);
 /// XML, and the YAML or JSON that only OpenCV's own parser suits.
-void parse_with_opencv(std::string_view text, Document& document);
+void parse_with_opencv(std::string_view text, std::size_t max_bytes, Document& document);
 void parse_ini(std::string_view text, Document& document);
-void parse_npy(std::string_view content, std::string key, Document& document);
-void parse_npz(std::string_view content, std::size_t max_bytes, Document& document);
+// These two keep the content, for the arrays that they leave packed.
+void parse_npy(std::string content, std::string key, Document& document);
+void parse_npz(std::string content, std::size_t max_bytes, Document& document);
 
 }  // namespace stereoscope

@@ -1,6 +1,7 @@
 #include <opencv2/core.hpp>
 
 #include "calib/flatten.hpp"
+#include "calib/nesting.hpp"
 #include "calib/syntax.hpp"
 
 namespace stereoscope {
@@ -27,28 +28,35 @@ struct StorageTree {
   }
 };
 
-/// OpenCV's parsers recurse without limit. This errs towards too deep, but not on real files.
-bool nests_too_deep(std::string_view text, bool xml) {
-  constexpr int limit = 8 * max_nesting;
-  int depth = 0;
-  int on_line = 0;
-  for (std::size_t i = 0; i + 1 < text.size() && depth + on_line <= limit; ++i) {
-    const char c = text[i];
-    const char next = text[i + 1];
-    if (xml) {
-      if (c == '<' && next != '!' && next != '?') depth += next == '/' ? -1 : 1;
-    } else if (c == '[' || c == '{') {
-      ++depth;
-    } else if (c == ']' || c == '}') {
-      --depth;
-    } else if (c == '\n' || c == ',') {
-      on_line = 0;
-    } else if (c == ':' || c == '-') {
-      ++on_line;
-    }
-    depth = std::max(depth, 0);
+/// As OpenCV tells them apart.
+StorageSyntax syntax_of(std::string_view text) {
+  if (trim(text).starts_with('<')) return StorageSyntax::xml;
+  return trim(text).starts_with('{') ? StorageSyntax::json : StorageSyntax::yaml;
+}
+
+std::size_t count_numbers(std::string_view text) {
+  std::size_t count = 0;
+  for (std::size_t i = 1; i < text.size(); ++i) {
+    const char before = text[i - 1];
+    const bool starts = before == ' ' || before == ',' || before == '\n' || before == '\t';
+    if (starts && text[i] > ' ') ++count;
   }
-  return depth + on_line > limit;
+  return count;
+}
+
+void check_limits(std::string_view text, std::size_t max_bytes, const Document& document) {
+  // Far more than the limit, as the bound is loose, and far less than fills a stack.
+  constexpr std::size_t most_levels = 2000;
+  if (nesting_bound(text, syntax_of(text)) > most_levels) {
+    throw Error(
+        "{} nests more than {} levels deep, or has more than {} matrices or sections, which no "
+        "calibration needs. Check the path.",
+        document.file, max_nesting, most_levels);
+  }
+  if (const std::size_t most = max_bytes / sizeof(double); count_numbers(text) > most) {
+    throw Error("{} holds more than the limit of {} numbers. Save only the calibration in it.",
+                document.file, most);
+  }
 }
 
 /// OpenCV wants its header on the first line, and a last line that ends.
@@ -78,16 +86,16 @@ std::string describe(const cv::Exception& failure) {
 
 }  // namespace
 
-void parse_with_opencv(std::string_view text, Document& document) {
-  const bool xml = trim(text).starts_with('<');
+void parse_with_opencv(std::string_view text, std::size_t max_bytes, Document& document) {
+  const bool xml = syntax_of(text) == StorageSyntax::xml;
   if (xml && !trim(text).ends_with('>')) {
     throw Error("{} ends in the middle of its XML. Copy or save it again.", document.file);
   }
-  if (nests_too_deep(text, xml)) refuse_nesting(document);
+  check_limits(text, max_bytes, document);
   try {
     const cv::FileStorage storage(with_header(text, xml),
                                   cv::FileStorage::READ | cv::FileStorage::MEMORY);
-    Flattener<StorageTree> flattener(document, 16 * text.size() + 1024);
+    Flattener<StorageTree> flattener(document, text.size());
     for (int root = 0; !storage.root(root).empty(); ++root) flattener.add(storage.root(root));
   } catch (const cv::Exception& failure) {
     throw Error("{}{}. Correct it, or save the file again with OpenCV's FileStorage.",

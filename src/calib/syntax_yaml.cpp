@@ -27,8 +27,8 @@ struct YamlTree {
   }
 };
 
-/// OpenCV writes and accepts a dialect: "%YAML:1.0", "key:[1]", tabs, and a new document for each
-/// append. This gives standard YAML with the same line numbers.
+/// OpenCV writes and accepts a dialect: "%YAML:1.0", "key:[1]", tabs, "//" comments in JSON, and a
+/// new document for each append. This gives standard YAML with the same line numbers.
 std::string standardise(std::string_view text) {
   std::string standard;
   while (!text.empty()) {
@@ -36,7 +36,9 @@ std::string standardise(std::string_view text) {
     text.remove_prefix(std::min(text.size(), line.size() + 1));
     std::ranges::replace(line, '\t', ' ');
     const std::string_view content = trim(line);
-    if (content.starts_with('%') || content == "---" || content == "...") line.clear();
+    if (content.starts_with('%') || content.starts_with("//") || content == "---" ||
+        content == "...")
+      line.clear();
     const std::size_t colon = line.find(':');
     if (colon != std::string::npos && line.find_first_of("\"'#[{!") > colon) {
       line.insert(colon + 1, " ");
@@ -50,7 +52,7 @@ std::string standardise(std::string_view text) {
 
 void parse_yaml_or_json(std::string_view text, Document& document) {
   try {
-    Flattener<YamlTree>(document, 16 * text.size() + 1024).add(YAML::Load(standardise(text)));
+    Flattener<YamlTree>(document, text.size()).add(YAML::Load(standardise(text)));
   } catch (const YAML::DeepRecursion&) {
     refuse_nesting(document);
   } catch (const YAML::Exception& failure) {

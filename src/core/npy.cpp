@@ -88,12 +88,14 @@ NpyHeader parse_npy_header(std::string_view start, std::uint64_t file_bytes,
   return header;
 }
 
+double read_npy_number(const NpyHeader& header, std::string_view file, std::size_t index) {
+  const std::size_t stored = header.fortran_order ? fortran_index(index, header.shape) : index;
+  return read_item(header, file.data() + header.data_offset + stored * header.item_bytes);
+}
+
 std::vector<double> read_npy_numbers(const NpyHeader& header, std::string_view file) {
   std::vector<double> numbers(header.count);
-  for (std::size_t i = 0; i < numbers.size(); ++i) {
-    const std::size_t stored = header.fortran_order ? fortran_index(i, header.shape) : i;
-    numbers[i] = read_item(header, file.data() + header.data_offset + stored * header.item_bytes);
-  }
+  for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = read_npy_number(header, file, i);
   return numbers;
 }
 

@@ -28,7 +28,8 @@ struct NpyHeader {
 /// `start` is the beginning of a file of `file_bytes`. Throws unless all its numbers are there.
 NpyHeader parse_npy_header(std::string_view start, std::uint64_t file_bytes, std::string_view name);
 
-/// The numbers of a whole file, last index fastest.
+/// Of a whole file, last index fastest.
+double read_npy_number(const NpyHeader& header, std::string_view file, std::size_t index);
 std::vector<double> read_npy_numbers(const NpyHeader& header, std::string_view file);
 
 /// A whole file of float32.

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "calib/given_rectification.hpp"
 #include "calib/rectified_rig.hpp"
 #include "core/frame.hpp"
 #include "core/log.hpp"
@@ -58,9 +60,17 @@ CameraInfo to_camera_info(const RectifiedRig* rig, std::size_t eye, Size stored,
   const Rectification& rectification = camera.rectification.value();
   std::ranges::copy((pixels * camera.lens.matrix * turn.t()).val, info.k.begin());
   std::ranges::copy((rectification.rotation * turn.t()).val, info.r.begin());
-  std::ranges::copy(rectification.projection.val, info.p.begin());
-  for (const std::size_t last_column : {3, 7, 11})
-    info.p.at(last_column) *= rig->rig.unit.value_or(1);
+  cv::Matx34d projection = rectification.projection;
+  // ROS measures from the left camera, and KITTI, for one, from a third.
+  for (const int row : {0, 1, 2}) projection(row, 3) = 0;
+  if (eye == 1) {
+    const cv::Vec2d offset = baseline_in(rig->rig.cameras[0].rectification->projection,
+                                         rig->rig.cameras[1].rectification->projection);
+    const int along = std::abs(offset[1]) > std::abs(offset[0]) ? 1 : 0;
+    const double metres = cv::norm(rig->baseline()) * rig->rig.unit.value_or(1);
+    projection(along, 3) -= projection(along, along) * std::copysign(metres, offset[along]);
+  }
+  std::ranges::copy(projection.val, info.p.begin());
   return info;
 }
 
@@ -88,6 +98,10 @@ CalibrationFile to_calibration_file(const CameraInfo& info, std::size_t eye) {
       fmt::join(info.k, ", "), fmt::join(info.r, ", "), fmt::join(info.p, ", "));
   if (info.width > 0)
     text += fmt::format(R"(, "width": {}, "height": {})", info.width, info.height);
+  text += fmt::format(R"(, "binning_x": {}, "binning_y": {})", info.binning[0], info.binning[1]);
+  text += fmt::format(R"(, "roi": {{"x_offset": {}, "y_offset": {}, "height": {}, "width": {}}})",
+                      info.region_corner[0], info.region_corner[1], info.region_height_width[0],
+                      info.region_height_width[1]);
   return {fmt::format("{} CameraInfo", eye_name(eye)), text + "}\n"};
 }
 
