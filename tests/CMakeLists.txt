@@ -20,6 +20,8 @@ add_dependencies(stereoscope_tests stereoscope)
 if(with_asan)
   target_sources(stereoscope PRIVATE support/libraries_stay_loaded.cpp)
 endif()
+add_subdirectory(usb3)
+add_dependencies(stereoscope_tests mock_usb3)
 add_test(NAME stereoscope_tests COMMAND stereoscope_tests)
 
 # The tests of the code that runs on several threads, for the tsan preset.

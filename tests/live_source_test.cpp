@@ -159,5 +159,27 @@ TEST(OneCamera, CannotBeBothEyesButCanBeSplit) {
   EXPECT_EQ(pair.eyes[1].view().row(47)[31], 'S');
 }
 
+TEST(OneCamera, GivesEyesThatLieInAlternateColumns) {
+  CameraScript script{'S'};
+  script.paint = [](std::size_t /*trigger*/, std::uint8_t* frame) {
+    for (int i = 0; i < 64 * 48; ++i)
+      frame[i] = static_cast<std::uint8_t>(i % 2 * 100 + i % 64 / 2);
+  };
+  // By the option, and by the format's name alone.
+  for (const LiveOptions& options :
+       {LiveOptions{.split = Split::columns}, LiveOptions{.settings = {.pixel_format = "Y8I"}}}) {
+    LiveSource source({ScriptedCamera::opener(script)}, options);
+    FramePool pool(source.info().buffer_bytes, source.info().buffers);
+    const RunningSource running(source, pool, [] {});
+    ASSERT_TRUE(eventually([&] { return source.has_pair(); }));
+    const FramePair pair = source.take().value();
+    EXPECT_EQ(pair.eyes[1].format.size, (Size{32, 48}));
+    for (int x = 0; x < 32; ++x) {
+      EXPECT_EQ(pair.eyes[0].view().row(47)[x], x);
+      EXPECT_EQ(pair.eyes[1].view().row(47)[x], 100 + x);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace stereoscope::test

@@ -17,19 +17,43 @@ TEST(V4l2Conversion, TakesWholeJpegsOnlyAndBothYuvOrders) {
   cv::Mat3b rgb(8, 16);
   std::vector<std::uint8_t> jpeg;
   cv::imencode(".jpg", cv::Mat3b(8, 16, {10, 120, 250}), jpeg);
-  EXPECT_FALSE(
-      v4l2::convert_to_rgb("MJPG", std::span(jpeg).first(jpeg.size() - 6), format, rgb.data));
-  EXPECT_FALSE(v4l2::convert_to_rgb("MJPG", jpeg, {{8, 8}}, rgb.data));
+  v4l2::Converter converter;
+  EXPECT_FALSE(converter.to_rgb("MJPG", std::span(jpeg).first(jpeg.size() - 6), format, rgb.data));
+  EXPECT_FALSE(converter.to_rgb("MJPG", jpeg, {{8, 8}}, rgb.data));
   jpeg.resize(jpeg.size() + 100);
-  ASSERT_TRUE(v4l2::convert_to_rgb("MJPG", jpeg, format, rgb.data));
+  ASSERT_TRUE(converter.to_rgb("MJPG", jpeg, format, rgb.data));
   EXPECT_LT(cv::norm(cv::Vec3d(rgb(4, 4)) - cv::Vec3d(250, 120, 10)), 4);
 
   for (const auto& [name, red] :
        {std::pair{"YUYV", cv::Vec4b(81, 90, 81, 240)}, {"UYVY", cv::Vec4b(90, 81, 240, 81)}}) {
     const cv::Mat4b frame(8, 8, red);
-    ASSERT_TRUE(v4l2::convert_to_rgb(name, {frame.data, format.frame_bytes()}, format, rgb.data));
+    ASSERT_TRUE(converter.to_rgb(name, {frame.data, format.frame_bytes()}, format, rgb.data));
     EXPECT_LT(cv::norm(cv::Vec3d(rgb(4, 5)) - cv::Vec3d(255, 0, 0)), 3) << name;
   }
+}
+
+TEST(V4l2Conversion, AJpegThatLostAUsbPacketIsDamaged) {
+  cv::Mat3b scene(96, 128);
+  cv::RNG(5).fill(scene, cv::RNG::UNIFORM, 0, 256);
+  std::vector<std::uint8_t> whole;
+  cv::imencode(".jpg", scene, whole);
+  v4l2::Converter converter;
+  cv::Mat3b rgb(scene.size());
+  const RawFormat format{{scene.cols, scene.rows}};
+  for (std::ptrdiff_t at = 1000; at + 1100 < std::ssize(whole); at += 1000) {
+    std::vector<std::uint8_t> jpeg = whole;
+    jpeg.erase(jpeg.begin() + at, jpeg.begin() + at + 1024);
+    EXPECT_FALSE(converter.to_rgb("MJPG", jpeg, format, rgb.data)) << at;
+    EXPECT_TRUE(converter.to_rgb("MJPG", whole, format, rgb.data));
+  }
+}
+
+TEST(V4l2Conversion, AGreyJpegFillsAllThreeChannels) {
+  std::vector<std::uint8_t> jpeg;
+  cv::imencode(".jpg", cv::Mat1b(8, 16, 90), jpeg);
+  cv::Mat3b rgb(8, 16);
+  ASSERT_TRUE(v4l2::Converter().to_rgb("MJPG", jpeg, {{16, 8}}, rgb.data));
+  EXPECT_EQ(rgb(7, 15), cv::Vec3b(90, 90, 90));
 }
 
 class Vivid : public testing::Test, public Folder {

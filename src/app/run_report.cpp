@@ -56,6 +56,7 @@ void RunReport::write(FrameSource& source, const Json& extra) const {
                       {"p99_ms", rounded(skew->p99, 4)},
                       {"max_ms", rounded(skew->max, 4)}};
   }
+  if (!counters.paired_by.empty()) report["paired_by"] = counters.paired_by;
   if (source.cameras() != nullptr)
     report.update(
         {{"reopenings", counters.reopenings}, {"cameras", describe_cameras(*source.cameras())}});

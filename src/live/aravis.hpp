@@ -3,6 +3,7 @@
 #include <arv.h>
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -59,32 +60,46 @@ class Features {
     }
   }
 
-  /// Pixel format, region and trigger, which a camera accepts only while it is stopped.
-  void apply_layout(const CameraSettings& settings) const;
-  void apply_rate(const CameraSettings& settings) const;
-  void apply_exposure(const CameraSettings& settings) const;
+  /// The same, for what a camera need not be able to do. Gives whether it worked.
+  template <typename Function, typename... Arguments>
+  bool attempt(Function function, Arguments... arguments) const {
+    Failure failure;
+    function(camera(), arguments..., failure.out());
+    return failure.message() == nullptr;
+  }
+
+  [[nodiscard]] bool is_gige() const { return arv_camera_is_gv_device(camera()) != 0; }
+  [[nodiscard]] bool has(const char* feature) const;
+  /// Null if there is none.
+  [[nodiscard]] ArvGcFeatureNode* find(const char* feature) const;
+  // These take a feature of any fitting type, and give nothing if it is missing or unreadable.
+  [[nodiscard]] std::optional<std::string> text(const char* feature) const;
+  [[nodiscard]] std::optional<double> number(const char* feature) const;
+  [[nodiscard]] std::optional<std::int64_t> whole_number(const char* feature) const;
+  [[nodiscard]] std::optional<bool> is_on(const char* feature) const;
+
+  /// Writes nothing if the camera has that value, as writing may reset other features.
   void apply(const Feature& feature) const;
+  /// Gives whether it worked.
+  bool try_apply(const Feature& feature) const;
   /// Vendor, model and serial number; or its address, if it has no serial number.
   [[nodiscard]] std::string identity() const;
-  [[nodiscard]] CameraState read_state(const CameraSettings& settings) const;
   [[nodiscard]] std::vector<std::string> pixel_formats() const;
 
  private:
   void check(const Failure& failure, std::string_view doing) const;
-  [[nodiscard]] bool has(const char* feature) const;
-  [[nodiscard]] ArvGcFeatureNode* node(const std::string& feature) const;
-  using ReadBounds = void (*)(ArvCamera*, double*, double*, GError**);
-  using Write = void (*)(ArvCamera*, double, GError**);
-  void set_within_bounds(std::string_view what, ReadBounds read_bounds, Write write,
-                         double value) const;
-  void apply_trigger(Trigger trigger) const;
-  [[nodiscard]] Trigger read_trigger() const;
 
   Owned<ArvCamera> camera_;
   std::string name_;
 };
 
-/// Throws if no camera answers to `id`.
-Features connect(const std::string& id);
+/// Takes over a list from one of Aravis's `dup` functions.
+inline std::vector<std::string> take_names(const char** names, guint count) {
+  const std::unique_ptr<const char*, void (*)(gpointer)> owner(names, g_free);
+  return {names, names + count};
+}
+
+/// Throws if no camera answers to `id`. With `usb_only`, the network is not searched.
+Features connect(const std::string& id, bool usb_only = false);
 
 }  // namespace stereoscope::aravis

@@ -14,10 +14,11 @@ struct Listed {
   std::string name;
 };
 
+/// Aravis's lists are global, and both eyes may be searching.
+std::mutex list_mutex;
+
 std::vector<Listed> search() {
-  // The list is global, and both eyes may be searching.
-  static std::mutex mutex;
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(list_mutex);
   arv_update_device_list();
   std::vector<Listed> found;
   for (unsigned index = 0; index < arv_get_n_devices(); ++index) {
@@ -31,14 +32,32 @@ std::vector<Listed> search() {
   return found;
 }
 
-Owned<ArvCamera> open_camera(const std::string& id, Failure& failure) {
-  if (id.starts_with("Fake_")) {
-    const Owned<ArvDevice> device(arv_fake_device_new(id.c_str(), failure.out()));
-    return Owned<ArvCamera>(device ? arv_camera_new_with_device(device.get(), failure.out())
-                                   : nullptr);
+Owned<ArvCamera> camera_of(const Owned<ArvDevice>& device, Failure& failure) {
+  return Owned<ArvCamera>(device ? arv_camera_new_with_device(device.get(), failure.out())
+                                 : nullptr);
+}
+
+/// Nothing if no USB camera has this serial number or id. A search of the network takes seconds.
+std::optional<Owned<ArvCamera>> open_usb_camera(const std::string& id, Failure& failure) {
+  const std::scoped_lock lock(list_mutex);
+  ArvInterface* usb = arv_uv_interface_get_instance();
+  arv_interface_update_device_list(usb);
+  for (unsigned index = 0; index < arv_interface_get_n_devices(usb); ++index) {
+    const std::string listed = text_of(arv_interface_get_device_id(usb, index));
+    if (listed != id && text_of(arv_interface_get_device_serial_nbr(usb, index)) != id) continue;
+    return camera_of(
+        Owned<ArvDevice>(arv_interface_open_device(usb, listed.c_str(), failure.out())), failure);
   }
+  return std::nullopt;
+}
+
+Owned<ArvCamera> open_camera(const std::string& id, bool usb_only, Failure& failure) {
+  if (id.starts_with("Fake_"))
+    return camera_of(Owned<ArvDevice>(arv_fake_device_new(id.c_str(), failure.out())), failure);
   std::string name = id;
   if (g_hostname_is_ip_address(id.c_str()) == 0) {
+    if (std::optional<Owned<ArvCamera>> usb = open_usb_camera(id, failure)) return std::move(*usb);
+    if (usb_only) return nullptr;
     for (const Listed& camera : search()) {
       if (camera.serial == id || camera.id == id) name = camera.locator;
     }
@@ -48,16 +67,16 @@ Owned<ArvCamera> open_camera(const std::string& id, Failure& failure) {
 
 }  // namespace
 
-Features connect(const std::string& id) {
+Features connect(const std::string& id, bool usb_only) {
   if (id.empty())
     throw UsageError("aravis: needs a camera's address, serial number or name after it");
   Failure failure;
-  Owned<ArvCamera> camera = open_camera(id, failure);
+  Owned<ArvCamera> camera = open_camera(id, usb_only, failure);
   if (!camera) {
     throw Error(
         "aravis:{} does not answer ({}). Check its power and cable; `stereoscope list` shows the "
         "cameras in reach.",
-        id, text_of(failure.message()));
+        id, failure.message() != nullptr ? failure.message() : "it is not plugged in");
   }
   // Otherwise some cameras take a value that is out of range, and fail later.
   arv_camera_set_range_check_policy(camera.get(), ARV_RANGE_CHECK_POLICY_ENABLE);

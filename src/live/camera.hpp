@@ -11,7 +11,7 @@
 namespace stereoscope {
 
 struct Capture {
-  enum class Result { nothing, frame, damaged, too_short, no_buffer };
+  enum class Result { nothing, frame, damaged, too_short, mistimed, no_buffer };
 
   Result result = Result::nothing;
   Frame frame;
@@ -51,6 +51,10 @@ struct FoundCamera {
 /// Of `offered`, the one that `wanted` names, in any family's spelling. Throws, listing them.
 std::string choose_pixel_format(const std::string& wanted, const std::vector<std::string>& offered,
                                 std::string_view camera);
+
+/// The same, but a mirror or an offset among the settings' features may have renamed the mosaic.
+std::string choose_pixel_format(const CameraSettings& settings,
+                                const std::vector<std::string>& offered, std::string_view camera);
 
 /// An address, serial number or name. Only the last two search the network.
 CameraOpener aravis_opener(const std::string& id);

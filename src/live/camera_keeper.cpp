@@ -53,6 +53,15 @@ bool falls_short(const CameraSettings& asked, const CameraState& state) {
                        : asked.size.value_or(state.region.size) != state.region.size);
 }
 
+/// The options that were given and that the camera has no control for.
+std::vector<std::string> without_control(const CameraSettings& asked, const CameraState& state) {
+  std::vector<std::string> options;
+  if (asked.exposure_us && !state.exposure_us) options.emplace_back("--exposure");
+  if (asked.gain && !state.gain) options.emplace_back("--gain");
+  if (asked.fps && !state.fps && state.trigger == Trigger::free) options.emplace_back("--fps");
+  return options;
+}
+
 }  // namespace
 
 CameraKeeper::CameraKeeper(std::string label, CameraOpener open, const CameraSettings& settings)
@@ -137,6 +146,11 @@ void CameraKeeper::configure(const CameraSettings& settings) {
   } else {
     log::info("{}: {} has {}", label_, state.name, to_string(state));
   }
+  for (const std::string& option : without_control(settings, state)) {
+    log::warn(
+        "{}: {} has no common control for {}, which so has no effect. Give its own with --set.",
+        label_, state.name, option);
+  }
   applied_ = settings;
   if (streaming_) state.format = state_.format;
   const std::scoped_lock lock(mutex_);
@@ -173,7 +187,8 @@ void CameraKeeper::receive() {
 
 void CameraKeeper::note(const Capture& capture) {
   last_heard_ = Clock::now();
-  if (capture.result == Capture::Result::no_buffer) return;
+  if (capture.result == Capture::Result::no_buffer || capture.result == Capture::Result::mistimed)
+    return;
   back_off_ = {};
   const bool whole = capture.result == Capture::Result::frame;
   recent_damage_ = recent_damage_ << 1 | (whole ? 0 : 1);

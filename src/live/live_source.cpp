@@ -1,9 +1,11 @@
 #include "live/live_source.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/error.hpp"
 #include "core/log.hpp"
+#include "formats/interleaved_format.hpp"
 
 namespace stereoscope {
 namespace {
@@ -13,8 +15,10 @@ using namespace std::chrono_literals;
 // Below this, the host's own hiccups would make the mark flicker.
 constexpr Duration least_stale_age = 50ms;
 constexpr Duration period_if_unknown = 333ms;
+constexpr double rate_accuracy = 0.05;
 
 std::string_view cause_of(Capture::Result result) {
+  if (result == Capture::Result::mistimed) return "out_of_order";
   return result == Capture::Result::too_short ? "short" : "damaged";
 }
 
@@ -24,7 +28,8 @@ LiveSource::LiveSource(const std::vector<CameraOpener>& openers, LiveOptions opt
     : options_(std::move(options)), pairer_(openers.size(), options_.pairing) {
   if (options_.split && (openers.size() > 1 || options_.split == Split::alternate)) {
     throw UsageError(
-        "with cameras, --split is side-by-side or top-bottom, for one that holds both eyes");
+        "with cameras, --split is side-by-side, top-bottom or columns, for one that holds both "
+        "eyes");
   }
   for (const CameraOpener& opener : openers) {
     keepers_.emplace_back(
@@ -34,6 +39,17 @@ LiveSource::LiveSource(const std::vector<CameraOpener>& openers, LiveOptions opt
   if (keepers_.size() > 1 && keepers_[0].identity() == keepers_[1].identity()) {
     throw Error("both sources are {}. Name two cameras, or one with --split.",
                 keepers_[0].state().name);
+  }
+  for (const CameraKeeper& keeper : keepers_) {
+    const CameraState state = keeper.state();
+    if (!interleaved_format_named(state.pixel_format)) continue;
+    if (keepers_.size() > 1 || options_.split.value_or(Split::columns) != Split::columns) {
+      throw UsageError(
+          "{} sends {}, which holds both eyes. Name that camera alone and without --split, or give "
+          "another --pixel-format",
+          state.name, state.pixel_format);
+    }
+    options_.split = Split::columns;
   }
 }
 
@@ -47,7 +63,8 @@ SourceInfo LiveSource::info() const {
       eye.format.pattern = options_.patterns.at(info.eyes.size()).value_or(eye.format.pattern);
     info.eyes.push_back(eye);
     info.buffer_bytes = std::max(info.buffer_bytes, state.buffer_bytes);
-    info.fps = state.fps;
+    // Pairs come at the slower camera's rate.
+    if (state.fps) info.fps = std::min(*state.fps, info.fps.value_or(*state.fps));
   }
   if (options_.split) {
     const std::array<EyeInfo, 2> halves = split_frame(info.eyes.front(), *options_.split);
@@ -57,8 +74,8 @@ SourceInfo LiveSource::info() const {
       right = options_.patterns[1].value_or(right);
   }
   // The pipeline holds the pair on screen and the one before.
-  info.buffers =
-      keepers_.size() * (Camera::most_buffers + Pairer::most_waiting + options_.queue + 2);
+  info.buffers = keepers_.size() * (Camera::most_buffers + options_.queue + 3) +
+                 (keepers_.size() > 1 ? Pairer::most_waiting : 2);
   return info;
 }
 
@@ -79,6 +96,8 @@ void LiveSource::start(FramePool& pool, std::function<void()> on_news) {
   camera_formats_.clear();
   for (const CameraState& state : states()) camera_formats_.push_back(state.format);
   last_pair_.reset();
+  // Only the frames show the true rate, so a recording leaves it to their times.
+  shape_.fps.reset();
   if (tap() != nullptr) tap()->on_start(shape_);
   for (std::size_t camera = 0; camera < keepers_.size(); ++camera) {
     const auto on_start = [this, camera](std::optional<Duration> period) {
@@ -108,6 +127,8 @@ void LiveSource::set_pool(FramePool& pool) {
 }
 
 void LiveSource::receive(std::size_t camera, Capture capture) {
+  if (const Frame& frame = capture.frame; frame.buffer && options_.split == Split::columns)
+    separate_columns(frame.format, frame.buffer.data() + frame.offset);
   std::unique_lock lock(mutex_);
   // A frame that found no buffer shows as a gap in the ids.
   if (capture.result == Capture::Result::no_buffer) return;
@@ -116,6 +137,7 @@ void LiveSource::receive(std::size_t camera, Capture capture) {
   if (capture.frame.format != camera_formats_[camera]) return;
   last_frame_.at(camera) = capture.frame.stamp.arrival;
   std::optional<FramePair> pair = pairer_.add(camera, std::move(capture.frame));
+  tell_of_time_source();
   const std::string problem = pairer_.problem();
   if (!std::exchange(told_of_pairing_, !problem.empty()) && !problem.empty())
     log::warn("nothing pairs: {}", problem);
@@ -124,6 +146,20 @@ void LiveSource::receive(std::size_t camera, Capture capture) {
   lock.unlock();
   if (news) on_news_();
   if (tap() != nullptr) feed_tap();
+}
+
+void LiveSource::tell_of_time_source() {
+  const std::optional<TimeSource> source = pairer_.time_source();
+  if (std::exchange(told_time_source_, source) == source) return;
+  if (source == TimeSource::arrival) {
+    log::warn(
+        "pairing rests on arrival times alone, as the cameras' clocks cannot both be read. If one "
+        "camera delivers half a period later than the other, every pair is a frame off. Give both "
+        "the same exposure and equal links.");
+  } else {
+    log::info("pairing by {}", source == TimeSource::exposure ? "the moment of exposure"
+                                                              : "the driver's timestamps");
+  }
 }
 
 void LiveSource::feed_tap() {
@@ -187,6 +223,8 @@ SourceCounters LiveSource::counters() const {
   const std::scoped_lock lock(mutex_);
   SourceCounters counters{delivered_, pairer_.drops()};
   counters.drops["superseded"] = superseded_;
+  if (const std::optional<TimeSource> source = pairer_.time_source())
+    counters.paired_by = name_of(*source);
   for (const CameraKeeper& keeper : keepers_) counters.reopenings += keeper.reopenings();
   if (skews_.count() > 0)
     counters.skew = {to_milliseconds(skew_), skews_.percentile_ms(0.5), skews_.percentile_ms(0.99),
@@ -262,7 +300,15 @@ void LiveSource::change(const CameraSettings& settings) {
 
 std::vector<CameraState> LiveSource::states() const {
   std::vector<CameraState> states;
-  for (const CameraKeeper& keeper : keepers_) states.push_back(keeper.state());
+  const std::scoped_lock lock(mutex_);
+  for (const CameraKeeper& keeper : keepers_) {
+    const std::optional<Duration> period = pairer_.steady_period(states.size());
+    CameraState& state = states.emplace_back(keeper.state());
+    if (!period || state.trigger == Trigger::line) continue;
+    // What a camera states may be only a cap.
+    const double measured = 1000 / to_milliseconds(*period);
+    if (std::abs(state.fps.value_or(0) / measured - 1) > rate_accuracy) state.fps = measured;
+  }
   return states;
 }
 

@@ -56,6 +56,7 @@ class LiveSource final : public FrameSource, private CameraControl {
   void receive(std::size_t camera, Capture capture);
   /// Whether there is news.
   bool deliver(FramePair pair);
+  void tell_of_time_source();
   void feed_tap();
   [[nodiscard]] std::string cause_of_silence(std::size_t camera, TimePoint now) const;
   [[nodiscard]] Duration stale_after(std::size_t camera) const;
@@ -73,6 +74,7 @@ class LiveSource final : public FrameSource, private CameraControl {
   std::array<TimePoint, max_eyes> last_frame_{};
   std::optional<TimePoint> last_pair_;
   bool told_of_pairing_ = false;
+  std::optional<TimeSource> told_time_source_;
   bool paused_ = false;
   bool stepping_ = false;
   std::uint64_t delivered_ = 0;

@@ -6,10 +6,12 @@
 #include <cerrno>
 #include <deque>
 #include <filesystem>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
+#include "formats/interleaved_format.hpp"
 #include "live/v4l2_device.hpp"
 
 namespace stereoscope {
@@ -72,21 +74,35 @@ FrameStamp stamp_of(const v4l2_buffer& buffer) {
           monotonic && near_now};
 }
 
+/// What is known of a camera from when it was last open. It forgets its layout when unplugged.
+struct Memory {
+  std::string identity;
+  std::string pixel_format;
+  std::optional<Size> size;
+  std::vector<Feature> flips;
+};
+
+bool holds_both_eyes(std::string_view pixel_format) {
+  return interleaved_format_named(pixel_format).has_value();
+}
+
 class V4l2Camera final : public Camera {
  public:
-  explicit V4l2Camera(Device device) : device_(std::move(device)) {}
+  V4l2Camera(Device device, std::shared_ptr<Memory> memory)
+      : device_(std::move(device)), memory_(std::move(memory)) {}
   ~V4l2Camera() override { stop(); }
 
   [[nodiscard]] std::string identity() const override { return device_.identity(); }
 
   CameraState configure(const CameraSettings& settings) override {
     const bool stopped = mappings_.empty();
-    if (stopped) device_.apply_layout(settings);
+    if (stopped) apply_layout(settings);
     device_.apply_controls(settings);
     for (const Feature& feature : settings.features) {
       if (stopped) device_.apply(feature);
     }
     state_ = device_.read_state(settings);
+    remember_layout();
     stored_ = state_.format;
     if (v4l2::is_converted(state_.pixel_format)) state_.format = {stored_.size, Pattern::rgb};
     check_format(state_.format, device_.path());
@@ -141,6 +157,33 @@ class V4l2Camera final : public Camera {
   }
 
  private:
+  void apply_layout(CameraSettings settings) {
+    if (!std::exchange(configured_, true)) {
+      for (const Feature& flip : memory_->flips) device_.try_apply(flip);
+      if (settings.pixel_format.empty()) settings.pixel_format = memory_->pixel_format;
+      if (!settings.size) settings.size = memory_->size;
+    }
+    // A mirror renames the mosaic, so it comes before the format.
+    for (const Feature& feature : settings.features) device_.try_apply(feature);
+    device_.apply_layout(settings);
+  }
+
+  void remember_layout() {
+    // The number of eyes is fixed while the program runs.
+    const std::string& first = memory_->size ? memory_->pixel_format : state_.pixel_format;
+    const auto has_other_eyes = [both = holds_both_eyes(first)](const std::string& name) {
+      return holds_both_eyes(name) != both;
+    };
+    if (has_other_eyes(state_.pixel_format)) {
+      throw Error("{} has another number of eyes in {}. Start again with that --pixel-format.",
+                  device_.path(), state_.pixel_format);
+    }
+    std::erase_if(state_.pixel_formats, has_other_eyes);
+    memory_->pixel_format = state_.pixel_format;
+    memory_->size = state_.region.size;
+    memory_->flips = device_.flips();
+  }
+
   /// Whether converting has fallen behind the camera, and a newer frame is waiting.
   [[nodiscard]] bool lags(const FrameStamp& stamp) const {
     pollfd watched{device_.descriptor(), POLLIN};
@@ -149,7 +192,7 @@ class V4l2Camera final : public Camera {
            poll(&watched, 1, 0) > 0;
   }
 
-  Capture take(const Slot& slot, FramePool& pool) const {
+  Capture take(const Slot& slot, FramePool& pool) {
     const FrameStamp stamp = stamp_of(slot.buffer);
     const std::span<const std::uint8_t> bytes = mappings_.at(slot.buffer.index).used(slot);
     const bool compressed = v4l2::is_jpeg(state_.pixel_format);
@@ -159,13 +202,16 @@ class V4l2Camera final : public Camera {
     if (!lease) return {Capture::Result::no_buffer};
     if (!v4l2::is_converted(state_.pixel_format)) {
       std::copy_n(bytes.begin(), stored_.used_bytes(), lease.data());
-    } else if (!v4l2::convert_to_rgb(state_.pixel_format, bytes, stored_, lease.data())) {
+    } else if (!converter_.to_rgb(state_.pixel_format, bytes, stored_, lease.data())) {
       return {Capture::Result::damaged};
     }
     return {Capture::Result::frame, {std::move(lease), 0, state_.format, stamp}};
   }
 
   Device device_;
+  std::shared_ptr<Memory> memory_;
+  bool configured_ = false;
+  v4l2::Converter converter_;
   CameraState state_;
   RawFormat stored_;
   std::deque<Mapping> mappings_;
@@ -201,10 +247,10 @@ Device reopen(const std::string& path, const std::string& identity) {
 }  // namespace
 
 CameraOpener v4l2_opener(const std::string& path) {
-  return [path, identity = std::string()]() mutable {
-    Device device = identity.empty() ? Device(path) : reopen(path, identity);
-    identity = device.identity();
-    return std::make_unique<V4l2Camera>(std::move(device));
+  return [path, memory = std::make_shared<Memory>()] {
+    Device device = memory->identity.empty() ? Device(path) : reopen(path, memory->identity);
+    memory->identity = device.identity();
+    return std::make_unique<V4l2Camera>(std::move(device), memory);
   };
 }
 

@@ -1,20 +1,13 @@
-#include <algorithm>
-#include <opencv2/imgcodecs.hpp>
+#include <bit>
 #include <opencv2/imgproc.hpp>
+#include <utility>
 
+#include "core/error.hpp"
+#include "core/log.hpp"
+#include "formats/decode_picture.hpp"
 #include "live/v4l2_device.hpp"
 
 namespace stereoscope::v4l2 {
-namespace {
-
-/// A decoder would fill in what is missing. Cameras pad after the end marker.
-bool is_whole_jpeg(std::span<const std::uint8_t> bytes) {
-  const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-  return text.starts_with("\xFF\xD8") &&
-         text.find("\xFF\xD9", text.rfind("\xFF\xDA")) != std::string_view::npos;
-}
-
-}  // namespace
 
 bool is_jpeg(std::string_view pixel_format) {
   return pixel_format == "MJPG" || pixel_format == "JPEG";
@@ -24,27 +17,45 @@ bool is_converted(std::string_view pixel_format) {
   return pixel_format == "YUYV" || pixel_format == "UYVY" || is_jpeg(pixel_format);
 }
 
-bool convert_to_rgb(std::string_view pixel_format, std::span<const std::uint8_t> bytes,
-                    const RawFormat& stored, std::uint8_t* rgb) {
+bool Converter::to_rgb(std::string_view pixel_format, std::span<const std::uint8_t> bytes,
+                       const RawFormat& stored, std::uint8_t* rgb) {
+  if (is_jpeg(pixel_format)) return decode(bytes, stored.size, rgb);
   const cv::Size size(stored.size.width, stored.size.height);
-  cv::Mat output(size, CV_8UC3, rgb);
-  // A cv::Mat cannot be of constant memory, but these are only read.
-  auto* input = const_cast<std::uint8_t*>(bytes.data());
-  if (!is_jpeg(pixel_format)) {
-    cv::cvtColor(cv::Mat(size, CV_8UC2, input, stored.stride()), output,
-                 pixel_format == "YUYV" ? cv::COLOR_YUV2RGB_YUYV : cv::COLOR_YUV2RGB_UYVY);
-    return true;
-  }
-  if (!is_whole_jpeg(bytes)) return false;
+  // A cv::Mat cannot be of constant memory, but this is only read.
+  const cv::Mat input(size, CV_8UC2, const_cast<std::uint8_t*>(bytes.data()), stored.stride());
+  cv::cvtColor(input, cv::Mat(size, CV_8UC3, rgb),
+               pixel_format == "YUYV" ? cv::COLOR_YUV2RGB_YUYV : cv::COLOR_YUV2RGB_UYVY);
+  return true;
+}
+
+bool Converter::decode(std::span<const std::uint8_t> bytes, Size size, std::uint8_t* rgb) {
+  DecodedPicture picture;
   try {
-    const cv::Mat decoded = cv::imdecode(cv::Mat(1, static_cast<int>(bytes.size()), CV_8U, input),
-                                         cv::IMREAD_COLOR | cv::IMREAD_IGNORE_ORIENTATION);
-    if (decoded.size() != size) return false;
-    cv::cvtColor(decoded, output, cv::COLOR_BGR2RGB);
-    return true;
-  } catch (const cv::Exception&) {
+    picture = decode_picture({reinterpret_cast<const char*>(bytes.data()), bytes.size()},
+                             "an MJPEG frame", room_, size);
+  } catch (const Error& damage) {
+    log::write(log::Level::debug, damage.what());
     return false;
   }
+  // A flaw in most frames is the camera's habit. In a few, it is damage.
+  const bool flawed = !picture.doubt.empty();
+  recent_flaws_ = static_cast<std::uint8_t>(recent_flaws_ << 1 | (flawed ? 1 : 0));
+  constexpr int flaws_of_a_habit = 6;
+  if (flawed && std::popcount(recent_flaws_) < flaws_of_a_habit) return false;
+  if (flawed && !std::exchange(told_of_habit_, true))
+    log::warn("{} (most frames are like that, so they are shown)", picture.doubt);
+
+  const RawFormat& format = picture.frame.format;
+  if (format.bits != 8) return false;
+  const cv::Mat decoded(size.height, size.width, CV_8UC(format.channels()),
+                        const_cast<std::uint8_t*>(picture.frame.data));
+  const cv::Mat output(decoded.size(), CV_8UC3, rgb);
+  if (format.channels() == 1) {
+    cv::cvtColor(decoded, output, cv::COLOR_GRAY2RGB);
+  } else {
+    decoded.copyTo(output);
+  }
+  return true;
 }
 
 }  // namespace stereoscope::v4l2

@@ -12,8 +12,10 @@
 #include <system_error>
 
 #include "core/error.hpp"
+#include "core/log.hpp"
 #include "core/pixel_format.hpp"
 #include "core/text.hpp"
+#include "formats/interleaved_format.hpp"
 
 namespace stereoscope::v4l2 {
 namespace {
@@ -101,7 +103,8 @@ std::vector<std::string> Device::pixel_formats() const {
   std::vector<std::string> names;
   for (v4l2_fmtdesc format{.type = type_}; try_call(VIDIOC_ENUM_FMT, &format); ++format.index) {
     const std::string name = fourcc_name(format.pixelformat);
-    if (pixel_format_named(name) || is_converted(name)) names.push_back(name);
+    if (pixel_format_named(name) || interleaved_format_named(name) || is_converted(name))
+      names.push_back(name);
   }
   return names;
 }
@@ -122,7 +125,7 @@ void Device::apply_layout(const CameraSettings& settings) const {
     throw Error("{} has no Bayer, grey, RGB, YUYV, UYVY or MJPEG format. Use another camera.",
                 path_);
   if (!settings.pixel_format.empty()) {
-    pixels.pixelformat = fourcc_code(choose_pixel_format(settings.pixel_format, offered, path_));
+    pixels.pixelformat = fourcc_code(choose_pixel_format(settings, offered, path_));
   } else if (std::ranges::count(offered, fourcc_name(pixels.pixelformat)) == 0) {
     pixels.pixelformat = fourcc_code(offered.front());
   }
@@ -147,27 +150,27 @@ void Device::apply_layout(const CameraSettings& settings) const {
     v4l2_streamparm rate{.type = type_};
     rate.parm.capture.timeperframe = {
         1000, static_cast<std::uint32_t>(std::lround(1000 * *settings.fps))};
-    call(VIDIOC_S_PARM, &rate, "set its frame rate");
+    // Most CSI cameras have no such call. The rate is read back, and a difference is reported.
+    try_call(VIDIOC_S_PARM, &rate);
   }
 }
 
 void Device::apply_controls(const CameraSettings& settings) const {
-  const auto set = [&](std::string_view what, std::initializer_list<std::uint32_t> ids,
-                       double value) {
+  const auto set = [&](std::initializer_list<std::uint32_t> ids, double value) {
     const std::optional<v4l2_query_ext_ctrl> control = find_control(ids);
-    if (!control)
-      throw Error("{} has no common {} control. Give the driver's own with --set.", path_, what);
+    if (!control || (control->flags & V4L2_CTRL_FLAG_READ_ONLY) != 0) return;
     write(*control,
           std::clamp<std::int64_t>(std::llround(value), control->minimum, control->maximum));
   };
   if (settings.exposure_us) {
-    if (const auto automatic = find_control({V4L2_CID_EXPOSURE_AUTO}))
+    const auto automatic = find_control({V4L2_CID_EXPOSURE_AUTO});
+    if (automatic && find_control({V4L2_CID_EXPOSURE_ABSOLUTE}))
       write(*automatic, V4L2_EXPOSURE_MANUAL);
-    set("exposure", {V4L2_CID_EXPOSURE_ABSOLUTE}, *settings.exposure_us / exposure_unit_us);
+    set({V4L2_CID_EXPOSURE_ABSOLUTE}, *settings.exposure_us / exposure_unit_us);
   }
   if (settings.gain) {
     if (const auto automatic = find_control({V4L2_CID_AUTOGAIN})) write(*automatic, 0);
-    set("gain", {V4L2_CID_GAIN, V4L2_CID_ANALOGUE_GAIN}, *settings.gain);
+    set({V4L2_CID_GAIN, V4L2_CID_ANALOGUE_GAIN}, *settings.gain);
   }
 }
 
@@ -183,6 +186,24 @@ void Device::apply(const Feature& feature) const {
   write(control, *value);
 }
 
+void Device::try_apply(const Feature& feature) const {
+  try {
+    if (control_named(feature.name).type != V4L2_CTRL_TYPE_BUTTON) apply(feature);
+  } catch (const Error& failure) {
+    log::write(log::Level::debug, failure.what());
+  }
+}
+
+std::vector<Feature> Device::flips() const {
+  std::vector<Feature> features;
+  for (const std::uint32_t id : {V4L2_CID_HFLIP, V4L2_CID_VFLIP}) {
+    const std::optional<v4l2_query_ext_ctrl> control = find_control({id});
+    if (const std::optional<std::int64_t> value = control ? read(*control) : std::nullopt)
+      features.push_back({static_cast<const char*>(control->name), std::to_string(*value)});
+  }
+  return features;
+}
+
 CameraState Device::read_state(const CameraSettings& settings) const {
   v4l2_format format{.type = type_};
   call(VIDIOC_G_FMT, &format, "read its format");
@@ -192,12 +213,14 @@ CameraState Device::read_state(const CameraSettings& settings) const {
                     .trigger = settings.trigger.value_or(Trigger::free)};
   state.pixel_format =
       choose_pixel_format(fourcc_name(pixels.pixelformat), state.pixel_formats, path_);
-  const PixelFormat stored =
-      pixel_format_named(state.pixel_format).value_or(PixelFormat{Pattern::mono, 16});
+  const std::optional<PixelFormat> interleaved = interleaved_format_named(state.pixel_format);
+  const PixelFormat stored = interleaved.value_or(
+      pixel_format_named(state.pixel_format).value_or(PixelFormat{Pattern::mono, 16}));
   state.region.size = {static_cast<int>(pixels.width), static_cast<int>(pixels.height)};
   state.format = {
       state.region.size, stored.pattern, stored.bits, stored.packing,
       multi_planar() ? format.fmt.pix_mp.plane_fmt[0].bytesperline : pixels.bytesperline};
+  if (interleaved) state.format.size.width *= 2;
 
   if (v4l2_selection crop{.type = V4L2_BUF_TYPE_VIDEO_CAPTURE, .target = V4L2_SEL_TGT_CROP};
       try_call(VIDIOC_G_SELECTION, &crop)) {

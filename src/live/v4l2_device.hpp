@@ -37,7 +37,12 @@ class Device {
   void apply_layout(const CameraSettings& settings) const;
   void apply_controls(const CameraSettings& settings) const;
   void apply(const Feature& feature) const;
+  /// For before the layout: it leaves out buttons, and passes over a refusal.
+  void try_apply(const Feature& feature) const;
+  /// Its mirrors, as features.
+  [[nodiscard]] std::vector<Feature> flips() const;
   /// `format` is that of the driver's buffers; for YUV and JPEG, only its size and stride count.
+  /// With Y8I and its kin, it is twice as wide as the region.
   [[nodiscard]] CameraState read_state(const CameraSettings& settings) const;
 
  private:
@@ -60,8 +65,20 @@ class Device {
 bool is_jpeg(std::string_view pixel_format);
 /// Whether frames of this format are converted to RGB on the CPU.
 bool is_converted(std::string_view pixel_format);
-/// False for a damaged JPEG.
-bool convert_to_rgb(std::string_view pixel_format, std::span<const std::uint8_t> bytes,
-                    const RawFormat& stored, std::uint8_t* rgb);
+
+/// Converts one camera's frames to RGB.
+class Converter {
+ public:
+  /// False for a damaged JPEG.
+  bool to_rgb(std::string_view pixel_format, std::span<const std::uint8_t> bytes,
+              const RawFormat& stored, std::uint8_t* rgb);
+
+ private:
+  bool decode(std::span<const std::uint8_t> bytes, Size size, std::uint8_t* rgb);
+
+  std::string room_;
+  std::uint8_t recent_flaws_ = 0;  ///< A bit for each of the last frames.
+  bool told_of_habit_ = false;
+};
 
 }  // namespace stereoscope::v4l2

@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/statistics.hpp"
+
 namespace stereoscope {
 namespace {
 
@@ -21,6 +23,10 @@ std::optional<std::uint64_t> id_step(std::uint64_t from, std::uint64_t to) {
     if (from <= modulus && to + modulus - from <= longest_gap) return to + modulus - from;
   }
   return std::nullopt;
+}
+
+std::uint64_t frames_between(const FrameStamp& from, const FrameStamp& to) {
+  return std::max<std::uint64_t>(id_step(from.id, to.id).value_or(1), 1);
 }
 
 }  // namespace
@@ -63,8 +69,7 @@ FrameHistory::Placed FrameHistory::add(const FrameStamp& stamp) {
 std::optional<Duration> FrameHistory::period() const {
   std::vector<Duration> gaps;
   for (std::size_t i = 1; i < recent_.size(); ++i) {
-    const std::uint64_t frames =
-        std::max<std::uint64_t>(id_step(recent_[i - 1].id, recent_[i].id).value_or(1), 1);
+    const std::uint64_t frames = frames_between(recent_[i - 1], recent_[i]);
     gaps.push_back((recent_[i].device_time - recent_[i - 1].device_time) /
                    static_cast<std::int64_t>(frames));
   }
@@ -72,6 +77,23 @@ std::optional<Duration> FrameHistory::period() const {
   // A missed trigger leaves a long gap and no hole in the ids, so look below the median.
   std::ranges::sort(gaps);
   return gaps[gaps.size() / 3];
+}
+
+std::optional<Duration> FrameHistory::steady_period() const {
+  if (recent_.size() < remembered_frames / 2) return std::nullopt;
+  // Long spans even out coarse timestamps, and their median passes over a late one.
+  const std::size_t span = recent_.size() / 2;
+  std::vector<Duration> periods;
+  for (std::size_t first = 0; first + span < recent_.size(); ++first) {
+    std::uint64_t frames = 0;
+    for (std::size_t i = first; i < first + span; ++i)
+      frames += frames_between(recent_[i], recent_[i + 1]);
+    periods.push_back((recent_[first + span].device_time - recent_[first].device_time) /
+                      static_cast<std::int64_t>(frames));
+  }
+  const Duration usual = median(std::move(periods));
+  const bool steady = std::chrono::abs(usual - period().value()) < usual / 5;
+  return steady ? std::optional(usual) : std::nullopt;
 }
 
 }  // namespace stereoscope

@@ -29,6 +29,8 @@ class FrameHistory {
 
   /// The usual time between frames, whatever was dropped.
   [[nodiscard]] std::optional<Duration> period() const;
+  /// More exact than `period`, but only if enough frames have come, and evenly.
+  [[nodiscard]] std::optional<Duration> steady_period() const;
 
  private:
   std::deque<FrameStamp> recent_;

@@ -58,8 +58,8 @@ std::vector<StatusPart> describe_recorder(const RecorderStatus& status) {
 }
 
 StatusPart describe_alignment(const std::optional<health::Measurement>& measured) {
-  if (!measured || !measured->alignment)
-    return {"vertical error", measured ? "cannot tell" : "measuring"};
+  if (!measured) return {"vertical error", "measuring"};
+  if (!measured->alignment) return {"vertical error", "cannot tell", true};
   const double error = measured->alignment->error_px;
   return {"vertical error", fmt::format("{:.2f} px", error),
           error > health::most_vertical_error_px};
@@ -69,6 +69,7 @@ std::string describe_cameras(FrameSource& source, const SourceCounters& counters
   if (source.cameras() == nullptr) return {};
   std::string text = to_string(source.cameras()->states().front());
   if (counters.skew) text += fmt::format(", skew {:+.2f} ms", counters.skew->latest);
+  if (counters.paired_by == "arrival") text += ", paired by arrival";
   for (const auto& [cause, count] : counters.drops) {
     if (count > 0 && cause != "superseded") text += fmt::format(", {} {}", count, cause);
   }
@@ -134,7 +135,7 @@ void Status::write_line(Controls& controls, const SourceCounters& counters,
   line_.push_back({"", to_string(pipeline.mode())});
   flag(pipeline.mode().mosaic, "raw mosaic");
   flag(!pipeline.mode().mosaic && !pipeline.rectifying(), "not rectified");
-  flag(controls.rig().corrected(), "corrected");
+  flag(controls.rig().corrected(), controls.rig().doubted() ? "corrected, in doubt" : "corrected");
   if (controls.settings.alignment)
     line_.push_back(describe_alignment(controls.rig().measurement()));
   flag(view.swap_eyes, "eyes swapped");
@@ -145,6 +146,7 @@ void Status::write_line(Controls& controls, const SourceCounters& counters,
   if (const std::optional<Span>& age = pipeline.spans().latest(Stage::age, Lane::display))
     line_.push_back({"age", fmt::format("{:.1f} ms", to_milliseconds(age->duration()))});
   if (counters.skew) line_.push_back({"skew", fmt::format("{:+.2f} ms", counters.skew->latest)});
+  flag(counters.paired_by == "arrival", "paired by arrival");
   std::uint64_t lost = 0;
   for (const auto& [cause, count] : counters.drops) lost += cause != "superseded" ? count : 0;
   line_.push_back({"drops", std::to_string(lost), lost > 0});

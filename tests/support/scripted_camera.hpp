@@ -46,8 +46,14 @@ class ScriptedCamera final : public Camera {
     const Region region = settings.region.value_or(Region{0, 0, {64, 48}});
     format_ = {region.size};
     if (settings.trigger == Trigger::line) throw Error("no trigger line.");
-    return {identity(), format_, format_.frame_bytes(), "Mono8",
-            {"Mono8"},  region,  script_.exposure_us,   {},
+    return {identity(),
+            format_,
+            format_.frame_bytes(),
+            settings.pixel_format.empty() ? "Mono8" : settings.pixel_format,
+            {"Mono8"},
+            region,
+            script_.exposure_us,
+            {},
             50};
   }
 
