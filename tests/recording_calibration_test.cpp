@@ -20,6 +20,19 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+/// The window saves into the current folder.
+class WorkingFolder : Immovable {
+ public:
+  explicit WorkingFolder(const std::string& folder) { std::filesystem::current_path(folder); }
+  ~WorkingFolder() override {
+    std::error_code ignored;
+    std::filesystem::current_path(before_, ignored);
+  }
+
+ private:
+  std::filesystem::path before_ = std::filesystem::current_path();
+};
+
 class Recalibrated : public testing::Test, public Folder {
  protected:
   static constexpr Size size{160, 120};
@@ -191,6 +204,33 @@ TEST_F(Recalibrated, AFileDroppedWithARecordingInheritsNothingOfIts) {
   expect_alike({shown(session)}, wanted);
 }
 
+TEST_F(Recalibrated, SavedSettingsOverruleWhatWasRecorded) {
+  SKIP_FOR(display_problem());
+  const std::string rig = write("rig.yml", TestRig{}.opencv());
+  result_of(
+      run_stereoscope({"record", frame_, frame_, "--calib", rig, "--binning", "4", "--no-rectify",
+                       "--gamma", "2", "--black", "30", "--json", "-o", take_}));
+  const WorkingFolder here(path());
+  Options options = in_window({take_});
+  options.recording.topics = {eye_topic(0, "image_raw"), eye_topic(1, "image_raw")};
+  ViewSession session(options);
+  for (const Action action : {Action::rectify, Action::reset_colour, Action::save_settings})
+    session.viewer().perform(action);
+  EXPECT_THAT(read_file("stereoscope.toml"), HasSubstr("/stereo/right/image_raw"));
+  expect_alike(exported({take_, "--config", "stereoscope.toml"}),
+               exported({frame_, frame_, "--calib", rig, "--binning", "4"}));
+}
+
+TEST(PushedFrames, AnOptionThatContradictsTheirLayoutIsNamed) {
+  const auto log_for = [](Words words) {
+    words.insert(words.end(), {"--engine", "cpu"});
+    return log_of([&] { Pipeline::for_frames({16, 8, "Mono8"}, {.options = words}); });
+  };
+  EXPECT_THAT(log_for({"--stride", "32", "--split", "top-bottom"}),
+              AllOf(HasSubstr("--stride has no effect"), HasSubstr("--split has no effect")));
+  EXPECT_THAT(log_for({"--stride", "16", "--size", "16x8"}), Not(HasSubstr("no effect")));
+}
+
 TEST_F(Recalibrated, AnotherCalibrationInheritsNoMoveOfTheRegion) {
   {
     RecordingWriter writer(take_, IfTaken::refuse, max_eyes, {});
@@ -216,9 +256,8 @@ TEST_F(Recalibrated, ADroppedFileAndTheCorrectionKeyReachTheRecordingAndTheFligh
   const std::string rig =
       write("rig.yml", "M1: " + lens + "M2: " + lens +
                            "D1: [0,0,0,0,0]\nD2: [0,0,0,0,0]\nR: [0.00524,0,0]\nT: [-0.1,0,0]\n");
-  const std::filesystem::path before = std::filesystem::current_path();
-  std::filesystem::current_path(path());
   {
+    const WorkingFolder here(path());
     ViewSession session({.sources = eyes,
                          .window = Size{320, 100},
                          .fps = 2,
@@ -233,7 +272,6 @@ TEST_F(Recalibrated, ADroppedFileAndTheCorrectionKeyReachTheRecordingAndTheFligh
     });
     session.run(stop.get_token());
   }
-  std::filesystem::current_path(before);
   EXPECT_EQ(open_recording(take_, {})->setup().calibration, nullptr);
   std::vector<cv::String> saved;
   cv::glob(path("last_*.mcap"), saved);

@@ -1,9 +1,28 @@
 #include "api/own_frames.hpp"
 
 #include "core/error.hpp"
+#include "core/log.hpp"
 #include "core/pixel_format.hpp"
 
 namespace stereoscope {
+namespace {
+
+/// Only the layout says where the caller's memory ends. A window's saved settings may hold these.
+void warn_of_other_layout(const FrameLayout& layout, const RawFormat& format,
+                          const Options& options) {
+  const RawOptions& raw = options.files.raw;
+  const std::string& name = options.camera.pixel_format;
+  for (const auto& [option, differs] :
+       {std::pair{"--size", raw.size && raw.size != format.size},
+        {"--stride", raw.stride > 0 && raw.stride != format.stride()},
+        {"--offset", raw.offset > 0},
+        {"--split", options.files.split.has_value()},
+        {"--pixel-format", !name.empty() && name != layout.pixel_format}}) {
+    if (differs) log::warn("{} has no effect on pushed frames: FrameLayout describes them", option);
+  }
+}
+
+}  // namespace
 
 PipelineSetup setup_for_own_frames(const FrameLayout& layout, const Options& options) {
   if (!options.sources.empty())
@@ -23,6 +42,7 @@ PipelineSetup setup_for_own_frames(const FrameLayout& layout, const Options& opt
                    raw.packing.value_or(named->packing),
                    layout.stride};
   check_format(format, "the frame layout");
+  warn_of_other_layout(layout, format, options);
   constexpr std::size_t alignment = 256;
   PipelineSetup setup{.buffer_bytes = max_eyes * round_up(format.frame_bytes(), alignment),
                       .depth = options.depth,

@@ -77,6 +77,7 @@ std::vector<Setting> current_settings(const Options& started, const Mode& mode,
   SettingList list(started.input_settings);
   list.set("calib", to_texts(started.calibration.calib));
   list.set("maps", to_texts(started.calibration.maps));
+  list.set("topics", started.recording.topics);
   if (cameras) add_cameras(list, *cameras);
   list.add("engine", name_of(mode.engine));
   if (uses_cuda(mode.engine)) list.add("interop", name_of(mode.interop));
@@ -101,6 +102,23 @@ std::vector<Setting> current_settings(const Options& started, const Mode& mode,
   }
   list.set("show", parts);
   return list.settings;
+}
+
+std::vector<Setting> overruling(const OptionTexts& recorded, std::vector<Setting> settings,
+                                const Grader& grader) {
+  const auto is_open = [&](const std::string& name) {
+    return recorded.contains(name) && std::ranges::count(settings, name, &Setting::name) == 0;
+  };
+  if (is_open("no-rectify")) settings.push_back({"rectify", {"true"}});
+  const Grade grade = grader.grade(0);
+  for (Setting& setting : to_settings({.black = grade.black,
+                          .white = grade.white,
+                          .white_balance = WhiteBalance{grade.gains[0], grade.gains[2]},
+                          .matrix = grade.matrix,
+                          .gamma = grade.gamma})) {
+    if (is_open(setting.name)) settings.push_back(std::move(setting));
+  }
+  return settings;
 }
 
 std::string save_settings(const std::vector<Setting>& settings) {

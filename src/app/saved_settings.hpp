@@ -2,6 +2,7 @@
 
 #include "app/config_file.hpp"
 #include "app/options.hpp"
+#include "pipeline/grader.hpp"
 
 namespace stereoscope {
 
@@ -13,6 +14,11 @@ std::vector<Setting> to_settings(const ColourSettings& colour);
 std::vector<Setting> current_settings(const Options& started, const Mode& mode,
                                       const ColourSettings& colour, ViewSettings view,
                                       const std::optional<CameraSettings>& cameras);
+
+/// Adds what a recording's own options would otherwise put back: settings that are at their
+/// default.
+std::vector<Setting> overruling(const OptionTexts& recorded, std::vector<Setting> settings,
+                                const Grader& grader);
 
 /// To a new file in the current folder, whose name it gives.
 std::string save_settings(const std::vector<Setting>& settings);

@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "formats/png_writer.hpp"
+#include "recording/replay.hpp"
 
 namespace stereoscope {
 namespace {
@@ -193,10 +194,21 @@ std::string ViewSession::save() {
   const CameraControl* cameras = input_->source().cameras();
   Mode mode = pipeline_.mode();
   mode.rectify = mode.rectify || !pipeline_.calibrated();
-  const std::string name = save_settings(
-      current_settings(given_, mode, pipeline_.grader().settings(), viewer_.settings(),
-                       cameras != nullptr ? std::optional(cameras->settings()) : std::nullopt));
+  const Grader& grader = pipeline_.grader();
+  OptionTexts recorded;
+  if (input_->replay() != nullptr) {
+    // Those that it was opened with, and those that the user's overruled.
+    recorded = input_->replay()->setup().options;
+    recorded.merge(options_to_record(input_->options()));
+  }
+  const std::string name = save_settings(overruling(
+      recorded,
+      current_settings(given_, mode, grader.settings(), viewer_.settings(),
+                       cameras != nullptr ? std::optional(cameras->settings()) : std::nullopt),
+      grader));
   log::info("saved {}", name);
+  if (recorded.contains("match-gain") && !grader.settings().match_gain)
+    log::warn("no option turns off a recording's --match-gain, so {} leaves it on", name);
   return fmt::format("Saved {0}. Use it with --config {0}", name);
 }
 
