@@ -130,7 +130,6 @@ void Replay::fill(std::size_t index, std::uint8_t* buffer) {
 }
 
 void Replay::label(FramePair& pair) const {
-  pair.arrival = note_.time;
   pair.own_time = note_.time.time_since_epoch();
   pair.skew = note_.skew;
   for (std::size_t eye = 0; eye < max_eyes; ++eye)
