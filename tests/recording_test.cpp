@@ -39,7 +39,7 @@ class Record : public testing::Test, public Folder {
     return {path("in/left"), path("in/right")};
   }
 
-  /// Every file that `export` writes.
+  /// Every picture that `export` writes.
   std::map<std::string, std::string> exported(const Words& arguments) {
     fs::remove_all(path("out"));
     const Outcome outcome =
@@ -48,6 +48,7 @@ class Record : public testing::Test, public Folder {
     std::map<std::string, std::string> files;
     for (const auto& entry : fs::directory_iterator(path("out")))
       files[entry.path().filename()] = read_file(entry.path());
+    files.erase("times.csv");
     EXPECT_FALSE(files.empty());
     return files;
   }

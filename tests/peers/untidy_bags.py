@@ -7,9 +7,10 @@ untidy_bags.py storage FOLDER    a bag in SQLite
 import sys
 from pathlib import Path
 
+from rosbags import rosbag2
+
 import ros_peers as peers
 from ros_peers import PERIOD, START, STORE
-from rosbags import rosbag2
 
 PAIRS = 24
 
