@@ -12,6 +12,7 @@
 #include "calib/sensor_window.hpp"
 #include "calib/stated_window.hpp"
 #include "calib/syntax.hpp"
+#include "calib/table_sense.hpp"
 #include "calib/unit.hpp"
 #include "calib/view_shape.hpp"
 #include "core/error.hpp"
@@ -101,14 +102,38 @@ Documents documents_for(const CalibrationOptions& options, std::size_t max_bytes
   return documents;
 }
 
+/// The size of the frames that a table is for.
+Size source_of(const ReadyTables& ready, std::size_t eye, const std::vector<Size>& frames,
+               const SensorWindow& window, std::string_view files, CalibrationReport& report) {
+  if (ready.source) return *ready.source;
+  const RemapTable& table = ready.tables[eye];
+  if (frames.empty() || frames[eye] == table.size || window.binning || window.crop ||
+      !addresses(table, frames[eye])) {
+    return table.size;
+  }
+  if (eye == 0) {
+    report.warn(fmt::format(
+        "{} holds tables of {} that reach over frames of {}; assuming that they are for these. To "
+        "say so, add an array source_size (width, height).",
+        files, to_string(table.size), to_string(frames[eye])));
+  }
+  return frames[eye];
+}
+
 Calibration from_tables(const CalibrationOptions& options, const std::vector<Size>& frames) {
   Calibration calibration;
   const Documents documents = documents_for(options, max_table_file_bytes, calibration);
   const std::string files = file_names(documents);
   ReadyTables ready = read_tables(documents, calibration.report);
+  for (const auto& [given, option] : {std::pair{options.alpha != 0, "--alpha"},
+                                      {options.lens_model.has_value(), "--lens-model"},
+                                      {options.cameras.has_value(), "--cameras"},
+                                      {options.unit.has_value(), "--unit"}}) {
+    if (given) calibration.report.warn(fmt::format("{} has no effect on ready tables.", option));
+  }
   const std::size_t eyes = eyes_to_use(ready.tables.size(), frames, files, calibration.report);
   for (std::size_t eye = 0; eye < eyes; ++eye) {
-    const Size source = ready.source.value_or(ready.tables[eye].size);
+    const Size source = source_of(ready, eye, frames, options.window, files, calibration.report);
     const Size frame = frames.empty() ? source : frames[eye];
     const WindowFit fit(options.window, source, frame, files);
     add_table(calibration, fit.apply(std::move(ready.tables[eye])),

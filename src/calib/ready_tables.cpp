@@ -6,6 +6,7 @@
 #include <span>
 
 #include "calib/key_spelling.hpp"
+#include "calib/table_sense.hpp"
 #include "core/error.hpp"
 #include "core/frame.hpp"
 #include "core/text.hpp"
@@ -17,6 +18,7 @@ namespace {
 struct Part {
   const Entry* entry;
   std::string place;
+  std::ptrdiff_t file;  ///< Its file's position among those given.
 
   [[nodiscard]] std::size_t channels() const {
     return entry->shape.size() == 3 ? entry->shape[2] : 1;
@@ -104,6 +106,26 @@ NumberAt numbers_of(const Part& part) {
   return [&entry](std::size_t index) { return entry.numbers[index]; };
 }
 
+/// Numbers alone do not say which digit is the eye, as in map1_2, nor which eye is the left.
+void settle_numbered(std::vector<Part>& parts) {
+  const auto is_numbered = [](const Part& part) {
+    return !part.place.empty() && is_digit(part.place.front());
+  };
+  if (parts.size() % 2 != 0 || !std::ranges::all_of(parts, is_numbered)) return;
+  const auto is_first_half = [](const Part& part) {
+    check_size(part.size(), part.entry->where());
+    return part.channels() == 2 ||
+           (!part.entry->integers && slope_of(numbers_of(part), part.size()) == Slope::across);
+  };
+  if (parts.size() == 4 && is_digit(parts[0].place.back()) && is_first_half(parts[1]) &&
+      is_first_half(parts[0])) {
+    std::swap(parts[1], parts[2]);
+  }
+  const auto right = parts.begin() + std::ssize(parts) / 2;
+  const bool two_eyes = parts.size() == 4 || (parts.size() == 2 && right->channels() == 2);
+  if (two_eyes && right->file < parts.front().file) std::ranges::rotate(parts, right);
+}
+
 float narrow(double value) { return static_cast<float>(std::clamp(value, -1e30, 1e30)); }
 
 /// Takes one table's parts from the front: x and y, pairs, or OpenCV's fixed-point pairs and
@@ -145,7 +167,7 @@ std::vector<Part> find_parts(const Documents& documents) {
       if (!entry.problem.empty() && (is_table_part(entry) || (is_map && entry.text.empty()))) {
         throw Error("{} {}. Save the tables again.", entry.where(), entry.problem);
       }
-      if (is_table_part(entry)) parts.push_back({&entry, {}});
+      if (is_table_part(entry)) parts.push_back({&entry, {}, &document - documents.data()});
     }
   }
   return parts;
@@ -177,6 +199,7 @@ ReadyTables read_tables(const Documents& documents, CalibrationReport& report) {
                 file_names(documents));
   }
   const bool named = sort_by_name(parts, documents);
+  if (named) settle_numbered(parts);
   report.format = "remap tables";
   for (const Part& part : parts) report.keys.push_back(part.entry->key);
   if (!named && parts.size() > documents.size()) {
@@ -192,6 +215,7 @@ ReadyTables read_tables(const Documents& documents, CalibrationReport& report) {
       throw Error("{} is a table too many. Give --maps just those of one pair.", where);
     }
     ready.tables.push_back(take_table(rest));
+    check_table(ready.tables.back(), where);
   }
   return ready;
 }
