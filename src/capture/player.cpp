@@ -7,13 +7,6 @@
 #include "core/log.hpp"
 
 namespace stereoscope {
-namespace {
-
-Duration own_time_of(const FramePair& pair) {
-  return pair.own_time.value_or(pair.arrival.time_since_epoch());
-}
-
-}  // namespace
 
 void Player::start(FramePool& pool, std::function<void()> on_news) {
   pool_ = &pool;
@@ -116,10 +109,10 @@ bool Player::await_turn(std::size_t index, Lock& lock, const std::stop_token& st
 
 void Player::schedule(const FramePair& pair) {
   // A loop or a step back is a jump, and takes one period.
-  if (options_.speed == 0 || !last_own_time_ || own_time_of(pair) < *last_own_time_) return;
+  if (options_.speed == 0 || !last_own_time_ || pair.own_time < last_own_time_) return;
   // Nobody waits for the hours between two takes, or for a clock that jumped.
   constexpr double longest_gap_ms = 10'000;
-  const double gap_ms = to_milliseconds(own_time_of(pair) - *last_own_time_);
+  const double gap_ms = to_milliseconds(*pair.own_time - *last_own_time_);
   const double longest_ms = longest_gap_ms * std::max(1.0, options_.speed);
   if (gap_ms > longest_ms && !stepping_ && !std::exchange(gap_told_, true)) {
     log::info("the gap of {:.0f} s before pair {} is shortened to {:.0f} s, as are any others",
@@ -129,7 +122,7 @@ void Player::schedule(const FramePair& pair) {
 }
 
 void Player::deliver(FramePair& pair) {
-  last_own_time_ = own_time_of(pair);
+  last_own_time_ = pair.own_time;
   pair.arrival = Clock::now();
   if (options_.fps > 0) {
     // After a pause or a slow read, play on from here instead of hurrying to catch up.
