@@ -244,6 +244,14 @@ TEST_F(FilePairs, ALaterNameGivesItsOwnFormat) {
               HasSubstr("2_32x16_bggr.raw names another format"));
 }
 
+TEST_F(FilePairs, APixelFormatLeavesAHeadersByteOrderAlone) {
+  const Samples samples = Samples::noise({{8, 8}, Pattern::mono, 16});
+  const std::string file = write("a.pgm", samples.pgm());
+  const auto reader = open_files({file}, with_pixel_format({}, "Mono16", {file}));
+  FramePool pool(reader->info().buffer_bytes, 1);
+  EXPECT_EQ(Samples::read(reader->read(0, pool.acquire()).eyes[0].view()).values, samples.values);
+}
+
 TEST_F(FilePairs, EyesInAlternateColumnsComeApartInEveryStorage) {
   const auto expect_eyes = [](const Samples& both, const std::string& file,
                               const FileOptions& options) {

@@ -1,5 +1,6 @@
 #include <tiffio.h>
 
+#include <cmath>
 #include <opencv2/imgcodecs.hpp>
 #include <random>
 
@@ -245,13 +246,13 @@ TEST_F(Formats, SerGivesPatternDepthAndTimes) {
 }
 
 // NOLINTBEGIN(*-vararg): libtiff's interface
-void write_dng(const std::string& path, const Samples& samples) {
+void write_dng(const std::string& path, const Samples& samples,
+               const std::array<float, 4>& blacks = {256, 256, 256, 256}) {
   const std::unique_ptr<TIFF, void (*)(TIFF*)> tiff(TIFFOpen(path.c_str(), "w"), TIFFClose);
   const std::array<std::uint8_t, 4> version{1, 4, 0, 0};
   const std::array<std::uint16_t, 2> repeat{2, 2};
   const std::array<std::uint8_t, 4> green_red_blue_green{1, 0, 2, 1};
   const std::array<float, 3> neutral{0.5F, 1, 0.8F};
-  const float black = 256;
   const std::uint32_t white = 4000;
   TIFFSetField(tiff.get(), TIFFTAG_IMAGEWIDTH, samples.format.size.width);
   TIFFSetField(tiff.get(), TIFFTAG_IMAGELENGTH, samples.format.size.height);
@@ -262,7 +263,8 @@ void write_dng(const std::string& path, const Samples& samples) {
   TIFFSetField(tiff.get(), TIFFTAG_CFAREPEATPATTERNDIM, repeat.data());
   TIFFSetField(tiff.get(), TIFFTAG_CFAPATTERN, 4, green_red_blue_green.data());
   TIFFSetField(tiff.get(), TIFFTAG_ASSHOTNEUTRAL, 3, neutral.data());
-  TIFFSetField(tiff.get(), TIFFTAG_BLACKLEVEL, 1, &black);
+  TIFFSetField(tiff.get(), TIFFTAG_BLACKLEVELREPEATDIM, repeat.data());
+  TIFFSetField(tiff.get(), TIFFTAG_BLACKLEVEL, 4, blacks.data());
   TIFFSetField(tiff.get(), TIFFTAG_WHITELEVEL, 1, &white);
   std::string bytes = samples.bytes();
   TIFFWriteEncodedStrip(tiff.get(), 0, bytes.data(), std::ssize(bytes));
@@ -279,6 +281,83 @@ TEST_F(Formats, DngGivesPatternLevelsAndWhiteBalance) {
   EXPECT_EQ(sequence.levels()->white, 4000);
   EXPECT_THAT(sequence.levels()->red_blue_gains,
               ElementsAre(testing::DoubleNear(2, 1e-3), testing::DoubleNear(1.25, 1e-3)));
+}
+
+TEST_F(Formats, BlackAndWhiteHoldForEachCellAndEachDng) {
+  const std::vector<std::array<float, 4>> blacks{{256, 400, 300, 256}, {1024, 1024, 1024, 1024}};
+  const auto black_over_white = [](const std::array<float, 4>& black) {
+    return Samples::of({{64, 48}, Pattern::grbg, 12}, [&](int x, int y) {
+      return y < 24 ? static_cast<int>(black.at(y % 2 * 2 + x % 2)) : 4000;
+    });
+  };
+  for (const std::size_t i : {0, 1})
+    write_dng(path(fmt::format("{}.dng", i)), black_over_white(blacks[i]), blacks[i]);
+  Sequence sequence(path(), {});
+  EXPECT_EQ(sequence.levels().value().black, 256);
+  for (const std::size_t i : {0, 1})
+    EXPECT_EQ(frame_of(sequence, i), black_over_white({256, 256, 256, 256}).values);
+}
+
+TEST_F(Formats, ASizeThatFitsButShearsIsDoubted) {
+  const std::string file =
+      write("frame.raw", Samples::of({{320, 240}}, [](int x, int y) {
+                           return static_cast<int>(100 + 50 * std::sin(x * x / 2000.0) +
+                                                   30 * std::sin(x / 7.0)) +
+                                  y / 16;
+                         }).bytes());
+  EXPECT_THAT(log_of([&] {
+                Sequence(file, {Size{240, 320}, Pattern::rggb});
+              }),
+              AllOf(HasSubstr("sheared"), HasSubstr("fit: --size 320x240")));
+  EXPECT_EQ(log_of([&] { Sequence(file, {Size{320, 240}, Pattern::rggb}); }), "");
+}
+
+TEST_F(Formats, ColoursAndByteOrderInANameAreReadOrRefused) {
+  for (const auto& [name, format] :
+       {std::pair("s_32x16_rgb8.raw", RawFormat{{32, 16}, Pattern::rgb}),
+        {"s_32x16_16bit_big-endian.raw", {{32, 16}, Pattern::mono, 16, Packing::big_endian}}}) {
+    EXPECT_EQ(Sequence(write(name, Samples::noise(format).bytes()), {}).format(), format);
+  }
+  const std::string yuv = write("s_32x16_I420.yuv", std::string(1536, 'a'));
+  EXPECT_THAT(error_of([&] { Sequence(yuv, {}); }), HasSubstr("is i420 by its name"));
+  EXPECT_EQ(Sequence(yuv, {.pattern = Pattern::mono}).count(), 3);
+}
+
+TEST_F(Formats, ATypedByteOrderOverrulesAPgms) {
+  const Samples samples = Samples::noise({{8, 8}, Pattern::mono, 12});
+  const std::string file = write("little.pgm", "P5 8 8 4095\n" + samples.bytes());
+  EXPECT_THAT(log_of([&] { Sequence(file, {}); }), HasSubstr("--packing none"));
+  Sequence sequence(file, {.packing = Packing::none});
+  EXPECT_EQ(frame_of(sequence, 0), samples.values);
+}
+
+TEST_F(Formats, ABlackFirstFrameHidesNoWrongDepth) {
+  const RawFormat format{{16, 8}, Pattern::mono, 16};
+  const Samples black = Samples::flat(format, 0, 0, 0);
+  const Samples bright = Samples::of(format, [](int x, int /*y*/) { return 30'000 + 301 * x; });
+  const std::string ser = write(
+      "a.ser", ser_header({format.size, Pattern::mono, 12}, 0, 2) + black.bytes() + bright.bytes());
+  EXPECT_THAT(log_of([&] { EXPECT_EQ(Sequence(ser, {}).format().bits, 16); }),
+              HasSubstr("holds larger samples"));
+  write("fade/0.pgm", black.pgm());
+  write("fade/1.pgm", bright.pgm());
+  EXPECT_THAT(log_of([&] { Sequence(path("fade"), {.bits = 12}); }),
+              HasSubstr("too large for 12 bits"));
+}
+
+TEST_F(Formats, ImagesAppendedToAFileAreReadOrReported) {
+  std::string text = "P2 4 4 255\n";
+  for (int row = 0; row < 4; ++row) text += "1 1 1 1\n";
+  EXPECT_THAT(log_of([&] { Sequence(write("two.pgm", text + text), {}); }),
+              HasSubstr("only its first image"));
+  SKIP_FOR(python_problem());
+  run_python(
+      "import sys, numpy\nwith open(sys.argv[1], 'wb') as f:\n"
+      "  for v in (1, 2, 3): numpy.save(f, numpy.full((8, 8), v, 'u1'))",
+      path("three.npy"));
+  Sequence sequence(path("three.npy"), {});
+  ASSERT_EQ(sequence.count(), 3);
+  EXPECT_EQ(frame_of(sequence, 2), std::vector(64, 3));
 }
 
 TEST_F(Formats, FoldersPlayInNaturalOrderWithoutStrays) {

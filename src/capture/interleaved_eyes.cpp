@@ -43,7 +43,12 @@ FileOptions with_pixel_format(FileOptions options, std::string_view name,
   }
   raw.pattern = raw.pattern.value_or(format->pattern);
   raw.bits = raw.bits.value_or(format->bits);
-  raw.packing = raw.packing.value_or(format->packing);
+  // Mono16 overrules a name's packing, but says nothing of a header's byte order.
+  const auto names_packing = [](const std::string& source) {
+    return options_in_name(first_file_name(source)).packing.has_value();
+  };
+  if (format->packing != Packing::none || std::ranges::any_of(sources, names_packing))
+    raw.packing = raw.packing.value_or(format->packing);
   return options;
 }
 

@@ -9,6 +9,8 @@
 namespace stereoscope {
 
 std::unique_ptr<FrameFile> open_headerless(InputFile file, const RawOptions& options);
+/// For a headerless file whose length fits its options, but whose rows may not.
+void warn_if_sheared(const InputFile& file, const RawOptions& options, const RawView& first);
 std::unique_ptr<FrameFile> open_netpbm(InputFile file);
 std::unique_ptr<FrameFile> open_npy(InputFile file);
 std::unique_ptr<FrameFile> open_ser(InputFile file, const RawOptions& options);

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "formats/containers.hpp"
 #include "formats/picture_frames.hpp"
+#include "formats/relevel.hpp"
 
 namespace stereoscope {
 namespace {
@@ -39,21 +40,24 @@ class DngFile final : public PictureFrames {
         data.sizes.top_margin + format_.size.height > data.sizes.raw_height) {
       require(LIBRAW_DATA_ERROR);
     }
+    const FileLevels common = *levels();
     const std::size_t pitch = data.sizes.raw_pitch / sizeof(std::uint16_t);
     const std::uint16_t* row =
         data.rawdata.raw_image + pitch * data.sizes.top_margin + data.sizes.left_margin;
     for (int y = 0; y < format_.size.height; ++y, row += pitch, out += format_.stride()) {
       std::memcpy(out, row, format_.row_bytes());
+      // The pipeline takes one black level, and a DNG may have one for each cell of the mosaic.
+      for (const int first : {0, 1}) {
+        const FileLevels own{black_at(first, y), common.white};
+        for (int x = first; own.black != common.black && x < format_.size.width; x += 2)
+          relevel(out + x * sizeof(std::uint16_t), own, common);
+      }
     }
   }
 
   [[nodiscard]] std::optional<FileLevels> levels() const override {
     const libraw_colordata_t& colour = raw_.imgdata.color;
-    // Black is a base, plus a value for each channel, plus a repeating block of them.
-    constexpr std::size_t block_rows = 4;
-    constexpr std::size_t block_start = 6;
-    const unsigned block = colour.cblack[block_rows] > 0 ? colour.cblack[block_start] : 0;
-    FileLevels found{static_cast<int>(colour.black + colour.cblack[1] + block),
+    FileLevels found{std::min({black_at(0, 0), black_at(1, 0), black_at(0, 1), black_at(1, 1)}),
                      static_cast<int>(colour.maximum)};
     if (colour.cam_mul[0] > 0 && colour.cam_mul[1] > 0 && colour.cam_mul[2] > 0) {
       found.red_blue_gains = {colour.cam_mul[0] / colour.cam_mul[1],
@@ -67,6 +71,21 @@ class DngFile final : public PictureFrames {
   }
 
  private:
+  /// A base, plus a value for each channel, plus a repeating block of them.
+  [[nodiscard]] int black_at(unsigned x, unsigned y) const {
+    const libraw_colordata_t& colour = raw_.imgdata.color;
+    constexpr std::size_t block_start = 6;
+    const unsigned rows = colour.cblack[4];
+    const unsigned columns = colour.cblack[5];
+    x %= 2;
+    y %= 2;
+    const unsigned channel = raw_.imgdata.idata.filters >> (2 * (2 * y + x)) & 3;
+    const std::size_t cell =
+        rows > 0 && columns > 0 ? block_start + std::size_t{y % rows} * columns + x % columns : 0;
+    const unsigned block = cell > 0 && cell < std::size(colour.cblack) ? colour.cblack[cell] : 0;
+    return static_cast<int>(colour.black + colour.cblack[channel] + block);
+  }
+
   void require(int result) const {
     if (result == LIBRAW_SUCCESS) return;
     throw Error("LibRaw cannot read {}: {}. Check that it is a whole DNG.", path_,

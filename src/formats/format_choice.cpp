@@ -29,9 +29,10 @@ RawFormat with_depth(RawFormat format, const RawOptions& options, const std::str
     throw Error(
         "{} has a header that gives its layout. Leave out --stride, --offset and --packing.", name);
   }
-  // Some writers put a camera's big-endian words into a file that says they are little-endian.
-  if (format.bits > 8 && options.packing == Packing::big_endian)
-    format.packing = Packing::big_endian;
+  // Some writers copy a camera's words into a file that says they have the other byte order.
+  if (format.bits > 8 &&
+      (options.packing == Packing::big_endian || options.packing == Packing::none))
+    format.packing = *options.packing;
   if (!options.bits || options.bits == format.bits) return format;
   if (format.bits == 8)
     throw Error("{} has 8 bits a sample, not {}. Leave out --bits.", name, *options.bits);
@@ -53,8 +54,9 @@ void hint_at_depth(const RawView& frame, bool bits_given, const std::string& nam
   if (largest >> frame.format.bits != 0) {
     log::warn(
         "{} holds samples up to {}, too large for {} bits. Try --bits {}, --packing msb or "
-        "--packing big-endian.",
-        name, largest, frame.format.bits, needed);
+        "--packing {}.",
+        name, largest, frame.format.bits, needed,
+        frame.format.packing == Packing::big_endian ? "none" : "big-endian");
   } else if (!bits_given && frame.format.bits == 16 && needed < 16 && largest > 0) {
     log::warn("{} holds no sample above {}, and will look dark. If it has {} bits, give --bits {}.",
               name, largest, needed, needed);
@@ -75,6 +77,23 @@ void log_assumptions(const RawOptions& given, const RawOptions& named, const Raw
     log::info("{}: assuming {} bits; --bits gives another depth", file.string(), format.bits);
   if (!assumed.empty())
     log::info("{}: assuming {} from its name", file.string(), join(assumed, ", "));
+}
+
+void refuse_other_colours(const std::filesystem::path& file) {
+  constexpr std::string_view others =
+      "bgr8 bgr24 bgra bgra8 rgba rgba8 rgb565 yuyv yuy2 uyvy nv12 nv21 nv16 i420 yv12 yuv420 "
+      "yuv420p yuv422 yuv422p yuv444 yuv444p";
+  const std::string name = to_lower(file.filename().string());
+  for (const std::string_view word : split(name, "_-. ,()[]")) {
+    if (std::ranges::count(split(others, " "), word) == 0) continue;
+    throw Error(
+        "{} is {} by its name, which is not read. Convert it to PNG with ffmpeg; if the name is "
+        "wrong, give --pixel-format.",
+        file.string(), word);
+  }
+  if (name.ends_with(".yuv"))
+    log::warn("{} may be YUV, but is read as one plane. --bayer mono confirms that.",
+              file.string());
 }
 
 bool overrules_difference(const RawOptions& given, const RawOptions& one, const RawOptions& other) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/log.hpp"
 #include "core/text.hpp"
 #include "formats/containers.hpp"
 #include "formats/row_length.hpp"
@@ -107,7 +108,36 @@ bool is_cut_short(const RawFormat& format, std::uint64_t bytes, const RowLengthE
   return evidence.supports(format.stride()) && !taller_frame_fits;
 }
 
+/// Whether bytes differ far more from row to row than along a row. Cheap, unlike `examine`.
+bool rows_are_unlike(const RawView& frame) {
+  // The same colour, and the same part of a packed group.
+  const SampleGroup group = frame.format.group();
+  const std::size_t step = std::size_t{2} * group.bytes * frame.format.channels();
+  double along = 0;
+  double across = 0;
+  for (int y = 2; y < frame.format.size.height; y += 5) {
+    for (std::size_t i = step; i < frame.format.row_bytes(); ++i) {
+      along += std::abs(frame.row(y)[i] - frame.row(y)[i - step]);
+      across += std::abs(frame.row(y)[i] - frame.row(y - 2)[i]);
+    }
+  }
+  return across > 1.5 * along;
+}
+
 }  // namespace
+
+void warn_if_sheared(const InputFile& file, const RawOptions& options, const RawView& first) {
+  if (!rows_are_unlike(first)) return;
+  const RowLengthEvidence evidence = examine(file, options.offset);
+  if (!evidence.period() || evidence.supports(first.format.stride())) return;
+  const std::uint64_t bytes = file.size() - options.offset;
+  const auto fits = [&](const auto& layout) {
+    return bytes % layout.first.frame_bytes() == 0 && evidence.supports(layout.first.stride());
+  };
+  if (std::ranges::none_of(layouts_to_try(bytes, options.size, evidence), fits)) return;
+  log::warn("{}: its rows do not line up at {}, so it will look sheared. Check --size.{}",
+            file.name(), to_string(first.format.size), suggest(bytes, options.size, evidence));
+}
 
 std::unique_ptr<FrameFile> open_headerless(InputFile file, const RawOptions& options) {
   if (options.offset >= file.size()) {

@@ -81,16 +81,19 @@ class BinaryFile final : public StoredFrames {
   std::vector<std::uint64_t> offsets_;
 };
 
+std::size_t most_text_bytes(const RawFormat& format) {
+  constexpr std::size_t most_bytes_a_sample = 16;
+  return format.size.area() * format.channels() * most_bytes_a_sample + max_header_bytes;
+}
+
 class TextFile final : public StoredFrames {
  public:
   using StoredFrames::StoredFrames;
 
   void read(std::size_t /*index*/, std::uint8_t* out) override {
     const RawFormat raw = format();
-    constexpr std::size_t most_bytes_a_sample = 16;
     const std::size_t samples = raw.size.area() * raw.channels();
-    const std::string text =
-        file().read_some(offset_of(0), samples * most_bytes_a_sample + max_header_bytes);
+    const std::string text = file().read_some(offset_of(0), most_text_bytes(raw));
     std::string_view rest = text;
     for (std::size_t i = 0; i < samples; ++i) {
       const auto sample = parse_number<std::uint16_t>(take_word(rest));
@@ -119,8 +122,12 @@ std::unique_ptr<FrameFile> open_netpbm(InputFile file) {
                 to_string(format));
   }
   if (first->text) {
-    return std::make_unique<TextFile>(std::move(file),
-                                      StoredFrames::Layout{container, format, first->length});
+    const std::string text = file.read_some(first->length, most_text_bytes(format));
+    auto opened = std::make_unique<TextFile>(
+        std::move(file), StoredFrames::Layout{container, format, first->length});
+    if (contains(text, "\nP") || contains(text, " P2\n") || contains(text, " P3\n"))
+      opened->set_oddities({"only its first image is shown. Save several images as binary PGM."});
+    return opened;
   }
   std::vector<std::uint64_t> offsets;
   std::uint64_t end = 0;

@@ -6,6 +6,26 @@
 #include "formats/stored_frames.hpp"
 
 namespace stereoscope {
+namespace {
+
+/// Arrays that were saved to one file, one after another, under equal headers.
+class NpyFile final : public StoredFrames {
+ public:
+  NpyFile(InputFile file, const Layout& layout, std::size_t frames_in_array)
+      : StoredFrames(std::move(file), layout),
+        header_bytes_(layout.offset),
+        frames_in_array_(frames_in_array) {}
+
+ private:
+  [[nodiscard]] std::uint64_t offset_of(std::size_t index) const override {
+    return StoredFrames::offset_of(index) + index / frames_in_array_ * header_bytes_;
+  }
+
+  std::uint64_t header_bytes_;
+  std::size_t frames_in_array_;
+};
+
+}  // namespace
 
 std::unique_ptr<FrameFile> open_npy(InputFile file) {
   const NpyHeader header =
@@ -43,8 +63,15 @@ std::unique_ptr<FrameFile> open_npy(InputFile file) {
       8 * header.item_bytes,
       header.big_endian && header.item_bytes > 1 ? Packing::big_endian : Packing::none};
   check_format(format, file.name());
-  return std::make_unique<StoredFrames>(
-      std::move(file), StoredFrames::Layout{"NumPy", format, header.data_offset, shape[0]});
+  const std::uint64_t array_bytes = header.data_offset + shape[0] * format.frame_bytes();
+  const std::string first_header = file.read_some(0, header.data_offset);
+  std::size_t arrays = 1;
+  while ((arrays + 1) * array_bytes <= file.size() &&
+         file.read_some(arrays * array_bytes, header.data_offset) == first_header)
+    ++arrays;
+  const StoredFrames::Layout layout{"NumPy", format, header.data_offset, arrays * shape[0],
+                                    file.size() - arrays * array_bytes};
+  return std::make_unique<NpyFile>(std::move(file), layout, shape[0]);
 }
 
 }  // namespace stereoscope

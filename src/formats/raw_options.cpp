@@ -61,6 +61,17 @@ RawOptions options_in_name(std::string_view file_name) {
   for (std::size_t i = 0; i < words.size(); ++i) {
     read_word(words[i], i + 1 < words.size() ? words[i + 1] : "", options);
   }
+  const auto says = [&](std::string_view word) {
+    return std::ranges::count(words, word, to_lower) > 0;
+  };
+  // Alone, these may be a frame's number.
+  if (options.size && !options.pattern && (says("rgb8") || says("rgb24"))) {
+    options.pattern = Pattern::rgb;
+    options.bits = 8;
+  }
+  if (!options.packing && options.bits != 8 &&
+      (says("bigendian") || (says("big") && says("endian"))))
+    options.packing = Packing::big_endian;
   for (const std::string_view word : words) {
     const std::optional<PixelFormat> format = interleaved_format_named(word);
     if (!format) continue;

@@ -7,11 +7,13 @@
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
+#include "formats/containers.hpp"
 #include "formats/file_list.hpp"
 #include "formats/format_choice.hpp"
 #include "formats/interleaved_format.hpp"
 #include "formats/name_times.hpp"
 #include "formats/picture_frames.hpp"
+#include "formats/relevel.hpp"
 #include "formats/sample_hints.hpp"
 #include "formats/upright.hpp"
 
@@ -53,6 +55,30 @@ Sequence::Sequence(std::string source, const RawOptions& given, SharedFrames sha
     : name_(std::move(source)), given_(given), shared_(shared), paths_(list_frame_files(name_)) {
   settle_format(open_first_readable());
   index_files();
+  judge_depth();
+}
+
+void Sequence::judge_depth() {
+  if (format_.bits == 8) return;
+  // A take may start in the dark.
+  std::vector<std::uint8_t> brightest;
+  int largest = -1;
+  for (const std::size_t index :
+       std::set<std::size_t>{files_[first_file_].first, count() / 2, count() - 1}) {
+    try {
+      if (format_of(index) != format_) continue;
+      std::vector<std::uint8_t> frame(format_.used_bytes());
+      read(index, frame.data());
+      if (const int found = largest_sample({frame.data(), format_}); found > largest) {
+        largest = found;
+        brightest = std::move(frame);
+      }
+    } catch (const Error& damage) {
+      log::debug("{}", damage.what());
+    }
+  }
+  if (largest >= 0)
+    hint_at_depth({brightest.data(), format_}, given_.bits || first_named_.bits, name_);
 }
 
 std::vector<std::uint8_t> Sequence::open_first_readable() {
@@ -86,7 +112,8 @@ RawFormat Sequence::unturned_format(const RawFormat& stored, const RawOptions& n
   RawFormat format = container_ == headerless_container ? stored : with_depth(stored, depth, name_);
   if (given_.pattern) {
     format.pattern = *given_.pattern;
-  } else if (named.pattern && one_channel_ && !is_mosaic(stored.pattern)) {
+  } else if (named.pattern && named.pattern != Pattern::rgb && !is_mosaic(stored.pattern) &&
+             (one_channel_ || stored.pattern == Pattern::mono)) {
     format.pattern = *named.pattern;
   }
   return format;
@@ -95,15 +122,19 @@ RawFormat Sequence::unturned_format(const RawFormat& stored, const RawOptions& n
 void Sequence::settle_format(std::vector<std::uint8_t> first) {
   container_ = open_->container();
   levels_ = open_->levels();
+  const bool headerless = container_ == headerless_container;
+  if (headerless) {
+    const std::filesystem::path& path = paths_[first_file_];
+    if (!given_.pattern && !first_named_.pattern && !shared_.in_columns) refuse_other_colours(path);
+    warn_if_sheared(InputFile(path), completed(given_, first_named_), {first.data(), stored_});
+  }
   if (shared_.in_columns) separate_columns(stored_, first.data());
   one_channel_ = stored_.pattern != Pattern::rgb || has_equal_channels({first.data(), stored_});
   open_format_ = unturned_format(stored_, first_named_);
 
   RawView frame{first.data(), open_format_};
   frame.format.pattern = stored_.pattern;
-  const bool headerless = container_ == headerless_container;
   const bool bits_known = given_.bits || first_named_.bits;
-  hint_at_depth(frame, bits_known, name_);
   if (headerless && !bits_known && frame.format.bits == 8 && looks_like_words(frame)) {
     throw Error(
         "{} does not say its depth, and its bytes look like 16-bit words. Give --bits 10 to 16, or "
@@ -249,7 +280,15 @@ RawFormat Sequence::format_of(std::size_t index, std::optional<Pattern> pattern)
 }
 
 void Sequence::read_unturned(std::size_t place, std::uint8_t* out) {
-  if (open_format_.channels() == open_->format().channels()) return open_->read(place, out);
+  if (open_format_.channels() == open_->format().channels()) {
+    open_->read(place, out);
+    // A camera may change its black level with its gain.
+    const std::optional<FileLevels> own = open_->levels();
+    if (!own || !levels_ || (own->black == levels_->black && own->white == levels_->white)) return;
+    for (std::size_t i = 0; i + 1 < open_format_.used_bytes(); i += 2)
+      relevel(out + i, *own, *levels_);
+    return;
+  }
   three_channels_.resize(stored_.used_bytes());
   open_->read(place, three_channels_.data());
   if (!has_equal_channels({three_channels_.data(), stored_})) {

@@ -56,6 +56,7 @@ class Sequence {
   std::vector<std::uint8_t> open_first_readable();
   void settle_format(std::vector<std::uint8_t> first);
   void index_files();
+  void judge_depth();
   void find_times(std::vector<std::optional<Duration>> stamps);
   /// What a file's name says, completed by the first file's.
   [[nodiscard]] RawOptions named_options(std::size_t file) const;

@@ -72,14 +72,19 @@ class SerFile final : public StoredFrames {
 };
 
 /// Writers disagree on the byte order flag and misstate the depth, so the samples have a say.
-void correct_from_samples(const InputFile& file, RawFormat& format, bool order_is_given,
-                          std::vector<std::string>& oddities) {
-  const std::string row =
-      file.read_some(header_bytes + format.stride() * (format.size.height / 2), format.stride());
+void correct_from_samples(const InputFile& file, std::uint64_t frames, RawFormat& format,
+                          bool order_is_given, std::vector<std::string>& oddities) {
+  // The middle rows of several frames, as a take may start in the dark.
+  std::string row;
+  for (const std::uint64_t frame : {std::uint64_t{0}, frames / 2, frames - 1}) {
+    row += file.read_some(
+        header_bytes + frame * format.frame_bytes() + format.stride() * (format.size.height / 2),
+        format.stride());
+  }
   const auto sample = [&](int index, Packing order) {
     return read_sample(reinterpret_cast<const std::uint8_t*>(row.data()), index, 16, order);
   };
-  const int samples = format.size.width * format.channels();
+  const auto samples = static_cast<int>(row.size() / 2);
   const int step = format.pattern == Pattern::rgb ? 3 : 2;
   const auto roughness = [&](Packing order) {
     double sum = 0;
@@ -140,7 +145,7 @@ std::unique_ptr<FrameFile> open_ser(InputFile file, const RawOptions& options) {
         options.packing == Packing::none || options.packing == Packing::big_endian;
     format.packing = field(endian_at) == 0 ? Packing::none : Packing::big_endian;
     if (order_is_given) format.packing = *options.packing;
-    correct_from_samples(file, format, order_is_given, oddities);
+    correct_from_samples(file, count, format, order_is_given, oddities);
   }
   const StoredFrames::Layout layout{"SER", format, header_bytes, count, stamped ? 0 : body % frame};
   auto opened =
