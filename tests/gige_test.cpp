@@ -128,6 +128,7 @@ TEST_F(GigE, LostPacketsAreCountedWithheldAndExplained) {
   EXPECT_THAT(outcome.err, AllOf(HasSubstr("packets are being lost"), HasSubstr("rmem_max")));
   // The fakes draw diagonal ramps, so in a whole frame each row is the one above, moved by one.
   for (const auto& file : std::filesystem::directory_iterator(path("out"))) {
+    if (file.path().extension() != ".png") continue;
     const cv::Mat frame = cv::imread(file.path());
     EXPECT_EQ(
         cv::norm(frame(cv::Rect(1, 0, 319, 239)), frame(cv::Rect(0, 1, 319, 239)), cv::NORM_INF), 0)
@@ -147,12 +148,12 @@ TEST_F(GigE, CheckFailsWhenThePairsStop) {
 
 TEST_F(GigE, AVideoPlaysAtTheSoftwareTriggersRate) {
   power_on_both();
-  result_of(run(on_pair("export", {"--size", "128x96", "--trigger", "software", "--frames", "3",
+  result_of(run(on_pair("export", {"--size", "128x96", "--trigger", "software", "--frames", "12",
                                    "-o", path("take.mp4")})));
-  EXPECT_EQ(run({"ffprobe", "-v", "error", "-show_entries", "stream=r_frame_rate", "-of", "csv=p=0",
-                 path("take.mp4")})
-                .out,
-            "10/1\n");
+  // Each frame is shown when it came: 1.2 s in all, where the usual rate would take 0.4 s.
+  const Outcome length = run({"ffprobe", "-v", "error", "-show_entries", "format=duration", "-of",
+                              "csv=p=0", path("take.mp4")});
+  EXPECT_GT(std::stod(length.out), 0.8);
 }
 
 TEST_F(GigE, AKilledCameraComesBackWithItsSettings) {

@@ -162,7 +162,7 @@ TEST_F(Usb3, ARecordingHoldsTruePairsAtTheTrueRate) {
   result_of(on_mock("record", "--fps 100 --set Hold=25000 --frames 20", "DELAY_MS=2,30",
                     path("take.mcap")));
   const json info = result_of(run_stereoscope({"info", "--json", path("take.mcap")}));
-  EXPECT_LT(info.at("source").at("fps"), 60);
+  EXPECT_NEAR(info.at("source").at("fps").get<double>(), 40, 2);
   EXPECT_NEAR(info.at("recording").at("cameras").at("left").at("fps").get<double>(), 40, 0.1);
   run_stereoscope({"export", path("take.mcap"), "--engine", "cpu", "-o", path("out")});
   expect_true_pairs(20);
