@@ -31,7 +31,7 @@ class PairReader : Immovable {
   virtual void adopt_shape() {}
 
  private:
-  /// Adds what is known of the pair just filled: stamps, skew and, as its arrival, its own time.
+  /// Adds what is known of the pair just filled: its stamps, skew and own time.
   virtual void label(FramePair& /*pair*/) const {}
   virtual void fill(std::size_t index, std::uint8_t* buffer) = 0;
 };
