@@ -118,6 +118,13 @@ class Clocks {
   }
 
  private:
+  /// Two clocks do not agree to the nanosecond by chance. Times in names, which have no arrivals,
+  /// are too coarse to tell.
+  [[nodiscard]] bool stamps_are_equal() const {
+    return !left_.arrivals.empty() && !plain_.matches.empty() &&
+           std::abs(plain_.offset) + plain_.scatter < 1e-9;
+  }
+
   /// Partners arrive together, unless one camera is slow to deliver.
   [[nodiscard]] TimeMatches by_arrivals(double left_delay, double right_delay) const {
     const double apart = left_delay - right_delay;
@@ -129,12 +136,13 @@ class Clocks {
     const auto [shorter, longer] = std::minmax(left_delay, right_delay);
     const bool arrives_before_taken = shorter < -period_ / 2 && longer >= 0;
     const bool too_late = std::abs(apart) > longest_delay;
-    const bool stamps_coincide = std::abs(plain_.offset) + plain_.scatter < period_ / 20;
-    const bool pairs_more = moved.matches.size() > plain_.matches.size();
-    if (rhythm_favours(moved, plain_, period_) ||
-        (pairs_more && (too_late || !stamps_coincide || plain_.matches.empty())) ||
+    if (stamps_are_equal())
+      return arrives_before_taken || too_late ? doubted(moved.offset) : TimeMatches{plain_.matches};
+    if (plain_.matches.empty() || rhythm_favours(moved, plain_, period_) ||
         (arrives_before_taken && 2 * moved.matches.size() > plain_.matches.size()))
       return corrected(moved, "as the times of arrival show");
+    // No proof: a recording cuts a delayed topic at other frames, so a shift pairs more there too.
+    const bool pairs_more = moved.matches.size() > plain_.matches.size();
     return pairs_more || too_late ? doubted(moved.offset) : TimeMatches{plain_.matches};
   }
 
@@ -163,7 +171,8 @@ class Clocks {
                                  : "as the gaps between their frames show");
     }
     if (best.matches != plain_.matches && rhythm_favours(best, plain_, period_))
-      return corrected(best, "as the gaps between their frames show");
+      return stamps_are_equal() ? doubted(best.offset)
+                                : corrected(best, "as the gaps between their frames show");
     const bool slid = starts * ends > 0 &&
                       std::min(std::abs(starts), std::abs(ends)) >= period_ / 2 &&
                       std::abs(starts - ends) <= std::max(std::abs(starts), std::abs(ends)) * 0.6;
