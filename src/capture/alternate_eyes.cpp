@@ -103,8 +103,29 @@ Matches by_sides(const FrameLabels& frames, const std::vector<bool>& is_right,
   return alike;
 }
 
+/// A left eye has an even place. But where plain order leaves no frame over and no gap inside a
+/// pair, the gaps may as well be pauses, or shots that were deleted.
+Matches by_places(const FrameLabels& frames, const FramePlaces& places) {
+  const auto adjacent = [&](std::size_t i) { return places[i] && places[i + 1] == *places[i] + 1; };
+  const auto is_even = [&](std::size_t i) { return places[i].value_or(0) % 2 == 0; };
+  Matches plain = neighbours(frames.count, adjacent);
+  if (2 * plain.size() != frames.count)
+    return neighbours(frames.count, [&](std::size_t i) { return is_even(i) && adjacent(i); });
+  const auto odd =
+      std::ranges::find_if(plain, [&](const Match& pair) { return !is_even(pair[0]); });
+  if (odd != plain.end()) {
+    const std::size_t frame = odd->front();
+    log::warn(
+        "{}: the gap before {} would hold an odd number of frames. Pairing in plain order; if a "
+        "frame was lost there, the eyes are swapped after it",
+        frames.source, frames.names.empty() ? fmt::format("frame {}", frame) : frames.names[frame]);
+  }
+  return plain;
+}
+
 /// Nothing if the times are too uneven to tell.
-std::optional<Matches> by_times(const std::vector<double>& seconds) {
+std::optional<Matches> by_times(const FrameLabels& frames) {
+  const std::vector<double>& seconds = frames.seconds;
   if (seconds.size() < 4) return std::nullopt;
   std::vector<double> gaps;
   std::vector<double> double_gaps;
@@ -134,9 +155,7 @@ std::optional<Matches> by_times(const std::vector<double>& seconds) {
   if (count < 0.55 * static_cast<double>(gaps.size())) return std::nullopt;
   const Places places = places_by_time(seconds, sum / count);
   if (places.empty()) return std::nullopt;
-  return neighbours(seconds.size(), [&](std::size_t i) {
-    return places[i] % 2 == 0 && places[i + 1] == places[i] + 1;
-  });
+  return by_places(frames, FramePlaces(places.begin(), places.end()));
 }
 
 /// Where whole files hold whole pairs, each starts with a left eye, whatever was lost before it.
@@ -191,7 +210,7 @@ void report(const FrameLabels& frames, const Matches& matches, bool sides_known)
 
 Matches by_order(const FrameLabels& frames, const std::vector<FileSpan>& files,
                  const FramePlaces& places) {
-  if (std::optional<Matches> timed = by_times(frames.seconds)) return *timed;
+  if (std::optional<Matches> timed = by_times(frames)) return *timed;
   warn_of_gaps(frames, places);
   const auto lost = std::ranges::find_if(
       files, [&](const FileSpan& file) { return file.readable && !places[file.first]; });
@@ -201,9 +220,7 @@ Matches by_order(const FrameLabels& frames, const std::vector<FileSpan>& files,
         "from there on. Play those files by themselves",
         frames.source, lost->name);
   }
-  return neighbours(frames.count, [&](std::size_t i) {
-    return places[i] && *places[i] % 2 == 0 && places[i + 1] == *places[i] + 1;
-  });
+  return by_places(frames, places);
 }
 
 }  // namespace
