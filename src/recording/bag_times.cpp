@@ -1,8 +1,10 @@
 #include "recording/bag_times.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/log.hpp"
+#include "core/statistics.hpp"
 
 namespace stereoscope {
 namespace {
@@ -41,12 +43,29 @@ void fill_empty_stamps(ImageTopic& eye) {
   }
 }
 
+/// In the order of logging, because sorting interleaves the frames around a jump.
+double usual_step(const ImageTopic& eye) {
+  std::vector<double> steps;
+  for (std::size_t i = 1; i < eye.frames.size(); ++i) {
+    const std::int64_t step = eye.frames[i].stamp - eye.frames[i - 1].stamp;
+    if (step > 0) steps.push_back(static_cast<double>(step));
+  }
+  return steps.empty() ? 0 : median(steps);
+}
+
+/// A message that its neighbours overtook goes back by whole periods, and is no jump.
 void report_jump_back(const ImageTopic& eye) {
-  const auto jump = std::ranges::adjacent_find(
-      eye.frames, [](const BagFrame& a, const BagFrame& b) { return b.stamp < a.stamp - second; });
+  const double period = usual_step(eye);
+  const auto jumps_back = [&](const BagFrame& a, const BagFrame& b) {
+    const auto back = static_cast<double>(a.stamp - b.stamp);
+    if (back <= 0) return false;
+    return back > std::min<double>(2.25 * period, second) ||
+           std::abs(std::remainder(back, period)) > period / 4;
+  };
+  const auto jump = std::ranges::adjacent_find(eye.frames, jumps_back);
   if (jump == eye.frames.end()) return;
   log::warn(
-      "{}: the stamps jump back by {:.1f} s after frame {}. Playing in the order of the stamps, "
+      "{}: the stamps jump back by {:.3f} s after frame {}. Playing in the order of the stamps, "
       "which is wrong if the clock was set; then cut the bag there.",
       eye.name, static_cast<double>(jump[0].stamp - jump[1].stamp) / second,
       jump - eye.frames.begin());
