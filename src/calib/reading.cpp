@@ -55,12 +55,25 @@ void check_focal_lengths(double fx, double fy, const Entry& entry) {
       file_names(documents), keys.empty() ? "none" : join(keys, ", "));
 }
 
+std::optional<double> unit_in(const Entry& entry, const Reading& reading) {
+  constexpr double inch = 0.0254;
+  const std::string name = to_lower(trim(entry.text));
+  if (name == "in" || name == "inch" || name == "inches") return inch;
+  const std::optional<double> unit = parse_unit(name);
+  if (!unit && !reading.options.unit) {
+    reading.report.warn(fmt::format(
+        "{} is \"{}\", a unit that is not known. Give --unit m, cm, mm or a length such as 25mm.",
+        entry.where(), entry.text));
+  }
+  return unit;
+}
+
 /// A unit that a file names and that we do not know leaves the format's in doubt too.
 std::optional<double> stated_unit(const Reading& reading, std::optional<double> of_format) {
   for (const Document& document : reading.documents) {
     for (const char* key : {"unit", "units", "baseline_unit", "translation_unit", "length_unit"}) {
       const Entry* entry = document.find(key);
-      if (entry != nullptr && !entry->text.empty()) return parse_unit(reading.use(*entry).text);
+      if (entry != nullptr && !entry->text.empty()) return unit_in(reading.use(*entry), reading);
     }
   }
   return of_format;
