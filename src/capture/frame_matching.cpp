@@ -87,6 +87,16 @@ std::vector<double> as_times(const Keys& keys) {
   return times;
 }
 
+bool has_repeats(const std::vector<double>& times) {
+  return std::ranges::adjacent_find(times) != times.end();
+}
+
+/// Frames that repeat a time pair in order, which a lost frame upsets. So more pairs by such times
+/// are no better than fewer by name, unless the names mostly fail.
+bool pairs_enough(const Matches& by_name, const Matches& by_time, bool times_repeat) {
+  return (times_repeat ? 2 : 1) * by_name.size() >= by_time.size();
+}
+
 Matches match_in_order(const FrameLabels& left, const FrameLabels& right) {
   const bool named = left.names.size() > 1 && right.names.size() > 1;
   if (named && left.count != right.count) {
@@ -109,7 +119,8 @@ Matches match_in_order(const FrameLabels& left, const FrameLabels& right) {
 bool names_outrank_times(const FrameLabels& left, const FrameLabels& right, const Matches& by_name,
                          TimeMatches& by_time) {
   if (by_time.matches.empty()) return true;
-  if (by_name.size() < by_time.matches.size() || by_name == by_time.matches) return false;
+  const bool repeats = has_repeats(left.seconds) || has_repeats(right.seconds);
+  if (!pairs_enough(by_name, by_time.matches, repeats) || by_name == by_time.matches) return false;
   const std::vector<double> differences = time_differences(left, right, by_name);
   const double period = shared_period(left.seconds, right.seconds);
   const double usual = median(differences);
@@ -128,8 +139,7 @@ bool names_outrank_times(const FrameLabels& left, const FrameLabels& right, cons
 }
 
 void report_repeats(const FrameLabels& side, std::size_t paired) {
-  if (paired == side.count || std::ranges::adjacent_find(side.seconds) == side.seconds.end())
-    return;
+  if (paired == side.count || !has_repeats(side.seconds)) return;
   log::warn("{}: some frames repeat the timestamp of the frame before", side.source);
 }
 
@@ -159,8 +169,12 @@ Matches match_names(const Keys& left, const Keys& right) {
     if (!by_whole_name) consider(match_equal(left_keys, right_keys));
     // Times have many digits; a counter must match exactly.
     constexpr std::size_t least_time_digits = 7;
-    if (left_keys.back().size() >= least_time_digits)
-      consider(match_nearest(as_times(left_keys), as_times(right_keys)));
+    if (left_keys.back().size() < least_time_digits) continue;
+    const std::vector<double> left_times = as_times(left_keys);
+    const std::vector<double> right_times = as_times(right_keys);
+    Matches nearest = match_nearest(left_times, right_times);
+    if (!pairs_enough(best, nearest, has_repeats(left_times) || has_repeats(right_times)))
+      best = std::move(nearest);
   }
   return best;
 }
@@ -204,7 +218,8 @@ std::optional<double> frame_rate(const std::vector<double>& seconds) {
 
 Matches match_frames(const FrameLabels& left, const FrameLabels& right, double* clock_offset) {
   TimeMatches found = match_times(left, right);
-  if (found.matches.size() < std::max(left.count, right.count) || found.offset != 0) {
+  if (found.matches.size() < std::max(left.count, right.count) || found.offset != 0 ||
+      has_repeats(left.seconds) || has_repeats(right.seconds)) {
     Matches by_name = match_names(left.names, right.names);
     if (!by_name.empty() && names_outrank_times(left, right, by_name, found))
       found.matches = std::move(by_name);

@@ -12,6 +12,12 @@ constexpr std::string_view digit_set = "0123456789";
 /// Sums and differences of times up to this do not overflow.
 constexpr std::int64_t latest_ns = 4 * second_ns * second_ns;
 
+constexpr std::string_view letter_set = "abcdefghijklmnopqrstuvwxyz";
+
+bool is_one_of(std::string_view word, std::string_view words) {
+  return std::ranges::count(split(words, " "), word) > 0;
+}
+
 class StampReader {
  public:
   StampReader(std::string_view name, std::size_t begin) : name_(name), at_(begin) {
@@ -24,6 +30,7 @@ class StampReader {
     if (!days || !take_time_of_day(true)) return std::nullopt;
     stamp_.whole += *days * 86'400;
     take_fraction("._-,");
+    take_half_of_day();
     take_zone(iso);
     return stamp_;
   }
@@ -48,6 +55,7 @@ class StampReader {
     const std::size_t digits = stamp_.fraction.size();
     const bool has_parts = stamp_.whole_end - stamp_.begin > 6;
     if (digits == 0 || digits % 3 != 0 || (!has_parts && stamp_.whole < 3600)) return std::nullopt;
+    take_half_of_day();
     return stamp_;
   }
 
@@ -56,7 +64,7 @@ class StampReader {
     take_fraction("._");
     constexpr std::size_t nanosecond_digits = 9;
     if (!stamp_.after_point && stamp_.fraction.size() != nanosecond_digits) take_no_fraction();
-    return may_be_time() ? std::optional(stamp_) : std::nullopt;
+    return may_be_time() && take_unit_of_decimal() ? std::optional(stamp_) : std::nullopt;
   }
 
   std::optional<NameStamp> ticks() {
@@ -143,6 +151,33 @@ class StampReader {
     stamp_.end = at_;
   }
 
+  /// AM or PM. macOS puts a narrow no-break space before it.
+  void take_half_of_day() {
+    constexpr std::int64_t half_day = 12 * 3600;
+    const std::int64_t hours = stamp_.whole % (2 * half_day) / 3600;
+    const std::string after = to_lower(name_.substr(at_));
+    const std::size_t start = after.find_first_not_of(" _-.\xE2\x80\xAF");
+    if (hours < 1 || hours > 12 || start == std::string::npos) return;
+    std::string word = after.substr(start, after.find_first_not_of(letter_set, start) - start);
+    if (word.size() == 1) word = after.substr(start, 3);
+    if (!is_one_of(word, "am pm a.m p.m")) return;
+    stamp_.whole += (word.starts_with('p') ? half_day : 0) - (hours == 12 ? half_day : 0);
+    stamp_.end = at_ += start + word.size();
+  }
+
+  /// False for a measure of something else, as in 5.5m or f2.8.
+  bool take_unit_of_decimal() {
+    const std::string name = to_lower(name_);
+    const std::string before = name.substr(0, stamp_.begin);
+    const std::string symbol = before.substr(before.find_last_not_of(letter_set) + 1);
+    if (symbol.size() == 1 && !is_one_of(symbol, "t s l r")) return false;
+    const std::string after = name.substr(at_);
+    if (after.starts_with('%') || after.starts_with("\xC2\xB0")) return false;
+    const std::string unit = after.substr(0, after.find_first_not_of(letter_set));
+    if (unit == "ms") stamp_.unit_ns = 1'000'000;
+    return unit.empty() || is_one_of(unit, "s sec secs seconds ms l r left right");
+  }
+
   /// Outside ISO's form, and before any fraction, a minus sign is only a separator.
   void take_zone(bool iso) {
     const std::string_view sign = name_.substr(at_, 1);
@@ -163,8 +198,8 @@ class StampReader {
     const std::vector<std::string_view> words = split(before, "_-=. ");
     constexpr std::string_view others =
         "exp expo exposure shutter gain iso ev v ver version focus angle deg dist distance depth "
-        "pos x y z gamma scale take run";
-    return words.empty() || std::ranges::count(split(others, " "), words.back()) == 0;
+        "pos x y z gamma scale take run aperture";
+    return words.empty() || !is_one_of(words.back(), others);
   }
 
   std::string_view name_;

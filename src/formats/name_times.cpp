@@ -1,6 +1,7 @@
 #include "formats/name_times.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "core/statistics.hpp"
@@ -16,6 +17,8 @@ using Numbers = std::vector<std::int64_t>;
 constexpr std::size_t nanosecond_digits = 9;
 /// Names that step by less are counters.
 constexpr std::int64_t shortest_period_ns = 900'000;
+
+bool is_dated(StampForm form) { return form == StampForm::date || form == StampForm::epoch; }
 
 /// Where a name's `run`th run of digits begins.
 std::size_t run_begin(std::string_view name, std::size_t run) {
@@ -75,12 +78,19 @@ struct Fractions {
     std::ranges::sort(parts);
     parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
     std::size_t ones = 0;
+    std::size_t short_steps = 0;
+    std::size_t restarts = 0;
     for (std::size_t i = 1; i < parts.size(); ++i) {
-      ones += parts[i].second - parts[i - 1].second == 1 ? 1 : 0;
+      const std::int64_t step = parts[i].second - parts[i - 1].second;
+      ones += step == 1 ? 1 : 0;
+      short_steps += step >= 1 && step <= 4 ? 1 : 0;
+      restarts += step <= 0 ? 1 : 0;
       carries = carries || (parts[i].first - parts[i - 1].first == 1 && parts[i].second == 0 &&
                             (parts[i - 1].second == 9 || parts[i - 1].second == 99));
     }
-    count_up = 2 * ones >= parts.size() - 1 && ones > 0;
+    // Two eyes a millisecond apart make half the steps ones. A counter's other steps are short too.
+    const std::size_t steps = parts.size() - 1;
+    count_up = ones > 0 && 2 * ones >= steps && 4 * short_steps >= 3 * (steps - restarts);
   }
 
   /// As 0.05, 0.1, 0.15.
@@ -150,7 +160,7 @@ void pass_midnight(Numbers& times) {
 /// Empty if the stamps are not times after all.
 Numbers to_times(Stamps& stamps, StampForm form, std::string& assumed_unit) {
   if (form == StampForm::ticks && !find_tick_unit(stamps, assumed_unit)) return {};
-  const bool dated = form == StampForm::date || form == StampForm::epoch;
+  const bool dated = is_dated(form);
   const Fractions fractions(stamps);
   const bool has_counter = fractions.widest > 0 && is_counter(fractions, form);
   if (!dated && form != StampForm::ticks && (has_counter || fractions.widest == 0)) return {};
@@ -180,10 +190,83 @@ Numbers to_times(Stamps& stamps, StampForm form, std::string& assumed_unit) {
   return long_step < shortest_period_ns || counts_units ? Numbers() : times;
 }
 
+/// The runs of letters and of digits, less those that name an eye: left, R, imgL, cam0.
+std::string without_eye(std::string_view text) {
+  std::string spaced;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool capital_side = i > 0 && text[i - 1] >= 'a' && (text[i] == 'L' || text[i] == 'R');
+    if (capital_side || (i > 0 && is_digit(text[i]) != is_digit(text[i - 1]))) spaced += ' ';
+    spaced += text[i];
+  }
+  spaced = to_lower(spaced);
+  std::string kept;
+  std::string_view last;
+  for (const std::string_view word : split(spaced, "_-=., ")) {
+    const bool side =
+        word == "l" || word == "r" || contains(word, "left") || contains(word, "right");
+    const bool camera = last.ends_with("cam") || last == "camera" || last == "eye";
+    if (!side && !(camera && word.size() == 1)) kept.append(word) += ' ';
+    last = word;
+  }
+  return kept;
+}
+
+/// Whether the times run on from one take, day or count to the next, as the text before them goes.
+bool follow_natural_order(const std::vector<std::string>& names, const NameTimes& found) {
+  std::map<std::string, std::vector<Duration>, decltype(&natural_less)> takes(natural_less);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const std::string start(names[i].begin(), std::ranges::mismatch(names[i], found.rests[i]).in1);
+    takes[without_eye(start)].push_back(*found.times[i]);
+  }
+  Duration latest = Duration::min();
+  for (const auto& [start, times] : takes) {
+    if (std::ranges::min(times) < latest) return false;
+    latest = std::ranges::max(times);
+  }
+  return true;
+}
+
+/// Whole seconds that several frames of one eye share say neither their pace nor their partners.
+bool are_too_coarse(const NameTimes& found) {
+  std::map<Duration, std::string> rests;
+  bool shared = false;
+  for (std::size_t i = 0; i < found.times.size(); ++i) {
+    if (!found.times[i]) continue;
+    if (found.times[i]->count() % second_ns != 0) return false;
+    const std::string rest = without_eye(found.rests[i]);
+    shared = shared || rests.emplace(*found.times[i], rest).first->second != rest;
+  }
+  return shared;
+}
+
+std::string digit_shape(std::string name) {
+  std::ranges::replace_if(name, is_digit, '0');
+  return name;
+}
+
+/// As 20240501_000001, which is a valid time of day as far as 20240501_000060.
+bool is_date_and_counter(const std::vector<std::string>& names, const NameTimes& found,
+                         const Stamps& stamps, const Numbers& times) {
+  std::set<std::string> stray_shapes;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (!found.times[i]) stray_shapes.insert(digit_shape(names[i]));
+  }
+  bool in_first_minute = true;
+  for (std::size_t i = 0, next = 0; i < names.size(); ++i) {
+    if (!found.times[i]) continue;
+    if (stray_shapes.contains(digit_shape(names[i]))) return true;
+    const NameStamp& stamp = stamps[next++];
+    in_first_minute = in_first_minute && stamp.fraction.empty() &&
+                      names[i].substr(stamp.whole_end - 6, 4) == "0000";
+  }
+  const Numbers steps = steps_of(times);
+  return in_first_minute && !steps.empty() && std::ranges::min(steps) < 60 * second_ns;
+}
+
 std::optional<NameTimes> read_names(const std::vector<std::string>& names, std::size_t run,
                                     StampForm form) {
   // A stray such as preview.png must not cost the others their times.
-  const bool dated = form == StampForm::date || form == StampForm::epoch;
+  const bool dated = is_dated(form);
   const std::size_t most_strays = dated ? names.size() / 4 : 0;
   Stamps stamps;
   std::vector<std::size_t> owners;
@@ -208,6 +291,9 @@ std::optional<NameTimes> read_names(const std::vector<std::string>& names, std::
     starts.insert(std::string_view(names[owners[i]]).substr(0, stamps[i].begin));
   }
   found.counted = starts.size() == times.size();
+  if (dated && are_too_coarse(found)) return std::nullopt;
+  if (form == StampForm::date && is_date_and_counter(names, found, stamps, times))
+    return std::nullopt;
   return found;
 }
 
@@ -225,7 +311,11 @@ std::optional<NameTimes> times_in_names(const std::vector<std::string>& names) {
   for (const StampForm form : {StampForm::date, StampForm::epoch, StampForm::clock,
                                StampForm::seconds, StampForm::ticks}) {
     for (std::size_t run = 0; run < most_runs; ++run) {
-      if (std::optional<NameTimes> found = read_names(names, run, form)) return found;
+      std::optional<NameTimes> found = read_names(names, run, form);
+      if (!found) continue;
+      // Without a date, a number only might be a time, and so cannot overrule the rest of the name.
+      if (!is_dated(form) && !follow_natural_order(names, *found)) return std::nullopt;
+      return found;
     }
   }
   return std::nullopt;
