@@ -39,7 +39,8 @@ class UntidyBags : public testing::Test, public Folder {
 
 TEST_F(UntidyBags, FaultyStampsKeepEveryPartnerAndAChangedCameraInfoIsFollowed) {
   write_bags("times");
-  for (const auto& [name, words] : {std::pair{"uptime", "clock"},
+  for (const auto& [name, words] : {std::pair{"ahead", "0.400 s ahead"},
+                                    {"uptime", "clock"},
                                     {"repeated", "showing"},
                                     {"some-empty", "1 of 24 frames have an empty stamp"},
                                     {"all-empty", "logged"},
@@ -52,10 +53,6 @@ TEST_F(UntidyBags, FaultyStampsKeepEveryPartnerAndAChangedCameraInfoIsFollowed) 
     EXPECT_EQ(played.back().note.time - played.front().note.time, 23 * 50ms);
     EXPECT_LE(std::chrono::abs(played.back().note.skew), 1ms);
   }
-
-  // Eight periods to the nanosecond: the stamps are equal, so they stay.
-  const Outcome ahead = run_stereoscope({"info", path("ahead.mcap")});
-  EXPECT_THAT(ahead.err, HasSubstr("may be 0.400 s ahead"));
 
   for (const std::string name : {"moved", "moved-unstamped"}) {
     const Outcome outcome =

@@ -41,12 +41,15 @@ TEST(PairingDoubts, ADelayedTopicKeepsItsStamps) {
   }
 }
 
-TEST(PairingDoubts, ArrivingBeforeItWasTakenOverridesAllButEqualStamps) {
+TEST(PairingDoubts, ArrivingBeforeItWasTakenShowsAnotherClock) {
   const FrameLabels left = topic(0, 29, 0, 0.005);
   const TimeMatches apart = match_times(left, topic(0, 29, 0.403, 0.006));
   EXPECT_EQ(apart.matches, pairs_from(0, 30));
   EXPECT_NEAR(apart.offset, 0.403, 1e-9);
 
+  EXPECT_EQ(match_times(left, topic(0, 29, 0.4, 0.006)).matches, pairs_from(0, 30));
+
+  // Here one clock that is ahead of the logger's, and a slow camera, would look the same.
   const TimeMatches equal = match_times(topic(8, 29, 0.4, 0.305), topic(0, 21, 0.4, 0.705));
   EXPECT_EQ(equal.matches, pairs_from(8, 14));
   EXPECT_THAT(equal.warning, HasSubstr("may be"));

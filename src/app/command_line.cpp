@@ -108,6 +108,7 @@ bool is_overruled(const Registered& entry, const std::vector<Registered>& entrie
 
 /// Adds a config file's settings to those that the command line left out.
 void add_config(CLI::App& app, std::vector<Registered>& entries, const std::string& path) {
+  if (path.empty()) return log::warn("--config is empty, so no file is read");
   std::map<const CLI::Option*, std::vector<std::string>> from_file;
   for (const ConfigEntry& line : read_config(path)) {
     std::string name = to_lower(line.key);
@@ -131,12 +132,29 @@ void add_config(CLI::App& app, std::vector<Registered>& entries, const std::stri
   }
 }
 
-/// What to say of an option that would be ignored at the cost of a full disk; else nothing.
-std::string fatal_stray(const Registered& entry, Command command) {
-  if (command != Command::record || entry.option->count() == 0 ||
-      !entry.option->check_lname("seconds"))
-    return {};
-  return "--seconds is for bench, and does not end a recording. Use --duration";
+constexpr std::string_view use_duration =
+    "--seconds is for bench, and does not end a recording. Use --duration";
+
+/// To ignore this one would fill the disk.
+bool is_duration_by_mistake(const Registered& entry, Command command) {
+  return command == Command::record && entry.option->count() > 0 && entry.name() == "seconds";
+}
+
+/// A config file may serve several commands, so only the command line's strays are told of.
+void tell_of_strays(const std::vector<Registered>& entries, Command command) {
+  for (const Registered& entry : entries) {
+    if (is_duration_by_mistake(entry, command)) throw UsageError("{}", use_duration);
+    if (entry.option->count() > 0 && !entry.affects(command))
+      log::warn("{} has no effect on {}", entry.option->get_name(), name_of(command));
+  }
+}
+
+void check_rectifying(const Options& options) {
+  if (options.recording.given.contains("rectify") && options.recording.given.contains("no-rectify"))
+    log::warn("--rectify and --no-rectify are both given, and --rectify wins");
+  if (!options.calibration.calib.empty() && !options.calibration.maps.empty()) {
+    throw UsageError("--calib and --maps each say how to rectify. Give one of them");
+  }
 }
 
 std::string help_text(const CLI::App& app, const std::vector<Registered>& entries,
@@ -199,20 +217,11 @@ std::optional<Options> parse(std::vector<std::string> words, bool for_library) {
                               : "stereoscope " STEREOSCOPE_VERSION "\n");
       return std::nullopt;
     }
-    // A config file may serve several commands, so only the command line's strays are told of.
+    if (!for_library) tell_of_strays(entries, options.command);
+    if (app.count("--config") > 0) add_config(app, entries, config);
     for (const Registered& entry : entries) {
-      if (entry.option->count() > 0 && !for_library && !entry.affects(options.command)) {
-        if (const std::string remedy = fatal_stray(entry, options.command); !remedy.empty())
-          throw UsageError("{}", remedy);
-        log::warn("{} has no effect on {}", entry.option->get_name(), name_of(options.command));
-      }
-    }
-    if (config.empty() && app.count("--config") > 0)
-      log::warn("--config is empty, so no file is read");
-    if (!config.empty()) add_config(app, entries, config);
-    for (const Registered& entry : entries) {
-      if (const std::string remedy = fatal_stray(entry, options.command); !remedy.empty())
-        log::warn("{}{}", entry.origin, remedy);
+      if (is_duration_by_mistake(entry, options.command))
+        log::warn("{}{}", entry.origin, use_duration);
       if (entry.option->count() > 0 && (for_library || entry.affects(options.command)))
         apply(entry, options);
     }
@@ -224,11 +233,7 @@ std::optional<Options> parse(std::vector<std::string> words, bool for_library) {
     refuse_shared_outputs(options, config);
     check_output_names(options);
   }
-  if (options.recording.given.contains("rectify") && options.recording.given.contains("no-rectify"))
-    log::warn("--rectify and --no-rectify are both given, and --rectify wins");
-  if (!options.calibration.calib.empty() && !options.calibration.maps.empty()) {
-    throw UsageError("--calib and --maps each say how to rectify. Give one of them");
-  }
+  check_rectifying(options);
   return options;
 }
 

@@ -136,7 +136,9 @@ class Clocks {
     const auto [shorter, longer] = std::minmax(left_delay, right_delay);
     const bool arrives_before_taken = shorter < -period_ / 2 && longer >= 0;
     const bool too_late = std::abs(apart) > longest_delay;
-    if (stamps_are_equal())
+    // Equal stamps yield only if one eye's delay is usual and the other's is far from possible.
+    if (stamps_are_equal() &&
+        !(arrives_before_taken && too_late && longer < longest_delay && -shorter > longer))
       return arrives_before_taken || too_late ? doubted(moved.offset) : TimeMatches{plain_.matches};
     if (plain_.matches.empty() || rhythm_favours(moved, plain_, period_) ||
         (arrives_before_taken && 2 * moved.matches.size() > plain_.matches.size()))

@@ -81,7 +81,7 @@ void report_assumed_unit(const RectifiedRig* rig) {
   const double baseline = cv::norm(rig->baseline());
   if (baseline == 0) return;
   log::write(baseline > widest_usual_metres ? log::Level::warning : log::Level::info,
-             fmt::format("{} does not give its unit, so ROS will read the recorded baseline as "
+             fmt::format("{} gives no known unit, so ROS will read the recorded baseline as "
                          "{:.4g} metres. If that is wrong, give --unit mm, cm or a length such as "
                          "25mm.",
                          rig->rig.files, baseline));
