@@ -82,8 +82,9 @@ class FilePairs : public testing::Test, public Folder {
 
 TEST_F(FilePairs, DecimalTimesSortPairAndReachThePairs) {
   for (const int i : {0, 1, 2, 3, 20, 21}) {
-    write(fmt::format("l/{}.pgm", (in_2023_ms + 50 * i) / 1e3), frames({i}));
-    write(fmt::format("r/{}.pgm", (in_2023_ms + 50 * i + 2) / 1e3), frames({i + right_mark}));
+    write(fmt::format("l/{}.pgm", static_cast<double>(in_2023_ms + 50 * i) / 1e3), frames({i}));
+    write(fmt::format("r/{}.pgm", static_cast<double>(in_2023_ms + 50 * i + 2) / 1e3),
+          frames({i + right_mark}));
   }
   EXPECT_THAT(play({"l", "r"}), ElementsAre(0, 1, 2, 3, 20, 21));
   EXPECT_EQ(log_, "");

@@ -187,7 +187,7 @@ TEST_F(Pictures, DamagedJpegsAreRefusedAndPaddingIsNot) {
 
 TEST_F(Pictures, SizesAreCheckedBeforeAnyRoomIsMade) {
   const cv::Mat small = noise(16, 16, CV_8UC1);
-  const std::string side = "\x75\x30";  // 30000
+  const std::string side{30000 / 256, 30000 % 256};
   const std::string jpeg = encoded(".jpg", small);
   const std::string huge_jpeg = replaced(jpeg, "\x08\0\x10\0\x10"s, "\x08" + side + side);
   for (const std::string& bytes :

@@ -49,6 +49,14 @@ std::vector<Duration> with_holes_filled(const std::vector<std::optional<Duration
   return times;
 }
 
+void tell_of_flaws(const FrameFile& file, const std::string& name) {
+  for (const std::string& oddity : file.oddities()) log::warn("{}: {}", name, oddity);
+  if (file.leftover_bytes() > 0) {
+    log::warn("{}: the last {} bytes, after frame {}, are not a whole frame and are not shown",
+              name, file.leftover_bytes(), file.count());
+  }
+}
+
 }  // namespace
 
 Sequence::Sequence(std::string source, const RawOptions& given, SharedFrames shared)
@@ -184,11 +192,7 @@ void Sequence::index_files() {
       const std::unique_ptr<FrameFile> other =
           index == first_file_ ? nullptr : open_frame_file(path, completed(given_, named));
       const FrameFile& file = other ? *other : *open_;
-      for (const std::string& oddity : file.oddities()) log::warn("{}: {}", path.string(), oddity);
-      if (file.leftover_bytes() > 0) {
-        log::warn("{}: the last {} bytes, after frame {}, are not a whole frame and are not shown",
-                  path.string(), file.leftover_bytes(), file.count());
-      }
+      tell_of_flaws(file, path.string());
       span.count = file.count();
       span.cut_short = file.leftover_bytes() > 0;
       stamped = stamped && file.timestamp(0);
@@ -205,10 +209,10 @@ void Sequence::index_files() {
     for (const std::string& failure : failures) log::warn("{}", failure);
   }
   if (!stamped) stamps.clear();
-  find_times(std::move(stamps));
+  find_times(stamps);
 }
 
-void Sequence::find_times(std::vector<std::optional<Duration>> stamps) {
+void Sequence::find_times(const std::vector<std::optional<Duration>>& stamps) {
   times_ = with_holes_filled(stamps);
   // Some recorders write one value, often zero, for every frame.
   if (times_.size() > 1 && std::ranges::count(times_, times_.front()) == std::ssize(times_))

@@ -57,7 +57,7 @@ class Sequence {
   void settle_format(std::vector<std::uint8_t> first);
   void index_files();
   void judge_depth();
-  void find_times(std::vector<std::optional<Duration>> stamps);
+  void find_times(const std::vector<std::optional<Duration>>& stamps);
   /// What a file's name says, completed by the first file's.
   [[nodiscard]] RawOptions named_options(std::size_t file) const;
   [[nodiscard]] RawFormat unturned_format(const RawFormat& stored, const RawOptions& named) const;

@@ -81,7 +81,7 @@ class Features {
   /// Writes nothing if the camera has that value, as writing may reset other features.
   void apply(const Feature& feature) const;
   /// Gives whether it worked.
-  bool try_apply(const Feature& feature) const;
+  bool try_apply(const Feature& feature) const;  // NOLINT(*-nodiscard): most callers go on anyway
   /// Vendor, model and serial number; or its address, if it has no serial number.
   [[nodiscard]] std::string identity() const;
   [[nodiscard]] std::vector<std::string> pixel_formats() const;

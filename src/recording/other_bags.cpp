@@ -26,7 +26,7 @@ std::string_view kind_of(const fs::path& file) {
 
 /// As one word of a shell's command, which is not taken for an option.
 std::string as_word(const fs::path& path) {
-  const std::string text = (path.string().starts_with('-') ? "." / path : path).string();
+  std::string text = (path.string().starts_with('-') ? "." / path : path).string();
   constexpr std::string_view plain =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:";
   if (text.find_first_not_of(plain) == std::string::npos) return text;
