@@ -67,6 +67,14 @@ std::string expect_pairs_in_turn(const Numbers& numbers, bool timed, const Match
   return log_of([&] { EXPECT_EQ(match_alternate(frames, files), expected); });
 }
 
+TEST(PairingDoubts, NumberedCamerasAreTheEyesHoweverTheirNamesSort) {
+  FrameLabels frames{"stills", 6};
+  frames.names = {"cam0_0", "cam0_1", "cam0_2", "cam1_0", "cam1_1", "cam1_2"};
+  std::vector<FileSpan> files;
+  for (const std::string& name : frames.names) files.push_back({name, files.size()});
+  EXPECT_EQ(match_alternate(frames, files), (Matches{{0, 3}, {1, 4}, {2, 5}}));
+}
+
 TEST(PairingDoubts, GapsBetweenWholePairsKeepThePlainOrder) {
   const Matches four{{0, 1}, {2, 3}, {4, 5}, {6, 7}};
   EXPECT_THAT(expect_pairs_in_turn({0, 3, 6, 9, 15, 18, 21, 24}, true, four),

@@ -46,7 +46,10 @@ std::vector<bool> sides_at(const std::vector<Words>& names, std::size_t place) {
   const std::string& left = *seen.begin();
   const std::string& right = *seen.rbegin();
   const std::string both = left + ' ' + right;
-  const bool says_sides = both == "l r" || (contains(left, "left") && contains(right, "right"));
+  const bool cameras =
+      place > 0 && names.front()[place - 1].starts_with("cam") && (both == "0 1" || both == "1 2");
+  const bool says_sides =
+      cameras || both == "l r" || (contains(left, "left") && contains(right, "right"));
   const bool takes_turns = changes > 1 && 3 * changes >= names.size() &&
                            (both == "0 1" || both == "1 2" || both == "a b" ||
                             (left.ends_with('l') && right.ends_with('r')));
