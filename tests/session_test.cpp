@@ -36,6 +36,7 @@ TEST_F(Session, DroppedFilesOpenAndBadOnesChangeNothing) {
   ViewSession session({.sources = {flat("one.pgm", {64, 32}, 50)},
                        .view = {.overlay = false},
                        .window = Size{400, 200},
+                       .fps = 0,
                        .frames = 2});
   EXPECT_THAT(shown(session), ElementsAre(50, 50));
   EXPECT_THAT(session.open({flat("Right.pgm", {40, 40}, 200), flat("left.pgm", {40, 40}, 100)}),
@@ -89,6 +90,7 @@ TEST_F(Session, ACalibrationThatCannotBeDrawnLeavesThePictureAsItWas) {
       {.sources = {flat("left.pgm", {40, 40}, 100), flat("right.pgm", {40, 40}, 200)},
        .view = {.overlay = false},
        .window = Size{400, 200},
+       .fps = 0,  // At any rate, both pairs could be gone before the drop.
        .frames = 2});
   constexpr int wider_than_a_texture = 20'000;
   SKIP_FOR(gl::context_info().max_texture_side < wider_than_a_texture ? ""

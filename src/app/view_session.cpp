@@ -152,16 +152,22 @@ std::string ViewSession::open(const std::vector<std::string>& paths) {
     const Options before = input_->options();
     Calibration calibration = input_->recalibrate(wanted);
     const std::size_t shown = pipeline_.current_pair() ? pipeline_.current_pair()->index : 0;
-    viewer_.switch_to(input_->source(), [&] {
-      try {
-        reshape(*input_, std::move(calibration), pipeline_.grader().settings());
-      } catch (const Error&) {
-        input_->restore_calibration(before);
-        throw;
-      }
-    });
+    std::exception_ptr failure;
+    try {
+      viewer_.switch_to(input_->source(), [&] {
+        try {
+          reshape(*input_, std::move(calibration), pipeline_.grader().settings());
+        } catch (const Error&) {
+          input_->restore_calibration(before);
+          throw;
+        }
+      });
+    } catch (const Error&) {
+      failure = std::current_exception();
+    }
     // Reshaping forgets the pair on show, and a paused source would give no other.
     input_->source().seek(shown);
+    if (failure) std::rethrow_exception(failure);
   } else {
     if (input_->recorder().status().recording)
       throw Error("a recording is running. Stop it with Ctrl+R first.");
