@@ -6,12 +6,13 @@ option(STEREOSCOPE_REQUIRE_OPENCV_CUDA "Fail unless OpenCV has its CUDA modules"
 option(STEREOSCOPE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(STEREOSCOPE_FUZZ "Build the libFuzzer targets; see the fuzz preset" OFF)
 option(STEREOSCOPE_WERROR "Treat compiler warnings as errors" OFF)
+option(STEREOSCOPE_UNITY "Compile each folder as one unit: a first build is faster, a rebuild slower" ON)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GNUInstallDirs)
 include(Toolchain)
 include(Dependencies)
-include(Modules)
+include(Sources)
 
 add_subdirectory(src)
 if(PROJECT_IS_TOP_LEVEL)

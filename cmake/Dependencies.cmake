@@ -59,7 +59,7 @@ find_path(STEREOSCOPE_IMGUI_BACKENDS imgui_impl_glfw.cpp REQUIRED
 add_library(stereoscope_imgui STATIC ${STEREOSCOPE_IMGUI_BACKENDS}/imgui_impl_glfw.cpp
                                      ${STEREOSCOPE_IMGUI_BACKENDS}/imgui_impl_opengl3.cpp)
 target_include_directories(stereoscope_imgui SYSTEM PUBLIC ${imgui_INCLUDEDIR}/backends)
-# view/gui.cpp has the stand-in, and says why.
+# apps/viewer/gui.cpp has the stand-in, and says why.
 target_compile_definitions(stereoscope_imgui PRIVATE GLFW_INCLUDE_NONE
   glfwCreateStandardCursor=stereoscope_standard_cursor)
 if(with_asan)

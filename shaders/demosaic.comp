@@ -13,7 +13,7 @@ float sample_at(ivec2 p, int channel) {
 
 #if GRADED
 
-layout(location = 2) uniform vec4 curve;  // As in src/engine/tone.hpp: toe, slope, lift, exponent.
+layout(location = 2) uniform vec4 curve;  // As in src/compute/maths/tone.hpp: toe, slope, lift, exponent.
 layout(location = 3) uniform mat3 matrix;
 
 vec3 tone(vec3 colour) {

@@ -1,4 +1,4 @@
-// The first pass of the directional demosaic; src/engine/directional.hpp explains it.
+// The first pass of the directional demosaic; src/compute/maths/directional.hpp explains it.
 // It follows samples.glsl. A work group fills one block of the plane.
 
 layout(local_size_x = 16, local_size_y = 16) in;

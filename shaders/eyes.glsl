@@ -1,4 +1,4 @@
-// Draws one eye, or mixes both. src/view/painter.cpp puts the version and the upper-case constants
+// Draws one eye, or mixes both. src/apps/viewer/painter.cpp puts the version and the upper-case constants
 // in front. Positions are in pixels from the top left.
 
 uniform sampler2D first;

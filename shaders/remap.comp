@@ -1,11 +1,11 @@
 // The gl engine's last pass: remap. A work group renders one tile.
-// src/engine/gl_engine.cpp puts the version and the upper-case constants in front.
+// src/compute/gl/gl_engine.cpp puts the version and the upper-case constants in front.
 
 layout(local_size_x = TILE_WIDTH, local_size_y = 4) in;
 
 #define ROWS_PER_THREAD (TILE_HEIGHT / 4)
 
-// As in src/engine/tile.hpp.
+// As in src/compute/maths/tile.hpp.
 struct Tile {
   ivec4 box;
   int is_smooth;

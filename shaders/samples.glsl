@@ -1,5 +1,5 @@
 // Reads a raw frame, for the gl engine's passes.
-// src/engine/gl_engine.cpp puts the version and the upper-case constants in front.
+// src/compute/gl/gl_engine.cpp puts the version and the upper-case constants in front.
 
 layout(std430, binding = 0) restrict readonly buffer Frame { uint words[]; };
 

@@ -1,16 +1,15 @@
 find_package(GTest REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
-add_executable(stereoscope_tests ${sources})
+add_executable(stereoscope_tests)
+stereoscope_folders(stereoscope_tests apps/cli apps/viewer base capture compute io/calib io/frames os rig
+  sink source/live source/replay source/stored support)
 target_include_directories(stereoscope_tests PRIVATE .)
 target_link_libraries(stereoscope_tests PRIVATE
-  stereoscope_api stereoscope_glad stereoscope_options glfw
+  stereoscope_apps stereoscope_glad stereoscope_options glfw
   PkgConfig::aravis GTest::gmock nlohmann_json::nlohmann_json opencv_calib3d opencv_features2d
   opencv_imgcodecs opencv_imgproc PkgConfig::libraw TIFF::TIFF)
 set_source_files_properties(support/recordings.cpp PROPERTIES
   COMPILE_DEFINITIONS STEREOSCOPE_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
-set_source_files_properties(cuda_fault_test.cpp library_test.cpp PROPERTIES
-  COMPILE_DEFINITIONS $<$<BOOL:${with_cuda}>:STEREOSCOPE_WITH_CUDA>)
 # Unoptimised, the tests compile in half the time, and the work they do is in the libraries.
 target_compile_options(stereoscope_tests PRIVATE -O0)
 stereoscope_precompile(stereoscope_tests gmock/gmock.h nlohmann/json.hpp opencv2/imgproc.hpp random)
@@ -26,9 +25,9 @@ add_test(NAME stereoscope_tests COMMAND stereoscope_tests)
 
 # The tests of the code that runs on several threads, for the tsan preset.
 add_executable(thread_tests EXCLUDE_FROM_ALL
-  capture_test.cpp live_source_test.cpp recording_threads_test.cpp
+  sink/recording_threads_test.cpp source/live/live_source_test.cpp source/stored/capture_test.cpp
   support/frames.cpp support/main.cpp support/recordings.cpp support/testing.cpp)
 target_include_directories(thread_tests PRIVATE .)
 stereoscope_precompile(thread_tests gmock/gmock.h nlohmann/json.hpp random)
 target_link_libraries(thread_tests PRIVATE
-  stereoscope_live stereoscope_recording stereoscope_options GTest::gmock nlohmann_json::nlohmann_json)
+  stereoscope_core stereoscope_options GTest::gmock nlohmann_json::nlohmann_json)

@@ -1,8 +1,7 @@
 foreach(name calibration frames names recording)
   add_executable(fuzz_${name} ${name}.cpp)
   target_link_libraries(fuzz_${name} PRIVATE
-    stereoscope_calib stereoscope_capture stereoscope_options opencv_core)
+    stereoscope_core stereoscope_options opencv_core)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endforeach()
-target_link_libraries(fuzz_recording PRIVATE stereoscope_recording)
 add_custom_target(fuzzers DEPENDS fuzz_calibration fuzz_frames fuzz_names fuzz_recording)

@@ -1,8 +1,8 @@
 // Every calibration syntax, and every reader behind them.
-#include "calib/reading.hpp"
-#include "calib/ready_tables.hpp"
-#include "calib/syntax.hpp"
 #include "fuzzing.hpp"
+#include "io/calib/reading.hpp"
+#include "io/calib/ready_tables.hpp"
+#include "io/calib/syntax.hpp"
 
 void stereoscope::fuzz(std::string_view input) {
   const Documents documents{parse_document("input", std::string(input), 1 << 20)};

@@ -1,9 +1,9 @@
 // The containers that we parse ourselves: PGM, PPM, .npy, SER and headerless files.
 #include <unistd.h>
 
-#include "core/files.hpp"
-#include "formats/sequence.hpp"
 #include "fuzzing.hpp"
+#include "io/frames/sequence.hpp"
+#include "os/files.hpp"
 
 void stereoscope::fuzz(std::string_view input) {
   // Libraries decode these.

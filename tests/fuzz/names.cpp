@@ -1,12 +1,12 @@
 // What is read from names: formats, and the numbers and times that pair frames.
 #include <algorithm>
 
-#include "capture/frame_matching.hpp"
-#include "core/pixel_format.hpp"
-#include "core/text.hpp"
-#include "formats/name_times.hpp"
-#include "formats/raw_options.hpp"
+#include "base/text.hpp"
 #include "fuzzing.hpp"
+#include "image/pixel_format.hpp"
+#include "io/frames/name_times.hpp"
+#include "io/frames/raw_options.hpp"
+#include "source/stored/frame_matching.hpp"
 
 void stereoscope::fuzz(std::string_view input) {
   std::array<FrameLabels, 2> sides;

@@ -1,11 +1,11 @@
 // MCAP files, ours and others', and the messages in them.
 #include <unistd.h>
 
-#include "core/files.hpp"
 #include "fuzzing.hpp"
-#include "mcap/bytes.hpp"
-#include "mcap/compression.hpp"
-#include "recording/replay.hpp"
+#include "io/mcap/bytes.hpp"
+#include "io/mcap/compression.hpp"
+#include "os/files.hpp"
+#include "source/replay/replay.hpp"
 
 namespace stereoscope {
 namespace {

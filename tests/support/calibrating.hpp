@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/calib/load_calibration.hpp"
 #include "support/rigs.hpp"
 #include "support/testing.hpp"
 

@@ -4,7 +4,7 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "capture/demo.hpp"
+#include "source/stored/demo.hpp"
 
 namespace stereoscope::test {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "capture/pair_reader.hpp"
-#include "core/surface.hpp"
-#include "pipeline/stereo_pipeline.hpp"
+#include "compute/pipeline/stereo_pipeline.hpp"
+#include "image/surface.hpp"
+#include "source/pair_reader.hpp"
 
 // Pairs that carry their number in their pixels, as upright bars.
 namespace stereoscope::test {

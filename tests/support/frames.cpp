@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "core/unpack.hpp"
+#include "image/unpack.hpp"
 
 namespace stereoscope::test {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/raw_format.hpp"
+#include "image/raw_format.hpp"
 
 namespace stereoscope::test {
 

@@ -4,7 +4,8 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "health/rig_monitor.hpp"
+#include "io/calib/load_calibration.hpp"
+#include "rig/health/rig_monitor.hpp"
 #include "support/checking.hpp"
 
 // Pairs for the viewer's side of rig health.

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "pipeline/stereo_pipeline.hpp"
+#include "apps/viewer/window.hpp"
+#include "compute/pipeline/stereo_pipeline.hpp"
 #include "support/testing.hpp"
-#include "view/window.hpp"
 
 namespace stereoscope {
 

@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "recording/recording_writer.hpp"
+#include "io/recording/recording_writer.hpp"
 
 namespace stereoscope::test {
 
@@ -23,7 +23,7 @@ Samples numbered(const RawFormat& format, std::size_t pair, std::size_t eye) {
 std::string write_recording(const std::string& path, const RawFormat& format, std::size_t pairs,
                             mcap::Compression compression,
                             std::shared_ptr<const StoredCalibration> calibration) {
-  RecordingWriter writer(path, IfTaken::replace, max_eyes, compression);
+  RecordingWriter writer(path, IfExists::replace, max_eyes, compression);
   HeldPair held{.setup = std::make_shared<RecordingSetup>(RecordingSetup{
                     .eyes = {{format}, {format}}, .calibration = std::move(calibration)})};
   FramePool pool(format.frame_bytes(), max_eyes);

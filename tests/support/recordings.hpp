@@ -1,6 +1,6 @@
 #pragma once
 
-#include "recording/replay.hpp"
+#include "source/replay/replay.hpp"
 #include "support/frames.hpp"
 
 namespace stereoscope::test {

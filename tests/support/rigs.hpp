@@ -3,7 +3,7 @@
 #include <opencv2/core.hpp>
 #include <string>
 
-#include "calib/calibration.hpp"
+#include "rig/geometry/calibration.hpp"
 
 namespace stereoscope::test {
 

@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "support/testing.hpp"
 
 namespace stereoscope::test {

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <thread>
 
-#include "core/error.hpp"
-#include "live/camera.hpp"
+#include "base/error.hpp"
+#include "source/live/camera.hpp"
 
 namespace stereoscope::test {
 

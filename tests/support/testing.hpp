@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "core/error.hpp"
-#include "core/immovable.hpp"
+#include "base/error.hpp"
+#include "base/immovable.hpp"
 
 // NOLINTBEGIN(cppcoreguidelines-macro-usage): a skip must return from the test
 #define SKIP_FOR(problem) \

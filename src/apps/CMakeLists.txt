@@ -1,0 +1,24 @@
+add_library(stereoscope_apps STATIC)
+stereoscope_folders(stereoscope_apps bench cli viewer
+  EXCEPT bench/bare_upload.cpp bench/classic_loop.cpp cli/main.cpp)
+target_link_libraries(stereoscope_apps PUBLIC stereoscope_core
+  PRIVATE CLI11::CLI11 glfw nlohmann_json::nlohmann_json opencv_imgproc stereoscope_glad
+          stereoscope_imgui stereoscope_options)
+stereoscope_precompile(stereoscope_apps)
+stereoscope_embed(stereoscope_apps
+  shaders/busy.comp shaders/copy.frag shaders/cover.vert shaders/eyes.glsl shaders/overlay.frag)
+set_source_files_properties(viewer/gui.cpp PROPERTIES
+  COMPILE_DEFINITIONS STEREOSCOPE_FONT="${STEREOSCOPE_FONT}" OBJECT_DEPENDS ${STEREOSCOPE_FONT})
+# At -Og, GCC 12 takes std::stop_source's constructor for a read of the new object.
+target_compile_options(stereoscope_apps PRIVATE
+  $<$<AND:$<BOOL:${with_asan}>,$<CXX_COMPILER_ID:GNU>>:-Wno-maybe-uninitialized>)
+if(with_cuda)
+  target_sources(stereoscope_apps PRIVATE bench/bare_upload.cpp)
+endif()
+if(with_opencv_cuda)
+  target_sources(stereoscope_apps PRIVATE bench/classic_loop.cpp)
+endif()
+
+add_executable(stereoscope cli/main.cpp)
+target_link_libraries(stereoscope PRIVATE stereoscope_apps stereoscope_options)
+set_target_properties(stereoscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,229 @@
+#include <algorithm>
+
+#include "apps/bench/baselines.hpp"
+#include "apps/bench/measuring.hpp"
+#include "apps/bench/suites.hpp"
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "compute/maths/remap_plan.hpp"
+
+namespace stereoscope::bench {
+namespace {
+
+using Pairs = std::vector<FramePair>;
+using Process = std::function<Duration(const FramePair&)>;
+using Read = std::function<Image(std::size_t eye)>;
+
+// The kernels of the cpu engine and OpenCV's CPU code are compared on equal, modest terms.
+constexpr int cpu_kernel_threads = 2;
+
+class LatencySuite {
+ public:
+  LatencySuite(const Options& options, const Workload& workload)
+      : options_(options), workload_(workload) {}
+
+  std::vector<Row> run() {
+    add_floor();
+    add_classic();
+    for (const EngineKind engine : all_values<EngineKind>()) add_pipelines(engine);
+    for (const EngineKind engine : all_values<EngineKind>()) add_kernels(engine);
+    add_opencv_cpu();
+    return rows_;
+  }
+
+ private:
+  [[nodiscard]] bool wanted(const std::string& name) const { return is_wanted(options_, name); }
+
+  [[nodiscard]] bool usable(EngineKind engine) const {
+    return machine_.problem_with(engine).empty() && options_.engine.value_or(engine) == engine;
+  }
+
+  void add(const std::string& name, double p50, double p99) {
+    log::debug("{}: {:.3f} ms", name, p50);
+    rows_.push_back({name, workload_.format().size, {{"p50_ms", p50}, {"p99_ms", p99}}});
+  }
+
+  /// Times a row, then checks what it makes of each input.
+  void add(const std::string& name, const Pairs& pairs, const Process& process, const Read& read,
+           Demosaic method, Tolerance tolerance = {}, const Grade& grade = {}) {
+    const Samples samples =
+        repeat(options_, [&](std::size_t turn) { return process(pairs[turn % pairs.size()]); });
+    for (const FramePair& pair : pairs) {
+      process(pair);
+      for (std::size_t eye = 0; eye < max_eyes; ++eye)
+        workload_.check(name, read(eye), pair.eyes.at(eye), eye, method, tolerance, grade);
+    }
+    add(name, samples.percentile(0.5), samples.percentile(0.99));
+  }
+
+  void add_floor() {
+    if (!wanted("floor")) return;
+    StereoPipeline pipeline(workload_.setup(), {machine_.candidates({}).front().engine});
+    const Pairs pairs = workload_.load(pipeline.pool());
+    canvas_.show(pipeline, pairs.front());
+    const Samples draw = repeat(options_, [&](std::size_t /*turn*/) {
+      return time([&] { canvas_.draw({pipeline.texture(0), pipeline.texture(1)}); });
+    });
+    const auto upload_pair = bare_upload();
+    const Samples upload = repeat(options_, [&](std::size_t turn) {
+      return time([&] { upload_pair(pairs[turn % pairs.size()]); });
+    });
+    log::debug("floor: upload {:.3f} ms, draw {:.3f} ms", upload.percentile(0.5),
+               draw.percentile(0.5));
+    add("floor", upload.percentile(0.5) + draw.percentile(0.5),
+        upload.percentile(0.99) + draw.percentile(0.99));
+  }
+
+  std::function<void(const FramePair&)> bare_upload() {
+#ifdef STEREOSCOPE_WITH_CUDA
+    if (machine_.cuda.problem.empty()) return make_bare_upload(workload_);
+#endif
+    return [this, buffer = std::make_shared<gl::Buffer>(
+                      gl::make_device_buffer(workload_.pair_bytes()))](const FramePair& pair) {
+      gl::upload(*buffer, pair.eyes[0].buffer, 0, workload_.pair_bytes());
+      gl_queue_.finish();
+    };
+  }
+
+  void add_classic() {
+#ifdef STEREOSCOPE_WITH_OPENCV_CUDA
+    for (const ClassicKind kind : all_values<ClassicKind>()) {
+      const std::string name = fmt::format("classic/{}", name_of(kind));
+      if (!wanted(name) || !machine_.cuda.problem.empty()) continue;
+      FramePool pool(workload_.pair_bytes(), Workload::inputs,
+                     make_backend(EngineKind::cuda, &gl_queue_)->allocator());
+      const std::unique_ptr<ClassicLoop> loop = make_classic_loop(workload_, kind);
+      const Process process = [&](const FramePair& pair) {
+        return time([&] {
+          loop->process(pair);
+          canvas_.draw(loop->textures());
+        });
+      };
+      // NPP has a demosaic of its own, which differs from bilinear by the input's noise.
+      add(name, workload_.load(pool), process,
+          [&](std::size_t eye) { return loop->textures().at(eye)->read(); },
+          kind == ClassicKind::malvar ? Demosaic::malvar : Demosaic::bilinear,
+          {kind == ClassicKind::npp ? 16 : 2, false});
+    }
+#endif
+  }
+
+  /// Colour is timed in each engine's usual interop mode.
+  [[nodiscard]] bool wanted_in_colour(const Mode& mode) const {
+    return (mode.interop == Interop::surface || !uses_cuda(mode.engine)) &&
+           wanted("colour/" + to_string(mode));
+  }
+
+  [[nodiscard]] std::vector<Mode> wanted_modes(EngineKind engine) const {
+    std::vector<Mode> modes;
+    for (const Interop interop : all_values<Interop>()) {
+      for (const Demosaic method : all_values<Demosaic>()) {
+        const Mode mode{engine, interop, method};
+        if (usable(engine) && offers(engine, method) &&
+            (wanted(to_string(mode)) || wanted_in_colour(mode)) &&
+            (uses_cuda(engine) || interop == Interop::host))
+          modes.push_back(mode);
+      }
+    }
+    return modes;
+  }
+
+  void add_pipelines(EngineKind engine) {
+    const std::vector<Mode> modes = wanted_modes(engine);
+    if (modes.empty()) return;
+    StereoPipeline pipeline(workload_.setup(), {engine});
+    const Pairs pairs = workload_.load(pipeline.pool());
+    for (const Mode& mode : modes) {
+      try {
+        pipeline.reconfigure(mode);
+      } catch (const Error& failure) {
+        log::warn("leaving out {}: {}", to_string(mode), failure.what());
+        continue;
+      }
+      const auto add_row = [&](const std::string& name, const ColourSettings& colour) {
+        pipeline.set_colour(colour);
+        add(
+            name, pairs, [&](const FramePair& pair) { return canvas_.show(pipeline, pair); },
+            [&](std::size_t eye) { return pipeline.read(eye); }, mode.demosaic, {},
+            pipeline.grader().grade(0));
+      };
+      if (wanted(to_string(mode))) add_row(to_string(mode), {});
+      if (wanted_in_colour(mode)) add_row("colour/" + to_string(mode), Workload::colour());
+    }
+  }
+
+  void add_kernels(EngineKind engine) {
+    for (const Demosaic method : all_values<Demosaic>()) {
+      const std::string name = fmt::format("kernels/{}/{}", name_of(engine), name_of(method));
+      if (usable(engine) && offers(engine, method) && wanted(name))
+        add_kernels(name, {engine, Interop::host, method});
+    }
+  }
+
+  /// From the start of the first eye's kernels to the end of the last, by the queues' own clock.
+  void add_kernels(const std::string& name, const Mode& mode) {
+    const ThreadLimit limit(cpu_kernel_threads);
+    const RawFormat& format = workload_.format();
+    const std::unique_ptr<Backend> backend = make_backend(mode.engine, &gl_queue_);
+    FramePool pool(workload_.pair_bytes(), Workload::inputs, backend->allocator());
+    SpanRecorder unused;
+    const auto target = backend->make_target(mode, Destination::host,
+                                             {{{format.size}, {format.size}}, unused, &gl_queue_});
+    std::array<std::unique_ptr<Engine>, max_eyes> engines;
+    for (std::size_t eye = 0; eye < max_eyes; ++eye) {
+      if (!plans_.at(eye))
+        plans_.at(eye) = std::make_shared<RemapPlan>(workload_.table(eye), format.size);
+      engines.at(eye) =
+          backend->make_engine(mode.engine, {format, plans_.at(eye), mode.demosaic}, eye);
+    }
+    const Process process = [&](const FramePair& pair) {
+      for (std::size_t eye = 0; eye < max_eyes; ++eye) engines.at(eye)->upload(pair.eyes.at(eye));
+      for (std::size_t eye = 0; eye < max_eyes; ++eye) backend->queue(eye).finish();
+      const WorkQueue::Mark begin = backend->queue(0).mark();
+      std::array<WorkQueue::Mark, max_eyes> ends{};
+      for (std::size_t eye = 0; eye < max_eyes; ++eye) {
+        engines.at(eye)->render(target->surface(eye));
+        ends.at(eye) = backend->queue(eye).mark();
+      }
+      for (std::size_t eye = 0; eye < max_eyes; ++eye) backend->queue(eye).finish();
+      const TimePoint start = backend->queue(0).time_of(begin).value();
+      return std::max(backend->queue(0).time_of(ends[0]).value(),
+                      backend->queue(1).time_of(ends[1]).value()) -
+             start;
+    };
+    const Read read = [&](std::size_t eye) {
+      target->publish();
+      return target->read(eye);
+    };
+    add(name, workload_.load(pool), process, read, mode.demosaic);
+  }
+
+  void add_opencv_cpu() {
+    const std::string name = "kernels/opencv-cpu/bilinear";
+    if (!usable(EngineKind::cpu) || !wanted(name)) return;
+    const ThreadLimit limit(cpu_kernel_threads);
+    FramePool pool(workload_.pair_bytes(), Workload::inputs);
+    const std::unique_ptr<OpenCvCpu> opencv = make_opencv_cpu(workload_);
+    add(
+        name, workload_.load(pool),
+        [&](const FramePair& pair) { return time([&] { opencv->process(pair); }); },
+        [&](std::size_t eye) { return opencv->read(eye); }, Demosaic::bilinear, {2, false});
+  }
+
+  const Options& options_;
+  const Workload& workload_;
+  Machine machine_ = Machine::probe(true);
+  Canvas canvas_;
+  gl::Queue gl_queue_;
+  std::array<std::shared_ptr<const RemapPlan>, max_eyes> plans_;
+  std::vector<Row> rows_;
+};
+
+}  // namespace
+
+std::vector<Row> measure_latency(const Options& options, const Workload& workload) {
+  return LatencySuite(options, workload).run();
+}
+
+}  // namespace stereoscope::bench

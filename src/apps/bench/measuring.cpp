@@ -1,0 +1,61 @@
+#include "apps/bench/measuring.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/text.hpp"
+
+namespace stereoscope::bench {
+
+double Samples::percentile(double share) const {
+  if (values_.empty()) return 0;
+  std::vector<double> sorted = values_;
+  std::ranges::sort(sorted);
+  const auto rank = static_cast<std::size_t>(std::ceil(share * static_cast<double>(sorted.size())));
+  return sorted[std::clamp<std::size_t>(rank, 1, sorted.size()) - 1];
+}
+
+double Samples::mean() const {
+  return values_.empty() ? 0
+                         : std::accumulate(values_.begin(), values_.end(), 0.0) /
+                               static_cast<double>(values_.size());
+}
+
+Samples repeat(const Options& options, const std::function<Duration(std::size_t)>& once) {
+  constexpr std::size_t least_turns = 4;
+  const Duration length = from_milliseconds(1000 * options.seconds.value_or(0.5));
+  std::size_t turn = 0;
+  for (const TimePoint warm = Clock::now() + length / 5; turn == 0 || Clock::now() < warm;)
+    once(turn++);
+  Samples samples;
+  const TimePoint end = Clock::now() + length;
+  while (options.pairs > 0 ? samples.count() < options.pairs
+                           : samples.count() < least_turns || Clock::now() < end) {
+    samples.add(once(turn++));
+  }
+  return samples;
+}
+
+bool is_wanted(const Options& options, std::string_view row) {
+  return options.rows.empty() || std::ranges::any_of(options.rows, [&](const std::string& part) {
+           return contains(row, part);
+         });
+}
+
+void Canvas::draw(const EyeTextures& eyes) {
+  framebuffer_.bind();
+  painter_.draw({eyes, size});
+  queue_.finish();
+}
+
+Duration Canvas::show(StereoPipeline& pipeline, const FramePair& pair) {
+  const Duration taken = time([&] {
+    pipeline.process(pair);
+    draw({pipeline.texture(0), pipeline.texture(1)});
+  });
+  pipeline.finish_pair();
+  return taken;
+}
+
+}  // namespace stereoscope::bench

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "apps/bench/bench.hpp"
+#include "apps/viewer/painter.hpp"
+#include "compute/gl/queue.hpp"
+#include "compute/pipeline/stereo_pipeline.hpp"
+
+// What the suites share.
+namespace stereoscope::bench {
+
+/// Every time that was measured, in milliseconds.
+class Samples {
+ public:
+  void add(Duration duration) { values_.push_back(to_milliseconds(duration)); }
+
+  [[nodiscard]] std::size_t count() const { return values_.size(); }
+  /// These give 0 with no samples.
+  [[nodiscard]] double percentile(double share) const;
+  [[nodiscard]] double mean() const;
+  /// Leaves out those of the warm-up.
+  void keep_last(std::size_t count) {
+    values_.erase(values_.begin(), values_.end() - static_cast<std::ptrdiff_t>(count));
+  }
+
+ private:
+  std::vector<double> values_;
+};
+
+/// Warms up, then calls `once(turn)` for as long as the options say; it gives the time it took.
+Samples repeat(const Options& options, const std::function<Duration(std::size_t)>& once);
+
+/// Whether --rows lets this row run.
+bool is_wanted(const Options& options, std::string_view row);
+
+template <typename Work>
+Duration time(const Work& work) {
+  const TimePoint start = Clock::now();
+  work();
+  return Clock::now() - start;
+}
+
+/// What this process holds. Linux only.
+double resident_megabytes();
+
+/// A 1920x1080 surface that is drawn on as the window is, and never swapped.
+class Canvas {
+ public:
+  /// Blocks until the drawing is done.
+  void draw(const EyeTextures& eyes);
+  /// From the raw pair to both eyes drawn.
+  Duration show(StereoPipeline& pipeline, const FramePair& pair);
+
+ private:
+  static constexpr Size size{1920, 1080};
+
+  gl::Framebuffer framebuffer_{size};
+  Painter painter_;
+  gl::Queue queue_;
+};
+
+}  // namespace stereoscope::bench

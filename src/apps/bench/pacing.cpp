@@ -1,0 +1,214 @@
+#include <ctime>
+#include <deque>
+#include <set>
+
+#include "apps/bench/baselines.hpp"
+#include "apps/bench/busy_work.hpp"
+#include "apps/bench/measuring.hpp"
+#include "apps/bench/suites.hpp"
+#include "apps/viewer/viewer.hpp"
+#include "base/error.hpp"
+#include "source/player.hpp"
+
+namespace stereoscope::bench {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Long enough for the viewer to measure the refresh.
+constexpr Duration warm_up = 1500ms;
+
+Duration cpu_time(clockid_t clock) {
+  timespec used{};
+  clock_gettime(clock, &used);
+  return std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
+}
+
+/// Like a camera that writes by DMA, it costs the CPU nothing: each buffer is filled once.
+class SteadyCamera final : public PairReader {
+ public:
+  explicit SteadyCamera(const Workload& workload) : workload_(workload) {
+    for (std::size_t eye = 0; eye < max_eyes; ++eye) info_.add_eye({workload.format()});
+    info_.pairs = Workload::inputs;
+  }
+
+  [[nodiscard]] const SourceInfo& info() const override { return info_; }
+
+ private:
+  void fill(std::size_t index, std::uint8_t* buffer) override {
+    if (filled_.insert(buffer).second) std::ranges::copy(workload_.bytes(index), buffer);
+  }
+
+  const Workload& workload_;
+  SourceInfo info_;
+  std::set<const std::uint8_t*> filled_;
+};
+
+/// One run's figures, from the end of its warm-up.
+class Run {
+ public:
+  Run(const Options& options, const BusyWork* flip)
+      : flip_(flip), end_(start_ + from_milliseconds(1000 * options.seconds.value_or(3))) {}
+
+  [[nodiscard]] TimePoint end() const { return end_; }
+
+  void before_swap() {
+    if (!cpu_at_start_ && Clock::now() >= start_) {
+      start_ = Clock::now();
+      cpu_at_start_ = cpu_time(CLOCK_PROCESS_CPUTIME_ID);
+    }
+    if (cpu_at_start_) cpu_in_swaps_ -= cpu_time(CLOCK_THREAD_CPUTIME_ID);
+  }
+
+  void after_swap() {
+    if (cpu_at_start_) cpu_in_swaps_ += cpu_time(CLOCK_THREAD_CPUTIME_ID);
+    if (flip_ != nullptr) flip_->queue();
+  }
+
+  void add_age(Duration age) {
+    if (cpu_at_start_) ages_.add(age);
+  }
+
+  void add_wait(Duration wait) {
+    if (cpu_at_start_) waits_.add(wait);
+  }
+
+  [[nodiscard]] std::vector<Figure> figures() const {
+    const double elapsed_ms = to_milliseconds(Clock::now() - start_);
+    const Duration cpu = cpu_at_start_
+                             ? cpu_time(CLOCK_PROCESS_CPUTIME_ID) - *cpu_at_start_ - cpu_in_swaps_
+                             : Duration();
+    return {{"shown_fps", 1000 * static_cast<double>(ages_.count()) / elapsed_ms},
+            {"age_mean_ms", ages_.mean()},
+            {"age_p99_ms", ages_.percentile(0.99)},
+            {"ready_p50_ms", waits_.percentile(0.5)},
+            {"ready_p99_ms", waits_.percentile(0.99)},
+            {"cpu_share", to_milliseconds(cpu) / elapsed_ms}};
+  }
+
+ private:
+  const BusyWork* flip_;
+  TimePoint start_ = Clock::now() + warm_up;
+  TimePoint end_;
+  std::optional<Duration> cpu_at_start_;
+  Duration cpu_in_swaps_{};
+  Samples ages_;
+  Samples waits_;
+};
+
+/// Our engine in the classic loop's place, where OpenCV's CUDA modules cannot run.
+class BlockingPipeline final : public ClassicLoop {
+ public:
+  explicit BlockingPipeline(StereoPipeline& pipeline) : pipeline_(pipeline) {}
+
+  void process(const FramePair& pair) override {
+    pipeline_.process(pair);
+    pipeline_.finish_pair();
+  }
+  [[nodiscard]] EyeTextures textures() const override {
+    return {pipeline_.texture(0), pipeline_.texture(1)};
+  }
+
+ private:
+  StereoPipeline& pipeline_;
+};
+
+std::unique_ptr<ClassicLoop> classic_loop([[maybe_unused]] const Workload& workload,
+                                          StereoPipeline& pipeline) {
+#ifdef STEREOSCOPE_WITH_OPENCV_CUDA
+  if (uses_cuda(pipeline.mode().engine)) return make_classic_loop(workload, ClassicKind::malvar);
+#endif
+  return std::make_unique<BlockingPipeline>(pipeline);
+}
+
+/// Take the newest pair if there is one, process it, draw, swap, and go round again.
+void run_classic(Run& run, ClassicLoop& loop, FrameSource& source, Window& window,
+                 WorkQueue& queue) {
+  struct InFlight {
+    TimePoint arrival, taken, swapped;
+    WorkQueue::Mark ready, shown;
+  };
+  std::deque<InFlight> in_flight;
+  Painter painter;
+  window.set_vsync(Vsync::on);
+  while (Clock::now() < run.end()) {
+    const TimePoint taken = Clock::now();
+    const std::optional<FramePair> pair = source.take();
+    if (pair) loop.process(*pair);
+    const WorkQueue::Mark ready = pair ? queue.mark() : 0;
+    painter.draw({loop.textures(), window.size()});
+    run.before_swap();
+    window.swap();
+    run.after_swap();
+    if (pair) {
+      touch_back_buffer();
+      in_flight.push_back({pair->arrival, taken, Clock::now(), ready, queue.mark()});
+    }
+    window.wait_events({});
+    for (; !in_flight.empty() && queue.time_of(in_flight.front().shown); in_flight.pop_front()) {
+      const InFlight& frame = in_flight.front();
+      run.add_wait(queue.time_of(frame.ready).value() - frame.taken);
+      run.add_age(std::max(queue.time_of(frame.shown).value(), frame.swapped) - frame.arrival);
+    }
+  }
+}
+
+std::vector<Figure> run_ours(Run& run, StereoPipeline& pipeline, FrameSource& source,
+                             Window& window) {
+  std::stop_source stop;
+  Samples map_waits;
+  std::optional<TimePoint> taken;
+  pipeline.spans().listen([&](const Span& span) {
+    if (span.stage == Stage::age) run.add_age(span.duration());
+    if (span.stage == Stage::map_wait) map_waits.add(span.duration());
+    if (span.stage == Stage::upload && span.lane == Lane::left) taken = span.begin;
+    if (span.stage == Stage::draw && taken)
+      run.add_wait(span.begin - *std::exchange(taken, std::nullopt));
+    if (Clock::now() >= run.end()) stop.request_stop();
+  });
+  Viewer viewer(window, pipeline, source, {},
+                {[&] { run.before_swap(); }, [&] { run.after_swap(); }});
+  viewer.run(stop.get_token());
+  std::vector<Figure> figures = run.figures();
+  if (map_waits.count() > 0) figures.push_back({"map_wait_p99_ms", map_waits.percentile(0.99)});
+  const RefreshMeter& meter = viewer.pacer().meter();
+  if (meter.state() == RefreshMeter::State::locked) {
+    figures.push_back({"refresh_ms", to_milliseconds(meter.period())});
+    figures.push_back({"missed", static_cast<double>(viewer.pacer().missed_refreshes())});
+  }
+  return figures;
+}
+
+}  // namespace
+
+std::vector<Row> measure_pacing(const Options& options, const Workload& workload, Window& window) {
+  const std::unique_ptr<BusyWork> flip =
+      options.flip_ms > 0 ? std::make_unique<BusyWork>(from_milliseconds(options.flip_ms))
+                          : nullptr;
+  const EngineKind engine = Machine::probe(true).candidates({options.engine}).front().engine;
+  std::vector<Row> rows;
+  for (const bool classic : {true, false}) {
+    for (const double fps : {5.0, 59.94, 200.0}) {
+      StereoPipeline pipeline(workload.setup(), {engine});
+      const std::unique_ptr<ClassicLoop> loop =
+          classic ? classic_loop(workload, pipeline) : nullptr;
+      SteadyCamera camera(workload);
+      Player player(camera, {.fps = fps, .loop = true});
+      Run run(options, flip.get());
+      Row row{fmt::format("{}/{}fps", classic ? "classic" : name_of(engine), fps),
+              workload.format().size};
+      if (classic) {
+        player.start(pipeline.pool(), [] {});
+        run_classic(run, *loop, player, window, pipeline.gl_queue());
+        row.figures = run.figures();
+      } else {
+        row.figures = run_ours(run, pipeline, player, window);
+      }
+      pipeline.gl_queue().finish();
+      rows.push_back(row);
+    }
+  }
+  return rows;
+}
+
+}  // namespace stereoscope::bench

@@ -1,0 +1,29 @@
+#include <nlohmann/json.hpp>
+
+#include "apps/cli/commands.hpp"
+#include "apps/cli/output.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "source/live/camera.hpp"
+
+namespace stereoscope {
+
+void run_list(const Options& options) {
+  Json cameras = Json::array();
+  std::string text;
+  for (const auto find : {find_v4l2_cameras, find_aravis_cameras}) {
+    for (const FoundCamera& camera : find()) {
+      cameras.push_back({{"source", camera.source},
+                         {"name", camera.name},
+                         {"pixel_formats", camera.pixel_formats},
+                         {"problem", camera.problem}});
+      text +=
+          fmt::format("{}\n  {}\n  {}\n", camera.source, camera.name,
+                      camera.problem.empty() ? join(camera.pixel_formats, ", ") : camera.problem);
+    }
+  }
+  if (cameras.empty()) log::warn("no camera was found. docs/cameras.md says how to set one up.");
+  print(options.json ? to_text({{"cameras", cameras}}) : text);
+}
+
+}  // namespace stereoscope

@@ -1,0 +1,46 @@
+#include "apps/cli/progress_bar.hpp"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "base/log.hpp"
+
+namespace stereoscope {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr const char* erase_line = "\x1b[K";
+
+void draw(const char* text) { static_cast<void>(std::fputs(text, stderr)); }
+
+}  // namespace
+
+ProgressBar::ProgressBar(std::size_t total)
+    : total_(total), on_terminal_(isatty(STDERR_FILENO) != 0) {
+  if (on_terminal_) shown_ = {};
+}
+
+ProgressBar::~ProgressBar() {
+  if (on_terminal_) draw(erase_line);
+}
+
+void ProgressBar::show(std::size_t done) {
+  const TimePoint now = Clock::now();
+  if (done == 0 || now - shown_ < (on_terminal_ ? Duration(100ms) : Duration(5s))) return;
+  shown_ = now;
+  const double rate = 1000 * static_cast<double>(done) / to_milliseconds(now - started_);
+  std::string figures = fmt::format("{} pairs, {:.1f} a second", done, rate);
+  if (total_ > 0)
+    figures += fmt::format(", {} to go in {:.0f} s", total_ - done,
+                           static_cast<double>(total_ - done) / rate);
+  if (!on_terminal_) return log::write(log::Level::info, figures);
+  constexpr std::size_t width = 24;
+  // The cursor goes back to the start, so that a log line replaces the bar.
+  draw(fmt::format("{}[{:<{}}] {}\r", erase_line,
+                   std::string(total_ > 0 ? width * done / total_ : 0, '#'), width, figures)
+           .c_str());
+}
+
+}  // namespace stereoscope

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <functional>
+#include <future>
+#include <string>
+#include <vector>
+
+#include "apps/viewer/actions.hpp"
+#include "apps/viewer/camera_keys.hpp"
+#include "apps/viewer/rig_watch.hpp"
+#include "apps/viewer/settings.hpp"
+#include "compute/pipeline/stereo_pipeline.hpp"
+#include "sink/recorder.hpp"
+#include "source/frame_source.hpp"
+
+namespace stereoscope {
+
+/// A line that shows for a moment.
+struct Notice {
+  std::string text;
+  bool failure = false;
+  TimePoint until;
+};
+
+/// What only the program round the viewer knows. Any may be empty.
+struct ControlHooks {
+  std::function<std::string()> save_settings;  ///< Gives a notice.
+  std::function<Recorder&()> recorder;
+  std::function<health::RigSetup()> describe_rig;
+  std::function<void()> on_change;
+  RigWatch::OnCorrection on_correction;
+};
+
+/// What the keys, the pointer and the panel change. A failure becomes a notice, and changes
+/// nothing.
+class Controls : Immovable {
+ public:
+  /// Gives what to tell the user, which may be nothing.
+  using Change = std::function<std::string()>;
+
+  Controls(const Window& window, StereoPipeline& pipeline, FrameSource& source,
+           const ViewSettings& initial, ControlHooks hooks);
+
+  /// Between frames only: a switch must not queue work behind a pending swap.
+  void perform(Action action);
+  void attempt(const Change& change);
+  /// From within a frame: `catch_up` makes the change.
+  void later(Change change) { waiting_.push_back(std::move(change)); }
+  void later(Action action);
+  /// Makes those changes, and takes the rig's news. Says whether there was anything.
+  bool catch_up();
+  /// Waits until a snapshot that is being saved is on the disk.
+  void finish_saving();
+
+  /// These throw.
+  std::string set_mode(const Mode& mode);
+  std::string balance_on(std::size_t eye, Point in_picture);
+
+  [[nodiscard]] bool can_show(Layout layout) const;
+  [[nodiscard]] bool can_use(Vsync vsync) const { return window_.supports(vsync); }
+  [[nodiscard]] StereoPipeline& pipeline() const { return pipeline_; }
+  [[nodiscard]] FrameSource& source() const { return *source_; }
+  void set_source(FrameSource& source);
+  [[nodiscard]] RigWatch& rig() { return rig_; }
+  /// Its latest news becomes a notice.
+  RecorderStatus recorder_status();
+  [[nodiscard]] const Notice& notice() const { return notice_; }
+
+  ViewSettings settings;
+  bool picking_grey = false;
+  bool quitting = false;
+
+ private:
+  void tell(std::string text, bool failure);
+  std::string apply(Action action);
+  std::string change_pipeline(Action action);
+  std::string change_stereo(Action action);
+  std::string change_colour(Action action);
+  std::string change_inspection(Action action);
+  std::string change_rig(Action action);
+  bool follow_rig();
+  std::string change_playback(Action action);
+  std::string change_window(Action action);
+  /// Turns a part of the overlay on or off, and brings a hidden overlay back with it.
+  std::string toggle_shown(bool& part, std::string_view name);
+  /// Tries each later value of one of the mode's fields, until one works.
+  template <typename Enum>
+  std::string cycle(Enum Mode::*field);
+  std::string save_snapshot();
+
+  const Window& window_;
+  StereoPipeline& pipeline_;
+  FrameSource* source_;
+  ControlHooks hooks_;
+  std::uint64_t recorder_notices_ = 0;
+  RigWatch rig_;
+  CameraKeys camera_keys_;
+  std::vector<Change> waiting_;
+  Notice notice_;
+  std::future<void> snapshot_;
+};
+
+}  // namespace stereoscope

@@ -1,0 +1,152 @@
+#include "apps/viewer/gui.hpp"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <imgui.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+
+#include <cmath>
+
+#include "apps/viewer/widgets.hpp"
+#include "base/error.hpp"
+#include "compute/gl/context.hpp"
+
+// The assembler reads the font, so that the program needs no file beside it.
+asm(".section .rodata\n"
+    "stereoscope_font: .incbin \"" STEREOSCOPE_FONT
+    "\"\n"
+    "stereoscope_font_end:\n"
+    ".previous");
+// NOLINTNEXTLINE(modernize-avoid-c-arrays): their length is the assembler's to know
+extern "C" [[gnu::visibility("hidden")]] char stereoscope_font[], stereoscope_font_end[];
+
+namespace stereoscope {
+namespace {
+
+void load_font(float scale) {
+  // Latin, Greek and Cyrillic, for the names of files and cameras.
+  static constexpr std::array<ImWchar, 7> ranges{0x20, 0x17F, 0x370, 0x4FF, 0x2010, 0x2026, 0};
+  ImFontConfig config;
+  config.FontDataOwnedByAtlas = false;
+  config.RasterizerMultiply = 1.15F;
+  ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
+  fonts.Clear();
+  fonts.AddFontFromMemoryTTF(stereoscope_font,
+                             static_cast<int>(stereoscope_font_end - stereoscope_font),
+                             std::round(16 * scale), &config, ranges.data());
+  ImGui_ImplOpenGL3_DestroyFontsTexture();
+  ImGui_ImplOpenGL3_CreateFontsTexture();
+}
+
+void set_style(float scale) {
+  ImGuiStyle style;
+  style.WindowPadding = {12, 10};
+  style.FramePadding = {7, 3};
+  style.ItemSpacing = {8, 5};
+  style.WindowBorderSize = style.PopupBorderSize = 0;
+  style.FrameRounding = style.GrabRounding = style.PopupRounding = 3;
+  style.ScrollbarSize = 10;
+  style.WindowMinSize = {1, 1};
+  style.ScaleAllSizes(scale);
+  const auto paint = [&](ImU32 colour, std::initializer_list<ImGuiCol> parts) {
+    for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);
+  };
+  paint(ui::bright, {ImGuiCol_Text});
+  paint(ui::dim, {ImGuiCol_TextDisabled});
+  paint(ui::backdrop, {ImGuiCol_WindowBg});
+  paint(IM_COL32(34, 37, 44, 255), {ImGuiCol_PopupBg, ImGuiCol_Header});
+  paint(IM_COL32(46, 50, 60, 255), {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator});
+  paint(IM_COL32(62, 68, 82, 255),
+        {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
+         ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrab});
+  paint(IM_COL32(52, 108, 170, 170),
+        {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_ButtonActive});
+  paint(ui::accent, {ImGuiCol_CheckMark});
+  paint(0, {ImGuiCol_ScrollbarBg});
+  ImGui::GetStyle() = style;
+}
+
+}  // namespace
+
+/// For ImGui's back end. GLFW 3.3 crashes making a cursor on a Wayland display that has no mouse.
+extern "C" GLFWcursor* stereoscope_standard_cursor(int shape) {
+  const bool wayland =
+      std::string_view(glfwGetVersionString()).find("X11") == std::string_view::npos;
+  return wayland ? nullptr : glfwCreateStandardCursor(shape);
+}
+
+void Gui::destroy(ImGuiContext* context) noexcept { ImGui::DestroyContext(context); }
+
+Gui::Gui(const Window& window) : window_(window), context_(ImGui::CreateContext()) {
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  if (!ImGui_ImplOpenGL3_Init("#version 330 core"))
+    throw Error("the overlay cannot load OpenGL. Update the graphics driver, or add --no-overlay.");
+  ImGui_ImplOpenGL3_CreateDeviceObjects();
+  ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
+  io.KeyMap[ImGuiKey_Tab] = -1;
+}
+
+Gui::~Gui() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+}
+
+void Gui::begin(Size canvas, double scale, Layout layout) {
+  if (std::exchange(scale_, scale) != scale) {
+    load_font(static_cast<float>(scale));
+    set_style(static_cast<float>(scale));
+  }
+  ImGui_ImplOpenGL3_NewFrame();
+  // The back end asks the X server several questions, so it runs only just after some input.
+  if (std::exchange(inputs_, window_.inputs()) != window_.inputs()) polls_owed_ = 3;
+  if (polls_owed_ > 0) {
+    --polls_owed_;
+    ImGui_ImplGlfw_NewFrame();
+  }
+  ImGuiIO& io = ImGui::GetIO();
+  const TimePoint now = Clock::now();
+  io.DeltaTime =
+      std::max(1e-6F, std::chrono::duration<float>(now - std::exchange(begun_, now)).count());
+  if (ImGui::IsMousePosValid())
+    io.MousePos = ui::vec(to_overlay(window_.pointer(), canvas, layout));
+  io.DisplaySize = ui::vec(canvas);
+  io.DisplayFramebufferScale = {1, 1};
+  ImGui::NewFrame();
+}
+
+void Gui::end() {
+  holds_pointer_ =
+      ImGui::IsAnyItemActive() || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
+  const ImDrawList* marks = ImGui::GetBackgroundDrawList();
+  ImGui::Render();
+  const ImDrawData& data = *ImGui::GetDrawData();
+  mark_lists_ = data.CmdListsCount > 0 && data.CmdLists[0] == marks ? 1 : 0;
+}
+
+void Gui::draw(Layer layer) const {
+  ImDrawData part = *ImGui::GetDrawData();
+  part.CmdLists += layer == Layer::marks ? 0 : mark_lists_;
+  part.CmdListsCount = layer == Layer::marks ? mark_lists_ : part.CmdListsCount - mark_lists_;
+  if (part.CmdListsCount > 0) ImGui_ImplOpenGL3_RenderDrawData(&part);
+  gl::check("draw the overlay");
+}
+
+void Gui::wake() {
+  ImGuiIO& io = ImGui::GetIO();
+  io.ClearInputCharacters();
+  io.MouseWheel = io.MouseWheelH = 0;
+  holds_pointer_ = false;
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): it needs a living context
+bool Gui::is_typing() const { return ImGui::GetIO().WantTextInput; }
+
+Point to_overlay(Point on_canvas, Size canvas, Layout layout) {
+  if (layout == Layout::side_by_side_half) on_canvas.x = std::fmod(2 * on_canvas.x, canvas.width);
+  if (layout == Layout::top_bottom_half) on_canvas.y = std::fmod(2 * on_canvas.y, canvas.height);
+  return on_canvas;
+}
+
+}  // namespace stereoscope

@@ -1,0 +1,49 @@
+#include "apps/viewer/rig_watch.hpp"
+
+#include "base/error.hpp"
+
+namespace stereoscope {
+
+health::LiveHealth& RigWatch::worker() {
+  if (!worker_ && describe_) worker_.emplace(describe_(), wake_);
+  if (!worker_ || !worker_->measures())
+    throw Error("a rig is measured from two eyes. Give a second source or --split.");
+  return *worker_;
+}
+
+void RigWatch::reset() {
+  worker_.reset();
+  measurement_.reset();
+  preview_.reset();
+}
+
+std::optional<std::vector<health::News::Notice>> RigWatch::update(StereoPipeline& pipeline,
+                                                                  const ViewSettings& settings) {
+  const std::optional<FramePair>& pair = pipeline.current_pair();
+  if (settings.overlay && (settings.alignment || settings.disparity) && pair) {
+    worker().set_preview(settings.disparity);
+    worker().offer(*pair);
+  } else if (measurement_ && pair && measurement_->pair_index != pair->index) {
+    // Or it would be shown as new when the figure is next turned on.
+    measurement_.reset();
+    preview_.reset();
+  }
+  std::optional<health::News> news = worker_ ? worker_->poll() : std::nullopt;
+  if (!news) return std::nullopt;
+  if (!news->tables.empty()) {
+    measurement_.reset();
+    pipeline.set_tables(std::move(news->tables));
+    if (on_correction_) on_correction_(std::move(news->rig));
+  }
+  if (news->measurement) measurement_ = std::move(news->measurement);
+  if (measurement_ && measurement_->preview) {
+    const Image& image = measurement_->preview->image;
+    if (!preview_ || preview_->format().size != image.format.size) preview_.emplace(image.format);
+    preview_->upload(image.bytes.data());
+  } else {
+    preview_.reset();
+  }
+  return std::move(news->notices);
+}
+
+}  // namespace stereoscope

@@ -1,0 +1,291 @@
+#include "apps/viewer/viewer.hpp"
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+
+namespace stereoscope {
+
+using namespace std::chrono_literals;
+
+Viewer::Viewer(Window& window, StereoPipeline& pipeline, FrameSource& source,
+               const ViewSettings& settings, ViewHooks hooks)
+    : window_(window),
+      pipeline_(pipeline),
+      hooks_(std::move(hooks)),
+      controls_(window, pipeline, source, settings, hooks_.controls),
+      overlay_(window, controls_),
+      loop_(*this, window.nominal_period()),
+      histograms_asked_for_(pipeline.counts_histograms()) {
+  follow_settings();
+  // Now, so that the first pair does not wait for the overlay's font.
+  scene_ = build_frame(window.size());
+  start_source();
+}
+
+void Viewer::start_source() {
+  running_.emplace(source(), pipeline_.pool(), [this] { window_.wake(); });
+  redraw();
+}
+
+void Viewer::switch_to(FrameSource& next, const std::function<void()>& reshape) {
+  running_.reset();
+  controls_.rig().reset();
+  try {
+    reshape();
+  } catch (const Error&) {
+    if (hooks_.on_reshape) hooks_.on_reshape();
+    start_source();
+    throw;
+  }
+  controls_.set_source(next);
+  readings_ = {};
+  start_source();
+}
+
+void Viewer::run(const std::stop_token& stop) {
+  const std::stop_callback wake_on_stop(stop, [this] { window_.wake(); });
+  while (!stop.stop_requested() && !controls_.quitting && !window_.close_requested()) {
+    if (!loop_.swap_pending()) {
+      if (source().finished()) break;
+      if (!source().has_pair() && source().reshaped()) switch_to(source(), hooks_.on_reshape);
+      handle_events();
+      follow_settings();
+      if (!source().has_pair()) update_status();
+    }
+    loop_.step();
+  }
+  pipeline_.finish_pair();
+}
+
+void Viewer::perform(Action action) {
+  controls_.perform(action);
+  status_.expire();
+  redraw();
+}
+
+void Viewer::handle_events() {
+  if (controls_.catch_up()) {
+    status_.expire();
+    // A playing source redraws soon enough.
+    if (source().paused()) redraw();
+  }
+  const WindowEvents events = window_.take_events();
+  for (const KeyPress& press : events.keys) {
+    const std::optional<Action> action = overlay_.takes_keys() ? std::nullopt : action_for(press);
+    action ? perform(*action) : redraw();
+  }
+  for (const PointerEvent& event : events.pointer) {
+    const Scene scene = scene_for(scene_.canvas);
+    const bool on_picture =
+        !overlay_.takes_pointer(event.position, scene.canvas, scene.presentation.layout);
+    pointer_.handle(event, on_picture, panes_of(scene), controls_);
+    if (controls_.settings.overlay || event.kind == PointerEvent::Kind::press) redraw();
+  }
+  if (!events.dropped.empty() && hooks_.on_drop) {
+    controls_.attempt([&] { return hooks_.on_drop(events.dropped); });
+    redraw();
+  }
+}
+
+void Viewer::follow_settings() {
+  ViewSettings& settings = controls_.settings;
+  if (second_window_ && second_window_->window().close_requested())
+    settings.presentation.layout = Layout::side_by_side;
+  if (pipeline_.eyes() < max_eyes) settings.presentation.layout = Layout::side_by_side;
+  const std::optional<ViewSettings> before = std::exchange(followed_, settings);
+  if (before == settings) return;
+  controls_.attempt([&] {
+    if (settings.presentation.layout != Layout::two_windows) second_window_.reset();
+    if (settings.presentation.layout == Layout::two_windows && !second_window_)
+      second_window_.emplace(window_);
+    window_.set_full_screen(settings.full_screen);
+    if (second_window_) second_window_->window().set_full_screen(settings.full_screen);
+    pipeline_.set_histograms(histograms_asked_for_ || (settings.overlay && settings.graphs));
+    return std::string();
+  });
+  if (!before || before->vsync != settings.vsync || before->full_screen != settings.full_screen) {
+    window_.set_vsync(settings.vsync);
+    loop_.restart(window_.nominal_period(), settings.vsync != Vsync::off);
+  }
+  status_.expire();
+  redraw();
+}
+
+void Viewer::wait_until(TimePoint time) {
+  // A camera that falls silent wakes nobody, and neither does the next turn of a wiggle.
+  const bool watchful =
+      source().cameras() != nullptr || scene_.presentation.layout == Layout::wiggle;
+  window_.wait_events(watchful ? std::min<Duration>(time - Clock::now(), 20ms)
+                               : time - Clock::now());
+}
+
+bool Viewer::has_news() {
+  const TimePoint time = Clock::now();
+  const Warnings warnings = source().warnings(time);
+  if (window_.take_damage() || std::exchange(warnings_, warnings) != warnings) redraw();
+  const bool turned = scene_.presentation.layout == Layout::wiggle &&
+                      wiggle_turn(time.time_since_epoch()) != scene_.turn;
+  return frames_owed_ > 0 || source().has_pair() || turned || notice_due() != notice_drawn_;
+}
+
+std::optional<TimePoint> Viewer::notice_due() const {
+  const TimePoint until = controls_.notice().until;
+  return controls_.settings.overlay && Clock::now() < until ? std::optional(until) : std::nullopt;
+}
+
+Scene Viewer::scene_for(Size canvas) const {
+  Scene scene{.canvas = canvas, .presentation = controls_.settings.presentation};
+  const Layout layout = scene.presentation.layout;
+  if (!controls_.settings.overlay) scene.presentation.zebras = scene.presentation.peaking = false;
+  scene.room = overlay_.room(canvas, layout);
+  if (layout == Layout::wiggle) scene.turn = wiggle_turn(Clock::now().time_since_epoch());
+  if (is_interleaved(layout)) scene.on_monitor = window_.place_on_monitor();
+  for (std::size_t eye = 0; eye < pipeline_.eyes(); ++eye) {
+    scene.eyes.at(eye) = pipeline_.texture(eye);
+    scene.mosaics.at(eye) = mosaic_sites(pipeline_, eye);
+  }
+  return scene;
+}
+
+std::vector<Pane> Viewer::panes_of(const Scene& scene) const {
+  std::vector<Size> sizes;
+  for (std::size_t eye = 0; eye < pipeline_.eyes(); ++eye)
+    sizes.push_back(pipeline_.output_size(eye));
+  return arrange(scene.presentation, sizes, scene.canvas, scene.room);
+}
+
+Scene Viewer::build_frame(Size canvas) {
+  const Scene scene = scene_for(canvas);
+  notice_drawn_ = notice_due();
+  overlay_.build(scene, {panes_of(scene), status_.line(), warnings_, readings_});
+  return scene;
+}
+
+void Viewer::draw(Scene scene, std::size_t side) {
+  const Layout layout = scene.presentation.layout;
+  if (layout != Layout::wiggle) scene.turn = side;
+  const bool bare = layout == Layout::two_windows && side == 1;
+  if (bare) scene.room.reset();
+  painter_.draw(scene);
+  if (!bare) overlay_.draw(painter_, scene);
+}
+
+void Viewer::submit() {
+  frames_owed_ = std::max(0, frames_owed_ - 1);
+  if (const std::optional<FramePair> pair = source().take()) {
+    pipeline_.process(*pair);
+    arrival_ = pair->arrival;
+  }
+  // While the GPU works on the pair.
+  scene_ = build_frame(window_.size());
+  drawn_ = pipeline_.spans().measure(Stage::draw, Lane::display, pipeline_.gl_queue(), [&] {
+    // A quad-buffered window shows the other layouts to both eyes.
+    if (window_.quad_buffered()) {
+      select_back_buffer(1);
+      draw(scene_, scene_.presentation.layout == Layout::quad_buffer ? 1 : 0);
+      select_back_buffer(0);
+    }
+    draw(scene_, 0);
+  });
+  if (second_window_)
+    second_window_->show(controls_.settings.vsync,
+                         [&](Size canvas) { draw(scene_for(canvas), 1); });
+  if (hooks_.before_swap) hooks_.before_swap();
+  swap_started_ = Clock::now();
+  window_.swap();
+  if (hooks_.after_swap) hooks_.after_swap();
+  touch_back_buffer();
+  swap_fence_.emplace();
+}
+
+bool Viewer::swap_complete() {
+  if (swap_fence_->reached()) return true;
+  // OpenGL waits for ever for CUDA work that has faulted. Only CUDA's own events tell of that.
+  if (Clock::now() - swap_started_ > 250ms) pipeline_.spans().collect();
+  return false;
+}
+
+void Viewer::on_presented(TimePoint time) {
+  SpanRecorder& spans = pipeline_.spans();
+  spans.add(Stage::swap, Lane::display, swap_started_, time);
+  const std::optional<TimePoint> arrival = std::exchange(arrival_, std::nullopt);
+  if (arrival) {
+    spans.add(Stage::age, Lane::display, *arrival, time);
+    ++shown_;
+  }
+  pipeline_.finish_pair();
+  if (controls_.settings.overlay) {
+    if (arrival && controls_.settings.graphs) overlay_.graphs().note(spans);
+    take_readings();
+  }
+  advise();
+  update_status();
+  if (hooks_.after_present) hooks_.after_present();
+  window_.wait_events({});
+}
+
+Image Viewer::screenshot(std::size_t side) {
+  // A window's own pixels are undefined where another covers it.
+  const Size whole = side == 1 && second_window_ ? second_window_->window().size() : window_.size();
+  const Size size{std::max(1, whole.width), std::max(1, whole.height)};
+  const gl::Framebuffer canvas(size);
+  status_.expire();
+  update_status();
+  take_readings();
+  // A new part of the overlay finds its size in one frame, and its place in the next.
+  for (int frame = 0; frame < 2; ++frame) build_frame(size);
+  draw(build_frame(size), side);
+  return gl::read_framebuffer(size);
+}
+
+void Viewer::take_readings() {
+  const ViewSettings& settings = controls_.settings;
+  Readings readings;
+  if (settings.probe || settings.disparity || settings.guides != Guides::none ||
+      settings.presentation.peaking) {
+    const std::vector<Pane> panes = panes_of(scene_);
+    readings.pointed_at = pointer_.in_picture(panes);
+    for (const Pane& pane : panes) {
+      if (settings.probe && readings.pointed_at)
+        readings.probes.at(pane.eye) = probe(pipeline_, pane.eye, *readings.pointed_at);
+      if (settings.presentation.peaking)
+        readings.sharpness.at(pane.eye) = sharpness_in(pipeline_, pane);
+    }
+  }
+  // A playing source redraws soon enough.
+  if (std::exchange(readings_, readings) != readings && source().paused()) redraw();
+}
+
+void Viewer::update_status() {
+  const std::vector<StatusPart> before =
+      source().paused() ? status_.line() : std::vector<StatusPart>();
+  if (!status_.update(controls_, pacer().meter(), warnings_, shown_)) return;
+  window_.set_title(status_.title());
+  if (source().paused() && status_.line() != before) redraw();
+}
+
+void Viewer::advise() {
+  const RefreshMeter& meter = pacer().meter();
+  if (meter.state() == RefreshMeter::State::ignored && !std::exchange(told_of_timer_, true)) {
+    log::info("swaps do not wait for a refresh here, so a timer paces them at {:.0f} Hz",
+              1000 / to_milliseconds(meter.period()));
+  }
+  const std::optional<Span>& newest = pipeline_.spans().latest(Stage::kernels, Lane::left);
+  for (const Lane lane : all_values<Lane>()) {
+    const std::optional<Span>& wait = pipeline_.spans().latest(Stage::map_wait, lane);
+    if (!wait || !newest || wait->pair != newest->pair) continue;
+    // The first maps after a switch are slow for other reasons.
+    constexpr int worth_telling = 5;
+    if (wait->duration() < meter.period() / 2) {
+      if (slow_maps_ < worth_telling) slow_maps_ = 0;
+    } else if (++slow_maps_ == worth_telling) {
+      log::warn(
+          "mapping the textures waited {:.1f} ms, most of a refresh: OpenGL work or a flip is "
+          "queued ahead of it. Try --engine gl, which maps nothing, or --vsync off, and close "
+          "other programs that use the GPU.",
+          to_milliseconds(wait->duration()));
+    }
+  }
+}
+
+}  // namespace stereoscope

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "apps/viewer/controls.hpp"
+#include "apps/viewer/frame_loop.hpp"
+#include "apps/viewer/overlay.hpp"
+#include "apps/viewer/painter.hpp"
+#include "apps/viewer/pointer.hpp"
+#include "apps/viewer/second_window.hpp"
+#include "apps/viewer/status.hpp"
+
+namespace stereoscope {
+
+struct ViewHooks {
+  // For tests and the benchmark, which look at what is drawn and load the GPU.
+  std::function<void()> before_swap;
+  std::function<void()> after_swap;
+  std::function<void()> after_present;
+  /// Must reshape the pipeline to fit the source, which is stopped meanwhile.
+  std::function<void()> on_reshape;
+  /// Gives a notice, or throws.
+  std::function<std::string(const std::vector<std::string>& paths)> on_drop;
+  ControlHooks controls;
+};
+
+/// Shows a source's pairs in a window, and follows the controls between frames.
+class Viewer final : private Presenter {
+ public:
+  Viewer(Window& window, StereoPipeline& pipeline, FrameSource& source,
+         const ViewSettings& settings, ViewHooks hooks = {});
+
+  /// Until the source ends, the user quits or `stop` is requested.
+  void run(const std::stop_token& stop);
+  void perform(Action action);
+  void finish_saving() { controls_.finish_saving(); }
+  /// Stops the source and calls `reshape`, which must fit the pipeline to `next`; then starts that.
+  /// If it throws, the old source plays on.
+  void switch_to(FrameSource& next, const std::function<void()>& reshape);
+
+  /// What the window shows; with two windows or buffers, the one for this side.
+  Image screenshot(std::size_t side = 0);
+
+  [[nodiscard]] const ViewSettings& settings() const { return controls_.settings; }
+  /// As last drawn.
+  [[nodiscard]] Size canvas() const { return scene_.canvas; }
+  [[nodiscard]] bool shows_warnings() const { return warnings_ != Warnings{}; }
+  [[nodiscard]] const FramePacer& pacer() const { return loop_.pacer(); }
+  [[nodiscard]] std::uint64_t pairs_shown() const { return shown_; }
+  [[nodiscard]] const std::string& title() const { return status_.title(); }
+
+ private:
+  TimePoint now() override { return Clock::now(); }
+  void wait_until(TimePoint time) override;
+  bool has_news() override;
+  std::optional<TimePoint> next_pair_due() override { return source().next_due(); }
+  void submit() override;
+  std::optional<TimePoint> drawn_time() override { return pipeline_.gl_queue().time_of(drawn_); }
+  bool swap_complete() override;
+  void on_presented(TimePoint time) override;
+
+  [[nodiscard]] FrameSource& source() const { return controls_.source(); }
+  [[nodiscard]] std::optional<TimePoint> notice_due() const;
+  void start_source();
+  void handle_events();
+  void follow_settings();
+  /// The overlay takes a few frames to settle after a change.
+  void redraw() { frames_owed_ = controls_.settings.overlay ? 3 : 1; }
+
+  [[nodiscard]] Scene scene_for(Size canvas) const;
+  [[nodiscard]] std::vector<Pane> panes_of(const Scene& scene) const;
+  Scene build_frame(Size canvas);
+  void draw(Scene scene, std::size_t side);
+  void take_readings();
+  void update_status();
+  void advise();
+
+  Window& window_;
+  StereoPipeline& pipeline_;
+  ViewHooks hooks_;
+  Controls controls_;
+  Painter painter_;
+  Overlay overlay_;
+  FrameLoop loop_;
+  std::optional<SecondWindow> second_window_;
+
+  std::optional<ViewSettings> followed_;
+  bool histograms_asked_for_;
+  Pointer pointer_;
+  Readings readings_;
+  Status status_;
+  Warnings warnings_;
+  int frames_owed_ = 1;
+  Scene scene_;                            ///< As last drawn.
+  std::optional<TimePoint> notice_drawn_;  ///< Its end, which tells one notice from another.
+
+  WorkQueue::Mark drawn_ = 0;
+  std::optional<gl::Fence> swap_fence_;
+  TimePoint swap_started_;
+  std::optional<TimePoint> arrival_;
+  std::uint64_t shown_ = 0;
+
+  int slow_maps_ = 0;
+  bool told_of_timer_ = false;
+
+  std::optional<RunningSource> running_;
+};
+
+}  // namespace stereoscope

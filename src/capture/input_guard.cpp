@@ -1,0 +1,79 @@
+#include "capture/input_guard.hpp"
+
+#include <sys/stat.h>
+
+#include <map>
+#include <optional>
+
+#include "base/error.hpp"
+#include "capture/options/options.hpp"
+#include "io/frames/file_list.hpp"
+#include "os/new_file.hpp"
+
+namespace stereoscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The same under every name of a file.
+using Identity = std::pair<dev_t, ino_t>;
+
+std::optional<Identity> identity_of(const fs::path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  return Identity{status.st_dev, status.st_ino};
+}
+
+std::vector<fs::path> frames_of(const std::string& source) {
+  try {
+    return list_frame_files(source);
+  } catch (const Error&) {
+    return {};  // Opening the source says what is wrong with it.
+  }
+}
+
+std::vector<fs::path> files_in(const fs::path& file_or_folder) {
+  std::error_code not_a_folder;
+  const fs::directory_iterator entries(file_or_folder, not_a_folder);
+  if (not_a_folder) return {file_or_folder};
+  return {begin(entries), end(entries)};
+}
+
+}  // namespace
+
+void refuse_if_input(const Options& options, const std::vector<fs::path>& outputs) {
+  std::map<std::optional<Identity>, fs::path> replaced;
+  for (const fs::path& output : outputs) {
+    if (std::error_code absent; fs::is_regular_file(output, absent))
+      replaced.emplace(identity_of(output), output);
+  }
+  if (replaced.empty()) return;
+  const auto protect = [&](const std::vector<fs::path>& inputs) {
+    for (const fs::path& input : inputs) {
+      if (const auto found = replaced.find(identity_of(input)); found != replaced.end())
+        throw Error("{} is an input. Give the output another name.", found->second.string());
+    }
+  };
+  for (const std::string& source : options.sources) protect(frames_of(source));
+  for (const fs::path& given : options.calibration.calib) protect(files_in(given));
+  for (const fs::path& given : options.calibration.maps) protect(files_in(given));
+}
+
+void refuse_shared_outputs(const Options& options, const fs::path& config) {
+  std::map<fs::path, std::string_view> named_by;
+  for (const auto& [option, path] : {std::pair{"--config", config},
+                                     {"-o", options.output},
+                                     {"--record", options.recording.file},
+                                     {"--stats", options.stats},
+                                     {"--trace", options.trace},
+                                     {"--screenshot", options.screenshot}}) {
+    const fs::path file = file_replaced_by(path);
+    if (file.empty()) continue;
+    if (const auto [earlier, is_new] = named_by.emplace(file, option); !is_new) {
+      throw UsageError("{} and {} both name {}. Give each a file of its own", earlier->second,
+                       option, path.string());
+    }
+  }
+}
+
+}  // namespace stereoscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "compute/maths/curve_table.hpp"
+#include "compute/maths/remap_plan.hpp"
+#include "image/surface.hpp"
+
+namespace stereoscope {
+
+struct CpuJob {
+  SampleReader source;
+  Tone tone;
+  const RemapPlan* plan;
+  Demosaic demosaic;
+  Surface surface;
+  const CurveTable* curve = nullptr;  ///< The tone's, where 8 bits are enough.
+};
+
+/// Writes one tile of the output. Threads may work on different tiles at once.
+void render_tile(const CpuJob& job, int tile_column, int tile_row);
+
+/// Writes one block of a `LeadPlane`.
+void estimate_leads(const SampleReader& source, int block_column, int block_row, float* leads);
+
+/// Part of a row, mirrored at the frame's edges. `left` is even.
+void load_samples(const SampleReader& source, int left, int y, int count, float* out);
+
+}  // namespace stereoscope

@@ -1,0 +1,89 @@
+#include "compute/cuda/device.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <fstream>
+
+#include "base/text.hpp"
+#include "base/time.hpp"
+#include "compute/cuda/handles.hpp"
+
+namespace stereoscope::cuda {
+namespace {
+
+std::string explain(cudaError_t error) {
+  int driver = 0;
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
+    return "no NVIDIA driver is loaded. Install one on a machine with an NVIDIA GPU";
+  }
+  if (error == cudaErrorInsufficientDriver) {
+    return fmt::format(
+        "the NVIDIA driver supports CUDA {} and this build needs {}. Update the driver",
+        driver / 1000, CUDART_VERSION / 1000);
+  }
+  return fmt::format("CUDA reports \"{}\". Check nvidia-smi and CUDA_VISIBLE_DEVICES",
+                     cudaGetErrorString(error));
+}
+
+double upload_gb_per_s() {
+  constexpr std::size_t bytes = std::size_t{32} << 20;
+  const PinnedMemory host = allocate_pinned(bytes);
+  const DeviceMemory device = allocate_device(bytes);
+  const StreamHandle stream = make_stream();
+  Duration best = Duration::max();
+  for (int round = 0; round < 5; ++round) {
+    const TimePoint start = Clock::now();
+    check(cudaMemcpyAsync(device.get(), host.get(), bytes, cudaMemcpyHostToDevice, stream.get()),
+          "time an upload");
+    check(cudaStreamSynchronize(stream.get()), "time an upload");
+    best = std::min(best, Clock::now() - start);
+  }
+  return bytes / to_milliseconds(best) / 1e6;
+}
+
+/// A number that Linux gives for a PCI device; 0 if it gives none.
+int pci_attribute(std::string_view address, std::string_view name) {
+  int value = 0;
+  std::ifstream(fmt::format("/sys/bus/pci/devices/{}/{}", to_lower(address), name)) >> value;
+  return value;
+}
+
+}  // namespace
+
+DeviceStatus device_status() {
+  int device = 0;
+  cudaDeviceProp properties{};
+  cudaError_t error = cudaGetDevice(&device);
+  if (error == cudaSuccess) error = cudaGetDeviceProperties(&properties, device);
+  if (error == cudaSuccess) return {static_cast<const char*>(properties.name), {}};
+  clear_error();
+  return {{}, explain(error)};
+}
+
+std::optional<std::size_t> device_bytes_in_use() {
+  std::size_t unused = 0;
+  std::size_t total = 0;
+  if (cudaMemGetInfo(&unused, &total) == cudaSuccess) return total - unused;
+  clear_error();
+  return std::nullopt;
+}
+
+std::optional<PcieLink> pcie_link() {
+  int device = 0;
+  std::array<char, 32> address{};
+  if (cudaGetDevice(&device) != cudaSuccess ||
+      cudaDeviceGetPCIBusId(address.data(), address.size(), device) != cudaSuccess) {
+    clear_error();
+    return std::nullopt;
+  }
+  // Measured first, because an idle link may narrow to save power.
+  const double rate = upload_gb_per_s();
+  const PcieLink link{pci_attribute(address.data(), "current_link_width"),
+                      pci_attribute(address.data(), "max_link_width"), rate};
+  // Linux gives 0 or 255 for a width that it does not know.
+  constexpr int widest = 32;
+  return link.lanes > 0 && link.most_lanes <= widest ? std::optional(link) : std::nullopt;
+}
+
+}  // namespace stereoscope::cuda

@@ -1,0 +1,141 @@
+// The routes with one map for both eyes. A map and its unmap cost more than the kernels do.
+#include "compute/cuda/cuda_targets.hpp"
+#include "compute/cuda/shared_objects.hpp"
+
+namespace stereoscope {
+namespace {
+
+/// One map on the interop stream, joined to both eyes' streams.
+class PairMap : public SharedObjects {
+ public:
+  PairMap(PairStreams& streams, SpanRecorder& spans)
+      : SharedObjects(streams.interop, spans, Lane::interop), streams_(streams) {}
+
+  void open() {
+    map();
+    for (cuda::Stream& eye : streams_.eyes) eye.wait_for(streams_.interop);
+  }
+
+  void close() {
+    for (cuda::Stream& eye : streams_.eyes) streams_.interop.wait_for(eye);
+    unmap();
+  }
+
+ private:
+  PairStreams& streams_;
+};
+
+void destroy_surface(cudaSurfaceObject_t surface) noexcept {
+  cuda::warn_on_failure(cudaDestroySurfaceObject(surface), "destroy a surface");
+}
+
+class SurfaceTarget final : public TextureTarget {
+ public:
+  SurfaceTarget(const TargetSetup& setup, PairStreams& streams)
+      : TextureTarget(setup), streams_(streams), map_(streams, setup.spans) {
+    for (std::size_t eye = 0; eye < eyes(); ++eye) map_.add(*texture(eye));
+  }
+
+  void acquire() override { map_.open(); }
+
+  Surface surface(std::size_t eye) override {
+    Bound& bound = bound_.at(eye);
+    if (cudaArray_t array = map_.array(eye); array != bound.array) {
+      // The last pair's kernel may still be using the old object.
+      streams_.eyes.at(eye).finish();
+      cudaResourceDesc description{};
+      description.resType = cudaResourceTypeArray;
+      description.res.array.array = array;  // NOLINT(*-union-access): CUDA's own type
+      cudaSurfaceObject_t object = 0;
+      cuda::check(cudaCreateSurfaceObject(&object, &description), "write to a texture");
+      bound = {array, SurfaceObject(object)};
+    }
+    return {SurfaceKind::cuda_array, texture(eye)->format(), nullptr, bound.object.get()};
+  }
+
+  void publish() override { map_.close(); }
+
+ private:
+  using SurfaceObject = UniqueHandle<cudaSurfaceObject_t, destroy_surface>;
+  struct Bound {
+    cudaArray_t array = nullptr;
+    SurfaceObject object;
+  };
+
+  PairStreams& streams_;
+  PairMap map_;
+  std::array<Bound, max_eyes> bound_;
+};
+
+class StagedSurfaceTarget final : public TextureTarget {
+ public:
+  StagedSurfaceTarget(const TargetSetup& setup, PairStreams& streams)
+      : TextureTarget(setup),
+        streams_(streams),
+        staging_(setup.formats),
+        map_(streams, setup.spans) {
+    for (std::size_t eye = 0; eye < eyes(); ++eye) map_.add(*texture(eye));
+  }
+
+  // Mapped before the kernels are queued: on NVIDIA, a map behind them takes about 2 ms longer.
+  void acquire() override { map_.open(); }
+
+  Surface surface(std::size_t eye) override { return staging_.surface(eye); }
+
+  void publish() override {
+    for (std::size_t eye = 0; eye < eyes(); ++eye) {
+      cuda::Stream& stream = streams_.eyes.at(eye);
+      setup().spans.measure(Stage::copy, lane_of(eye), stream,
+                            [&] { staging_.copy_to(map_.array(eye), eye, stream); });
+    }
+    map_.close();
+  }
+
+ private:
+  PairStreams& streams_;
+  StagingRows staging_;
+  PairMap map_;
+};
+
+class PboTarget final : public TextureTarget {
+ public:
+  PboTarget(const TargetSetup& setup, PairStreams& streams)
+      : TextureTarget(setup), map_(streams, setup.spans) {
+    for (const ImageFormat& format : setup.formats)
+      map_.add(buffers_.emplace_back(gl::make_device_buffer(format.bytes())));
+  }
+
+  void acquire() override { map_.open(); }
+
+  Surface surface(std::size_t eye) override {
+    return {SurfaceKind::device_rows, texture(eye)->format(), map_.pointer(eye)};
+  }
+
+  void publish() override {
+    map_.close();
+    for (std::size_t eye = 0; eye < eyes(); ++eye) {
+      setup().spans.measure(Stage::copy, Lane::display, *setup().gl_queue,
+                            [&] { texture(eye)->upload_from_buffer(buffers_[eye].get()); });
+    }
+  }
+
+ private:
+  std::vector<gl::Buffer> buffers_;
+  PairMap map_;
+};
+
+}  // namespace
+
+std::unique_ptr<Target> make_surface_target(const TargetSetup& setup, PairStreams& streams) {
+  return std::make_unique<SurfaceTarget>(setup, streams);
+}
+
+std::unique_ptr<Target> make_staged_surface_target(const TargetSetup& setup, PairStreams& streams) {
+  return std::make_unique<StagedSurfaceTarget>(setup, streams);
+}
+
+std::unique_ptr<Target> make_pbo_target(const TargetSetup& setup, PairStreams& streams) {
+  return std::make_unique<PboTarget>(setup, streams);
+}
+
+}  // namespace stereoscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "image/colour.hpp"
+#include "image/frame.hpp"
+#include "image/mode.hpp"
+#include "image/surface.hpp"
+
+namespace stereoscope {
+
+namespace cuda {
+class Stream;
+}
+struct RemapPlan;
+
+/// Turns one eye's raw frames into rectified RGBA. GPU engines only queue work, and none blocks
+/// on it; `gl` needs its context current.
+class Engine : Immovable {
+ public:
+  /// For later renders. The setup must be `graded`, unless the grade is neutral.
+  virtual void set_grade(const Grade& grade) = 0;
+  /// The caller keeps the frame until the engine's queue has finished.
+  virtual void upload(const Frame& frame) = 0;
+  /// Writes every pixel of the surface from the last upload.
+  virtual void render(const Surface& surface) = 0;
+
+  /// The last upload, if it lies in CUDA device memory.
+  [[nodiscard]] virtual std::optional<RawView> device_frame() const { return std::nullopt; }
+};
+
+struct EngineSetup {
+  RawFormat format;
+  std::shared_ptr<const RemapPlan> plan;
+  Demosaic demosaic = Demosaic::malvar;
+  int depth = 8;
+  bool graded = false;
+
+  [[nodiscard]] bool directional() const {
+    return demosaic == Demosaic::directional && is_mosaic(format.pattern);
+  }
+};
+
+std::unique_ptr<Engine> make_cpu_engine(const EngineSetup& setup);
+std::unique_ptr<Engine> make_gl_engine(const EngineSetup& setup);
+/// Only where STEREOSCOPE_WITH_CUDA is set.
+std::unique_ptr<Engine> make_cuda_engine(const EngineSetup& setup, cuda::Stream& stream);
+/// Only where STEREOSCOPE_WITH_OPENCV_CUDA is set.
+std::unique_ptr<Engine> make_opencv_engine(const EngineSetup& setup, cuda::Stream& stream);
+
+}  // namespace stereoscope

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "base/unique_handle.hpp"
+#include "image/frame_pool.hpp"
+#include "image/surface.hpp"
+
+namespace stereoscope::gl {
+
+void delete_buffer(unsigned name) noexcept;
+void delete_framebuffer(unsigned name) noexcept;
+void delete_query(unsigned name) noexcept;
+void delete_texture(unsigned name) noexcept;
+void delete_vertex_array(unsigned name) noexcept;
+void delete_fence(void* fence) noexcept;
+
+using Buffer = UniqueHandle<unsigned, delete_buffer>;
+using Query = UniqueHandle<unsigned, delete_query>;
+using VertexArray = UniqueHandle<unsigned, delete_vertex_array>;
+
+Query make_query();
+VertexArray make_vertex_array();
+
+/// Storage on the GPU, which only the GPU writes.
+Buffer make_device_buffer(std::size_t bytes);
+Buffer make_device_buffer(std::span<const std::byte> content);
+
+/// A persistently mapped buffer in host memory. Any thread may write it; destroy it on the
+/// context's.
+std::unique_ptr<FrameMemory> make_mapped_frame_memory(std::size_t bytes);
+
+/// Queues a copy of part of a frame's memory; from a mapped buffer, it does not block.
+void upload(const Buffer& to, const BufferLease& from, std::size_t offset, std::size_t bytes);
+
+unsigned texel_format(int depth);
+
+/// RGBA storage that is never reallocated, so a CUDA registration stays valid.
+class Texture {
+ public:
+  enum class Outside { nearest, black };
+
+  /// A depth of 10 is for shaders alone: it cannot be uploaded, read or registered.
+  explicit Texture(ImageFormat format, Outside outside = Outside::nearest);
+
+  [[nodiscard]] unsigned get() const { return name_.get(); }
+  [[nodiscard]] ImageFormat format() const { return format_; }
+
+  void upload(const std::uint8_t* rows) const;
+  void upload_from_buffer(unsigned pixel_buffer) const;
+  /// Blocks until earlier drawing is done.
+  [[nodiscard]] Image read() const;
+  /// Red, green and blue, in 8 bits. It blocks too.
+  [[nodiscard]] std::array<int, 3> read_pixel(int x, int y) const;
+  /// To the bound framebuffer, which has its size.
+  void copy_to_framebuffer() const;
+
+ private:
+  ImageFormat format_;
+  UniqueHandle<unsigned, delete_texture> name_;
+};
+
+/// An 8-bit drawing surface outside any window.
+class Framebuffer {
+ public:
+  explicit Framebuffer(Size size);
+  void bind() const;
+  [[nodiscard]] const Texture& texture() const { return colour_; }
+
+ private:
+  Texture colour_;
+  UniqueHandle<unsigned, delete_framebuffer> name_;
+};
+
+/// Binds a framebuffer that is kept from frame to frame, making it anew if its size differs.
+void bind_canvas(std::optional<Framebuffer>& canvas, Size size);
+
+/// Makes the bound framebuffer transparent.
+void clear_framebuffer();
+
+/// When it goes, it binds the framebuffer that was bound before it.
+class KeptFramebuffer : Immovable {
+ public:
+  KeptFramebuffer();
+  ~KeptFramebuffer() override;
+
+ private:
+  int name_ = 0;
+};
+
+/// Reads the bound framebuffer, top row first. Blocks until drawing is done.
+Image read_framebuffer(Size size);
+
+/// A point in the command stream, placed and flushed on construction.
+class Fence {
+ public:
+  Fence();
+  /// Does not block.
+  [[nodiscard]] bool reached() const;
+  /// The current context, which may be another, does nothing more until then. Does not block.
+  void hold_later_work() const;
+
+ private:
+  UniqueHandle<void*, delete_fence> sync_;
+};
+
+}  // namespace stereoscope::gl

@@ -1,0 +1,168 @@
+#include "compute/maths/reference.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace stereoscope {
+namespace {
+
+/// In eighths, as Malvar, He and Cutler print them.
+using Filter = std::array<std::array<double, 5>, 5>;
+
+struct Filters {
+  Filter green;
+  Filter from_row;  ///< Red or blue at a green pixel that has it left and right.
+  Filter opposite;  ///< Red at blue, or blue at red.
+};
+
+// clang-format off
+constexpr Filters bilinear{
+    {{{0, 0, 0, 0, 0}, {0, 0, 2, 0, 0}, {0, 2, 0, 2, 0}, {0, 0, 2, 0, 0}, {0, 0, 0, 0, 0}}},
+    {{{0, 0, 0, 0, 0}, {0, 0, 0, 0, 0}, {0, 4, 0, 4, 0}, {0, 0, 0, 0, 0}, {0, 0, 0, 0, 0}}},
+    {{{0, 0, 0, 0, 0}, {0, 2, 0, 2, 0}, {0, 0, 0, 0, 0}, {0, 2, 0, 2, 0}, {0, 0, 0, 0, 0}}}};
+constexpr Filters malvar{
+    {{{0, 0, -1, 0, 0}, {0, 0, 2, 0, 0}, {-1, 2, 4, 2, -1}, {0, 0, 2, 0, 0}, {0, 0, -1, 0, 0}}},
+    {{{0, 0, 0.5, 0, 0}, {0, -1, 0, -1, 0}, {-1, 4, 5, 4, -1}, {0, -1, 0, -1, 0}, {0, 0, 0.5, 0, 0}}},
+    {{{0, 0, -1.5, 0, 0}, {0, 2, 0, 2, 0}, {-1.5, 0, 6, 0, -1.5}, {0, 2, 0, 2, 0}, {0, 0, -1.5, 0, 0}}}};
+// clang-format on
+
+int reflect(int position, int length) {
+  while (position < 0 || position >= length)
+    position = position < 0 ? -position : 2 * (length - 1) - position;
+  return position;
+}
+
+double encoded(double light, const Gamma& gamma) {
+  if (!gamma.srgb) return std::pow(light, 1 / gamma.power);
+  return light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
+}
+
+}  // namespace
+
+Reference::Reference(const RawView& raw, Demosaic method, const Grade& grade)
+    : raw_(raw), method_(method), grade_(grade) {
+  if (method == Demosaic::directional)
+    known_line_leads_.fill(std::vector(raw.format.size.area(), std::nan("")));
+}
+
+int Reference::site(int x, int y) const {
+  const char letter = name_of(raw_.format.pattern)[2 * (y & 1) + (x & 1)];
+  return static_cast<int>(std::string_view("rgb").find(letter));
+}
+
+double Reference::sample(int x, int y, int channel) const {
+  const RawFormat& format = raw_.format;
+  const std::size_t index = reflect(x, format.size.width) * format.channels() + channel;
+  const std::uint8_t* row = raw_.row(reflect(y, format.size.height));
+  const int value = format.bits == 8 ? row[index] : row[2 * index] + 256 * row[2 * index + 1];
+  if (value >= grade_.white_of(format)) return 1;
+  if (format.pattern != Pattern::rgb) channel = is_mosaic(format.pattern) ? site(x, y) : 1;
+  return std::clamp(
+      grade_.gains.at(channel) * (value - grade_.black) / (grade_.white_of(format) - grade_.black),
+      0.0, 1.0);
+}
+
+double Reference::convolve(const Filter& filter, bool transposed, int x, int y) const {
+  double sum = 0;
+  for (int row = 0; row < 5; ++row) {
+    for (int column = 0; column < 5; ++column) {
+      const double weight = transposed ? filter.at(column).at(row) : filter.at(row).at(column);
+      if (weight != 0) sum += weight * sample(x + column - 2, y + row - 2);
+    }
+  }
+  return sum / 8;
+}
+
+double Reference::filtered(int x, int y, int channel) const {
+  const Filters& filters = method_ == Demosaic::bilinear ? bilinear : malvar;
+  if (channel == 1) return convolve(filters.green, false, x, y);
+  if (site(x, y) != 1) return convolve(filters.opposite, false, x, y);
+  return convolve(filters.from_row, site(x + 1, y) != channel, x, y);
+}
+
+/// Green less the line's other colour, whichever is missing being Hamilton and Adams's estimate.
+double Reference::line_lead(int x, int y, bool down) const {
+  const Size size = raw_.format.size;
+  double& known = known_line_leads_.at(
+      down ? 1 : 0)[reflect(y, size.height) * size.width + reflect(x, size.width)];
+  if (!std::isnan(known)) return known;
+  const auto at = [&](int k) { return down ? sample(x, y + k) : sample(x + k, y); };
+  const double missing = (at(-1) + at(1)) / 2 + (2 * at(0) - at(-2) - at(2)) / 4;
+  return known = site(x, y) == 1 ? at(0) - missing : missing - at(0);
+}
+
+double Reference::lead(int x, int y) const {
+  double sum = 0;
+  double weights = 0;
+  for (const auto& [dx, dy] : {std::pair{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
+    const bool down = dy != 0;
+    double mean = 0;
+    double roughness = 0.002;
+    for (int k = 0; k < 5; ++k) {
+      mean += line_lead(x + k * dx, y + k * dy, down) / 5;
+      for (int side = -1; side <= 1; ++side) {
+        const int u = x + k * dx + side * dy;
+        const int v = y + k * dy + side * dx;
+        roughness += std::abs(line_lead(u + dx, v + dy, down) - line_lead(u - dx, v - dy, down));
+      }
+    }
+    sum += mean / (roughness * roughness);
+    weights += 1 / (roughness * roughness);
+  }
+  return sum / weights;
+}
+
+double Reference::directional(int x, int y, int channel) const {
+  const double green = sample(x, y) + (site(x, y) == 1 ? 0 : lead(x, y));
+  if (channel == 1) return green;
+  double leads = 0;
+  int count = 0;
+  for (int v = y - 1; v <= y + 1; ++v) {
+    for (int u = x - 1; u <= x + 1; ++u) {
+      if (site(u, v) != channel) continue;
+      leads += lead(u, v);
+      ++count;
+    }
+  }
+  return green - leads / count;
+}
+
+Reference::Colour Reference::pixel(int x, int y) const {
+  const Pattern pattern = raw_.format.pattern;
+  Colour light{};
+  for (int channel = 0; channel < 3; ++channel) {
+    if (!is_mosaic(pattern) || site(x, y) == channel) {
+      light.at(channel) = sample(x, y, pattern == Pattern::rgb ? channel : 0);
+    } else {
+      light.at(channel) = std::clamp(
+          method_ == Demosaic::directional ? directional(x, y, channel) : filtered(x, y, channel),
+          0.0, 1.0);
+    }
+  }
+  Colour shown{};
+  for (std::size_t row = 0; row < 3; ++row) {
+    const double mixed =
+        std::inner_product(light.begin(), light.end(), &grade_.matrix.at(3 * row), 0.0);
+    shown.at(row) = encoded(std::clamp(mixed, 0.0, 1.0), grade_.gamma);
+  }
+  return shown;
+}
+
+Reference::Colour Reference::colour(double x, double y) const {
+  const Size size = raw_.format.size;
+  Colour sum{};
+  for (const double row : {std::floor(y), std::floor(y) + 1}) {
+    for (const double column : {std::floor(x), std::floor(x) + 1}) {
+      const double weight = (1 - std::abs(x - column)) * (1 - std::abs(y - row));
+      if (!(weight > 0 && column >= 0 && row >= 0 && column < size.width && row < size.height))
+        continue;
+      const Colour corner = pixel(static_cast<int>(column), static_cast<int>(row));
+      for (std::size_t channel = 0; channel < 3; ++channel)
+        sum.at(channel) += weight * corner.at(channel);
+    }
+  }
+  return sum;
+}
+
+}  // namespace stereoscope

@@ -1,0 +1,86 @@
+// KITTI's calib_cam_to_cam.txt: every camera is placed relative to camera 0.
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "io/calib/reading.hpp"
+
+namespace stereoscope {
+namespace {
+
+constexpr int most_kitti_cameras = 10;
+
+std::string kitti_key(std::string_view name, int camera) {
+  return fmt::format("{}_{:02}", name, camera);
+}
+
+std::vector<int> cameras_with(const Document& document, std::string_view name) {
+  std::vector<int> cameras;
+  for (int camera = 0; camera < most_kitti_cameras; ++camera) {
+    if (document.find(kitti_key(name, camera)) != nullptr) cameras.push_back(camera);
+  }
+  return cameras;
+}
+
+bool is_kitti(const Document& document) {
+  return !cameras_with(document, "K").empty() || !cameras_with(document, "P_rect").empty() ||
+         (document.find("P0") != nullptr && document.find("P3") != nullptr);
+}
+
+RigCamera read_kitti_camera(const Reading& reading, const Document& document, int number) {
+  RigCamera camera;
+  camera.name = kitti_key("camera", number);
+  camera.lens.model = reading.options.lens_model.value_or(LensModel::pinhole);
+  camera.lens.matrix = reading.matrix(document.require(kitti_key("K", number)));
+  camera.lens.distortion =
+      reading.distortion(document.require(kitti_key("D", number)), camera.lens.model);
+  if (const Entry* size = document.find(kitti_key("S", number))) camera.size = reading.size(*size);
+
+  const Entry* projection = document.find(kitti_key("P_rect", number));
+  if (projection == nullptr) return camera;
+  Rectification rectification{reading.rotation(document.require(kitti_key("R_rect", number))),
+                              reading.projection(*projection)};
+  for (const std::string& name : {kitti_key("S_rect", number), kitti_key("S", number) + "_rect"}) {
+    if (const Entry* size = document.find(name)) rectification.size = reading.size(*size);
+  }
+  camera.rectification = rectification;
+  return camera;
+}
+
+std::optional<cv::Affine3d> read_kitti_pose(const Reading& reading, const Document& document,
+                                            int number) {
+  const Entry* translation = document.find(kitti_key("T", number));
+  if (translation == nullptr) return std::nullopt;
+  return cv::Affine3d(reading.rotation(document.require(kitti_key("R", number))),
+                      reading.translation(*translation));
+}
+
+}  // namespace
+
+std::optional<StereoRig> read_kitti(const Reading& reading) {
+  const Document* document = reading.only_document(is_kitti);
+  if (document == nullptr) return std::nullopt;
+  reading.report.format = "KITTI";
+  const std::vector<int> present = cameras_with(*document, "K");
+  if (present.empty()) {
+    throw Error(
+        "{} has no K_xx and D_xx: it describes frames that are already rectified, and cannot "
+        "rectify a pair. Give the whole calib_cam_to_cam.txt, or leave out --calib.",
+        document->file);
+  }
+  const std::vector<int> chosen = reading.choose_cameras(present);
+  StereoRig rig{.unit = 1};
+  for (const int number : chosen)
+    rig.cameras.push_back(read_kitti_camera(reading, *document, number));
+  if (chosen.size() < 2) return rig;
+  const std::optional<cv::Affine3d> left = read_kitti_pose(reading, *document, chosen[0]);
+  const std::optional<cv::Affine3d> right = read_kitti_pose(reading, *document, chosen[1]);
+  if (!left || !right) return rig;
+  if (left->translation() == right->translation()) {
+    throw Error("{}: {} equals {}, so both cameras are at one place. Export the file again.",
+                document->file, kitti_key("T", chosen[0]), kitti_key("T", chosen[1]));
+  }
+  rig.left_to_right = *right * left->inv();
+  return rig;
+}
+
+}  // namespace stereoscope

@@ -1,0 +1,166 @@
+// Formats that give each parameter a key of its own: the ZED's .conf and ORB-SLAM3's settings.
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "io/calib/reading.hpp"
+#include "rig/geometry/sensor_window.hpp"
+
+namespace stereoscope {
+namespace {
+
+struct ZedResolution {
+  std::string_view name;
+  Size size;
+};
+
+constexpr std::array<ZedResolution, 7> zed_resolutions{{{"2K", {2208, 1242}},
+                                                        {"FHD1200", {1920, 1200}},
+                                                        {"FHD", {1920, 1080}},
+                                                        {"HD", {1280, 720}},
+                                                        {"SVGA", {960, 600}},
+                                                        {"VGA", {672, 376}},
+                                                        {"4K", {3840, 2160}}}};
+
+/// The keys that start with one prefix.
+struct Scalars {
+  const Reading& reading;
+  const Document& document;
+  std::string prefix;
+
+  [[nodiscard]] bool has(std::string_view name) const {
+    return document.find(prefix + std::string(name)) != nullptr;
+  }
+  [[nodiscard]] double get(std::string_view name) const {
+    return reading.use(document.require(prefix + std::string(name))).scalar();
+  }
+  [[nodiscard]] double get_or_zero(std::string_view name) const {
+    return has(name) ? get(name) : 0;
+  }
+
+  [[nodiscard]] bool any_of(std::initializer_list<std::string_view> names) const {
+    return std::ranges::any_of(names,
+                               [&](std::string_view name) { return get_or_zero(name) != 0; });
+  }
+
+  [[nodiscard]] cv::Matx33d matrix() const {
+    Entry intrinsics = document.require(prefix + "fx");
+    intrinsics.numbers = {get("fx"), get("fy"), get("cx"), get("cy")};
+    return reading.matrix(intrinsics);
+  }
+
+  /// Stereolabs' files name no model; this is how their own driver tells.
+  [[nodiscard]] bool like_fisheye() const {
+    return any_of({"k4"}) && !any_of({"p1", "p2", "k5", "k6"});
+  }
+
+  [[nodiscard]] std::vector<double> distortion(LensModel model) const {
+    if (model == LensModel::equidistant) return {get("k1"), get("k2"), get("k3"), get("k4")};
+    std::vector<double> d{get("k1"), get("k2"), get_or_zero("p1"), get_or_zero("p2"),
+                          get_or_zero("k3")};
+    if (has("k6") || (any_of({"k4", "k5"}) && !like_fisheye()))
+      d.insert(d.end(), {get_or_zero("k4"), get_or_zero("k5"), get_or_zero("k6")});
+    return d;
+  }
+
+  [[nodiscard]] Lens lens(LensModel model) const { return {model, matrix(), distortion(model)}; }
+};
+
+/// Newer files hold the full model in [LEFT_DISTO], and at most an approximation beside fx.
+Lens read_zed_lens(const Scalars& camera, const Scalars& disto) {
+  const std::optional<LensModel>& asked = camera.reading.options.lens_model;
+  const bool only_camera_fits =
+      asked == LensModel::equidistant && camera.like_fisheye() && !disto.like_fisheye();
+  const bool filled_in = disto.any_of({"k1", "k2", "k3", "k4", "k5", "k6", "p1", "p2"}) ||
+                         (disto.has("k1") && !camera.has("k1"));
+  const Scalars& source = filled_in && !only_camera_fits ? disto : camera;
+  const LensModel model =
+      asked.value_or(source.like_fisheye() ? LensModel::equidistant : LensModel::pinhole);
+  if (model == LensModel::equidistant && source.any_of({"k5", "k6"})) {
+    throw Error("{}: {}k5 and k6 are those of a pinhole lens. Leave out --lens-model.",
+                source.document.file, source.prefix);
+  }
+  return {model, camera.matrix(), source.distortion(model)};
+}
+
+std::vector<ZedResolution> resolutions_in(const Document& document) {
+  std::vector<ZedResolution> found;
+  for (const ZedResolution& resolution : zed_resolutions) {
+    const std::string section = squash(fmt::format("LEFT_CAM_{}", resolution.name));
+    if (std::ranges::any_of(document.entries,
+                            [&](const Entry& entry) { return entry.path.front() == section; })) {
+      found.push_back(resolution);
+    }
+  }
+  return found;
+}
+
+ZedResolution choose_resolution(const Reading& reading, const Document& document) {
+  const std::vector<ZedResolution> present = resolutions_in(document);
+  if (!reading.frame) {
+    reading.report.size_assumed = present.size() > 1;
+    return present.front();
+  }
+  const Size wanted = WindowFit::implied_size(reading.options.window, *reading.frame);
+  std::vector<std::string> sizes;
+  for (const ZedResolution& resolution : present) {
+    if (resolution.size == wanted) return resolution;
+    sizes.push_back(to_string(resolution.size));
+  }
+  throw SizeMisfitError(
+      {fmt::format("{} covers eyes of {}, and these are {}.", document.file, join(sizes, ", "),
+                   to_string(*reading.frame)),
+       "For a frame with both eyes give --split side-by-side, and for scaled frames --binning."});
+}
+
+}  // namespace
+
+std::optional<StereoRig> read_zed(const Reading& reading) {
+  const Document* document = reading.only_document(
+      [](const Document& candidate) { return !resolutions_in(candidate).empty(); });
+  if (document == nullptr) return std::nullopt;
+  reading.report.format = "ZED";
+  const ZedResolution resolution = choose_resolution(reading, *document);
+  StereoRig rig{.unit = 0.001};
+  for (const char* side : {"LEFT", "RIGHT"}) {
+    const std::string section = fmt::format("{}_CAM_{}", side, resolution.name);
+    const Lens lens = read_zed_lens({reading, *document, section + '/'},
+                                    {reading, *document, fmt::format("{}_DISTO/", side)});
+    rig.cameras.push_back({section, lens, resolution.size});
+  }
+  const Scalars stereo{reading, *document, "STEREO/"};
+  const auto sized = [&](std::string_view name) {
+    return fmt::format("{}_{}", name, resolution.name);
+  };
+  const auto shift = [&](std::string_view name) {
+    return stereo.has(sized(name)) ? stereo.get(sized(name)) : stereo.get_or_zero(name);
+  };
+  rig.left_to_right = cv::Affine3d(
+      cv::Vec3d{stereo.get(sized("RX")), stereo.get(sized("CV")), stereo.get(sized("RZ"))},
+      cv::Vec3d{-stereo.get("Baseline"), shift("TY"), shift("TZ")});
+  return rig;
+}
+
+std::optional<StereoRig> read_orb_slam3(const Reading& reading) {
+  const Document* document = reading.only_document(
+      [](const Document& candidate) { return candidate.find("Camera1.fx") != nullptr; });
+  if (document == nullptr) return std::nullopt;
+  reading.report.format = "ORB-SLAM3";
+  const Entry& type = document->require("Camera.type");
+  if (squash(type.text) == "rectified") {
+    throw Error("{} says that the frames are already rectified. Leave out --calib.", type.where());
+  }
+  const Size size =
+      reading.size(document->require("Camera.width"), document->require("Camera.height"));
+  StereoRig rig{.unit = 1};
+  for (const std::string name : {"Camera1", "Camera2"}) {
+    const Scalars scalars{reading, *document, name + '.'};
+    if (scalars.has("fx")) rig.cameras.push_back({name, scalars.lens(reading.model(type)), size});
+  }
+  if (rig.cameras.size() == 2) {
+    rig.left_to_right = reading.pose(document->require("Stereo.T_c1_c2")).inv();
+  }
+  return rig;
+}
+
+}  // namespace stereoscope

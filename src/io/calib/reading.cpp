@@ -1,0 +1,227 @@
+#include "io/calib/reading.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/calib3d.hpp>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "io/calib/ready_tables.hpp"
+#include "rig/geometry/unit.hpp"
+
+namespace stereoscope {
+namespace {
+
+cv::Matx33d checked_rotation(const cv::Matx33d& matrix, const Entry& entry) {
+  // Loose enough for a matrix typed in with three decimals.
+  constexpr double tolerance = 0.02;
+  if (cv::norm(matrix * matrix.t() - cv::Matx33d::eye()) > tolerance ||
+      cv::determinant(matrix) < 0) {
+    throw Error("{} is not a rotation. Check its numbers, or calibrate again.", entry.where());
+  }
+  return matrix;
+}
+
+Size checked_size(double width, double height, const Entry& entry) {
+  const auto side = [](double value) { return static_cast<int>(std::clamp(value, -1e9, 1e9)); };
+  const Size size{side(width), side(height)};
+  check_size(size, entry.where() + " gives a size that");
+  return size;
+}
+
+void check_focal_lengths(double fx, double fy, const Entry& entry) {
+  if (fx <= 0 || fy <= 0) {
+    throw Error("{} has a focal length of {}, and it must be positive. Calibrate again.",
+                entry.where(), std::min(fx, fy));
+  }
+}
+
+[[noreturn]] void refuse_without_camera(const Documents& documents) {
+  if (holds_tables(documents)) {
+    throw Error("{} holds remap tables and no camera. Give it to --maps instead of --calib.",
+                file_names(documents));
+  }
+  constexpr std::size_t most_listed = 12;
+  std::vector<std::string> keys;
+  for (const Document& document : documents) {
+    for (const Entry& entry : document.entries) {
+      if (keys.size() < most_listed && !entry.key.empty()) keys.push_back(entry.key);
+    }
+  }
+  throw Error(
+      "{}: no key is a camera matrix such as M1, K or camera_matrix (keys: {}). Add the file with "
+      "the intrinsics, or see docs/calibration.md for the names.",
+      file_names(documents), keys.empty() ? "none" : join(keys, ", "));
+}
+
+std::optional<double> unit_in(const Entry& entry, const Reading& reading) {
+  constexpr double inch = 0.0254;
+  const std::string name = to_lower(trim(entry.text));
+  if (name == "in" || name == "inch" || name == "inches") return inch;
+  const std::optional<double> unit = parse_unit(name);
+  if (!unit && !reading.options.unit) {
+    reading.report.warn(fmt::format(
+        "{} is \"{}\", a unit that is not known. Give --unit m, cm, mm or a length such as 25mm.",
+        entry.where(), entry.text));
+  }
+  return unit;
+}
+
+/// A unit that a file names and that we do not know leaves the format's in doubt too.
+std::optional<double> stated_unit(const Reading& reading, std::optional<double> of_format) {
+  for (const Document& document : reading.documents) {
+    for (const char* key : {"unit", "units", "baseline_unit", "translation_unit", "length_unit"}) {
+      const Entry* entry = document.find(key);
+      if (entry != nullptr && !entry->text.empty()) return unit_in(reading.use(*entry), reading);
+    }
+  }
+  return of_format;
+}
+
+/// A folder may hold anything, but a file that the user named was meant to count.
+void warn_of_unused_files(const Reading& reading) {
+  for (const Document& document : reading.documents) {
+    if (reading.used_files.contains(document.file) ||
+        std::ranges::count(reading.options.calib, std::filesystem::path(document.file)) == 0) {
+      continue;
+    }
+    reading.report.warn(fmt::format(
+        "{} is not used: none of its keys adds to the {} calibration. See docs/calibration.md for "
+        "the names.",
+        document.file, reading.report.format));
+  }
+}
+
+}  // namespace
+
+const Entry& Reading::use(const Entry& entry) const {
+  used_files.insert(entry.file);
+  if (std::ranges::count(report.keys, entry.key) == 0) report.keys.push_back(entry.key);
+  return entry;
+}
+
+cv::Matx33d Reading::matrix(const Entry& entry) const {
+  const std::vector<double>& v = use(entry).expect({9, 4}, "a camera matrix");
+  const cv::Matx33d k =
+      v.size() == 9 ? cv::Matx33d(v.data()) : camera_matrix(v[0], v[1], v[2], v[3]);
+  check_focal_lengths(k(0, 0), k(1, 1), entry);
+  if (k(2, 0) != 0 || k(2, 1) != 0 || k(2, 2) != 1) {
+    throw Error(
+        "{} does not end in the row 0 0 1. If it comes from MATLAB, which stores it transposed, "
+        "export it with stereoParametersToOpenCV.",
+        entry.where());
+  }
+  return k;
+}
+
+cv::Matx33d Reading::rotation(const Entry& entry) const {
+  const std::vector<double>& v = use(entry).expect({9, 3}, "a rotation");
+  if (v.size() == 3) return cv::Affine3d(cv::Vec3d(v.data())).rotation();
+  return checked_rotation(cv::Matx33d(v.data()), entry);
+}
+
+cv::Vec3d Reading::translation(const Entry& entry) const {
+  return cv::Vec3d(use(entry).expect({3}, "a translation").data());
+}
+
+cv::Affine3d Reading::pose(const Entry& entry) const {
+  const cv::Matx34d rows(use(entry).expect({16, 12}, "a transform").data());
+  return {checked_rotation(rows.get_minor<3, 3>(0, 0), entry),
+          cv::Vec3d(rows(0, 3), rows(1, 3), rows(2, 3))};
+}
+
+cv::Matx34d Reading::projection(const Entry& entry) const {
+  const std::vector<double>& v = use(entry).expect({12, 9}, "a projection matrix");
+  const cv::Matx34d p =
+      v.size() == 12 ? cv::Matx34d(v.data()) : cv::Matx33d(v.data()) * cv::Matx34d::eye();
+  check_focal_lengths(p(0, 0), p(1, 1), entry);
+  return p;
+}
+
+Size Reading::size(const Entry& width_and_height) const {
+  const std::vector<double>& v = use(width_and_height).expect({2}, "a size");
+  return checked_size(v[0], v[1], width_and_height);
+}
+
+Size Reading::size(const Entry& width, const Entry& height) const {
+  use(width);
+  return checked_size(width.scalar(), use(height).scalar(), width);
+}
+
+LensModel Reading::model(const Entry& name) const {
+  if (options.lens_model) return *options.lens_model;
+  const std::optional<LensModel> named = distortion_model_named(use(name).text);
+  if (!named) {
+    throw Error("{} is \"{}\", a model that is not supported. If it is one of these, give {}.",
+                name.where(), name.text, lens_model_remedy);
+  }
+  return *named;
+}
+
+std::vector<double> Reading::distortion(const Entry& entry, LensModel model) const {
+  use(entry);
+  if (entry.count() == 0 && entry.problem.empty()) {
+    report.warn(fmt::format("{} is empty; assuming no distortion.", entry.where()));
+    return {0, 0, 0, 0};
+  }
+  std::vector<double> coefficients = entry.expect({4, 5, 8, 12, 14}, "a distortion");
+  if (model == LensModel::pinhole) return coefficients;
+  if (std::any_of(coefficients.begin() + 4, coefficients.end(), [](double c) { return c != 0; })) {
+    throw Error("{} has {} coefficients, and the {} model has 4. Try --lens-model pinhole.",
+                entry.where(), coefficients.size(), name_of(model));
+  }
+  coefficients.resize(4);
+  return coefficients;
+}
+
+std::vector<int> Reading::choose_cameras(const std::vector<int>& present) const {
+  had_a_choice = true;
+  std::vector<std::string> listed;
+  listed.reserve(present.size());
+  for (const int camera : present) listed.push_back(std::to_string(camera));
+  if (!options.cameras) {
+    if (present.size() < 2) return present;
+    log::info("using cameras {},{} of {}; --cameras picks others", present[0], present[1],
+              join(listed, ","));
+    return {present[0], present[1]};
+  }
+  for (const int camera : *options.cameras) {
+    if (std::ranges::count(present, camera) == 0) {
+      throw Error("{} has no camera {}. Give --cameras two of {}.", file_names(documents), camera,
+                  join(listed, ", "));
+    }
+  }
+  return {options.cameras->begin(), options.cameras->end()};
+}
+
+const Document* Reading::only_document(bool (*matches)(const Document&)) const {
+  const Document* found = nullptr;
+  for (const Document& document : documents) {
+    if (!matches(document)) continue;
+    if (found != nullptr) {
+      throw Error("{} and {} each describe a whole rig. Give --calib only one of them.",
+                  found->file, document.file);
+    }
+    found = &document;
+  }
+  return found;
+}
+
+StereoRig read_rig(const Reading& reading) {
+  for (const auto reader : {read_saved_rig, read_kalibr, read_euroc, read_kitti, read_zed,
+                            read_orb_slam3, read_named_matrices}) {
+    if (std::optional<StereoRig> rig = reader(reading)) {
+      rig->files = file_names(reading.documents);
+      if (reading.options.cameras && !reading.had_a_choice)
+        reading.report.warn(
+            fmt::format("--cameras has no effect on {}, which holds one pair.", rig->files));
+      rig->unit = stated_unit(reading, rig->unit);
+      if (!rig->corrected) warn_of_unused_files(reading);
+      return *rig;
+    }
+  }
+  refuse_without_camera(reading.documents);
+}
+
+}  // namespace stereoscope

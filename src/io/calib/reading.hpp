@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "io/calib/document.hpp"
+#include "rig/geometry/calibration.hpp"
+#include "rig/geometry/rig.hpp"
+
+namespace stereoscope {
+
+/// What a format's reader works with. Each accessor checks its entry, and reports the key as used.
+struct Reading {
+  const Documents& documents;
+  const CalibrationOptions& options;
+  std::optional<Size> frame;  ///< The left eye's size, if known.
+  CalibrationReport& report;
+  mutable bool had_a_choice = false;  ///< Whether `choose_cameras` ran.
+  mutable std::set<std::string> used_files;
+
+  const Entry& use(const Entry& entry) const;  // NOLINT(*-nodiscard): called for its effect too
+
+  /// From 3x3, or from fx, fy, cx, cy.
+  [[nodiscard]] cv::Matx33d matrix(const Entry& entry) const;
+  /// From a matrix or a Rodrigues vector.
+  [[nodiscard]] cv::Matx33d rotation(const Entry& entry) const;
+  [[nodiscard]] cv::Vec3d translation(const Entry& entry) const;
+  /// From 4x4 or 3x4.
+  [[nodiscard]] cv::Affine3d pose(const Entry& entry) const;
+  /// From 3x4 or 3x3.
+  [[nodiscard]] cv::Matx34d projection(const Entry& entry) const;
+  [[nodiscard]] Size size(const Entry& width_and_height) const;
+  [[nodiscard]] Size size(const Entry& width, const Entry& height) const;
+  /// The model that an entry names, unless --lens-model overrules it.
+  [[nodiscard]] LensModel model(const Entry& name) const;
+  [[nodiscard]] std::vector<double> distortion(const Entry& entry, LensModel model) const;
+
+  /// Which of the numbered cameras to use, left first: those of --cameras, or the first two.
+  [[nodiscard]] std::vector<int> choose_cameras(const std::vector<int>& present) const;
+
+  /// The only document that `matches`; null if none does.
+  [[nodiscard]] const Document* only_document(bool (*matches)(const Document&)) const;
+};
+
+// One reader a format. Each gives nothing if the documents are not in its format.
+std::optional<StereoRig> read_saved_rig(const Reading& reading);
+std::optional<StereoRig> read_kalibr(const Reading& reading);
+std::optional<StereoRig> read_euroc(const Reading& reading);
+std::optional<StereoRig> read_kitti(const Reading& reading);
+std::optional<StereoRig> read_zed(const Reading& reading);
+std::optional<StereoRig> read_orb_slam3(const Reading& reading);
+/// OpenCV and ROS, in any syntax.
+std::optional<StereoRig> read_named_matrices(const Reading& reading);
+
+/// Tries each reader, and throws if none finds a camera.
+StereoRig read_rig(const Reading& reading);
+
+}  // namespace stereoscope

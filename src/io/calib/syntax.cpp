@@ -1,0 +1,142 @@
+#include "io/calib/syntax.hpp"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "base/saved_text.hpp"
+#include "base/text.hpp"
+#include "image/npy.hpp"
+#include "os/files.hpp"
+
+namespace stereoscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse_size(std::string_view name, std::size_t max_bytes) {
+  throw Error("{} holds more than the limit of {} MiB. Check that it is the calibration.", name,
+              max_bytes >> 20);
+}
+
+std::string gunzip(std::string_view packed, std::string_view name, std::size_t max_bytes) {
+  z_stream stream{};
+  constexpr int gzip_window = 16 + MAX_WBITS;
+  int state = inflateInit2(&stream, gzip_window);
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, inflateEnd);
+  stream.next_in = reinterpret_cast<const Bytef*>(packed.data());
+  stream.avail_in = static_cast<uInt>(packed.size());
+  std::string plain;
+  std::vector<Bytef> block(1 << 16);
+  while (state == Z_OK) {
+    stream.next_out = block.data();
+    stream.avail_out = static_cast<uInt>(block.size());
+    state = inflate(&stream, Z_NO_FLUSH);
+    plain.append(block.data(), stream.next_out);
+    if (plain.size() > max_bytes) refuse_size(name, max_bytes);
+  }
+  if (state != Z_STREAM_END) throw Error("{} is a damaged gzip file. Copy it again.", name);
+  return plain;
+}
+
+bool opens_with_section(std::string_view text) {
+  for (const std::string_view untrimmed : split(text.substr(0, 1 << 16), "\n")) {
+    const std::string_view line = trim(untrimmed);
+    if (line.empty() || line.starts_with('#') || line.starts_with(';')) continue;
+    return line.starts_with('[') && contains(line, "]") && !contains(line, "{");
+  }
+  return false;
+}
+
+bool suits_opencv(std::string_view text) {
+  // yaml-cpp takes hundreds of bytes for each number, too many for remap tables.
+  constexpr std::size_t large = std::size_t{2} << 20;
+  return trim(text).starts_with('<') || text.size() > large || contains(text, "!!binary") ||
+         contains(text, "$base64$");
+}
+
+std::vector<fs::path> files_in(const fs::path& folder) {
+  constexpr std::array extensions{".yml",  ".yaml", ".xml", ".json", ".txt", ".ini",
+                                  ".conf", ".cfg",  ".npy", ".npz",  ".gz"};
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator walk(folder, error), end; !error && walk != end;
+       walk.increment(error)) {
+    const fs::path& path = walk->path();
+    const bool hidden = path.filename().string().starts_with('.');
+    // One level down reaches EuRoC's cam0/sensor.yaml, and stops short of its frames.
+    if (hidden || walk.depth() > 0) walk.disable_recursion_pending();
+    const std::string extension = to_lower(path.extension().string());
+    if (!hidden && std::ranges::count(extensions, extension) > 0) files.push_back(path);
+  }
+  if (error)
+    throw Error("cannot list {}: {}. Check its permissions.", folder.string(), error.message());
+  if (files.empty()) {
+    throw Error("{} holds no calibration file. Name the file itself.", folder.string());
+  }
+  std::ranges::sort(files, natural_less, [](const fs::path& path) { return path.string(); });
+  return files;
+}
+
+Document load_document(const fs::path& path, std::size_t max_bytes) {
+  const InputFile file(path);
+  if (file.size() > max_bytes) refuse_size(file.name(), max_bytes);
+  return parse_document(file.name(), file.read_some(0, max_bytes), max_bytes);
+}
+
+}  // namespace
+
+Document parse_document(std::string name, std::string content, std::size_t max_bytes) {
+  Document document{std::move(name), {}};
+  if (content.starts_with("\x1F\x8B")) content = gunzip(content, document.file, max_bytes);
+  if (content.starts_with(npy_magic)) {
+    parse_npy(std::move(content), fs::path(document.file).stem().string(), document);
+    return document;
+  }
+  if (content.starts_with("PK\3\4")) {
+    parse_npz(std::move(content), max_bytes, document);
+    return document;
+  }
+  const std::string text = tidy_text(std::exchange(content, {}));
+  if (trim(text).empty()) throw Error("{} is empty. Save the calibration again.", document.file);
+  if (text.find('\0') != std::string::npos) {
+    throw Error("{} is binary, and neither .npy nor .npz. Save the calibration as YAML or .npz.",
+                document.file);
+  }
+  if (suits_opencv(text)) {
+    parse_with_opencv(text, max_bytes, document);
+  } else if (opens_with_section(text)) {
+    parse_ini(text, document);
+  } else {
+    parse_yaml_or_json(text, document);
+  }
+  return document;
+}
+
+Documents load_documents(const std::vector<fs::path>& paths, std::size_t max_bytes) {
+  Documents documents;
+  for (const fs::path& path : paths) {
+    if (std::error_code ignored; !fs::is_directory(path, ignored)) {
+      documents.push_back(load_document(path, max_bytes));
+      continue;
+    }
+    for (const fs::path& file : files_in(path)) {
+      try {
+        documents.push_back(load_document(file, max_bytes));
+      } catch (const Error& failure) {
+        // A .txt may be anybody's notes; any other kind was meant to be read.
+        if (!has_extension(file, ".txt")) throw;
+        log::warn("skipping a file: {}", failure.what());
+      }
+    }
+  }
+  return documents;
+}
+
+}  // namespace stereoscope

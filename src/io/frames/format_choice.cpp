@@ -1,0 +1,107 @@
+#include "io/frames/format_choice.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "io/frames/sample_hints.hpp"
+
+namespace stereoscope {
+
+RawOptions completed(RawOptions given, const RawOptions& named) {
+  if (!given.size) given.size = named.size;
+  if (!given.pattern) given.pattern = named.pattern;
+  if (!given.packing && (!given.bits || given.bits == named.bits)) given.packing = named.packing;
+  if (!given.bits) given.bits = named.bits;
+  return given;
+}
+
+RawFormat with_depth(RawFormat format, const RawOptions& options, const std::string& name) {
+  if (options.size && *options.size != format.size) {
+    throw Error("{} says it is {}, not {}. Leave out --size.", name, to_string(format.size),
+                to_string(*options.size));
+  }
+  if (options.stride > 0 || options.offset > 0 ||
+      is_packed(options.packing.value_or(Packing::none))) {
+    throw Error(
+        "{} has a header that gives its layout. Leave out --stride, --offset and --packing.", name);
+  }
+  // Some writers copy a camera's words into a file that says they have the other byte order.
+  if (format.bits > 8 &&
+      (options.packing == Packing::big_endian || options.packing == Packing::none))
+    format.packing = *options.packing;
+  if (!options.bits || options.bits == format.bits) return format;
+  if (format.bits == 8)
+    throw Error("{} has 8 bits a sample, not {}. Leave out --bits.", name, *options.bits);
+  const bool top_aligned = options.packing == Packing::msb;
+  format.bits = top_aligned ? 16 : std::max(9, *options.bits);
+  format.white_level = !top_aligned && options.bits == 8 ? 255 : 0;
+  if (top_aligned && format.packing == Packing::none && options.bits > 8) {
+    format.bits = *options.bits;
+    format.packing = Packing::msb;
+  }
+  return format;
+}
+
+void hint_at_depth(const RawView& frame, bool bits_given, const std::string& name) {
+  if (frame.format.bits == 8) return;
+  const int largest = largest_sample(frame);
+  const int needed =
+      std::max(10, static_cast<int>(round_up(std::bit_width(static_cast<unsigned>(largest)), 2)));
+  if (largest >> frame.format.bits != 0) {
+    log::warn(
+        "{} holds samples up to {}, too large for {} bits. Try --bits {}, --packing msb or "
+        "--packing {}.",
+        name, largest, frame.format.bits, needed,
+        frame.format.packing == Packing::big_endian ? "none" : "big-endian");
+  } else if (!bits_given && frame.format.bits == 16 && needed < 16 && largest > 0) {
+    log::warn("{} holds no sample above {}, and will look dark. If it has {} bits, give --bits {}.",
+              name, largest, needed, needed);
+  }
+}
+
+void log_assumptions(const RawOptions& given, const RawOptions& named, const RawFormat& format,
+                     bool headerless, const std::filesystem::path& file) {
+  std::vector<std::string> assumed;
+  if (headerless && !given.size) assumed.push_back(to_string(format.size));
+  if (!given.bits && named.bits == format.bits)
+    assumed.push_back(fmt::format("{} bits", format.bits));
+  if (!given.packing && named.packing == format.packing)
+    assumed.emplace_back(name_of(format.packing));
+  if (!given.pattern && named.pattern == format.pattern)
+    assumed.emplace_back(name_of(format.pattern));
+  if (headerless && !given.size && !given.bits && !named.bits)
+    log::info("{}: assuming {} bits; --bits gives another depth", file.string(), format.bits);
+  if (!assumed.empty())
+    log::info("{}: assuming {} from its name", file.string(), join(assumed, ", "));
+}
+
+void refuse_other_colours(const std::filesystem::path& file) {
+  constexpr std::string_view others =
+      "bgr8 bgr24 bgra bgra8 rgba rgba8 rgb565 yuyv yuy2 uyvy nv12 nv21 nv16 i420 yv12 yuv420 "
+      "yuv420p yuv422 yuv422p yuv444 yuv444p";
+  const std::string name = to_lower(file.filename().string());
+  for (const std::string_view word : split(name, "_-. ,()[]")) {
+    if (std::ranges::count(split(others, " "), word) == 0) continue;
+    throw Error(
+        "{} is {} by its name, which is not read. Convert it to PNG with ffmpeg; if the name is "
+        "wrong, give --pixel-format.",
+        file.string(), word);
+  }
+  if (name.ends_with(".yuv"))
+    log::warn("{} may be YUV, but is read as one plane. --bayer mono confirms that.",
+              file.string());
+}
+
+bool overrules_difference(const RawOptions& given, const RawOptions& one, const RawOptions& other) {
+  const auto differs = [&](auto field) {
+    return given.*field && one.*field && other.*field && one.*field != other.*field;
+  };
+  return differs(&RawOptions::size) || differs(&RawOptions::pattern) ||
+         differs(&RawOptions::bits) || differs(&RawOptions::packing);
+}
+
+}  // namespace stereoscope

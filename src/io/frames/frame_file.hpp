@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/immovable.hpp"
+#include "base/time.hpp"
+#include "image/colour.hpp"
+#include "image/raw_format.hpp"
+#include "io/frames/raw_options.hpp"
+
+namespace stereoscope {
+
+/// One file of frames, all of one format, read in any order by one thread at a time.
+class FrameFile : Immovable {
+ public:
+  [[nodiscard]] virtual std::string_view container() const = 0;
+  /// At least 1.
+  [[nodiscard]] virtual std::size_t count() const { return 1; }
+  /// As the file has it; `mono` where it names no pattern. May decode the first frame.
+  virtual RawFormat format() = 0;
+  /// Writes `format().used_bytes()` bytes.
+  virtual void read(std::size_t index, std::uint8_t* out) = 0;
+
+  /// From any origin.
+  [[nodiscard]] virtual std::optional<Duration> timestamp(std::size_t /*index*/) const {
+    return std::nullopt;
+  }
+  [[nodiscard]] virtual std::optional<FileLevels> levels() const { return std::nullopt; }
+  /// Bytes at the end that make no whole frame.
+  [[nodiscard]] virtual std::uint64_t leftover_bytes() const { return 0; }
+
+  /// What was odd at opening. It is kept and not logged, as playing opens a file again and again.
+  [[nodiscard]] const std::vector<std::string>& oddities() const { return oddities_; }
+  void set_oddities(std::vector<std::string> oddities) { oddities_ = std::move(oddities); }
+
+ private:
+  std::vector<std::string> oddities_;
+};
+
+inline constexpr std::string_view headerless_container = "headerless";
+
+/// Finds the container from the content. Cheap: nothing is decoded yet.
+std::unique_ptr<FrameFile> open_frame_file(const std::filesystem::path& path,
+                                           const RawOptions& options);
+
+}  // namespace stereoscope

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "io/frames/frame_file.hpp"
+
+namespace stereoscope {
+
+/// One file's place in a sequence. A file that cannot be opened stands for one frame.
+struct FileSpan {
+  std::string name;  ///< Without folder and extension.
+  std::size_t first = 0;
+  std::size_t count = 1;
+  bool readable = true;
+  bool cut_short = false;
+};
+
+/// What a sequence must know of a source that holds both eyes.
+struct SharedFrames {
+  bool in_columns = false;    ///< Frames are read with their columns separated.
+  bool two_patterns = false;  ///< The caller overrules the right eye's pattern.
+};
+
+/// The frames of a file, folder or glob, upright. Their format is the files' own, completed by the
+/// options and then by the files' names. Holds one file open at a time. For one thread at a time.
+class Sequence {
+ public:
+  Sequence(std::string source, const RawOptions& given, SharedFrames shared = {});
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// Of the first frame that can be read.
+  [[nodiscard]] const RawFormat& format() const { return format_; }
+  [[nodiscard]] std::string_view container() const { return container_; }
+  [[nodiscard]] const std::optional<FileLevels>& levels() const { return levels_; }
+  [[nodiscard]] std::size_t count() const { return files_.back().first + files_.back().count; }
+  [[nodiscard]] const std::vector<FileSpan>& files() const { return files_; }
+
+  /// The files' names, if each file is one frame; otherwise empty.
+  [[nodiscard]] std::vector<std::string> frame_names() const;
+  /// From the files or their names, if every frame has one and they never fall; otherwise empty.
+  [[nodiscard]] const std::vector<Duration>& times() const { return times_; }
+
+  /// A file's name or orientation tag can give it another format than the first. `pattern`
+  /// overrules the stored frame's. Throws for a damaged frame.
+  RawFormat format_of(std::size_t index, std::optional<Pattern> pattern = {});
+  /// Writes `format_of(index).used_bytes()` bytes. Throws for a damaged frame; others can still be
+  /// read.
+  void read(std::size_t index, std::uint8_t* out);
+
+ private:
+  /// Gives its first frame.
+  std::vector<std::uint8_t> open_first_readable();
+  void settle_format(std::vector<std::uint8_t> first);
+  void index_files();
+  void judge_depth();
+  void find_times(const std::vector<std::optional<Duration>>& stamps);
+  /// What a file's name says, completed by the first file's.
+  [[nodiscard]] RawOptions named_options(std::size_t file) const;
+  [[nodiscard]] RawFormat unturned_format(const RawFormat& stored, const RawOptions& named) const;
+  void open(std::size_t file);
+  /// Opens the frame's file, and gives the frame's place in it.
+  std::size_t seek(std::size_t index);
+  int orientation(std::size_t place);
+  void read_unturned(std::size_t place, std::uint8_t* out);
+
+  std::string name_;
+  RawOptions given_;
+  SharedFrames shared_;
+  std::vector<std::filesystem::path> paths_;
+  std::vector<FileSpan> files_;
+  std::vector<Duration> times_;
+
+  std::size_t first_file_ = 0;  ///< The first that can be read, which these are of.
+  RawOptions first_named_;
+  std::string_view container_;
+  std::optional<FileLevels> levels_;
+  RawFormat stored_;
+  RawFormat format_;
+  bool one_channel_ = true;
+
+  std::unique_ptr<FrameFile> open_;
+  std::size_t open_index_ = 0;
+  RawFormat open_format_;  ///< Before it is turned.
+
+  std::set<int> orientations_told_;
+  std::set<std::size_t> doubts_told_;
+  std::vector<std::uint8_t> three_channels_;
+  std::vector<std::uint8_t> unturned_;
+};
+
+}  // namespace stereoscope

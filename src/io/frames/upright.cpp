@@ -1,0 +1,54 @@
+#include "io/frames/upright.hpp"
+
+#include <opencv2/core.hpp>
+
+namespace stereoscope {
+namespace {
+
+/// In this order.
+struct Steps {
+  explicit Steps(int orientation)
+      : transpose(orientation > 4),
+        reverse_x(orientation % 4 == 2 || orientation % 4 == 3),
+        reverse_y(orientation % 4 == 3 || orientation % 4 == 0) {}
+
+  bool transpose;
+  bool reverse_x;
+  bool reverse_y;
+};
+
+}  // namespace
+
+RawFormat upright_format(RawFormat stored, int orientation) {
+  const Steps steps(orientation);
+  Size& size = stored.size;
+  if (steps.transpose) {
+    size = {size.height, size.width};
+    if (is_mosaic(stored.pattern))
+      stored.pattern =
+          pattern_at(Pattern::rggb, red_row(stored.pattern), red_column(stored.pattern));
+  }
+  stored.pattern = pattern_at(stored.pattern, steps.reverse_x ? size.width - 1 : 0,
+                              steps.reverse_y ? size.height - 1 : 0);
+  return stored;
+}
+
+void turn_upright(const RawView& stored, int orientation, std::uint8_t* out) {
+  const Steps steps(orientation);
+  const RawFormat& format = stored.format;
+  const int type = CV_MAKETYPE(format.bits == 8 ? CV_8U : CV_16U, format.channels());
+  // A cv::Mat cannot be of constant memory, but this is only read.
+  const cv::Mat from(format.size.height, format.size.width, type,
+                     const_cast<std::uint8_t*>(stored.data));
+  const Size size = upright_format(format, orientation).size;
+  cv::Mat to(size.height, size.width, type, out);
+  if (steps.transpose) {
+    cv::transpose(from, to);
+  } else {
+    from.copyTo(to);
+  }
+  if (steps.reverse_x) cv::flip(to, to, 1);
+  if (steps.reverse_y) cv::flip(to, to, 0);
+}
+
+}  // namespace stereoscope

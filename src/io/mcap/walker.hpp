@@ -1,0 +1,40 @@
+#pragma once
+
+#include "io/mcap/records.hpp"
+
+namespace stereoscope::mcap {
+
+/// Goes through a file's records with no help from its index, and finds its way again after damage.
+/// It reads only their first bytes, so what it gives may still fail its checksum.
+class Walker {
+ public:
+  explicit Walker(const InputFile& file, std::uint64_t offset = magic.size())
+      : file_(file), window_(file), at_(offset) {}
+
+  /// Nothing at the end.
+  std::optional<Record> next();
+
+  /// Those passed over so far, because they make no record.
+  [[nodiscard]] std::uint64_t lost_bytes() const { return lost_bytes_; }
+  [[nodiscard]] bool reached_footer() const { return reached_footer_; }
+
+ private:
+  std::optional<Record> plausible_at(std::uint64_t offset);
+  bool attachment_adds_up(const Record& record);
+  bool is_followed(const Record& record);
+  bool can_resume_at(std::uint64_t offset);
+  /// The first place in the range from which to go on, or its end.
+  std::uint64_t search(std::uint64_t from, std::uint64_t to);
+
+  const InputFile& file_;
+  FileWindow window_;
+  std::uint64_t at_;
+  std::uint64_t lost_bytes_ = 0;
+  bool chunked_ = false;
+  bool reached_footer_ = false;
+};
+
+/// What to tell of a finished walk that met damage or an early end; empty if it met neither.
+std::string describe_loss(const Walker& walker);
+
+}  // namespace stereoscope::mcap

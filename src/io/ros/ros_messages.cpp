@@ -1,0 +1,190 @@
+#include "io/ros/ros_messages.hpp"
+
+#include <algorithm>
+
+#include "base/size.hpp"
+#include "io/mcap/bytes.hpp"
+
+namespace stereoscope::ros {
+namespace {
+
+constexpr std::int64_t nanoseconds_a_second = 1'000'000'000;
+/// The encoding's kind and options. Numbers are aligned to their size, counting from its end.
+constexpr std::size_t preamble_bytes = 4;
+
+std::size_t padding(std::size_t position, std::size_t alignment) {
+  return round_up(position - preamble_bytes, alignment) + preamble_bytes - position;
+}
+
+class CdrWriter {
+ public:
+  CdrWriter() { bytes_.raw({"\0\1\0\0", preamble_bytes}); }
+  explicit CdrWriter(const Header& header) : CdrWriter() {
+    put(static_cast<std::int32_t>(header.time / nanoseconds_a_second));
+    put(static_cast<std::uint32_t>(header.time % nanoseconds_a_second)).text(header.frame);
+  }
+
+  template <typename Number>
+  CdrWriter& put(Number value) {
+    bytes_.raw(std::string(padding(bytes_.size(), sizeof value), '\0')).put(value);
+    return *this;
+  }
+  template <typename Numbers>
+  CdrWriter& put_all(const Numbers& values) {
+    for (const auto value : values) put(value);
+    return *this;
+  }
+  CdrWriter& count(std::size_t value) { return put(static_cast<std::uint32_t>(value)); }
+  CdrWriter& text(std::string_view value) {
+    count(value.size() + 1).bytes_.raw(value).put('\0');
+    return *this;
+  }
+
+  [[nodiscard]] std::string bytes() const { return std::string(bytes_.view()); }
+
+ private:
+  mcap::ByteWriter bytes_;
+};
+
+class CdrReader {
+ public:
+  explicit CdrReader(std::string_view message) : length_(message.size()), bytes_(message) {
+    const std::string_view preamble = bytes_.raw(preamble_bytes);
+    if (preamble[0] != 0 || (preamble[1] != 0 && preamble[1] != 1))
+      throw Error("a message is not in plain CDR");
+    big_endian_ = preamble[1] == 0;
+  }
+
+  template <typename Number>
+  Number get() {
+    bytes_.raw(padding(position(), sizeof(Number)));
+    auto bytes = bytes_.get<std::array<char, sizeof(Number)>>();
+    if (big_endian_) std::ranges::reverse(bytes);
+    return std::bit_cast<Number>(bytes);
+  }
+  template <typename Numbers>
+  void get_all(Numbers& values) {
+    for (auto& value : values) value = get<typename Numbers::value_type>();
+  }
+  [[nodiscard]] std::size_t position() const { return length_ - bytes_.rest().size(); }
+  std::uint32_t u32() { return get<std::uint32_t>(); }
+  std::string_view sequence() { return bytes_.raw(u32()); }
+  std::string_view text() {
+    const std::string_view value = sequence();
+    return value.substr(0, value.find('\0'));
+  }
+  std::int64_t time() {
+    const std::int64_t seconds = get<std::int32_t>();
+    return seconds * nanoseconds_a_second + u32();
+  }
+  CdrReader& skip_header() {
+    time();
+    text();
+    return *this;
+  }
+
+ private:
+  std::size_t length_;
+  mcap::ByteReader bytes_;
+  bool big_endian_ = false;
+};
+
+/// The fields alone, which are all that a reader needs of a definition.
+std::string schema_of(std::string_view type) {
+  if (type == string_type) return "string data\n";
+  const auto part = [](std::string_view name, std::string_view fields) {
+    return fmt::format("{}\nMSG: {}\n{}", std::string(80, '='), name, fields);
+  };
+  const std::string start = "std_msgs/Header header\nuint32 height\nuint32 width\n";
+  const std::string header =
+      part("std_msgs/Header", "builtin_interfaces/Time stamp\nstring frame_id\n") +
+      part("builtin_interfaces/Time", "int32 sec\nuint32 nanosec\n");
+  if (type == image_type)
+    return start + "string encoding\nuint8 is_bigendian\nuint32 step\nuint8[] data\n" + header;
+  return start +
+         "string distortion_model\nfloat64[] d\nfloat64[9] k\nfloat64[9] r\nfloat64[12] p\n"
+         "uint32 binning_x\nuint32 binning_y\nsensor_msgs/RegionOfInterest roi\n" +
+         header +
+         part("sensor_msgs/RegionOfInterest",
+              "uint32 x_offset\nuint32 y_offset\nuint32 height\nuint32 width\nbool do_rectify\n");
+}
+
+}  // namespace
+
+Size Image::size() const {
+  const auto side = [](std::uint32_t length) {
+    return static_cast<int>(std::min<std::uint32_t>(length, std::numeric_limits<int>::max()));
+  };
+  return {side(width), side(height)};
+}
+
+mcap::Topic make_topic(std::string name, std::string_view type) {
+  // With no profile offered, a player publishes with its defaults.
+  return {std::move(name), "cdr",           std::string(type),
+          "ros2msg",       schema_of(type), {{"offered_qos_profiles", ""}}};
+}
+
+std::string serialize_head(const Header& header, const Image& image) {
+  CdrWriter out(header);
+  out.put(image.height).put(image.width).text(image.encoding).put(image.big_endian);
+  return out.put(image.step).count(image.data.size()).bytes();
+}
+
+std::string serialize(const Header& header, const CameraInfo& info) {
+  CdrWriter out(header);
+  out.put(info.height).put(info.width).text(info.distortion_model);
+  out.count(info.d.size()).put_all(info.d).put_all(info.k).put_all(info.r).put_all(info.p);
+  out.put_all(info.binning).put_all(info.region_corner).put_all(info.region_height_width);
+  return out.put(false).bytes();
+}
+
+std::string serialize(std::string_view text) { return CdrWriter().text(text).bytes(); }
+
+std::int64_t parse_time(std::string_view message) { return CdrReader(message).time(); }
+
+std::size_t image_message_bytes(std::string_view start, bool compressed) {
+  CdrReader in(start);
+  in.skip_header();
+  if (compressed) {
+    in.text();
+  } else {
+    const Image head{in.u32(), in.u32(), in.text(), in.get<std::uint8_t>() != 0, in.u32()};
+    check_size(head.size(), "an image");
+  }
+  const std::size_t data_bytes = in.u32();
+  return in.position() + data_bytes;
+}
+
+Image parse_image(std::string_view message) {
+  CdrReader in(message);
+  in.skip_header();
+  return {in.u32(), in.u32(), in.text(), in.get<std::uint8_t>() != 0, in.u32(), in.sequence()};
+}
+
+CompressedImage parse_compressed_image(std::string_view message) {
+  CdrReader in(message);
+  in.skip_header();
+  return {in.text(), in.sequence()};
+}
+
+CameraInfo parse_camera_info(std::string_view message) {
+  constexpr std::size_t most_coefficients = 64;
+  CdrReader in(message);
+  in.skip_header();
+  CameraInfo info{in.u32(), in.u32(), std::string(in.text())};
+  const std::size_t coefficients = in.u32();
+  if (coefficients > most_coefficients) throw Error("a CameraInfo has too many coefficients");
+  info.d.resize(coefficients);
+  in.get_all(info.d);
+  in.get_all(info.k);
+  in.get_all(info.r);
+  in.get_all(info.p);
+  in.get_all(info.binning);
+  in.get_all(info.region_corner);
+  in.get_all(info.region_height_width);
+  return info;
+}
+
+std::string_view parse_string(std::string_view message) { return CdrReader(message).text(); }
+
+}  // namespace stereoscope::ros

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/size.hpp"
+#include "io/mcap/format.hpp"
+
+// The ROS 2 messages that we write and read, in CDR. Parsing throws for damage.
+namespace stereoscope::ros {
+
+inline constexpr std::string_view image_type = "sensor_msgs/msg/Image";
+inline constexpr std::string_view compressed_image_type = "sensor_msgs/msg/CompressedImage";
+inline constexpr std::string_view camera_info_type = "sensor_msgs/msg/CameraInfo";
+inline constexpr std::string_view string_type = "std_msgs/msg/String";
+
+struct Header {
+  std::int64_t time = 0;  ///< Nanoseconds since 1970.
+  std::string_view frame;
+};
+
+struct Image {
+  std::uint32_t height = 0;
+  std::uint32_t width = 0;
+  std::string_view encoding;
+  bool big_endian = false;
+  std::uint32_t step = 0;
+  std::string_view data;
+
+  [[nodiscard]] Size size() const;
+};
+
+struct CompressedImage {
+  std::string_view format;
+  std::string_view data;
+};
+
+/// All zeros in `k` say that the camera is not calibrated.
+struct CameraInfo {
+  std::uint32_t height = 0;
+  std::uint32_t width = 0;
+  std::string distortion_model;
+  std::vector<double> d;
+  std::array<double, 9> k{};
+  std::array<double, 9> r{};
+  std::array<double, 12> p{};
+  std::array<std::uint32_t, 2> binning{};
+  std::array<std::uint32_t, 2> region_corner{};
+  std::array<std::uint32_t, 2> region_height_width{};
+};
+
+/// For one of the types that we write.
+mcap::Topic make_topic(std::string name, std::string_view type);
+
+/// All of the message but `image.data`, which ends it.
+std::string serialize_head(const Header& header, const Image& image);
+std::string serialize(const Header& header, const CameraInfo& info);
+std::string serialize(std::string_view text);
+
+/// Needs only the message's first 12 bytes.
+std::int64_t parse_time(std::string_view message);
+/// The length that an Image or CompressedImage has by its fields, which `start` must hold. Throws
+/// for an Image whose size passes the limits.
+std::size_t image_message_bytes(std::string_view start, bool compressed);
+Image parse_image(std::string_view message);
+CompressedImage parse_compressed_image(std::string_view message);
+CameraInfo parse_camera_info(std::string_view message);
+std::string_view parse_string(std::string_view message);
+
+}  // namespace stereoscope::ros

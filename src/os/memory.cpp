@@ -1,0 +1,48 @@
+#include <unistd.h>
+
+#include <fstream>
+
+#include "apps/bench/measuring.hpp"
+#include "apps/bench/suites.hpp"
+#include "base/error.hpp"
+
+namespace stereoscope::bench {
+namespace {
+
+constexpr double megabyte = 1e6;
+
+}  // namespace
+
+double resident_megabytes() {
+  std::ifstream pages("/proc/self/statm");
+  double total = 0;
+  double resident = 0;
+  if (!(pages >> total >> resident))
+    throw Error("cannot read /proc/self/statm. Mount /proc to measure memory.");
+  return resident * static_cast<double>(sysconf(_SC_PAGESIZE)) / megabyte;
+}
+
+std::vector<Row> measure_memory(const Options& options, const Workload& workload) {
+  const std::uint64_t total = options.pairs > 0 ? options.pairs : 100'000;
+  StereoPipeline pipeline(workload.setup(), {options.engine});
+  const std::vector<FramePair> pairs = workload.load(pipeline.pool());
+  Canvas canvas;
+  std::vector<Row> rows;
+  std::uint64_t done = 0;
+  for (const std::uint64_t until : {total / 100, total / 10, total / 2, total}) {
+    for (; done < until; ++done) canvas.show(pipeline, pairs[done % pairs.size()]);
+    Row row{to_string(pipeline.mode()),
+            workload.format().size,
+            {{"pairs", static_cast<double>(done)}, {"host_mb", resident_megabytes()}}};
+    if (const std::optional<std::size_t> used = cuda::device_bytes_in_use())
+      row.figures.push_back({"device_mb", static_cast<double>(*used) / megabyte});
+    rows.push_back(row);
+  }
+  for (std::size_t eye = 0; eye < max_eyes; ++eye) {
+    workload.check(rows.back().name, pipeline.read(eye), pipeline.current_pair()->eyes.at(eye), eye,
+                   pipeline.mode().demosaic);
+  }
+  return rows;
+}
+
+}  // namespace stereoscope::bench

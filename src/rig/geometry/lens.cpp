@@ -1,0 +1,86 @@
+#include "rig/geometry/lens.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/calib3d.hpp>
+
+#include "base/text.hpp"
+
+namespace stereoscope {
+namespace {
+
+using OptionalPoint = std::optional<cv::Point2d>;
+
+OptionalPoint project_pinhole(const Lens& lens, const cv::Vec3d& ray) {
+  if (ray[2] <= 0) return std::nullopt;
+  std::vector<cv::Point2d> projected;
+  cv::projectPoints(std::vector{cv::Point3d(ray)}, cv::Vec3d(), cv::Vec3d(), cv::Matx33d::eye(),
+                    lens.distortion, projected);
+  return projected.front();
+}
+
+// Kannala and Brandt (2006). Unlike OpenCV's, this holds beyond 90 degrees.
+OptionalPoint project_equidistant(const Lens& lens, const cv::Vec3d& ray) {
+  const std::vector<double>& k = lens.distortion;
+  const double radius = std::sqrt(ray[0] * ray[0] + ray[1] * ray[1]);
+  if (radius == 0) return ray[2] > 0 ? OptionalPoint({0, 0}) : std::nullopt;
+  const double angle = std::atan2(radius, ray[2]);
+  const double square = angle * angle;
+  const double bent =
+      angle * (1 + square * (k[0] + square * (k[1] + square * (k[2] + square * k[3]))));
+  return cv::Point2d(ray[0], ray[1]) * (bent / radius);
+}
+
+// Mei and Rives (2007).
+OptionalPoint project_omnidirectional(const Lens& lens, const cv::Vec3d& ray) {
+  const double length = cv::norm(ray);
+  if (ray[2] <= -length * (lens.xi > 1 ? 1 / lens.xi : lens.xi)) return std::nullopt;
+  const cv::Point2d p = cv::Point2d(ray[0], ray[1]) / (ray[2] + lens.xi * length);
+  const std::vector<double>& k = lens.distortion;
+  const double square = p.dot(p);
+  const cv::Point2d tangential(2 * k[2] * p.x * p.y + k[3] * (square + 2 * p.x * p.x),
+                               2 * k[3] * p.x * p.y + k[2] * (square + 2 * p.y * p.y));
+  return p * (1 + square * (k[0] + square * k[1])) + tangential;
+}
+
+// Double sphere (Usenko, Demmel and Cremers, 2018) has beta 1; extended unified has xi 0.
+OptionalPoint project_unified(const Lens& lens, const cv::Vec3d& ray) {
+  const double z = ray[2] + lens.xi * cv::norm(ray);
+  const double length = std::sqrt(lens.beta * (ray[0] * ray[0] + ray[1] * ray[1]) + z * z);
+  const double alpha = lens.alpha;
+  const double reach = alpha > 0.5 ? (1 - alpha) / alpha : alpha / (1 - alpha);
+  if (!(z > -reach * length)) return std::nullopt;
+  return cv::Point2d(ray[0], ray[1]) / (alpha * length + (1 - alpha) * z);
+}
+
+OptionalPoint project_to_unit_plane(const Lens& lens, const cv::Vec3d& ray) {
+  switch (lens.model) {
+    case LensModel::pinhole: return project_pinhole(lens, ray);
+    case LensModel::equidistant: return project_equidistant(lens, ray);
+    case LensModel::omnidirectional: return project_omnidirectional(lens, ray);
+    default: return project_unified(lens, ray);
+  }
+}
+
+}  // namespace
+
+std::optional<cv::Point2d> Lens::project(const cv::Vec3d& ray) const {
+  const OptionalPoint p = project_to_unit_plane(*this, ray);
+  if (!p) return std::nullopt;
+  return cv::Point2d(matrix(0, 0) * p->x + matrix(0, 2), matrix(1, 1) * p->y + matrix(1, 2));
+}
+
+std::optional<LensModel> distortion_model_named(std::string_view name) {
+  const std::string word = squash(name);
+  const auto mentions = [&](std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts, [&](std::string_view part) { return contains(word, part); });
+  };
+  if (mentions({"equi", "fisheye", "kannala", "kb4"})) return LensModel::equidistant;
+  if (!mentions({"inverse"}) && mentions({"plumb", "rational", "radtan", "radialtangential",
+                                          "brown", "pinhole", "opencv", "none"})) {
+    return LensModel::pinhole;
+  }
+  return std::nullopt;
+}
+
+}  // namespace stereoscope

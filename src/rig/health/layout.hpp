@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "image/raw_format.hpp"
+#include "rig/health/finding.hpp"
+
+namespace stereoscope::health {
+
+/// What gave a frame its layout, and so what can change it.
+enum class LayoutFrom { options, header, camera };
+
+/// Whether another stride, packing or depth fits a frame's bytes clearly better than `format`.
+/// The bytes need not be a whole frame. The finding's message is to follow "In the left eye, ".
+Findings judge_layout(std::span<const std::uint8_t> bytes, const RawFormat& format,
+                      LayoutFrom from);
+
+}  // namespace stereoscope::health

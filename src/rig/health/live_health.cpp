@@ -1,0 +1,181 @@
+#include "rig/health/live_health.hpp"
+
+#include <utility>
+
+namespace stereoscope::health {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// What was done, and any doubt of the correction that is in use.
+News::Notice notice_of(std::string done, const RigMonitor& monitor) {
+  if (monitor.doubt().empty()) return {std::move(done)};
+  return {fmt::format("{}. {}", done, monitor.doubt()), true};
+}
+
+}  // namespace
+
+LiveHealth::LiveHealth(RigSetup setup, std::function<void()> wake, std::filesystem::path folder)
+    : wake_(std::move(wake)),
+      folder_(std::move(folder)),
+      obstacle_(RigMonitor::obstacle_to_correcting(setup)) {
+  for (const EyeInfo& eye : setup.source.eyes) formats_.push_back(eye.format);
+  if (!measures()) return;
+  turn_ = Turn::caller;
+  copier_ = std::jthread([this](const std::stop_token& stop) { copy_offers(stop); });
+  worker_ = std::jthread([this, rig = std::move(setup)](const std::stop_token& stop) mutable {
+    attempt([&] { work(std::move(rig), stop); });
+  });
+}
+
+LiveHealth::~LiveHealth() = default;
+
+bool LiveHealth::offer(const FramePair& pair) {
+  if (turn_ != Turn::caller || last_taken_ == std::pair(pair.index, pair.arrival)) return false;
+  for (std::size_t eye = 0; eye < max_eyes; ++eye) {
+    if (!pair.eyes.at(eye).buffer || pair.eyes.at(eye).format.size != formats_[eye].size)
+      return false;
+  }
+  last_taken_ = {pair.index, pair.arrival};
+  offered_ = pair;
+  turn_ = Turn::copier;
+  copier_bell_.ring();
+  return true;
+}
+
+void LiveHealth::release_frames() {
+  while (turn_ == Turn::copier) std::this_thread::sleep_for(100us);
+}
+
+std::optional<News> LiveHealth::poll() {
+  // The worker may be held up for long with the lock. It wakes us when it has let go.
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  return lock ? std::exchange(news_, std::nullopt) : std::nullopt;
+}
+
+void LiveHealth::set_preview(bool wanted) {
+  if (preview_wanted_.exchange(wanted) != wanted) worker_bell_.ring();
+}
+
+void LiveHealth::request(Request what) {
+  if (!obstacle_.empty()) throw Error("{}", obstacle_);
+  request_ = what;
+  worker_bell_.ring();
+}
+
+void LiveHealth::save() {
+  if (!obstacle_.empty()) throw Error("{}", obstacle_);
+  save_wanted_ = true;
+  worker_bell_.ring();
+}
+
+// A thread apart from the worker, which a busy machine holds up while it holds a buffer.
+void LiveHealth::copy_offers(const std::stop_token& stop) {
+  stop_interrupting_others();
+  const std::stop_callback on_stop(stop, [this] { copier_bell_.ring(); });
+  for (; !stop.stop_requested(); copier_bell_.wait()) {
+    if (turn_ != Turn::copier) continue;
+    attempt([&] {
+      incoming_.assign(*offered_);
+      incoming_index_ = offered_->index;
+    });
+    offered_.reset();
+    turn_ = Turn::worker;
+    worker_bell_.ring();
+  }
+}
+
+void LiveHealth::work(RigSetup setup, const std::stop_token& stop) {
+  run_in_background();
+  const std::stop_callback on_stop(stop, [this] { worker_bell_.ring(); });
+  RigMonitor monitor(std::move(setup));
+  KeptPair pair;
+  std::optional<std::size_t> index;
+  bool previewed = false;
+  bool resting = false;
+  TimePoint measured_at;
+  const auto measure = [&] {
+    previewed = preview_wanted_;
+    // A failure must not leave the last figure on show.
+    Measurement measurement{.pair_index = *index, .why_no_alignment = "the measurement failed"};
+    attempt([&] {
+      on_this_thread_alone([&] { measurement = monitor.measure(pair, *index, previewed); });
+    });
+    publish([&](News& news) { news.measurement = std::move(measurement); });
+    measured_at = Clock::now();
+  };
+  while (!stop.stop_requested()) {
+    if (!resting && turn_ == Turn::worker) {
+      resting = true;
+      if (incoming_index_) {
+        std::swap(pair, incoming_);
+        index = std::exchange(incoming_index_, std::nullopt);
+        measure();
+      }
+    }
+    // A request waits for a pair that is on its way, since the last one may be hours old.
+    const bool asked = request_ != Request::none || save_wanted_;
+    const bool serving = asked && (resting || turn_ == Turn::caller);
+    // A paused source offers nothing new, so the pair at hand serves again.
+    if (index && ((serving && serve_requests(monitor)) || (preview_wanted_ && !previewed)))
+      measure();
+    const Duration rest = measured_at + (previewed ? preview_rest : figure_rest) - Clock::now();
+    if (resting && rest > 0s) {
+      worker_bell_.wait_for_milliseconds(rest / 1ms + 1);
+      continue;
+    }
+    if (std::exchange(resting, false)) turn_ = Turn::caller;
+    worker_bell_.wait();
+  }
+  // A save that was asked for just before quitting is not lost.
+  if (save_wanted_ && index) serve_requests(monitor);
+}
+
+bool LiveHealth::serve_requests(RigMonitor& monitor) {
+  // Read first, so that a save never overtakes the correction that was asked for before it.
+  const bool saving = save_wanted_.exchange(false);
+  bool changed = false;
+  if (const Request what = request_.exchange(Request::none); what != Request::none) {
+    attempt([&] {
+      RigMonitor::Change change;
+      on_this_thread_alone(
+          [&] { change = what == Request::undo ? monitor.undo() : monitor.correct(); });
+      changed = true;
+      corrected_ = monitor.corrected();
+      doubted_ = !monitor.doubt().empty();
+      publish([&](News& news) {
+        news.tables = std::move(change.tables);
+        news.rig = monitor.rig();
+        news.measurement.reset();
+        news.notices.push_back(notice_of(change.summary, monitor));
+      });
+    });
+  }
+  if (saving) {
+    attempt([&] {
+      const std::string name = monitor.save(folder_).string();
+      publish([&](News& news) {
+        news.notices.push_back(notice_of("saved " + name + "; give it to --calib", monitor));
+      });
+    });
+  }
+  return changed;
+}
+
+void LiveHealth::attempt(const std::function<void()>& task) {
+  try {
+    task();
+  } catch (const std::exception& failure) {
+    publish([&](News& news) { news.notices.push_back({failure.what(), true}); });
+  }
+}
+
+void LiveHealth::publish(const std::function<void(News&)>& add) {
+  {
+    const std::scoped_lock lock(mutex_);
+    add(news_ ? *news_ : news_.emplace());
+  }
+  wake_();
+}
+
+}  // namespace stereoscope::health

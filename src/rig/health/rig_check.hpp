@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rig/health/alignment.hpp"
+#include "rig/health/delivery.hpp"
+#include "rig/health/finding.hpp"
+#include "rig/health/kept_pair.hpp"
+#include "rig/health/layout.hpp"
+#include "rig/health/rig_setup.hpp"
+
+namespace stereoscope::health {
+
+class MotionLog;
+struct StereoView;
+
+/// `inconclusive` is for a stereo pair with no finding whose vertical error could not be measured.
+enum class Verdict { passed, findings, inconclusive };
+constexpr Names<3> enum_names(Verdict /*tag*/) { return {"passed", "findings", "inconclusive"}; }
+
+struct Report {
+  bool stereo = true;
+  std::size_t pairs = 0;
+  std::optional<Alignment> alignment;  ///< Nothing if it cannot tell.
+  std::string why_no_alignment;
+  std::string how_to_measure;      ///< The remedy for that, unless a finding gives it.
+  Findings findings;               ///< At most one a code, in the codes' order.
+  std::vector<std::string> notes;  ///< What could not be judged.
+
+  [[nodiscard]] Verdict verdict() const {
+    if (!findings.empty()) return Verdict::findings;
+    return stereo && !alignment ? Verdict::inconclusive : Verdict::passed;
+  }
+};
+
+/// Watches a run of pairs, and then says what is wrong with the rig.
+class RigCheck : Immovable {
+ public:
+  /// `misfit` is why a calibration that was given could not be used.
+  RigCheck(RigSetup setup, LayoutFrom layout, std::optional<SizeMisfit> misfit = {});
+  ~RigCheck() override;
+
+  /// Quick enough for a camera's rate, and holds no buffer.
+  void add(const FramePair& pair);
+  [[nodiscard]] std::size_t pairs() const { return pairs_; }
+
+  /// Does the slow work, on a few pairs spread over the run. Needs at least one.
+  [[nodiscard]] Report conclude(const Delivery& delivery) const;
+
+ private:
+  [[nodiscard]] Findings layout_findings() const;
+  void judge_pictures(Report& report) const;
+  void judge_pairing(Report& report) const;
+
+  std::size_t eyes_;
+  LayoutFrom layout_;
+  std::optional<SizeMisfit> misfit_;
+  std::unique_ptr<StereoView> view_;  ///< Null for a lone camera, as is the next.
+  std::unique_ptr<MotionLog> motion_;
+  std::vector<KeptPair> kept_;
+  std::size_t keep_every_ = 1;
+  std::size_t pairs_ = 0;
+};
+
+}  // namespace stereoscope::health

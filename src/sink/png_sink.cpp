@@ -1,0 +1,107 @@
+#include <algorithm>
+#include <deque>
+#include <future>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "capture/input_guard.hpp"
+#include "io/frames/png_writer.hpp"
+#include "sink/export_sink.hpp"
+#include "sink/pair_times.hpp"
+#include "sink/times_csv.hpp"
+
+namespace stereoscope {
+namespace {
+
+std::filesystem::path file_for(const Options& options, std::size_t eye, std::size_t pair) {
+  return options.output / fmt::format("{}_{:06}.png", eye_name(eye), pair);
+}
+
+bool is_exported(const std::string& name) {
+  const std::vector<std::string_view> parts = split(name, "_.");
+  return parts.size() == 3 && (parts[0] == "left" || parts[0] == "right") && parts[1].size() >= 6 &&
+         std::ranges::all_of(parts[1], is_digit) && parts[2] == "png";
+}
+
+/// Gives the pictures that an earlier export left there.
+std::set<std::filesystem::path> prepare_folder(const Options& options) {
+  std::error_code failure;
+  std::filesystem::create_directories(options.output, failure);
+  if (failure)
+    throw Error("cannot make the folder {}: {}. Give another with -o.", options.output.string(),
+                failure.message());
+  std::set<std::filesystem::path> earlier;
+  for (const auto& entry : std::filesystem::directory_iterator(options.output)) {
+    if (is_exported(entry.path().filename())) earlier.insert(entry.path());
+  }
+  if (earlier.empty()) return earlier;
+  refuse_if_input(options, std::vector(earlier.begin(), earlier.end()));
+  if (!options.overwrite) {
+    throw Error("{} is already there. Give another folder with -o, or add --overwrite.",
+                earlier.begin()->string());
+  }
+  return earlier;
+}
+
+/// Compresses on several threads, holding a bounded number of images.
+class PngSink final : public ExportSink {
+ public:
+  explicit PngSink(const Input& input)
+      : options_(input.options()),
+        from_cameras_(input.source().cameras() != nullptr),
+        earlier_(prepare_folder(options_)) {
+    const SourceInfo info = input.source().info();
+    if (from_cameras_ || info.timed) {
+      times_.emplace(options_, info.eyes.size());
+    } else {
+      TimesCsv::remove_earlier(options_);
+    }
+  }
+
+  void add(const FramePair& pair, std::vector<Image> eyes) override {
+    const std::size_t index = pair.index;
+    if (times_) times_->add(pair, time_taken(pair, from_cameras_));
+    for (std::size_t eye = 0; eye < eyes.size(); ++eye) {
+      wait_until_at_most(std::clamp(std::thread::hardware_concurrency(), 2U, 16U) - 1);
+      earlier_.erase(file_for(options_, eye, index));
+      writing_.push_back(std::async(std::launch::async, write_png, file_for(options_, eye, index),
+                                    std::move(eyes[eye])));
+    }
+  }
+
+  void finish() override {
+    wait_until_at_most(0);
+    if (times_) times_->finish();
+    if (!earlier_.empty()) {
+      log::warn(
+          "{} pictures of an earlier export are still there, from {} on. Delete them, or export to "
+          "an empty folder.",
+          earlier_.size(), earlier_.begin()->string());
+    }
+  }
+
+ private:
+  void wait_until_at_most(std::size_t count) {
+    for (; writing_.size() > count; writing_.pop_front()) writing_.front().get();
+  }
+
+  const Options& options_;
+  bool from_cameras_;
+  std::set<std::filesystem::path> earlier_;
+  std::optional<TimesCsv> times_;
+  std::deque<std::future<void>> writing_;
+};
+
+}  // namespace
+
+std::unique_ptr<ExportSink> make_png_sink(const Input& input) {
+  if (input.options().view.presentation != Presentation{})
+    log::warn(
+        "each eye gets a PNG of its own, so the stereo options have no effect. They do on -o "
+        "FILE.mp4.");
+  return std::make_unique<PngSink>(input);
+}
+
+}  // namespace stereoscope

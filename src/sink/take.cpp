@@ -1,0 +1,164 @@
+#include "sink/take.hpp"
+
+#include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "base/log.hpp"
+#include "io/recording/recording_writer.hpp"
+
+namespace stereoscope {
+namespace {
+
+using namespace std::chrono_literals;
+
+// What waits is lost in a crash, so the queue is short in time as well as in bytes.
+constexpr Duration longest_wait = 500ms;
+constexpr std::size_t most_queued_bytes = std::size_t{1} << 30;
+constexpr std::size_t most_queued_when_waiting = 3;
+
+void prepare_thread(bool beside_display) {
+  // A size limit or a closed pipe must fail the write, not end the process.
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int number : {SIGXFSZ, SIGPIPE}) sigaddset(&signals, number);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  if (!beside_display) return;
+  // On Linux these concern this thread alone. A batch thread that wakes displaces no other.
+  const sched_param none{};
+  sched_setscheduler(0, SCHED_BATCH, &none);
+  constexpr int niceness = 5;
+  setpriority(PRIO_PROCESS, gettid(), niceness);
+}
+
+}  // namespace
+
+Take::Take(std::filesystem::path path, IfExists if_exists, RecorderOptions options,
+           std::deque<Pair> backlog)
+    : if_exists_(if_exists), options_(std::move(options)), progress_{std::move(path)} {
+  for (Pair& pair : backlog) push(std::move(pair));
+  thread_ = std::jthread([this] { run(); });
+}
+
+void Take::push(Pair pair) {
+  queued_bytes_ += pair->pixels.size();
+  queue_.push_back({std::move(pair), Clock::now(), progress_.gaps});
+  changed_.notify_all();
+}
+
+void Take::offer(Pair pair) {
+  Lock lock(mutex_);
+  if (closed_) return;
+  if (queue_.empty() ||
+      (Clock::now() - queue_.front().since < longest_wait && queued_bytes_ < most_queued_bytes))
+    return push(std::move(pair));
+  if (++progress_.gaps > 1) return;
+  const std::string path = progress_.path.string();
+  lock.unlock();
+  log::warn("{}: the disk is too slow, so pairs are being left out. Use a faster one{}.", path,
+            options_.compression == mcap::Compression::none ? ", or a lower --fps"
+                                                            : ", or --compression none");
+}
+
+void Take::wait_and_add(Pair pair) {
+  Lock lock(mutex_);
+  changed_.wait(lock, [this] { return closed_ || queue_.size() < most_queued_when_waiting; });
+  if (!closed_) push(std::move(pair));
+}
+
+void Take::close() {
+  const Lock lock(mutex_);
+  closed_ = true;
+  changed_.notify_all();
+}
+
+void Take::run() {
+  prepare_thread(options_.beside_display);
+  std::string failure;
+  try {
+    write_all();
+  } catch (const std::exception& error) {
+    failure = error.what();
+  }
+  std::deque<Waiting> unwritten;
+  Lock lock(mutex_);
+  closed_ = true;
+  unwritten.swap(queue_);
+  if (!failure.empty() && progress_.pairs > 0)
+    failure += fmt::format(" The first {} pairs are in the file, and play.", progress_.pairs);
+  progress_.failure = failure;
+  const RecordingProgress result = progress_;
+  lock.unlock();
+  unwritten.clear();
+  if (failure.empty() && result.pairs > 0) {
+    log::write(result.gaps > 0 ? log::Level::warning : log::Level::info, to_string(result));
+  } else if (!failure.empty() && options_.beside_display) {
+    log::warn("the recording has stopped: {}", failure);
+  }
+  lock.lock();
+  done_ = true;
+  changed_.notify_all();
+}
+
+void Take::write_all() {
+  const auto next = [this]() -> Waiting {
+    Lock lock(mutex_);
+    changed_.wait(lock, [this] { return closed_ || !queue_.empty(); });
+    return queue_.empty() ? Waiting{} : queue_.front();
+  };
+  Waiting waiting = next();
+  if (!waiting.pair) return;
+  const TimePoint first = waiting.pair->note.time;
+  RecordingWriter writer(progress().path, if_exists_, waiting.pair->setup->eyes.size(),
+                         options_.compression);
+  std::exception_ptr failure;
+  try {
+    for (; waiting.pair; waiting = next()) {
+      writer.add(*waiting.pair, waiting.gaps);
+      const Lock lock(mutex_);
+      queue_.pop_front();
+      queued_bytes_ -= waiting.pair->pixels.size();
+      progress_.path = writer.file().path();
+      ++progress_.pairs;
+      progress_.bytes = writer.file().size();
+      progress_.seconds = to_milliseconds(waiting.pair->note.time - first) / 1000;
+      changed_.notify_all();
+    }
+  } catch (const Error&) {
+    failure = std::current_exception();
+  }
+  try {
+    writer.finish(progress().gaps);
+  } catch (const Error&) {
+    if (!failure) failure = std::current_exception();
+  }
+  try {
+    writer.file().check_not_deleted();
+  } catch (const Error&) {
+    const Lock lock(mutex_);
+    progress_ = {progress_.path};  // Nothing that was written remains.
+    throw;
+  }
+  if (failure) std::rethrow_exception(failure);
+  const Lock lock(mutex_);
+  progress_.bytes = writer.file().size();
+}
+
+void Take::wait_until_done() {
+  Lock lock(mutex_);
+  changed_.wait(lock, [this] { return done_; });
+}
+
+bool Take::done() const {
+  const Lock lock(mutex_);
+  return done_;
+}
+
+RecordingProgress Take::progress() const {
+  const Lock lock(mutex_);
+  return progress_;
+}
+
+}  // namespace stereoscope

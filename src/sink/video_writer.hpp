@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "base/time.hpp"
+#include "image/surface.hpp"
+#include "os/new_file.hpp"
+
+namespace stereoscope {
+
+inline constexpr std::string_view video_extensions = ".mp4 .mkv .mov";
+
+bool is_video_name(const std::filesystem::path& path);
+
+struct VideoOptions {
+  Size size;
+  double fps = 30;
+  IfExists if_exists = IfExists::refuse;
+  /// A colour for every pixel, as layouts that interleave the eyes need. Otherwise 2x2 pixels share
+  /// one, which more players accept, and an odd side gets one black line more.
+  bool full_colour = false;
+  bool uneven_times = false;  ///< Whether images may come at other times than `fps` says.
+};
+
+/// Encodes images through the `ffmpeg` on PATH. Every call blocks. Unless `finish` succeeds, no
+/// file is made or replaced.
+class VideoWriter : Immovable {
+ public:
+  VideoWriter(const std::filesystem::path& path, const VideoOptions& options);
+  ~VideoWriter() override;
+
+  /// Of the video's size, with 8 bits a channel. Times count from 0, and must rise.
+  void add(const Image& image, Duration time);
+  void finish();
+
+ private:
+  class Encoder;
+
+  void send(std::string_view bytes);
+
+  Size size_;
+  std::size_t images_ = 0;
+  NewFile file_;
+  std::unique_ptr<Encoder> encoder_;
+};
+
+}  // namespace stereoscope

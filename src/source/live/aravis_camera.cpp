@@ -1,0 +1,178 @@
+// GigE Vision and USB3 Vision cameras, which receive straight into the pool's buffers.
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <utility>
+
+#include "source/live/aravis_clock.hpp"
+#include "source/live/aravis_payload.hpp"
+#include "source/live/aravis_settings.hpp"
+
+namespace stereoscope {
+namespace {
+
+using aravis::Owned;
+
+// Before this version, the faster asynchronous mode keeps a processor busy while it waits.
+constexpr ArvUvUsbMode usb_mode =
+    ARAVIS_CHECK_VERSION(0, 8, 28) ? ARV_UV_USB_MODE_ASYNC : ARV_UV_USB_MODE_SYNC;
+
+/// What is known of a camera from when it was last open.
+struct Memory {
+  bool usb = false;
+  std::vector<Feature> layout;
+};
+
+class AravisCamera final : public Camera {
+ public:
+  AravisCamera(const std::string& id, std::shared_ptr<Memory> memory)
+      : features_(aravis::connect(id, memory->usb)), memory_(std::move(memory)) {
+    ArvCamera* camera = features_.camera();
+    memory_->usb = arv_camera_is_uv_device(camera) != 0;
+    if (memory_->usb) arv_camera_uv_set_usb_mode(camera, usb_mode);
+    if (features_.is_gige()) {
+      if (arv_gv_device_is_controller(ARV_GV_DEVICE(arv_camera_get_device(camera))) == 0) {
+        throw Error(
+            "{} is controlled by another program. Close that, or wait a few seconds if it crashed.",
+            features_.name());
+      }
+      // Root would get a raw socket, and so run other code than everyone else does.
+      arv_camera_gv_set_stream_options(camera, ARV_GV_STREAM_OPTION_PACKET_SOCKET_DISABLED);
+    }
+    void (*on_lost)(ArvDevice*, std::atomic<bool>*) = [](ArvDevice* /*device*/,
+                                                         std::atomic<bool>* lost) { *lost = true; };
+    g_signal_connect_data(arv_camera_get_device(camera), "control-lost",
+                          reinterpret_cast<GCallback>(on_lost), &lost_, nullptr, GConnectFlags{});
+  }
+
+  ~AravisCamera() override { stop(); }
+
+  [[nodiscard]] std::string identity() const override { return features_.identity(); }
+
+  CameraState configure(const CameraSettings& settings) override {
+    if (stream_) {
+      aravis::apply_exposure(features_, settings);
+    } else {
+      if (!std::exchange(configured_, true)) aravis::restore_layout(features_, memory_->layout);
+      aravis::apply_all(features_, settings);
+    }
+    state_ = aravis::read_state(features_, settings);
+    std::vector<Feature> layout = aravis::read_layout(features_);
+    pixel_code_ = features_.call("read its pixel format", arv_camera_get_pixel_format);
+    // Only now is it sure that the camera was still there.
+    memory_->layout = std::move(layout);
+    return state_;
+  }
+
+  void start(FramePool& pool) override {
+    stream_.reset(
+        features_.call("open a stream", arv_camera_create_stream, ArvStreamCallback{}, nullptr));
+    if (features_.is_gige()) {
+      // Aravis's automatic size is one payload, which the packets' overhead already overflows.
+      const auto bytes =
+          static_cast<int>(std::clamp<std::size_t>(4 * state_.buffer_bytes, 4 << 20, 256 << 20));
+      g_object_set(stream_.get(), "socket-buffer", ARV_GV_STREAM_SOCKET_BUFFER_FIXED,
+                   "socket-buffer-size", bytes, nullptr);
+    }
+    clock_.emplace(features_);
+    refill(pool);
+    features_.call("start", arv_camera_start_acquisition);
+  }
+
+  void stop() override {
+    if (stream_ && !lost_) arv_camera_stop_acquisition(features_.camera(), nullptr);
+    // The stream goes first: it writes to the buffers until it does.
+    stream_.reset();
+    lent_.clear();
+    usb_buffers_.clear();
+  }
+
+  Capture next(FramePool& pool, TimePoint deadline) override {
+    if (lost_) throw Error("{} no longer answers. Check its power and cable.", features_.name());
+    refill(pool);
+    // Reading the clock must hold up neither a frame nor a software trigger.
+    Owned<ArvBuffer> buffer(arv_stream_try_pop_buffer(stream_.get()));
+    if (!buffer) {
+      if (deadline - Clock::now() > std::chrono::milliseconds(5)) clock_->follow();
+      const auto wait =
+          std::chrono::duration_cast<std::chrono::microseconds>(deadline - Clock::now());
+      buffer.reset(
+          arv_stream_timeout_pop_buffer(stream_.get(), std::max<std::int64_t>(wait.count(), 0)));
+    }
+    if (!buffer) return {lent_.empty() ? Capture::Result::no_buffer : Capture::Result::nothing};
+    return examine(buffer.get(), std::move(lent_.extract(buffer.get()).mapped()), Clock::now());
+  }
+
+  void fire_trigger() override { features_.call("fire its trigger", arv_camera_software_trigger); }
+
+  [[nodiscard]] std::string remedy_for_damage() const override {
+    if (sent_no_image_) {
+      return "they hold chunk data or another payload in which no image can be found. Switch that "
+             "off, as with --set ChunkModeActive=false";
+    }
+    if (!features_.is_gige())
+      return "USB transfers are failing. Raise usbcore.usbfs_memory_mb, lower --fps, or give each "
+             "camera a controller of its own";
+    return "packets are being lost. Raise net.core.rmem_max and the MTU, lower --fps, or space the "
+           "packets with --set GevSCPD=N";
+  }
+
+ private:
+  /// The caller owns a reference.
+  ArvBuffer* buffer_over(std::uint8_t* data) {
+    // Over GigE, a used ArvBuffer can come back untouched, with its old status.
+    if (!memory_->usb) return arv_buffer_new(state_.buffer_bytes, data);
+    // Over USB, Aravis remembers each ArvBuffer's memory by the ArvBuffer's address. A new one at
+    // an old address would be filled into the old memory, so each lasts as long as the stream.
+    Owned<ArvBuffer>& lasting = usb_buffers_[data];
+    if (!lasting) lasting.reset(arv_buffer_new(state_.buffer_bytes, data));
+    return ARV_BUFFER(g_object_ref(lasting.get()));
+  }
+
+  void refill(FramePool& pool) {
+    while (lent_.size() < most_buffers) {
+      BufferLease lease = pool.try_acquire();
+      if (!lease) return;
+      ArvBuffer* buffer = buffer_over(lease.data());
+      lent_.emplace(buffer, std::move(lease));
+      arv_stream_push_buffer(stream_.get(), buffer);
+    }
+  }
+
+  Capture examine(ArvBuffer* buffer, BufferLease lease, TimePoint arrival) {
+    using Kind = aravis::Payload::Kind;
+    const aravis::Payload payload =
+        aravis::find_image(buffer, state_, pixel_code_, features_.is_gige());
+    if (payload.kind == Kind::other_format)
+      throw Error("{} sends another format than it was set to.", features_.name());
+    if (payload.kind == Kind::too_short) return {Capture::Result::too_short};
+    if (payload.kind != Kind::damaged) sent_no_image_ = payload.kind == Kind::no_image;
+    if (payload.kind != Kind::image) return {Capture::Result::damaged};
+    const std::optional<FrameStamp> stamp =
+        clock_->stamp(arv_buffer_get_frame_id(buffer), arv_buffer_get_timestamp(buffer), arrival);
+    if (!stamp) return {Capture::Result::mistimed};
+    return {Capture::Result::frame, {std::move(lease), payload.offset, payload.format, *stamp}};
+  }
+
+  std::atomic<bool> lost_ = false;  ///< Outlives the device, whose thread sets it.
+  aravis::Features features_;
+  std::shared_ptr<Memory> memory_;
+  bool configured_ = false;
+  CameraState state_;
+  ArvPixelFormat pixel_code_ = 0;
+  bool sent_no_image_ = false;
+  std::optional<aravis::CameraClock> clock_;
+  std::map<std::uint8_t*, Owned<ArvBuffer>> usb_buffers_;
+  std::map<ArvBuffer*, BufferLease> lent_;
+  Owned<ArvStream> stream_;
+};
+
+}  // namespace
+
+CameraOpener aravis_opener(const std::string& id) {
+  return [id, memory = std::make_shared<Memory>()] {
+    return std::make_unique<AravisCamera>(id, memory);
+  };
+}
+
+}  // namespace stereoscope

@@ -1,0 +1,241 @@
+#include "source/live/camera_thread.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+
+namespace stereoscope {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration longest_wait = 50ms;
+constexpr Duration first_back_off = 100ms;
+constexpr Duration longest_back_off = 2s;
+constexpr Duration tolerated_silence = 2s;
+
+bool needs_restart(CameraSettings from, const CameraSettings& to) {
+  from.exposure_us = to.exposure_us;
+  from.gain = to.gain;
+  return from != to;
+}
+
+/// Settings that undo a change, part of which may have been made. Leaving a field empty would not.
+CameraSettings undoing(const CameraSettings& change, CameraSettings before,
+                       const CameraState& state) {
+  if (change.exposure_us && !before.exposure_us) before.exposure_us = state.exposure_us;
+  if (change.gain && !before.gain) before.gain = state.gain;
+  if (change.fps && !before.fps) before.fps = state.fps;
+  if (change.region && !before.region) before.region = state.region;
+  if (change.trigger && !before.trigger) before.trigger = state.trigger;
+  if (!change.pixel_format.empty() && before.pixel_format.empty())
+    before.pixel_format = state.pixel_format;
+  return before;
+}
+
+/// The same moments for every camera, so that software triggers fall together.
+TimePoint next_multiple(Duration period) {
+  return TimePoint((Clock::now().time_since_epoch() / period + 1) * period);
+}
+
+/// Cameras round, and clamp to what they can do.
+bool falls_short(const CameraSettings& asked, const CameraState& state) {
+  const auto differs = [](std::optional<double> wanted, std::optional<double> got) {
+    return wanted && got && std::abs(*got - *wanted) > 0.05 * std::abs(*wanted);
+  };
+  return differs(asked.exposure_us, state.exposure_us) || differs(asked.gain, state.gain) ||
+         differs(asked.fps, state.fps) ||
+         (asked.region ? *asked.region != state.region
+                       : asked.size.value_or(state.region.size) != state.region.size);
+}
+
+/// The options that were given and that the camera has no control for.
+std::vector<std::string> without_control(const CameraSettings& asked, const CameraState& state) {
+  std::vector<std::string> options;
+  if (asked.exposure_us && !state.exposure_us) options.emplace_back("--exposure");
+  if (asked.gain && !state.gain) options.emplace_back("--gain");
+  if (asked.fps && !state.fps && state.trigger == Trigger::free) options.emplace_back("--fps");
+  return options;
+}
+
+}  // namespace
+
+CameraThread::CameraThread(std::string label, CameraOpener open, const CameraSettings& settings)
+    : label_(std::move(label)),
+      open_(std::move(open)),
+      camera_(open_()),
+      identity_(camera_->identity()),
+      wanted_(settings) {
+  configure(settings);
+}
+
+void CameraThread::start(FramePool& pool, Listener listener) {
+  pool_ = &pool;
+  listener_ = std::move(listener);
+  thread_ = std::jthread([this](const std::stop_token& stop) { keep(stop); });
+}
+
+void CameraThread::keep(const std::stop_token& stop) {
+  while (!stop.stop_requested()) {
+    try {
+      if (!camera_) reopen();
+      if (!settled()) apply_change();
+      if (!streaming_ && state_.buffer_bytes > pool_.load()->buffer_bytes()) {
+        // Its frames have outgrown the pool, whose owner will start it again with another.
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, stop, [this] { return changing_; });
+        continue;
+      }
+      if (!streaming_) start_streaming();
+      receive();
+    } catch (const std::exception& failure) {
+      set_problem(failure.what());
+      std::unique_lock lock(mutex_);
+      lost_ = true;
+      lock.unlock();
+      camera_.reset();
+      streaming_ = false;
+      back_off_ = std::clamp(2 * back_off_, first_back_off, longest_back_off);
+      lock.lock();
+      changed_.wait_for(lock, stop, back_off_, [] { return false; });
+    }
+  }
+  if (std::exchange(streaming_, false)) camera_->stop();
+}
+
+void CameraThread::reopen() {
+  camera_ = open_();
+  // Before it is given any setting: addresses and device numbers get swapped.
+  if (const std::string found = camera_->identity(); found != identity_) {
+    throw Error("{} answers in place of {}. Connect that again, or start anew to use this one.",
+                found, identity_);
+  }
+  configure(applied_);
+  ++reopenings_;
+  const std::scoped_lock lock(mutex_);
+  lost_ = false;
+}
+
+void CameraThread::apply_change() {
+  std::unique_lock lock(mutex_);
+  const CameraSettings settings = wanted_;
+  lock.unlock();
+  if (needs_restart(applied_, settings) && std::exchange(streaming_, false)) camera_->stop();
+  try {
+    configure(settings);
+  } catch (const Error& refusal) {
+    log::warn("{}: {} Going back to the settings before.", label_, refusal.what());
+    const CameraSettings before = undoing(settings, applied_, state_);
+    listener_.on_refusal(before);
+    configure(before);
+  }
+  lock.lock();
+  changing_ = wanted_ != applied_;
+}
+
+void CameraThread::configure(const CameraSettings& settings) {
+  CameraState state = camera_->configure(settings);
+  if (state.trigger == Trigger::software) state.fps = settings.fps.value_or(usual_trigger_hz);
+  if (falls_short(settings, state)) {
+    log::warn("{}: {} cannot do all that was asked; it has {}", label_, state.name,
+              to_string(state));
+  } else {
+    log::info("{}: {} has {}", label_, state.name, to_string(state));
+  }
+  for (const std::string& option : without_control(settings, state)) {
+    log::warn(
+        "{}: {} has no common control for {}, which so has no effect. Give its own with --set.",
+        label_, state.name, option);
+  }
+  applied_ = settings;
+  if (streaming_) state.format = state_.format;
+  const std::scoped_lock lock(mutex_);
+  state_ = std::move(state);
+}
+
+void CameraThread::start_streaming() {
+  period_ = state_.fps > 0 ? std::optional(period_of(*state_.fps)) : std::nullopt;
+  listener_.on_start(period_);
+  camera_->start(*pool_);
+  streaming_ = true;
+  last_heard_ = Clock::now();
+  next_trigger_ = state_.trigger == Trigger::software ? next_multiple(*period_) : TimePoint::max();
+}
+
+void CameraThread::receive() {
+  if (Clock::now() >= next_trigger_) {
+    camera_->fire_trigger();
+    next_trigger_ = next_multiple(*period_);
+  }
+  Capture capture = camera_->next(*pool_, std::min(Clock::now() + longest_wait, next_trigger_));
+  if (capture.result != Capture::Result::nothing) {
+    note(capture);
+    return listener_.on_capture(std::move(capture));
+  }
+  // A trigger line may be silent for as long as it likes.
+  const Duration frame_time = std::max(period_.value_or(Duration()),
+                                       from_milliseconds(state_.exposure_us.value_or(0) / 1000));
+  if (state_.trigger != Trigger::line &&
+      Clock::now() - last_heard_ > tolerated_silence + 3 * frame_time) {
+    throw Error("{} sends no frames. Check its cable, its trigger and the firewall.", state_.name);
+  }
+}
+
+void CameraThread::note(const Capture& capture) {
+  last_heard_ = Clock::now();
+  if (capture.result == Capture::Result::no_buffer || capture.result == Capture::Result::mistimed)
+    return;
+  back_off_ = {};
+  const bool whole = capture.result == Capture::Result::frame;
+  recent_damage_ = recent_damage_ << 1 | (whole ? 0 : 1);
+  constexpr int heavy_damage = 8;
+  if (std::popcount(recent_damage_) >= heavy_damage) {
+    set_problem(fmt::format("{} delivers many damaged frames: {}.", state_.name,
+                            camera_->remedy_for_damage()));
+  } else if (whole && recent_damage_ == 0) {
+    set_problem({});
+  }
+  // Only a frame shows whether a camera pads its rows.
+  if (whole && capture.frame.format != state_.format) {
+    const std::scoped_lock lock(mutex_);
+    state_.format = capture.frame.format;
+  }
+}
+
+void CameraThread::set_problem(const std::string& problem) {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (std::exchange(problem_, problem) == problem) return;
+  }
+  if (problem.empty()) return log::info("{}: frames arrive whole again", label_);
+  log::warn("{}: {}", label_, problem);
+  listener_.on_fault(fmt::format("{}: {}", label_, problem));
+}
+
+void CameraThread::change(const CameraSettings& settings) {
+  const std::scoped_lock lock(mutex_);
+  wanted_ = settings;
+  changing_ = true;
+  changed_.notify_all();
+}
+
+CameraState CameraThread::state() const {
+  const std::scoped_lock lock(mutex_);
+  return state_;
+}
+
+bool CameraThread::settled() const {
+  const std::scoped_lock lock(mutex_);
+  return !changing_ && !lost_;
+}
+
+std::string CameraThread::problem() const {
+  const std::scoped_lock lock(mutex_);
+  return problem_;
+}
+
+}  // namespace stereoscope

@@ -1,0 +1,315 @@
+#include "source/live/live_source.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "io/frames/interleaved_format.hpp"
+
+namespace stereoscope {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Below this, the host's own hiccups would make the mark flicker.
+constexpr Duration least_stale_age = 50ms;
+constexpr Duration period_if_unknown = 333ms;
+constexpr double rate_accuracy = 0.05;
+
+std::string_view cause_of(Capture::Result result) {
+  if (result == Capture::Result::mistimed) return "out_of_order";
+  return result == Capture::Result::too_short ? "short" : "damaged";
+}
+
+}  // namespace
+
+LiveSource::LiveSource(const std::vector<CameraOpener>& openers, LiveOptions options)
+    : options_(std::move(options)), pairer_(openers.size(), options_.pairing) {
+  if (options_.split && (openers.size() > 1 || options_.split == Split::alternate)) {
+    throw UsageError(
+        "with cameras, --split is side-by-side, top-bottom or columns, for one that holds both "
+        "eyes");
+  }
+  for (const CameraOpener& opener : openers) {
+    threads_.emplace_back(
+        openers.size() > 1 ? fmt::format("{} camera", eye_name(threads_.size())) : "camera", opener,
+        options_.settings);
+  }
+  if (threads_.size() > 1 && threads_[0].identity() == threads_[1].identity()) {
+    throw Error("both sources are {}. Name two cameras, or one with --split.",
+                threads_[0].state().name);
+  }
+  for (const CameraThread& keeper : threads_) {
+    const CameraState state = keeper.state();
+    if (!interleaved_format_named(state.pixel_format)) continue;
+    if (threads_.size() > 1 || options_.split.value_or(Split::columns) != Split::columns) {
+      throw UsageError(
+          "{} sends {}, which holds both eyes. Name that camera alone and without --split, or give "
+          "another --pixel-format",
+          state.name, state.pixel_format);
+    }
+    options_.split = Split::columns;
+  }
+}
+
+SourceInfo LiveSource::info() const {
+  SourceInfo info;
+  for (const CameraState& state : states()) {
+    EyeInfo eye{state.format, 0, state.name, std::nullopt, {state.region.x, state.region.y}};
+    if (eye.format.bits > 8 && !is_packed(eye.format.packing))
+      eye.format.packing = options_.packing.value_or(eye.format.packing);
+    if (eye.format.pattern != Pattern::rgb)
+      eye.format.pattern = options_.patterns.at(info.eyes.size()).value_or(eye.format.pattern);
+    info.eyes.push_back(eye);
+    info.buffer_bytes = std::max(info.buffer_bytes, state.buffer_bytes);
+    // Pairs come at the slower camera's rate.
+    if (state.fps) info.fps = std::min(*state.fps, info.fps.value_or(*state.fps));
+  }
+  if (options_.split) {
+    const std::array<EyeInfo, 2> halves = split_frame(info.eyes.front(), *options_.split);
+    info.eyes.assign(halves.begin(), halves.end());
+    Pattern& right = info.eyes[1].format.pattern;
+    if (options_.patterns[1] != options_.patterns[0] && right != Pattern::rgb)
+      right = options_.patterns[1].value_or(right);
+  }
+  // The pipeline holds the pair on screen and the one before.
+  info.buffers = threads_.size() * (Camera::most_buffers + options_.queue + 3) +
+                 (threads_.size() > 1 ? Pairer::most_waiting : 2);
+  return info;
+}
+
+bool LiveSource::reshaped() const {
+  // Stopping a lost camera would block, and until it is back there is nothing to show.
+  if (!std::ranges::all_of(threads_, &CameraThread::settled)) return false;
+  const SourceInfo now = info();
+  const auto alike = [](const EyeInfo& a, const EyeInfo& b) {
+    return a.format == b.format && a.origin == b.origin;
+  };
+  return now.buffer_bytes > shape_.buffer_bytes ||
+         !std::ranges::equal(now.eyes, shape_.eyes, alike);
+}
+
+void LiveSource::start(FramePool& pool, std::function<void()> on_news) {
+  on_news_ = std::move(on_news);
+  shape_ = info();
+  camera_formats_.clear();
+  for (const CameraState& state : states()) camera_formats_.push_back(state.format);
+  last_pair_.reset();
+  // Only the frames show the true rate, so a recording leaves it to their times.
+  shape_.fps.reset();
+  if (tap() != nullptr) tap()->on_start(shape_);
+  for (std::size_t camera = 0; camera < threads_.size(); ++camera) {
+    const auto on_start = [this, camera](std::optional<Duration> period) {
+      const std::scoped_lock lock(mutex_);
+      pairer_.restart(camera, period);
+    };
+    threads_[camera].start(
+        pool, {on_start, [this, camera](Capture capture) { receive(camera, std::move(capture)); },
+               [this](const CameraSettings& good) { change(good); },
+               [this](const std::string& problem) {
+                 if (tap() != nullptr) tap()->on_fault(problem);
+               }});
+  }
+}
+
+void LiveSource::stop() {
+  for (CameraThread& keeper : threads_) keeper.request_stop();
+  for (CameraThread& keeper : threads_) keeper.join();
+  const std::scoped_lock lock(mutex_);
+  for (std::size_t camera = 0; camera < threads_.size(); ++camera)
+    pairer_.restart(camera, std::nullopt);
+  queue_.clear();
+}
+
+void LiveSource::set_pool(FramePool& pool) {
+  for (CameraThread& keeper : threads_) keeper.set_pool(pool);
+}
+
+void LiveSource::receive(std::size_t camera, Capture capture) {
+  if (const Frame& frame = capture.frame; frame.buffer && options_.split == Split::columns)
+    separate_columns(frame.format, frame.buffer.data() + frame.offset);
+  std::unique_lock lock(mutex_);
+  // A frame that found no buffer shows as a gap in the ids.
+  if (capture.result == Capture::Result::no_buffer) return;
+  if (capture.result != Capture::Result::frame)
+    return pairer_.reject(camera, std::string(cause_of(capture.result)));
+  if (capture.frame.format != camera_formats_[camera]) return;
+  last_frame_.at(camera) = capture.frame.stamp.arrival;
+  std::optional<FramePair> pair = pairer_.add(camera, std::move(capture.frame));
+  tell_of_time_source();
+  const std::string problem = pairer_.problem();
+  if (!std::exchange(told_of_pairing_, !problem.empty()) && !problem.empty())
+    log::warn("nothing pairs: {}", problem);
+  if (!pair) return;
+  const bool news = deliver(std::move(*pair));
+  lock.unlock();
+  if (news) on_news_();
+  if (tap() != nullptr) feed_tap();
+}
+
+void LiveSource::tell_of_time_source() {
+  const std::optional<TimeSource> source = pairer_.time_source();
+  if (std::exchange(told_time_source_, source) == source) return;
+  if (source == TimeSource::arrival) {
+    log::warn(
+        "pairing rests on arrival times alone, as the cameras' clocks cannot both be read. If one "
+        "camera delivers half a period later than the other, every pair is a frame off. Give both "
+        "the same exposure and equal links.");
+  } else {
+    log::info("pairing by {}", source == TimeSource::exposure ? "the moment of exposure"
+                                                              : "the driver's timestamps");
+  }
+}
+
+void LiveSource::feed_tap() {
+  const std::scoped_lock in_order(tap_mutex_);
+  for (std::unique_lock lock(mutex_); !untapped_.empty(); untapped_.pop_front()) {
+    const FramePair& pair = untapped_.front();
+    lock.unlock();
+    tap()->on_pair(pair);
+    lock.lock();
+  }
+}
+
+bool LiveSource::deliver(FramePair pair) {
+  last_pair_ = pair.arrival;
+  skew_ = pair.skew;
+  if (threads_.size() > 1) skews_.add(std::chrono::abs(pair.skew));
+  if (options_.limit > 0 && delivered_ == options_.limit) return false;
+  if (options_.split) pair.eyes[1] = pair.eyes[0];
+  for (std::size_t eye = 0; eye < shape_.eyes.size(); ++eye) {
+    pair.eyes.at(eye).format = shape_.eyes[eye].format;
+    pair.eyes.at(eye).offset += shape_.eyes[eye].offset;
+  }
+  pair.index = delivered_;
+  // A pause holds the picture, not the recording.
+  if (tap() != nullptr) untapped_.push_back(pair);
+  if (paused_ && !std::exchange(stepping_, false)) return false;
+  ++delivered_;
+  if (queue_.size() == options_.queue) {
+    queue_.pop_front();
+    ++superseded_;
+  }
+  queue_.push_back(std::move(pair));
+  return true;
+}
+
+bool LiveSource::has_pair() const {
+  const std::scoped_lock lock(mutex_);
+  return !queue_.empty();
+}
+
+std::optional<FramePair> LiveSource::take() {
+  const std::scoped_lock lock(mutex_);
+  if (queue_.empty()) return std::nullopt;
+  FramePair pair = std::move(queue_.front());
+  queue_.pop_front();
+  return pair;
+}
+
+bool LiveSource::finished() const {
+  const std::scoped_lock lock(mutex_);
+  return options_.limit > 0 && delivered_ == options_.limit && queue_.empty() && untapped_.empty();
+}
+
+std::optional<TimePoint> LiveSource::next_due() const {
+  const std::scoped_lock lock(mutex_);
+  const std::optional<Duration> period = pairer_.period(0);
+  return last_pair_ && period && !paused_ ? std::optional(*last_pair_ + *period) : std::nullopt;
+}
+
+SourceCounters LiveSource::counters() const {
+  const std::scoped_lock lock(mutex_);
+  SourceCounters counters{delivered_, pairer_.drops()};
+  counters.drops["superseded"] = superseded_;
+  if (const std::optional<TimeSource> source = pairer_.time_source())
+    counters.paired_by = name_of(*source);
+  for (const CameraThread& keeper : threads_) counters.reopenings += keeper.reopenings();
+  if (skews_.count() > 0)
+    counters.skew = {to_milliseconds(skew_), skews_.percentile_ms(0.5), skews_.percentile_ms(0.99),
+                     skews_.max_ms()};
+  return counters;
+}
+
+Duration LiveSource::stale_after(std::size_t camera) const {
+  return std::max(3 * pairer_.period(camera).value_or(period_if_unknown), least_stale_age);
+}
+
+/// Empty while the camera's frames arrive.
+std::string LiveSource::cause_of_silence(std::size_t camera, TimePoint now) const {
+  if (now - last_frame_.at(camera) <= stale_after(camera)) return {};
+  if (std::string problem = threads_[camera].problem(); !problem.empty()) return problem;
+  return threads_[camera].state().trigger == Trigger::line ? "waiting for a trigger"
+                                                           : "no frame from this camera";
+}
+
+Warnings LiveSource::warnings(TimePoint now) const {
+  const std::scoped_lock lock(mutex_);
+  const std::size_t last = threads_.size() - 1;
+  if (paused_) {
+    const Warning pause{
+        .title = "PAUSED", .detail = "Space goes back to the live picture", .paused = true};
+    return {pause, pause};
+  }
+  if (last_pair_ && now - *last_pair_ <= std::max(stale_after(0), stale_after(last))) return {};
+
+  // Pairs change whole, so both pictures are old; each says whose fault that is.
+  const std::array causes{cause_of_silence(0, now), cause_of_silence(last, now)};
+  const std::string age =
+      last_pair_ ? fmt::format("STALE {} s", (now - *last_pair_) / 1s) : "WAITING";
+  Warnings warnings;
+  for (std::size_t eye = 0; eye < max_eyes; ++eye) {
+    warnings.at(eye) = {age, causes.at(eye), !causes.at(eye).empty()};
+    if (!causes.at(eye).empty()) continue;
+    const std::string unpaired = pairer_.problem();
+    warnings.at(eye).detail =
+        unpaired.empty() ? "no new frame could be used" : "nothing pairs: " + unpaired;
+    if (!causes.at(1 - eye).empty())
+      warnings.at(eye).detail = fmt::format("waiting for the {} camera", eye_name(1 - eye));
+  }
+  return warnings;
+}
+
+bool LiveSource::paused() const {
+  const std::scoped_lock lock(mutex_);
+  return paused_;
+}
+
+void LiveSource::set_paused(bool paused) {
+  const std::scoped_lock lock(mutex_);
+  paused_ = paused;
+}
+
+void LiveSource::step(int pairs) {
+  const std::scoped_lock lock(mutex_);
+  paused_ = true;
+  stepping_ = pairs > 0;
+}
+
+CameraSettings LiveSource::settings() const {
+  const std::scoped_lock lock(mutex_);
+  return options_.settings;
+}
+
+void LiveSource::change(const CameraSettings& settings) {
+  const std::scoped_lock lock(mutex_);
+  options_.settings = settings;
+  for (CameraThread& keeper : threads_) keeper.change(settings);
+}
+
+std::vector<CameraState> LiveSource::states() const {
+  std::vector<CameraState> states;
+  const std::scoped_lock lock(mutex_);
+  for (const CameraThread& keeper : threads_) {
+    const std::optional<Duration> period = pairer_.steady_period(states.size());
+    CameraState& state = states.emplace_back(keeper.state());
+    if (!period || state.trigger == Trigger::line) continue;
+    // What a camera states may be only a cap.
+    const double measured = 1000 / to_milliseconds(*period);
+    if (std::abs(state.fps.value_or(0) / measured - 1) > rate_accuracy) state.fps = measured;
+  }
+  return states;
+}
+
+}  // namespace stereoscope

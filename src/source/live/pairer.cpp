@@ -1,0 +1,197 @@
+#include "source/live/pairer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace stereoscope {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration tolerance_without_period = 10ms;
+// Exposures on one trigger are this close, if the cameras' clocks say when they were.
+constexpr Duration exposure_accuracy = 3ms;
+// At such periods no delay in arriving can make a frame look like the next.
+constexpr Duration long_period = 200ms;
+// Triggers that came seconds apart may next come close together.
+constexpr Duration most_skew_on_a_line = 50ms;
+constexpr std::size_t frames_before_complaint = 8;
+
+}  // namespace
+
+std::optional<FramePair> Pairer::add(std::size_t eye, Frame frame) {
+  Side& own = sides_.at(eye);
+  const FrameHistory::Placed placed = own.history.add(frame.stamp);
+  if (placed.verdict != FrameHistory::Verdict::fresh) {
+    ++drops_[placed.verdict == FrameHistory::Verdict::repeated ? "repeated" : "out_of_order"];
+    return std::nullopt;
+  }
+  drops_["missed"] += placed.missed;
+  const TimePoint arrival = frame.stamp.arrival;
+  if (eyes_ == 1) return FramePair{.eyes = {std::move(frame)}, .arrival = arrival};
+
+  if (placed.restarted) {
+    drop_oldest(own, own.waiting.size());
+    count_offset_.reset();
+  }
+  note_time_source(eye, frame.stamp);
+  const bool by_exposure =
+      frame.stamp.exposed && time_source_.value_or(TimeSource::exposure) == TimeSource::exposure;
+  if (!by_exposure && !placed.settled && shortest_period().value_or(long_period) < long_period) {
+    ++drops_["unpaired"];
+    return std::nullopt;
+  }
+  ++own.since_pair;
+  Waiting mine{std::move(frame), placed.time, placed.count};
+  const std::optional<std::size_t> place = find_partner(eye, mine);
+  if (!place) {
+    hold(eye, std::move(mine));
+    return std::nullopt;
+  }
+
+  Side& other = sides_.at(1 - eye);
+  drop_oldest(own, own.waiting.size());
+  drop_oldest(other, *place);
+  std::array<Waiting, max_eyes> both{std::move(mine), std::move(other.waiting.front())};
+  other.waiting.pop_front();
+  if (eye == 1) std::swap(both[0], both[1]);
+  if (options_.by == PairBy::id) count_offset_ = both[1].count - both[0].count;
+  own.since_pair = other.since_pair = 0;
+  nearest_miss_ = Duration::max();
+  late_eye_.reset();
+  last_skew_ = time_of(both[1]) - time_of(both[0]);
+  return FramePair{.eyes = {std::move(both[0].frame), std::move(both[1].frame)},
+                   .arrival = arrival,
+                   .skew = *last_skew_};
+}
+
+void Pairer::note_time_source(std::size_t eye, const FrameStamp& stamp) {
+  sides_.at(eye).time_source = stamp.exposed         ? TimeSource::exposure
+                               : stamp.on_host_clock ? TimeSource::driver
+                                                     : TimeSource::arrival;
+  const std::optional<TimeSource> left = sides_[0].time_source;
+  const std::optional<TimeSource> right = sides_[1].time_source;
+  if (!left || !right) return;
+  // An exposure and an arrival differ by the delivery, which two arrivals partly share.
+  const TimeSource common = left == right ? *left : TimeSource::arrival;
+  if (std::exchange(time_source_, common) != common) last_skew_.reset();
+}
+
+TimePoint Pairer::time_of(const Waiting& frame) const {
+  return time_source_ == TimeSource::exposure ? frame.frame.stamp.exposed.value_or(frame.time)
+                                              : frame.time;
+}
+
+void Pairer::hold(std::size_t eye, Waiting frame) {
+  Side& own = sides_.at(eye);
+  Side& other = sides_.at(1 - eye);
+  const TimePoint time = time_of(frame);
+  if (other.crowded_out && time <= *other.crowded_out + tolerance()) late_eye_ = eye;
+  // This eye's later frames are later still, so these have lost their chance.
+  const Duration reach = 2 * std::max(half_period().value_or(tolerance()), tolerance());
+  while (!other.waiting.empty() && time - time_of(other.waiting.front()) > reach)
+    drop_oldest(other, 1);
+  own.waiting.push_back(std::move(frame));
+  if (own.waiting.size() + other.waiting.size() <= most_waiting) return;
+  Side& fuller = own.waiting.size() >= other.waiting.size() ? own : other;
+  fuller.crowded_out = time_of(fuller.waiting.front());
+  drop_oldest(fuller, 1);
+}
+
+/// Triggers on a line may suddenly come close together, but the skew stays as it was.
+bool Pairer::is_usual_skew(std::size_t eye, Duration skew) const {
+  if (time_source_ != TimeSource::exposure || !on_a_line() || options_.tolerance) return true;
+  const bool changed_for_good =
+      std::min(sides_[0].since_pair, sides_[1].since_pair) > frames_before_complaint / 4;
+  return changed_for_good || std::chrono::abs((eye == 0 ? skew : -skew) -
+                                              last_skew_.value_or(Duration())) <= exposure_accuracy;
+}
+
+std::optional<std::size_t> Pairer::find_partner(std::size_t eye, const Waiting& frame) {
+  const std::deque<Waiting>& others = sides_.at(1 - eye).waiting;
+  const auto lead = [&](const Waiting& other) { return time_of(other) - time_of(frame); };
+  const auto skew = [&](const Waiting& other) { return std::chrono::abs(lead(other)); };
+  if (count_offset_) {
+    const auto found = std::ranges::find(
+        others, frame.count + (eye == 0 ? *count_offset_ : -*count_offset_), &Waiting::count);
+    if (found != others.end() && skew(*found) < half_period().value_or(tolerance()) * 3 / 2 &&
+        is_usual_skew(eye, lead(*found)))
+      return found - others.begin();
+    // A missed trigger shifts the ids by one, and so the times by a period.
+    if (found == others.end() && sides_.at(eye).since_pair <= frames_before_complaint / 2)
+      return std::nullopt;
+    count_offset_.reset();
+  }
+  const auto nearest = std::ranges::min_element(others, {}, skew);
+  if (nearest == others.end()) return std::nullopt;
+  if (skew(*nearest) <= tolerance() && is_usual_skew(eye, lead(*nearest)))
+    return nearest - others.begin();
+  nearest_miss_ = std::min(nearest_miss_, skew(*nearest));
+  return std::nullopt;
+}
+
+void Pairer::drop_oldest(Side& side, std::size_t count) {
+  side.waiting.erase(side.waiting.begin(),
+                     side.waiting.begin() + static_cast<std::ptrdiff_t>(count));
+  drops_["unpaired"] += count;
+}
+
+void Pairer::reject(std::size_t eye, const std::string& cause) {
+  ++drops_[cause];
+  sides_.at(eye).history.skip();
+}
+
+void Pairer::restart(std::size_t eye, std::optional<Duration> period) {
+  drop_oldest(sides_.at(eye), sides_.at(eye).waiting.size());
+  sides_.at(eye) = {.claimed_period = period};
+  sides_.at(1 - eye).since_pair = 0;
+  count_offset_.reset();
+}
+
+std::optional<Duration> Pairer::period(std::size_t eye) const {
+  const std::optional<Duration> measured = sides_.at(eye).history.period();
+  return measured ? measured : sides_.at(eye).claimed_period;
+}
+
+std::optional<Duration> Pairer::shortest_period() const {
+  const std::optional<Duration> left = period(0);
+  const std::optional<Duration> right = period(1);
+  if (left && right) return std::min(left, right);
+  return left ? left : right;
+}
+
+bool Pairer::on_a_line() const { return !sides_[0].claimed_period && !sides_[1].claimed_period; }
+
+std::optional<Duration> Pairer::half_period() const {
+  const std::optional<Duration> period = shortest_period();
+  if (!period) return std::nullopt;
+  return !on_a_line() || options_.tolerance ? *period / 2
+                                            : std::min(*period / 2, most_skew_on_a_line);
+}
+
+Duration Pairer::tolerance() const {
+  const std::optional<Duration> half = half_period();
+  if (!half) return options_.tolerance.value_or(tolerance_without_period);
+  return std::min(options_.tolerance.value_or(*half), *half);
+}
+
+std::string Pairer::problem() const {
+  if (std::min(sides_[0].since_pair, sides_[1].since_pair) < frames_before_complaint ||
+      nearest_miss_ == Duration::max())
+    return {};
+  if (late_eye_) {
+    return fmt::format(
+        "the {} camera's frames arrive {} or more frames after the other's. Lower the frame rate, "
+        "or give both cameras equal links.",
+        eye_name(*late_eye_), most_waiting - 1);
+  }
+  return fmt::format(
+      "the eyes' frames are {:.1f} ms apart, and the tolerance is {:.1f} ms. Trigger both cameras "
+      "together{}.",
+      to_milliseconds(nearest_miss_), to_milliseconds(tolerance()),
+      options_.tolerance ? ", or raise --tolerance" : "");
+}
+
+}  // namespace stereoscope

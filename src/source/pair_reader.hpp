@@ -1,0 +1,39 @@
+#pragma once
+
+#include <exception>
+#include <memory>
+
+#include "image/frame.hpp"
+#include "source/source_info.hpp"
+
+namespace stereoscope {
+
+/// Thrown for a pair that `info` does not describe until `adopt_shape` is called.
+class OtherShape : public std::exception {};
+
+/// Pairs that can be read in any order, by one thread at a time.
+class PairReader : Immovable {
+ public:
+  [[nodiscard]] virtual const SourceInfo& info() const = 0;
+
+  /// Reads into a buffer of `info().buffer_bytes`. Throws if this pair is damaged.
+  FramePair read(std::size_t index, const BufferLease& buffer) {
+    fill(index, buffer.data());
+    FramePair pair{.index = index};
+    for (std::size_t eye = 0; eye < info().eyes.size(); ++eye) {
+      pair.eyes.at(eye) = {buffer, info().eyes[eye].offset, info().eyes[eye].format};
+    }
+    label(pair);
+    return pair;
+  }
+
+  /// After `OtherShape`, while no other thread uses `info`.
+  virtual void adopt_shape() {}
+
+ private:
+  /// Adds what is known of the pair just filled: its stamps, skew and own time.
+  virtual void label(FramePair& /*pair*/) const {}
+  virtual void fill(std::size_t index, std::uint8_t* buffer) = 0;
+};
+
+}  // namespace stereoscope

@@ -1,0 +1,194 @@
+#include <algorithm>
+#include <deque>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "io/mcap/compression.hpp"
+#include "io/ros/bag_topics.hpp"
+#include "io/ros/ros_images.hpp"
+#include "source/replay/bag_calibration.hpp"
+#include "source/replay/replay_kinds.hpp"
+
+namespace stereoscope {
+namespace {
+
+constexpr std::size_t stamp_bytes = 12;
+constexpr std::size_t image_head_bytes = 1 << 13;
+constexpr std::size_t max_camera_info_bytes = 1 << 16;
+constexpr std::size_t max_images = 8'000'000;
+constexpr std::size_t max_camera_infos = 200'000;
+
+/// Not an Error, which a scan takes for damage and passes over.
+class TooLarge : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
+
+/// rosbag2 can pack each message by itself.
+bool is_packed_message(std::string_view data) { return data.starts_with("\x28\xB5\x2F\xFD"); }
+
+std::string_view unpacked(std::string_view data, std::size_t limit, std::string& room) {
+  return is_packed_message(data) ? mcap::decompress(mcap::Compression::zstd, data, limit, room)
+                                 : data;
+}
+
+/// Its fields say how long it is, and whether it is worth unpacking.
+std::string_view unpacked_image(std::string_view data, bool compressed, std::string& room) {
+  if (!is_packed_message(data)) return data;
+  constexpr std::size_t most_padding = 64;
+  const std::size_t length =
+      ros::image_message_bytes(mcap::zstd_start(data, image_head_bytes, room), compressed);
+  if (length > mcap::max_data_bytes)
+    throw Error("an image passes the limit of {} MiB", mcap::max_data_bytes >> 20);
+  return unpacked(data, length + most_padding, room);
+}
+
+class BagReplay final : public Replay {
+ public:
+  BagReplay(const std::string& name, const std::vector<std::filesystem::path>& paths,
+            const ReplayOptions& options)
+      : Replay(options.files) {
+    for (const std::filesystem::path& path : paths) scan(files_.emplace_back(path));
+    std::vector<std::string> present;
+    for (const auto& [topic, images] : images_) present.push_back(topic);
+    facts_.topics = choose_image_topics(present, options.topics, name);
+    for (const std::string& topic : facts_.topics) eyes_.push_back(images_.at(topic));
+    images_.clear();
+    log::info("{}: showing {}", name, join(facts_.topics, " and "));
+    const bool by_stamps = order_by_time(eyes_);
+    pair_frames();
+    calibration_.choose_for(eyes_, by_stamps, name);
+    open(name, matches_.size());
+    facts_.length = Duration(frame(matches_.size() - 1, 0).stamp - frame(0, 0).stamp);
+  }
+
+ private:
+  void scan(const InputFile& file) {
+    try {
+      const std::string loss = mcap::scan_messages(
+          file, [&](const mcap::ScannedMessage& message) { take(file, message); });
+      if (!loss.empty()) log::warn("{} {}. Playing what remains.", file.name(), loss);
+    } catch (const TooLarge& limit) {
+      throw Error("{} passes the limit of {} in a bag. Split it, and name one part.", file.name(),
+                  limit.what());
+    }
+  }
+
+  /// Up to so many of its first bytes, unpacked and unchecked.
+  std::string_view start_of(const mcap::ScannedMessage& message, std::size_t bytes) {
+    const std::string_view data = message.start(bytes);
+    if (!is_packed_message(data)) return data;
+    return mcap::zstd_start(message.start(bytes + mcap::zstd_start_slack), bytes, rooms_[0]);
+  }
+
+  void take(const InputFile& file, const mcap::ScannedMessage& message) {
+    const mcap::Topic& topic = message.topic;
+    if (topic.encoding != "cdr") return;
+    const auto logged = static_cast<std::int64_t>(
+        std::min<std::uint64_t>(message.time, latest_recorded_time.count()));
+    const bool compressed = topic.schema_name == ros::compressed_image_type;
+    if (compressed || topic.schema_name == ros::image_type) {
+      if (++images_seen_ > max_images) throw TooLarge(fmt::format("{} images", max_images));
+      const BagFrame found{&file, message.place, ros::parse_time(start_of(message, stamp_bytes)),
+                           logged};
+      images_.try_emplace(topic.name, ImageTopic{topic.name, compressed})
+          .first->second.frames.push_back(found);
+    } else if (topic.schema_name == ros::camera_info_type) {
+      take_camera_info(file, message, logged);
+    }
+  }
+
+  void take_camera_info(const InputFile& file, const mcap::ScannedMessage& message,
+                        std::int64_t logged) {
+    const std::string& topic = message.topic.name;
+    if (message.place.length > max_camera_info_bytes ||
+        !calibration_.is_news(topic,
+                              ros::parse_camera_info(start_of(message, max_camera_info_bytes))))
+      return;
+    if (calibration_.added() == max_camera_infos)
+      throw TooLarge(fmt::format("{} changes of CameraInfo", max_camera_infos));
+    // Again through the reader, which tests the chunk's checksum.
+    const std::string_view data =
+        unpacked(readers_[0].read(file, message.place), max_camera_info_bytes, rooms_[0]);
+    calibration_.add(topic, ros::parse_camera_info(data), ros::parse_time(data), logged);
+  }
+
+  void pair_frames() {
+    const std::int64_t origin = eyes_[0].frames[0].stamp;
+    const FrameLabels left = labels_of(eyes_[0], origin);
+    if (eyes_.size() == max_eyes) {
+      const FrameLabels right = labels_of(eyes_[1], origin);
+      double ahead = 0;
+      matches_ = match_frames(left, right, &ahead);
+      right_clock_ahead_ = from_milliseconds(1000 * ahead);
+      info_.unpaired_frames = left.count + right.count - 2 * matches_.size();
+    } else {
+      for (std::size_t index = 0; index < left.count; ++index) matches_.push_back({index, 0});
+    }
+    fps_ = frame_rate(left.seconds);
+  }
+
+  [[nodiscard]] const BagFrame& frame(std::size_t index, std::size_t eye) const {
+    return eyes_.at(eye).frames.at(matches_.at(index).at(eye));
+  }
+
+  RawView read_frame(std::size_t index, std::size_t eye) {
+    const BagFrame& stored = frame(index, eye);
+    const BagFrame& left = frame(index, 0);
+    const bool beside_left = stored.place.chunk != 0 && stored.file == left.file &&
+                             stored.place.chunk == left.place.chunk;
+    const bool compressed = eyes_[eye].compressed;
+    const std::string_view data =
+        unpacked_image(readers_.at(beside_left ? 0 : eye).read(*stored.file, stored.place),
+                       compressed, messages_.at(eye));
+    if (!compressed) return ros::to_frame(ros::parse_image(data), rooms_.at(eye));
+    std::string doubt;
+    const RawView view = ros::to_frame(ros::parse_compressed_image(data), rooms_.at(eye), &doubt);
+    if (!doubt.empty() && !std::exchange(told_of_doubt_.at(eye), true))
+      log::warn("{}, pair {} and perhaps later ones: {}", eyes_[eye].name, index, doubt);
+    return view;
+  }
+
+  Loaded load(std::size_t index) override {
+    const std::int64_t time = frame(index, 0).stamp;
+    Loaded pair{{index, TimePoint(Duration(std::max<std::int64_t>(time, 0)))}, {.fps = fps_}};
+    std::vector<std::int64_t> stamps;
+    for (std::size_t eye = 0; eye < eyes_.size(); ++eye) {
+      const BagFrame& stored = frame(index, eye);
+      const RawView view = read_frame(index, eye);
+      pair.setup.eyes.push_back({view.format, 0, facts_.topics[eye]});
+      pair.pixels.at(eye) = view.data;
+      pair.note.stamps.at(eye) = {matches_[index].at(eye), Duration(stored.stamp),
+                                  TimePoint(Duration(stored.logged))};
+      stamps.push_back(stored.stamp);
+    }
+    pair.note.skew = Duration(stamps.back() - time) - right_clock_ahead_;
+    pair.setup.calibration = calibration_.at(stamps);
+    return pair;
+  }
+
+  std::deque<InputFile> files_;
+  std::map<std::string, ImageTopic> images_;
+  std::size_t images_seen_ = 0;
+  BagCalibration calibration_;
+  std::vector<ImageTopic> eyes_;
+  std::vector<Match> matches_;
+  Duration right_clock_ahead_{};
+  std::optional<double> fps_;
+
+  std::array<mcap::MessageReader, max_eyes> readers_;
+  std::array<std::string, max_eyes> messages_;
+  std::array<std::string, max_eyes> rooms_;
+  std::array<bool, max_eyes> told_of_doubt_{};
+};
+
+}  // namespace
+
+std::unique_ptr<Replay> open_bag(const std::string& name,
+                                 const std::vector<std::filesystem::path>& paths,
+                                 const ReplayOptions& options) {
+  return std::make_unique<BagReplay>(name, paths, options);
+}
+
+}  // namespace stereoscope

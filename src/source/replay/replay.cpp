@@ -1,0 +1,167 @@
+#include "source/replay/replay.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "os/files.hpp"
+#include "source/replay/other_bags.hpp"
+#include "source/replay/replay_kinds.hpp"
+#include "source/stored/interleaved_eyes.hpp"
+
+namespace stereoscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool has_same_frames(const RecordingSetup& a, const RecordingSetup& b) {
+  return std::ranges::equal(a.eyes, b.eyes, [](const EyeInfo& one, const EyeInfo& other) {
+    return one.format == other.format && one.origin == other.origin;
+  });
+}
+
+bool has_same_calibration(const RecordingSetup& a, const RecordingSetup& b) {
+  const auto value = [](const RecordingSetup& setup, std::string_view name) {
+    const auto found = setup.options.find(std::string(name));
+    return found == setup.options.end() ? std::string() : found->second;
+  };
+  return a.calibration == b.calibration && a.region_shift == b.region_shift && a.turns == b.turns &&
+         std::ranges::all_of(calibration_options, [&](std::string_view name) {
+           return value(a, name) == value(b, name);
+         });
+}
+
+void overrule(RawFormat& format, std::optional<Pattern> pattern, const RawOptions& raw) {
+  if (format.pattern != Pattern::rgb && pattern != Pattern::rgb)
+    format.pattern = pattern.value_or(format.pattern);
+  if (format.bits == 8) return;
+  if (raw.bits > 8 && raw.bits != format.bits) {
+    format.bits = *raw.bits;
+    format.white_level = 0;
+  }
+  if (raw.packing == Packing::msb || raw.packing == Packing::none) format.packing = *raw.packing;
+}
+
+/// Those of a bag's folder. One that was not closed has no metadata.yaml.
+std::vector<fs::path> parts_in(const fs::path& folder) {
+  std::vector<fs::path> parts;
+  std::error_code error;
+  const bool described = fs::exists(folder / "metadata.yaml", error);
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    const fs::path& path = entry->path();
+    if (path.filename().string().starts_with('.')) continue;
+    if (has_extension(path, ".mcap.zstd .db3.zstd")) {
+      // `zstd -d` leaves it beside its result.
+      if (std::error_code ignored; !fs::exists(folder / path.stem(), ignored))
+        parts.push_back(path);
+    } else if (has_extension(path, ".mcap .db3")) {
+      parts.push_back(path);
+    } else if (!described) {
+      return {};
+    }
+  }
+  std::ranges::sort(parts, natural_less, [](const fs::path& path) { return path.string(); });
+  return parts;
+}
+
+}  // namespace
+
+void Replay::open(const std::string& name, std::size_t pairs) {
+  info_.pairs = pairs;
+  info_.timed = true;
+  std::string first_damage = "it has no chunk";
+  for (std::size_t index = 0;; ++index) {
+    if (index == pairs) {
+      const bool has_remedy = first_damage.ends_with('.');
+      throw Error("{} holds no pair that can be played: {}{}", name, first_damage,
+                  has_remedy ? "" : ". Copy or record it again.");
+    }
+    try {
+      Loaded first = load(index);
+      next_setup_ = std::move(first.setup);
+      note_ = std::move(first.note);
+      break;
+    } catch (const Error& damage) {
+      if (index == 0) first_damage = damage.what();
+    }
+  }
+  const RawOptions& raw = overrides_.raw;
+  const bool both_eyes = next_setup_.eyes.size() == max_eyes;
+  if (raw.size || raw.stride > 0 || raw.offset > 0 || (overrides_.split && both_eyes))
+    log::warn("{} gives its own layout, so --size, --stride, --offset and --split do nothing",
+              name);
+  if (overrides_.split == Split::alternate && !both_eyes)
+    throw UsageError("with a recording, --split is side-by-side, top-bottom or columns");
+  adopt_shape();
+}
+
+void Replay::adopt_shape() {
+  setup_ = next_setup_;
+  info_.eyes.clear();
+  info_.buffer_bytes = 0;
+  for (EyeInfo eye : setup_.eyes) {
+    overrule(eye.format, overrides_.raw.pattern, overrides_.raw);
+    offsets_.at(info_.eyes.size()) = info_.buffer_bytes;
+    info_.add_eye(eye);
+  }
+  if (overrides_.split && info_.eyes.size() == 1) {
+    const std::array<EyeInfo, 2> halves = split_frame(info_.eyes.front(), *overrides_.split);
+    info_.eyes.assign(halves.begin(), halves.end());
+  }
+  if (info_.eyes.size() == max_eyes) overrule(info_.eyes[1].format, overrides_.right_pattern, {});
+  if (!info_.fps) info_.fps = setup_.fps;
+}
+
+void Replay::fill(std::size_t index, std::uint8_t* buffer) {
+  Loaded pair = load(index);
+  if (!has_same_frames(pair.setup, setup_) ||
+      (!calibration_replaced_ && !has_same_calibration(pair.setup, setup_))) {
+    next_setup_ = std::move(pair.setup);
+    throw OtherShape();
+  }
+  for (std::size_t eye = 0; eye < setup_.eyes.size(); ++eye)
+    std::copy_n(pair.pixels.at(eye), setup_.eyes[eye].format.frame_bytes(),
+                buffer + offsets_.at(eye));
+  if (overrides_.split == Split::columns && setup_.eyes.size() == 1)
+    separate_columns(setup_.eyes[0].format, buffer);
+  note_ = std::move(pair.note);
+}
+
+void Replay::label(FramePair& pair) const {
+  pair.own_time = note_.time.time_since_epoch();
+  pair.skew = note_.skew;
+  for (std::size_t eye = 0; eye < max_eyes; ++eye)
+    pair.eyes.at(eye).stamp = note_.stamps.at(std::min(eye, setup_.eyes.size() - 1));
+}
+
+bool is_recording(const std::string& source) {
+  std::error_code ignored;
+  if (fs::is_directory(source, ignored)) return !parts_in(source).empty();
+  if (!fs::is_regular_file(source, ignored)) return false;
+  // The name counts too, because the first bytes may be the damaged ones.
+  return has_extension(source, ".mcap") || is_other_bag(source) ||
+         InputFile(source).read_some(0, mcap::magic.size()) == mcap::magic;
+}
+
+std::unique_ptr<Replay> open_recording(const std::string& source, const ReplayOptions& options) {
+  std::error_code ignored;
+  const std::vector<fs::path> paths =
+      fs::is_directory(source, ignored) ? parts_in(source) : std::vector<fs::path>{source};
+  refuse_other_bags(source, paths);
+  const std::vector own_topics{eye_topic(0, "image_raw"), eye_topic(1, "image_raw")};
+  try {
+    if (options.topics.empty() || options.topics == own_topics) {
+      std::unique_ptr<Replay> own = open_own_recording(paths.at(0), options.files);
+      if (own && paths.size() > 1)
+        throw Error("{} holds {} recordings. Name one of them.", source, paths.size());
+      if (own) return own;
+    }
+  } catch (const NewerRecording& refusal) {
+    throw Error("cannot play {}: {}", source, refusal.what());
+  }
+  return open_bag(source, paths, options);
+}
+
+}  // namespace stereoscope

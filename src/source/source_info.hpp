@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/frames/frame_file.hpp"
+
+namespace stereoscope {
+
+struct EyeInfo {
+  RawFormat format;
+  std::size_t offset = 0;  ///< Of its first sample, in a pair's buffer.
+  std::string container;   ///< Or the camera's name.
+  std::optional<FileLevels> levels;
+  std::array<int, 2> origin{};  ///< Of a camera's region, on its sensor.
+};
+
+struct SourceInfo {
+  std::vector<EyeInfo> eyes;  ///< Left, then right; or a lone camera.
+  std::size_t buffer_bytes = 0;
+  /// For files: one being filled, one in the mailbox, one on screen and the one before it.
+  std::size_t buffers = 4;
+  std::size_t pairs = 0;  ///< 0 for cameras.
+  std::size_t unpaired_frames = 0;
+  std::optional<double> fps;  ///< Its own rate, if it has one.
+  std::string calibration;    ///< Its own, as text, if it has one.
+  bool timed = false;         ///< Whether its pairs have an `own_time`.
+
+  /// Gives an eye a part of the buffer to itself.
+  void add_eye(EyeInfo eye) {
+    constexpr std::size_t alignment = 256;
+    eye.offset = buffer_bytes;
+    buffer_bytes += round_up(eye.format.frame_bytes(), alignment);
+    eyes.push_back(std::move(eye));
+  }
+};
+
+}  // namespace stereoscope

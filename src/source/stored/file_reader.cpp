@@ -1,0 +1,245 @@
+#include "source/stored/file_reader.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "io/frames/sequence.hpp"
+#include "source/stored/alternate_eyes.hpp"
+#include "source/stored/file_matching.hpp"
+#include "source/stored/frame_matching.hpp"
+#include "source/stored/stream_places.hpp"
+
+namespace stereoscope {
+namespace {
+
+FrameLabels file_labels(const Sequence& sequence, Duration origin) {
+  return {sequence.name(), sequence.count(), sequence.frame_names(),
+          to_seconds(sequence.times(), origin)};
+}
+
+void warn_if_both_eyes(const Sequence& sequence) {
+  const std::vector<std::string> names = sequence.frame_names();
+  const auto mention = [&](std::string_view side) {
+    return std::ranges::any_of(
+        names, [&](const std::string& name) { return contains(to_lower(name), side); });
+  };
+  if (names.size() > 1 && mention("left") && mention("right")) {
+    log::warn(
+        "{} seems to hold both eyes, and is shown as one. Give two quoted globs, as '*left*' "
+        "'*right*'.",
+        sequence.name());
+  }
+}
+
+/// A pair is one stored frame, which may hold both eyes, or two, from one sequence or two.
+class FileReader final : public PairReader {
+ public:
+  FileReader(const std::vector<std::string>& sources, const FileOptions& options)
+      : options_(options),
+        frames_in_pair_(sources.size() > 1 || options.split == Split::alternate ? 2 : 1),
+        left_(sources.front(), options.raw,
+              {options.split == Split::columns, sources.size() == 1 && options.right_pattern}) {
+    if (sources.size() > 1) {
+      RawOptions raw = options.raw;
+      if (options.right_pattern) raw.pattern = options.right_pattern;
+      right_.emplace(sources[1], raw);
+    } else if (options.right_pattern) {
+      check_right_pattern();
+    }
+    pair_frames();
+    find_rate();
+    next_formats_ = first_formats();
+    adopt_shape();
+  }
+
+  [[nodiscard]] const SourceInfo& info() const override { return info_; }
+
+  void adopt_shape() override {
+    formats_ = next_formats_;
+    const SourceInfo shaped = shape_for(formats_);
+    info_.eyes = shaped.eyes;
+    info_.buffer_bytes = shaped.buffer_bytes;
+  }
+
+ private:
+  using Formats = std::array<RawFormat, max_eyes>;
+
+  Sequence& sequence(std::size_t eye) { return eye > 0 && right_ ? *right_ : left_; }
+  [[nodiscard]] const Sequence& sequence(std::size_t eye) const {
+    return eye > 0 && right_ ? *right_ : left_;
+  }
+
+  [[nodiscard]] std::size_t frame(std::size_t index, std::size_t eye) const {
+    return frames_in_pair_ == 1 ? index : matches_.at(index).at(eye);
+  }
+
+  void check_right_pattern() const {
+    if (!options_.split) {
+      throw UsageError(
+          "--bayer names two eyes, and there is one. Give a second source or --split.");
+    }
+    if ((options_.right_pattern == Pattern::rgb) != (left_.format().pattern == Pattern::rgb))
+      throw UsageError(
+          "both eyes come from one source, so --bayer must be rgb for both or neither");
+  }
+
+  void pair_frames() {
+    if (frames_in_pair_ == 1) {
+      if (!options_.split) warn_if_both_eyes(left_);
+      info_.pairs = left_.count();
+      return;
+    }
+    const Duration origin = left_.times().empty() ? Duration() : left_.times().front();
+    if (right_) {
+      match_sequences(file_labels(left_, origin), file_labels(*right_, origin));
+    } else if (left_.count() == 1) {
+      throw Error("{} has one frame, and --split alternate needs two. Try --split side-by-side.",
+                  left_.name());
+    } else {
+      matches_ = match_alternate(file_labels(left_, origin), left_.files());
+    }
+    if (matches_.empty())
+      throw Error("no frame of {} has its partner. Check that all were copied.", left_.name());
+    info_.pairs = matches_.size();
+    info_.unpaired_frames = left_.count() + (right_ ? right_->count() : 0) - 2 * matches_.size();
+  }
+
+  void match_sequences(const FrameLabels& left, const FrameLabels& right) {
+    const bool labelled = (!left.names.empty() && !right.names.empty()) ||
+                          (!left.seconds.empty() && !right.seconds.empty());
+    if (!labelled && left_.files().size() + right_->files().size() > 2) {
+      matches_ = match_by_files(left_, *right_);
+      return;
+    }
+    double clock_offset = 0;
+    matches_ = match_frames(left, right, &clock_offset);
+    clock_offset_ = from_milliseconds(1000 * clock_offset);
+  }
+
+  [[nodiscard]] std::optional<Duration> own_time(std::size_t index) const {
+    for (std::size_t eye = 0; eye < frames_in_pair_; ++eye) {
+      if (!sequence(eye).times().empty()) return sequence(eye).times().at(frame(index, eye));
+    }
+    return std::nullopt;
+  }
+
+  void find_rate() {
+    info_.timed = own_time(0).has_value();
+    if (!info_.timed) return;
+    std::vector<Duration> times;
+    for (std::size_t index = 0; index < info_.pairs; ++index) times.push_back(*own_time(index));
+    constexpr double slowest_rate = 1.0 / 60;
+    const std::optional<double> rate = frame_rate(to_seconds(times, times.front()));
+    if (rate > slowest_rate) info_.fps = rate;
+  }
+
+  RawFormat format_of(std::size_t index, std::size_t eye) {
+    return sequence(eye).format_of(frame(index, eye),
+                                   eye > 0 && !right_ ? options_.right_pattern : std::nullopt);
+  }
+
+  Formats formats_of(std::size_t index) {
+    Formats formats;
+    for (std::size_t eye = 0; eye < frames_in_pair_; ++eye) formats.at(eye) = format_of(index, eye);
+    return formats;
+  }
+
+  Formats first_formats() {
+    try {
+      return formats_of(0);
+    } catch (const Error&) {
+      // Playing reports that pair.
+      Formats formats{left_.format(), sequence(1).format()};
+      if (!right_) formats[1].pattern = options_.right_pattern.value_or(formats[1].pattern);
+      return formats;
+    }
+  }
+
+  /// Throws if such frames cannot be split.
+  [[nodiscard]] SourceInfo shape_for(const Formats& formats) const {
+    SourceInfo shaped;
+    for (std::size_t eye = 0; eye < frames_in_pair_; ++eye) {
+      shaped.add_eye(
+          {formats.at(eye), 0, std::string(sequence(eye).container()), sequence(eye).levels()});
+    }
+    if (frames_in_pair_ == 1 && options_.split) {
+      const std::array<EyeInfo, 2> halves = split_frame(shaped.eyes.front(), *options_.split);
+      shaped.eyes.assign(halves.begin(), halves.end());
+      Pattern& right = shaped.eyes[1].format.pattern;
+      right = options_.right_pattern.value_or(right);
+    }
+    return shaped;
+  }
+
+  void fill(std::size_t index, std::uint8_t* buffer) override {
+    for (std::size_t eye = 0; eye < frames_in_pair_; ++eye) {
+      if (format_of(index, eye) != formats_.at(eye)) {
+        const Formats formats = formats_of(index);
+        const SourceInfo shaped = shape_for(formats);
+        log::info("{}: from pair {}, frames are {}", sequence(eye).name(), index,
+                  to_string(shaped.eyes.at(eye).format));
+        next_formats_ = formats;
+        throw OtherShape();
+      }
+      sequence(eye).read(frame(index, eye), buffer + info_.eyes[eye].offset);
+    }
+  }
+
+  void label(FramePair& pair) const override {
+    for (std::size_t eye = 0; eye < info_.eyes.size(); ++eye) {
+      const std::size_t number = frame(pair.index, eye);
+      const std::vector<Duration>& times = sequence(eye).times();
+      pair.eyes.at(eye).stamp = {number, times.empty() ? Duration() : times.at(number)};
+    }
+    pair.own_time = own_time(pair.index);
+    if (right_ && !left_.times().empty() && !right_->times().empty())
+      pair.skew = pair.eyes[1].stamp.device_time - pair.eyes[0].stamp.device_time - clock_offset_;
+  }
+
+  FileOptions options_;
+  std::size_t frames_in_pair_;
+  Sequence left_;
+  std::optional<Sequence> right_;
+  std::vector<Match> matches_;
+  Duration clock_offset_{};
+  Formats formats_;  ///< Of the stored frames that `info_` describes.
+  Formats next_formats_;
+  SourceInfo info_;
+};
+
+}  // namespace
+
+std::array<EyeInfo, 2> split_frame(const EyeInfo& whole, Split split) {
+  const bool across = split == Split::side_by_side || split == Split::columns;
+  EyeInfo left = whole;
+  RawFormat& format = left.format;
+  format.padded_stride = whole.format.stride();
+  int& halved = across ? format.size.width : format.size.height;
+  const int multiple = across ? 2 * format.group().samples : 2;
+  if (halved % multiple != 0) {
+    throw Error(
+        "frames of {} cannot be split {}: their {} must be a multiple of {}. Check --size and "
+        "--split.",
+        to_string(whole.format), name_of(split), across ? "width" : "height", multiple);
+  }
+  halved /= 2;
+  check_size(format.size, "each eye");
+  EyeInfo right = left;
+  right.offset += across ? format.row_bytes() : format.frame_bytes();
+  // Eyes in alternate columns have a mosaic each.
+  if (split != Split::columns)
+    right.format.pattern = pattern_at(format.pattern, across ? halved : 0, across ? 0 : halved);
+  return {left, right};
+}
+
+std::unique_ptr<PairReader> open_files(const std::vector<std::string>& sources,
+                                       const FileOptions& options) {
+  if (sources.size() > 1 && options.split)
+    throw UsageError(
+        "--split is for one source that holds both eyes. Leave it out, or give one source.");
+  return std::make_unique<FileReader>(sources, options);
+}
+
+}  // namespace stereoscope

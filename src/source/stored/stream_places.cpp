@@ -1,0 +1,165 @@
+#include "source/stored/stream_places.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/text.hpp"
+#include "io/frames/name_times.hpp"
+#include "source/stored/time_matching.hpp"
+
+namespace stereoscope {
+namespace {
+
+using Words = std::vector<std::string>;
+
+struct NameNumber {
+  std::uint64_t value;
+  std::string_view before;
+};
+
+/// The `field`th run of digits from the end.
+std::optional<NameNumber> number_in(std::string_view name, std::size_t field) {
+  constexpr std::string_view digits = "0123456789";
+  constexpr std::size_t most_digits = 12;
+  for (;; --field) {
+    name = name.substr(0, name.find_last_of(digits) + 1);
+    if (name.empty()) return std::nullopt;
+    const std::string_view run = name.substr(name.find_last_not_of(digits) + 1);
+    name.remove_suffix(run.size());
+    if (field > 0) continue;
+    const auto value = parse_number<std::uint64_t>(run);
+    if (!value || run.size() > most_digits) return std::nullopt;
+    return NameNumber{*value, name};
+  }
+}
+
+/// Empty unless this number rises in steps of one size, or multiples of it. With `takes`, it may
+/// start again where the name before it changes.
+Places places_by_number(const Words& names, std::size_t field, bool takes) {
+  std::vector<NameNumber> numbers;
+  for (const std::string& name : names) {
+    const std::optional<NameNumber> number = number_in(name, field);
+    if (!number) return {};
+    numbers.push_back(*number);
+  }
+  const auto starts_take = [&](std::size_t i) {
+    return takes && numbers[i].before != numbers[i - 1].before;
+  };
+  std::uint64_t step = 0;
+  std::uint64_t least_step = ~std::uint64_t{0};
+  for (std::size_t i = 1; i < numbers.size(); ++i) {
+    if (starts_take(i)) continue;
+    if (numbers[i].value <= numbers[i - 1].value) return {};
+    step = std::gcd(step, numbers[i].value - numbers[i - 1].value);
+    least_step = std::min(least_step, numbers[i].value - numbers[i - 1].value);
+  }
+  if (step != least_step) return {};
+  // Of two files, one step may be any number of lost ones.
+  if (numbers.size() == 2 && step < 10) step = 1;
+  const std::uint64_t lowest = std::ranges::min(numbers, {}, &NameNumber::value).value;
+  Places places;
+  std::uint64_t start = 0;
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    // Each take starts with a left eye.
+    if (i > 0 && starts_take(i)) start = round_up(places.back() + 1, 2);
+    places.push_back(start + (numbers[i].value - lowest) / step);
+  }
+  return places;
+}
+
+}  // namespace
+
+std::vector<double> to_seconds(const std::vector<Duration>& times, Duration origin) {
+  std::vector<double> seconds;
+  for (const Duration time : times) seconds.push_back(to_milliseconds(time - origin) / 1000);
+  return seconds;
+}
+
+Words names_of(const std::vector<FileSpan>& files) {
+  Words names;
+  for (const FileSpan& file : files) names.push_back(file.name);
+  return names;
+}
+
+std::vector<Duration> file_times(const std::vector<FileSpan>& files) {
+  std::vector<Duration> times;
+  const std::optional<NameTimes> named = times_in_names(names_of(files));
+  if (!named) return {};
+  for (const std::optional<Duration>& time : named->times) {
+    if (!time) return {};
+    times.push_back(*time);
+  }
+  return times;
+}
+
+Places places_by_time(const std::vector<double>& seconds, double period) {
+  if (seconds.empty() || !(period > 0)) return {};
+  constexpr double most_periods = 1e9;
+  Places places{0};
+  for (std::size_t i = 1; i < seconds.size(); ++i) {
+    const double periods = (seconds[i] - seconds[i - 1]) / period;
+    if (periods < 0.5 || periods > most_periods || std::abs(periods - std::round(periods)) > 0.3)
+      return {};
+    places.push_back(places.back() + std::llround(periods));
+  }
+  return places;
+}
+
+Places file_places(const std::vector<FileSpan>& files) {
+  Words names = names_of(files);
+  const std::optional<NameTimes> timed = times_in_names(names);
+  if (timed) names = timed->rests;
+  constexpr std::size_t most_fields = 8;
+  for (std::size_t field = 0; field < most_fields; ++field) {
+    if (Places places = places_by_number(names, field, false); !places.empty()) return places;
+  }
+  Places places;
+  if (!timed) {
+    places = places_by_number(names, 0, true);
+  } else if (const std::vector<Duration> times = file_times(files); !times.empty()) {
+    const std::vector<double> seconds = to_seconds(times, times.front());
+    places = places_by_time(seconds, typical_period(seconds));
+  }
+  if (places.empty()) {
+    places.resize(files.size());
+    std::iota(places.begin(), places.end(), 0);
+  }
+  return places;
+}
+
+std::optional<std::size_t> usual_count(const std::vector<FileSpan>& files) {
+  std::vector<std::size_t> counts;
+  for (const FileSpan& file : files) {
+    if (file.readable) counts.push_back(file.count);
+  }
+  if (counts.empty()) return std::nullopt;
+  const std::size_t most = std::ranges::max(counts);
+  // The last is as long as the recording left it.
+  if (counts.back() < most) counts.pop_back();
+  const bool usual = 2 * std::ranges::count(counts, most) > std::ssize(counts);
+  return usual ? std::optional(most) : std::nullopt;
+}
+
+std::vector<std::optional<std::uint64_t>> frame_places(const std::vector<FileSpan>& files) {
+  const Places slots = file_places(files);
+  const std::optional<std::size_t> usual = usual_count(files);
+  std::vector<std::optional<std::uint64_t>> places;
+  std::uint64_t next = 0;
+  bool known = true;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    const FileSpan& file = files[i];
+    const std::uint64_t missing = i == 0 ? 0 : slots[i] - slots[i - 1] - 1;
+    known = known && (usual || missing == 0);
+    next += missing * usual.value_or(0);
+    const bool placed = known && (file.readable || usual == std::size_t{1});
+    for (std::size_t frame = 0; frame < file.count; ++frame)
+      places.push_back(placed ? std::optional(next + frame) : std::nullopt);
+    const bool lost_frames = !file.readable || file.cut_short;
+    known = known && (usual || !lost_frames);
+    next += lost_frames ? usual.value_or(0) : file.count;
+  }
+  return places;
+}
+
+}  // namespace stereoscope
