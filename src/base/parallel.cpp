@@ -10,7 +10,7 @@ namespace stereoscope {
 namespace {
 
 /// One calling thread's helpers.
-class Crew {
+class WorkerPool {
  public:
   void run(int count, int threads, const std::function<void(int)>& work) {
     const auto wanted = static_cast<std::size_t>(std::max(0, threads - 1));
@@ -56,8 +56,8 @@ class Crew {
 }  // namespace
 
 void in_parallel(int count, int threads, const std::function<void(int)>& work) {
-  thread_local Crew crew;
-  crew.run(count, threads, work);
+  thread_local WorkerPool workers;
+  workers.run(count, threads, work);
 }
 
 }  // namespace stereoscope

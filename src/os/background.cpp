@@ -20,23 +20,23 @@ void set_policy(int policy) {
 
 }  // namespace
 
-Doorbell::Doorbell() { sem_init(&rings_, 0, 0); }
+WakeSignal::WakeSignal() { sem_init(&semaphore_, 0, 0); }
 
-Doorbell::~Doorbell() { sem_destroy(&rings_); }
+WakeSignal::~WakeSignal() { sem_destroy(&semaphore_); }
 
-void Doorbell::ring() { sem_post(&rings_); }
+void WakeSignal::notify() { sem_post(&semaphore_); }
 
 // Callers look at their state after any return, so an early one does no harm.
-void Doorbell::wait() { sem_wait(&rings_); }
+void WakeSignal::wait() { sem_wait(&semaphore_); }
 
-void Doorbell::wait_for_milliseconds(long milliseconds) {
+void WakeSignal::wait_for_milliseconds(long milliseconds) {
   constexpr long per_second = 1'000'000'000;
   timespec due{};
   clock_gettime(CLOCK_MONOTONIC, &due);
   const long nanoseconds = due.tv_nsec + milliseconds * 1'000'000;
   due.tv_sec += nanoseconds / per_second;
   due.tv_nsec = nanoseconds % per_second;
-  sem_clockwait(&rings_, CLOCK_MONOTONIC, &due);
+  sem_clockwait(&semaphore_, CLOCK_MONOTONIC, &due);
 }
 
 void stop_interrupting_others() { set_policy(SCHED_BATCH); }

@@ -9,19 +9,19 @@
 // For threads that must never hold up the render thread. Linux only.
 namespace stereoscope::health {
 
-/// Wakes a thread. Unlike a condition variable, ringing never waits for the sleeper.
-class Doorbell : Immovable {
+/// Wakes a thread. Unlike a condition variable, notifying never waits for the sleeper.
+class WakeSignal : Immovable {
  public:
-  Doorbell();
-  ~Doorbell() override;
+  WakeSignal();
+  ~WakeSignal() override;
 
-  void ring();
-  /// Returns at once if it has rung since the last wait.
+  void notify();
+  /// Returns at once if it was notified since the last wait.
   void wait();
   void wait_for_milliseconds(long milliseconds);
 
  private:
-  sem_t rings_{};
+  sem_t semaphore_{};
 };
 
 /// The calling thread keeps its share of the processor, but waking it interrupts no other.

@@ -4,7 +4,7 @@
 
 #include "base/log.hpp"
 #include "io/recording/recording_writer.hpp"
-#include "sink/take.hpp"
+#include "sink/recording_job.hpp"
 
 namespace stereoscope {
 namespace {
@@ -53,8 +53,8 @@ Recorder::~Recorder() = default;
 
 void Recorder::begin(const fs::path& path, IfExists if_exists, std::deque<Pair> backlog) {
   end();
-  recording_ =
-      takes_.emplace_back(std::make_shared<Take>(path, if_exists, options_, std::move(backlog)));
+  recording_ = jobs_.emplace_back(
+      std::make_shared<RecordingJob>(path, if_exists, options_, std::move(backlog)));
   status_.recording = true;
 }
 
@@ -81,9 +81,9 @@ void Recorder::start_with_recent(const fs::path& path, IfExists if_exists) {
 }
 
 void Recorder::save(std::string_view prefix, std::deque<Pair> pairs) {
-  takes_.push_back(std::make_shared<Take>(options_.folder / automatic_name(prefix),
-                                          IfExists::number, options_, std::move(pairs)));
-  takes_.back()->close();
+  jobs_.push_back(std::make_shared<RecordingJob>(options_.folder / automatic_name(prefix),
+                                                 IfExists::number, options_, std::move(pairs)));
+  jobs_.back()->close();
 }
 
 void Recorder::save_recent() {
@@ -95,7 +95,7 @@ void Recorder::save_recent() {
   if (const auto earlier = saving_.lock(); earlier && !earlier->done())
     return tell("still saving; try again when that is done", true);
   save("last", ring_);
-  saving_ = takes_.back();
+  saving_ = jobs_.back();
   tell(fmt::format("saving the last {:.1f} s", status_.seconds_held));
 }
 
@@ -155,12 +155,12 @@ void Recorder::on_pair(const FramePair& pair) {
   std::vector<Pair> evicted;  // They go when the lock has.
   std::unique_lock lock(mutex_);
   collect_finished();
-  const std::shared_ptr<Take> take = status_.recording ? recording_ : nullptr;
-  if (!take && !status_.keeping) return;
+  const std::shared_ptr<RecordingJob> job = status_.recording ? recording_ : nullptr;
+  if (!job && !status_.keeping) return;
   std::shared_ptr<const RecordingSetup> setup = setup_;
   lock.unlock();
   const Pair held = hold(pair, std::move(setup));
-  if (take) options_.source_can_wait ? take->wait_and_add(held) : take->offer(held);
+  if (job) options_.source_can_wait ? job->wait_and_add(held) : job->offer(held);
   lock.lock();
   if (status_.keeping) keep(held, evicted);
   lock.unlock();
@@ -192,12 +192,12 @@ void Recorder::tell(std::string notice, bool failure) {
 }
 
 void Recorder::collect_finished() {
-  std::erase_if(takes_, [this](const std::shared_ptr<Take>& take) {
-    if (!take->done()) return false;
-    const RecordingProgress result = take->progress();
+  std::erase_if(jobs_, [this](const std::shared_ptr<RecordingJob>& job) {
+    if (!job->done()) return false;
+    const RecordingProgress result = job->progress();
     tell(to_string(result), !result.failure.empty());
     if (first_failure_.empty()) first_failure_ = result.failure;
-    if (take == recording_) status_.recording = false;
+    if (job == recording_) status_.recording = false;
     return true;
   });
 }
@@ -205,8 +205,8 @@ void Recorder::collect_finished() {
 RecorderStatus Recorder::status() {
   const std::scoped_lock lock(mutex_);
   collect_finished();
-  if (recording_) status_.take = recording_->progress();
-  status_.saving = takes_.size() > (status_.recording ? 1U : 0U);
+  if (recording_) status_.progress = recording_->progress();
+  status_.saving = jobs_.size() > (status_.recording ? 1U : 0U);
   return status_;
 }
 
@@ -214,17 +214,17 @@ bool Recorder::wind_up() {
   const std::scoped_lock lock(mutex_);
   end();
   collect_finished();
-  return takes_.empty();
+  return jobs_.empty();
 }
 
 void Recorder::finish() {
   std::unique_lock lock(mutex_);
   end();
-  for (collect_finished(); !takes_.empty(); collect_finished()) {
-    const std::shared_ptr<Take> take = takes_.front();
+  for (collect_finished(); !jobs_.empty(); collect_finished()) {
+    const std::shared_ptr<RecordingJob> job = jobs_.front();
     lock.unlock();
-    take->close();
-    take->wait_until_done();
+    job->close();
+    job->wait_until_done();
     lock.lock();
   }
   if (!first_failure_.empty()) throw Error("{}", first_failure_);

@@ -13,7 +13,7 @@ namespace stereoscope {
 struct HeldPair;
 struct PairNote;
 struct RecordingSetup;
-class Take;
+class RecordingJob;
 
 struct RecorderOptions {
   mcap::Compression compression = mcap::Compression::none;
@@ -39,9 +39,9 @@ std::string to_string(const RecordingProgress& progress);
 
 struct RecorderStatus {
   bool recording = false;
-  RecordingProgress take;  ///< The current recording, or else the last.
-  bool saving = false;     ///< Whether another file is still being written.
-  bool keeping = false;    ///< Whether the flight recorder is on.
+  RecordingProgress progress;  ///< The current recording, or else the last.
+  bool saving = false;         ///< Whether another file is still being written.
+  bool keeping = false;        ///< Whether the flight recorder is on.
   double seconds_held = 0;
   std::string notice;  ///< The last thing to tell the user.
   bool notice_is_failure = false;
@@ -108,9 +108,9 @@ class Recorder final : public PairTap {
   std::size_t ring_bytes_ = 0;
   std::size_t new_since_fault_ = 0;
   bool told_of_memory_ = false;
-  std::vector<std::shared_ptr<Take>> takes_;
-  std::shared_ptr<Take> recording_;  ///< The current one, or the last.
-  std::weak_ptr<Take> saving_;
+  std::vector<std::shared_ptr<RecordingJob>> jobs_;
+  std::shared_ptr<RecordingJob> recording_;  ///< The current one, or the last.
+  std::weak_ptr<RecordingJob> saving_;
   RecorderStatus status_;
   std::string first_failure_;
 };

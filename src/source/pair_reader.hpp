@@ -9,7 +9,7 @@
 namespace stereoscope {
 
 /// Thrown for a pair that `info` does not describe until `adopt_shape` is called.
-class OtherShape : public std::exception {};
+class ShapeChanged : public std::exception {};
 
 /// Pairs that can be read in any order, by one thread at a time.
 class PairReader : Immovable {
@@ -27,7 +27,7 @@ class PairReader : Immovable {
     return pair;
   }
 
-  /// After `OtherShape`, while no other thread uses `info`.
+  /// After `ShapeChanged`, while no other thread uses `info`.
   virtual void adopt_shape() {}
 
  private:

@@ -53,7 +53,7 @@ bool Player::play(const std::stop_token& stop) {
     std::optional<FramePair> pair;
     try {
       pair = read(index, lock, stop);
-    } catch (const OtherShape&) {
+    } catch (const ShapeChanged&) {
       lock.lock();
       if (await_turn(index, lock, stop)) return false;
       continue;

@@ -49,7 +49,7 @@ void play(std::string_view content) {
     try {
       FramePool pool(replay->info().buffer_bytes, 1);
       replay->read(index, pool.acquire());
-    } catch (const OtherShape&) {
+    } catch (const ShapeChanged&) {
       replay->adopt_shape();
       ++index;
     } catch (const Error& damage) {

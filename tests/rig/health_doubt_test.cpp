@@ -75,7 +75,7 @@ TEST_F(HealthDoubt, TheWarningComesAgainWithTheSavedFileAndGoesWithAnUndo) {
   health::LiveHealth live(
       rig.setup, [] {}, path());
   const auto answer = [&] {
-    health::News::Notice notice;
+    health::Update::Notice notice;
     EXPECT_TRUE(eventually([&] {
       if (const auto news = live.poll(); news && !news->notices.empty()) notice = news->notices[0];
       return !notice.text.empty();

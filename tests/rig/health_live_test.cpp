@@ -13,8 +13,8 @@ namespace stereoscope::test {
 namespace {
 
 using health::Measurement;
-using health::News;
 using health::RigMonitor;
+using health::Update;
 
 void expect_corrections(const std::string& name, const Eyes& eyes, const std::string& calibration) {
   const Rig sound(eyes, calibration);
@@ -155,11 +155,11 @@ TEST(HealthLive, MeasuresCorrectsSavesAndUndoesOnAPausedPair) {
   std::atomic<int> wakes = 0;
   health::LiveHealth live(
       rig.setup, [&] { ++wakes; }, folder.path());
-  News all;
+  Update all;
   const auto await = [&](const std::function<bool()>& condition) {
     all = {};
     return eventually([&] {
-      if (std::optional<News> news = live.poll()) {
+      if (std::optional<Update> news = live.poll()) {
         if (!news->tables.empty()) all.tables = std::move(news->tables);
         if (news->rig) all.rig = news->rig;
         if (news->measurement) all.measurement = std::move(news->measurement);
@@ -216,7 +216,7 @@ TEST(HealthLive, KeepsTakingNewPairs) {
   ASSERT_TRUE(eventually([&] {
     ++rig.pair.index;
     live.offer(rig.pair);
-    if (const std::optional<News> news = live.poll())
+    if (const std::optional<Update> news = live.poll())
       indices.push_back(news->measurement.value().pair_index);
     return indices.size() == 2;
   }));

@@ -28,8 +28,8 @@ class LiveRecording : public testing::Test, public Folder {
   }
 
   bool records(std::size_t more) {
-    const std::size_t before = recorder_->status().take.pairs;
-    return eventually([&] { return recorder_->status().take.pairs >= before + more; });
+    const std::size_t before = recorder_->status().progress.pairs;
+    return eventually([&] { return recorder_->status().progress.pairs >= before + more; });
   }
 
   bool delivers(std::size_t more) {
@@ -81,10 +81,10 @@ TEST_F(LiveRecording, GoesOnWhileTheDisplayIsBlockedOrPaused) {
   EXPECT_FALSE(recorder_->status().recording);
   recorder_->finish();
   const RecorderStatus status = recorder_->status();
-  EXPECT_THAT(files("recording_"), ElementsAre(status.take.path));
-  EXPECT_EQ(status.take.bytes, fs::file_size(status.take.path));
-  const std::vector<Played> pairs = play_whole(status.take.path);
-  EXPECT_EQ(pairs.size(), status.take.pairs);
+  EXPECT_THAT(files("recording_"), ElementsAre(status.progress.path));
+  EXPECT_EQ(status.progress.bytes, fs::file_size(status.progress.path));
+  const std::vector<Played> pairs = play_whole(status.progress.path);
+  EXPECT_EQ(pairs.size(), status.progress.pairs);
   const auto age = std::chrono::system_clock::now().time_since_epoch() -
                    pairs.back().note.time.time_since_epoch();
   EXPECT_TRUE(age > -1s && age < 60s);
@@ -94,19 +94,19 @@ TEST_F(LiveRecording, AStalledWriterLeavesCountedGapsAndTheDisplayGoesOn) {
   ASSERT_EQ(mkfifo(path("stalled").c_str(), S_IRWXU), 0);
   start();
   recorder_->start(path("stalled"), IfExists::refuse);
-  for (int shown = 0; shown < 50 || recorder_->status().take.gaps == 0; ++shown)
+  for (int shown = 0; shown < 50 || recorder_->status().progress.gaps == 0; ++shown)
     EXPECT_TRUE(eventually([&] { return source_.take().has_value(); }));
-  EXPECT_EQ(recorder_->status().take.pairs, 0);
+  EXPECT_EQ(recorder_->status().progress.pairs, 0);
   std::jthread disk([&] { write("a.mcap", read_file(path("stalled"))); });
   EXPECT_TRUE(records(40));
   recorder_->finish();
   disk.join();
 
-  const RecordingProgress take = recorder_->status().take;
+  const RecordingProgress progress = recorder_->status().progress;
   std::vector<Played> pairs;
   EXPECT_THAT(log_of([&] { pairs = play_whole(path("a.mcap")); }),
-              HasSubstr(fmt::format("has gaps: {} pairs", take.gaps)));
-  ASSERT_EQ(pairs.size(), take.pairs);
+              HasSubstr(fmt::format("has gaps: {} pairs", progress.gaps)));
+  ASSERT_EQ(pairs.size(), progress.pairs);
   EXPECT_EQ(pairs.front().note.unrecorded, 0);
   for (std::size_t i = 1; i < pairs.size(); ++i) {
     EXPECT_GT(pairs[i].note.stamps[0].id - pairs[i - 1].note.stamps[0].id,
@@ -173,7 +173,7 @@ TEST_F(LiveRecording, AChangeOfRegionStaysInOneFile) {
   ASSERT_TRUE(records(10));
   recorder_->finish();
   const std::vector<Played> pairs = play_whole(path("a.mcap"));
-  EXPECT_EQ(pairs.size(), recorder_->status().take.pairs);
+  EXPECT_EQ(pairs.size(), recorder_->status().progress.pairs);
   EXPECT_EQ(pairs.front().eyes[1].format.size, (Size{64, 48}));
   EXPECT_EQ(pairs.back().eyes[1].format.size, (Size{80, 60}));
 }

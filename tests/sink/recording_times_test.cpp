@@ -107,7 +107,7 @@ TEST_F(RecordedTimes, CamerasAreTimedByExposureAndAtTheirTrueRate) {
       pair.arrival = first + number * 100ms + number % 3 * 20ms;
       recording.on_pair(pair);
       ASSERT_TRUE(
-          eventually([&] { return recording.recorder().status().take.pairs == number + 1U; }));
+          eventually([&] { return recording.recorder().status().progress.pairs == number + 1U; }));
     }
     pair.eyes[0].stamp.exposed = first + 60s;
     recording.on_pair(pair);

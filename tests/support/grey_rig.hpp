@@ -36,7 +36,7 @@ struct Rig {
   health::RigSetup setup;
   std::optional<FramePool> pool;
   FramePair pair;
-  health::KeptPair kept;
+  health::PairCopy kept;
 };
 
 inline Eyes grey_demo() {

@@ -52,7 +52,7 @@ std::vector<Played> play_all(const std::string& source, const ReplayOptions& opt
       for (std::size_t eye = 0; eye < replay->info().eyes.size(); ++eye)
         copy.eyes.at(eye) = Samples::read(pair.eyes.at(eye).view());
       ++index;
-    } catch (const OtherShape&) {
+    } catch (const ShapeChanged&) {
       replay->adopt_shape();
     } catch (const Error&) {
       ++index;

@@ -90,7 +90,7 @@ Row measure_check(const Options& options, const Workload& workload, const FrameP
   health::Report report;
   const Samples times = repeat(options, [&](std::size_t /*turn*/) {
     return time([&] {
-      health::RigCheck check(rig_of(workload), health::LayoutFrom::options);
+      health::RigCheck check(rig_of(workload), health::FormatSource::options);
       check.add(pair);
       report = check.conclude({});
     });
@@ -112,7 +112,7 @@ Row measure_health_live(const Options& options, const Workload& workload, Stereo
   health::LiveHealth live(rig_of(workload), [] {});
   live.set_preview(preview);
   TimePoint due = Clock::now();
-  std::optional<health::News> news;
+  std::optional<health::Update> news;
   const auto show = [&](bool offering) {
     std::this_thread::sleep_until(std::exchange(due, std::max(due, Clock::now()) + period));
     ++pair.index;

@@ -174,7 +174,7 @@ Row measure_display(const Options& options, const Workload& workload) {
     if (number % run_length >= settling_pairs) times.at(number / run_length % 2).add(latency);
   }
   recorder.finish();
-  const RecordingProgress take = recorder.status().take;
+  const RecordingProgress progress = recorder.status().progress;
   const double without = times[0].percentile(0.5);
   const double with = times[1].percentile(0.5);
   return {"live/" + to_string(pipeline.mode()),
@@ -185,8 +185,8 @@ Row measure_display(const Options& options, const Workload& workload) {
            {"added_share", with / without - 1},
            {"without_p99_ms", times[0].percentile(0.99)},
            {"with_p99_ms", times[1].percentile(0.99)},
-           {"recorded", static_cast<double>(take.pairs)},
-           {"gaps", static_cast<double>(take.gaps)}}};
+           {"recorded", static_cast<double>(progress.pairs)},
+           {"gaps", static_cast<double>(progress.gaps)}}};
 }
 
 double heap_megabytes() {

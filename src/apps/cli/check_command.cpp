@@ -72,10 +72,11 @@ int publish(const Report& report, const Options& options) {
   return status;
 }
 
-health::LayoutFrom layout_source(FrameSource& source) {
-  if (source.cameras() != nullptr) return health::LayoutFrom::camera;
-  return source.info().eyes.front().container == headerless_container ? health::LayoutFrom::options
-                                                                      : health::LayoutFrom::header;
+health::FormatSource format_source(FrameSource& source) {
+  if (source.cameras() != nullptr) return health::FormatSource::camera;
+  return source.info().eyes.front().container == headerless_container
+             ? health::FormatSource::options
+             : health::FormatSource::header;
 }
 
 /// Requests a stop at a time that can be put off.
@@ -115,7 +116,7 @@ class Watch {
     } catch (const SizeMisfitError& failure) {
       misfit = failure.misfit;
     }
-    check_.emplace(std::move(setup), layout_source(source_), misfit);
+    check_.emplace(std::move(setup), format_source(source_), misfit);
     delivery_.live = source_.cameras() != nullptr;
   }
 

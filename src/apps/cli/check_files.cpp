@@ -9,7 +9,7 @@
 #include "io/frames/frame_file.hpp"
 #include "io/frames/name_times.hpp"
 #include "os/files.hpp"
-#include "rig/health/layout.hpp"
+#include "rig/health/format_findings.hpp"
 #include "source/stored/time_matching.hpp"
 
 namespace stereoscope {
@@ -89,8 +89,8 @@ health::Findings explain_refusal(const Options& options, const Error& refusal) {
     check_format(*format, file.name());
     const std::string bytes = file.read_some(options.files.raw.offset, format->frame_bytes());
     health::Findings findings =
-        health::judge_layout({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()},
-                             *format, health::LayoutFrom::options);
+        health::judge_format({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()},
+                             *format, health::FormatSource::options);
     for (health::Finding& finding : findings)
       finding.message = fmt::format("In {}, {}", file.name(), finding.message);
     return findings;

@@ -12,7 +12,7 @@ namespace stereoscope {
 /// Each source's timestamps or frame numbers; empty where it has neither.
 std::vector<health::FrameMarks> marks_of_files(const Options& options);
 
-/// If opening was refused because a headerless file does not fit its stated layout: the layout that
+/// If opening was refused because a headerless file does not fit its stated format: the format that
 /// its bytes do fit, if they show one.
 health::Findings explain_refusal(const Options& options, const Error& refusal);
 

@@ -15,8 +15,8 @@ class HistogramPrinter {
   explicit HistogramPrinter(bool json) : json_(json) {}
 
   void add(std::size_t frame, std::size_t eye, const Histogram& histogram) {
-    const std::string_view lead = started_ ? (json_ ? "," : "") : start();
-    print(std::string(lead) +
+    const std::string_view prefix = started_ ? (json_ ? "," : "") : start();
+    print(std::string(prefix) +
           (json_ ? to_text(to_json(frame, eye, histogram), -1) : to_csv(frame, eye, histogram)));
     started_ = true;
   }

@@ -20,7 +20,7 @@ void run_record(const Options& options, const std::stop_token& stop) {
   std::optional<ProgressBar> progress(total);
   std::size_t seen = 0;
   const auto watch = [&](const FramePair& /*pair*/) {
-    if (const std::string failure = recorder.status().take.failure; !failure.empty())
+    if (const std::string failure = recorder.status().progress.failure; !failure.empty())
       throw Error("{}", failure);
     progress->show(++seen);
   };
@@ -34,20 +34,20 @@ void run_record(const Options& options, const std::stop_token& stop) {
   };
   const auto conclude = [&] {
     finish();
-    const RecordingProgress take = recorder.status().take;
-    if (take.pairs == 0)
-      throw Error("{}. Check the source with `stereoscope view`.", to_string(take));
+    const RecordingProgress progress = recorder.status().progress;
+    if (progress.pairs == 0)
+      throw Error("{}. Check the source with `stereoscope view`.", to_string(progress));
     if (stop.stop_requested() && total > 0)
       log::warn("interrupted after {} of {} pairs", seen, total);
     if (!options.json) return;
     SourceCounters counters = source.counters();
     counters.drops.erase("superseded");
-    Json report{{"file", take.path.string()},
-                {"pairs_written", take.pairs},
-                {"bytes", take.bytes},
-                {"seconds", rounded(take.seconds, 3)},
+    Json report{{"file", progress.path.string()},
+                {"pairs_written", progress.pairs},
+                {"bytes", progress.bytes},
+                {"seconds", rounded(progress.seconds, 3)},
                 {"compression", name_of(options.recording.compression)},
-                {"unrecorded", take.gaps},
+                {"unrecorded", progress.gaps},
                 {"drops", counters.drops}};
     if (!counters.paired_by.empty()) report["paired_by"] = counters.paired_by;
     print(to_text(report));

@@ -108,7 +108,7 @@ bool Controls::follow_rig() {
   try {
     const auto notices = rig_.update(pipeline_, settings);
     if (!notices) return false;
-    for (const health::News::Notice& notice : *notices) {
+    for (const health::Update::Notice& notice : *notices) {
       log::write(notice.failed ? log::Level::warning : log::Level::info, notice.text);
       tell(notice.text, notice.failed);
     }

@@ -7,7 +7,7 @@
 
 #include "apps/viewer/actions.hpp"
 #include "apps/viewer/camera_keys.hpp"
-#include "apps/viewer/rig_watch.hpp"
+#include "apps/viewer/rig_health.hpp"
 #include "apps/viewer/settings.hpp"
 #include "compute/pipeline/stereo_pipeline.hpp"
 #include "sink/recorder.hpp"
@@ -28,7 +28,7 @@ struct ControlHooks {
   std::function<Recorder&()> recorder;
   std::function<health::RigSetup()> describe_rig;
   std::function<void()> on_change;
-  RigWatch::OnCorrection on_correction;
+  RigHealth::OnCorrection on_correction;
 };
 
 /// What the keys, the pointer and the panel change. A failure becomes a notice, and changes
@@ -61,7 +61,7 @@ class Controls : Immovable {
   [[nodiscard]] StereoPipeline& pipeline() const { return pipeline_; }
   [[nodiscard]] FrameSource& source() const { return *source_; }
   void set_source(FrameSource& source);
-  [[nodiscard]] RigWatch& rig() { return rig_; }
+  [[nodiscard]] RigHealth& rig() { return rig_; }
   /// Its latest news becomes a notice.
   RecorderStatus recorder_status();
   [[nodiscard]] const Notice& notice() const { return notice_; }
@@ -93,7 +93,7 @@ class Controls : Immovable {
   FrameSource* source_;
   ControlHooks hooks_;
   std::uint64_t recorder_notices_ = 0;
-  RigWatch rig_;
+  RigHealth rig_;
   CameraKeys camera_keys_;
   std::vector<Change> waiting_;
   Notice notice_;

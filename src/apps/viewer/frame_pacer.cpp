@@ -18,12 +18,12 @@ constexpr Duration wake_slack = 400us;
 
 FramePacer::FramePacer(Duration nominal_period) : meter_(nominal_period), margin_(least_margin) {}
 
-Duration FramePacer::lead() const {
+Duration FramePacer::draw_budget() const {
   return std::min(*std::ranges::max_element(recent_work_) + margin_, meter_.period());
 }
 
 TimePoint FramePacer::target_refresh(TimePoint time) const {
-  return meter_.refresh_after(time + lead() - wake_slack);
+  return meter_.refresh_after(time + draw_budget() - wake_slack);
 }
 
 TimePoint FramePacer::start_time(TimePoint now, std::optional<TimePoint> next_pair) const {
@@ -33,8 +33,8 @@ TimePoint FramePacer::start_time(TimePoint now, std::optional<TimePoint> next_pa
     case RefreshMeter::State::locked: break;
   }
   // With no time to spare, any wait only costs a refresh.
-  if (lead() == meter_.period()) return now;
-  const TimePoint deadline = target_refresh(now) - lead();
+  if (draw_budget() == meter_.period()) return now;
+  const TimePoint deadline = target_refresh(now) - draw_budget();
   // Waiting pays only if it brings a newer pair.
   return next_pair && *next_pair < deadline ? deadline : now;
 }

@@ -37,7 +37,7 @@ class FramePacer {
   [[nodiscard]] std::uint64_t missed_refreshes() const { return missed_; }
 
  private:
-  [[nodiscard]] Duration lead() const;
+  [[nodiscard]] Duration draw_budget() const;
   /// The refresh that a frame started at `time` should make.
   [[nodiscard]] TimePoint target_refresh(TimePoint time) const;
 

@@ -46,12 +46,13 @@ std::string describe_exposure(const StereoPipeline& pipeline) {
 
 std::vector<StatusPart> describe_recorder(const RecorderStatus& status) {
   std::vector<StatusPart> parts;
-  const RecordingProgress& take = status.take;
+  const RecordingProgress& progress = status.progress;
   if (status.recording)
     parts.push_back(
-        {"", fmt::format("REC {:.0f} s, {} MB", take.seconds, take.bytes / 1'000'000), true});
-  if (status.recording && take.gaps > 0)
-    parts.push_back({"", fmt::format("{} not recorded", take.gaps), true});
+        {"", fmt::format("REC {:.0f} s, {} MB", progress.seconds, progress.bytes / 1'000'000),
+         true});
+  if (status.recording && progress.gaps > 0)
+    parts.push_back({"", fmt::format("{} not recorded", progress.gaps), true});
   if (status.saving) parts.push_back({"", "saving", true});
   if (status.keeping) parts.push_back({"held", fmt::format("{:.0f} s", status.seconds_held)});
   return parts;

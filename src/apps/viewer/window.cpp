@@ -124,11 +124,11 @@ Window::Library::~Library() { glfwTerminate(); }
 
 void Window::destroy(GLFWwindow* window) noexcept { glfwDestroyWindow(window); }
 
-Window::Window(Size size, Visibility visibility, const Wishes& wishes) : library_(std::in_place) {
-  if (!wishes.exact_size) size = fit_to_screen(size);
+Window::Window(Size size, Visibility visibility, const Hints& hints) : library_(std::in_place) {
+  if (!hints.exact_size) size = fit_to_screen(size);
   const bool visible = visibility == Visibility::shown;
   GLFWwindow* stereo =
-      wishes.quad_buffer ? try_to_create(size, "Stereoscope", visible, true, nullptr) : nullptr;
+      hints.quad_buffer ? try_to_create(size, "Stereoscope", visible, true, nullptr) : nullptr;
   quad_buffered_ = stereo != nullptr;
   window_ = decltype(window_)(quad_buffered_ ? stereo : create(size, "Stereoscope", visible));
   make_current();

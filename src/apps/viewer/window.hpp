@@ -42,13 +42,13 @@ class Window : Immovable {
  public:
   enum class Visibility { shown, hidden };
 
-  struct Wishes {
+  struct Hints {
     bool exact_size = false;  ///< Otherwise it follows the monitor's scale, and fits the screen.
     bool quad_buffer = false;
   };
 
   /// Throws if there is no display.
-  Window(Size size, Visibility visibility, const Wishes& wishes);
+  Window(Size size, Visibility visibility, const Hints& hints);
   Window(Size size, Visibility visibility) : Window(size, visibility, {}) {}
   /// A companion, which shares the first's objects and passes it its keys. The first stays current.
   Window(Window& first, const char* title);

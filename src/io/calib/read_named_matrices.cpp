@@ -188,8 +188,8 @@ class Fields {
 };
 
 /// OpenCV's pinhole and fisheye calibrations both write four coefficients, and neither says which.
-void settle_four_coefficients(const Reading& reading, const Entry& entry, const Lens& lens,
-                              const Entry* name) {
+void choose_four_coefficient_model(const Reading& reading, const Entry& entry, const Lens& lens,
+                                   const Entry* name) {
   const std::vector<double>& c = entry.numbers;
   if (c.size() != 4 || std::ranges::count(c, 0.0) == 4) return;
   // As p1 and p2, the last two would be tiny; and few pinhole models span 100 degrees.
@@ -233,7 +233,7 @@ Lens read_lens(const Reading& reading, const Fields& fields, std::size_t eye) {
   }
   lens.distortion = reading.distortion(*distortion, lens.model);
   if (!reading.options.lens_model && flag == nullptr && lens.model == LensModel::pinhole) {
-    settle_four_coefficients(reading, *distortion, lens, name);
+    choose_four_coefficient_model(reading, *distortion, lens, name);
   }
   return lens;
 }

@@ -107,7 +107,7 @@ NumberAt numbers_of(const Part& part) {
 }
 
 /// Numbers alone do not say which digit is the eye, as in map1_2, nor which eye is the left.
-void settle_numbered(std::vector<Part>& parts) {
+void order_numbered_parts(std::vector<Part>& parts) {
   const auto is_numbered = [](const Part& part) {
     return !part.place.empty() && is_digit(part.place.front());
   };
@@ -199,7 +199,7 @@ ReadyTables read_tables(const Documents& documents, CalibrationReport& report) {
                 file_names(documents));
   }
   const bool named = sort_by_name(parts, documents);
-  if (named) settle_numbered(parts);
+  if (named) order_numbered_parts(parts);
   report.format = "remap tables";
   for (const Part& part : parts) report.keys.push_back(part.entry->key);
   if (!named && parts.size() > documents.size()) {

@@ -20,7 +20,7 @@ void hint_at_depth(const RawView& frame, bool bits_given, const std::string& nam
 void log_assumptions(const RawOptions& given, const RawOptions& named, const RawFormat& format,
                      bool headerless, const std::filesystem::path& file);
 
-/// Throws if a headerless file's name says YUV, BGR or another layout that would read as garbage.
+/// Throws if a headerless file's name says YUV, BGR or another format that would read as garbage.
 void refuse_other_colours(const std::filesystem::path& file);
 
 /// Whether two names differ in something that `given` sets for both.

@@ -46,12 +46,12 @@ std::optional<Size> lone_frame(std::uint64_t bytes, std::size_t stride, const St
   return Size{static_cast<int>(width), static_cast<int>(height)};
 }
 
-std::vector<std::pair<RawFormat, std::string_view>> layouts_to_try(
+std::vector<std::pair<RawFormat, std::string_view>> formats_to_try(
     std::uint64_t bytes, std::optional<Size> given, const RowLengthEvidence& evidence) {
-  std::vector<std::pair<RawFormat, std::string_view>> layouts;
+  std::vector<std::pair<RawFormat, std::string_view>> formats;
   for (const Storage& storage : storages) {
     const auto add = [&](Size size, std::size_t stride) {
-      layouts.emplace_back(RawFormat{size, Pattern::mono, storage.bits, storage.packing, stride},
+      formats.emplace_back(RawFormat{size, Pattern::mono, storage.bits, storage.packing, stride},
                            storage.options);
     };
     for (const Size size : likely_sizes(given)) add(size, 0);
@@ -67,14 +67,14 @@ std::vector<std::pair<RawFormat, std::string_view>> layouts_to_try(
         add(*size, 0);
     }
   }
-  return layouts;
+  return formats;
 }
 
-/// The layouts that divide the file exactly, likeliest first.
+/// The formats that divide the file exactly, likeliest first.
 std::string suggest(std::uint64_t bytes, std::optional<Size> given,
                     const RowLengthEvidence& evidence) {
   std::vector<std::pair<int, std::string>> ranked;
-  for (const auto& [format, options] : layouts_to_try(bytes, given, evidence)) {
+  for (const auto& [format, options] : formats_to_try(bytes, given, evidence)) {
     if (bytes % format.frame_bytes() != 0) continue;
     const std::string text = fmt::format(
         "--size {} {}{}", to_string(format.size), options,
@@ -131,10 +131,11 @@ void warn_if_sheared(const InputFile& file, const RawOptions& options, const Raw
   const RowLengthEvidence evidence = examine(file, options.offset);
   if (!evidence.period() || evidence.supports(first.format.stride())) return;
   const std::uint64_t bytes = file.size() - options.offset;
-  const auto fits = [&](const auto& layout) {
-    return bytes % layout.first.frame_bytes() == 0 && evidence.supports(layout.first.stride());
+  const auto fits = [&](const auto& candidate) {
+    return bytes % candidate.first.frame_bytes() == 0 &&
+           evidence.supports(candidate.first.stride());
   };
-  if (std::ranges::none_of(layouts_to_try(bytes, options.size, evidence), fits)) return;
+  if (std::ranges::none_of(formats_to_try(bytes, options.size, evidence), fits)) return;
   log::warn("{}: its rows do not line up at {}, so it will look sheared. Check --size.{}",
             file.name(), to_string(first.format.size), suggest(bytes, options.size, evidence));
 }
@@ -172,7 +173,7 @@ std::unique_ptr<FrameFile> open_headerless(InputFile file, const RawOptions& opt
   }
   return std::make_unique<StoredFrames>(
       std::move(file),
-      StoredFrames::Layout{headerless_container, format, options.offset, count, leftover});
+      StoredFrames::Contents{headerless_container, format, options.offset, count, leftover});
 }
 
 }  // namespace stereoscope

@@ -70,8 +70,8 @@ std::optional<Header> read_header(const InputFile& file, std::uint64_t offset) {
 
 class BinaryFile final : public StoredFrames {
  public:
-  BinaryFile(InputFile file, const Layout& layout, std::vector<std::uint64_t> offsets)
-      : StoredFrames(std::move(file), layout), offsets_(std::move(offsets)) {}
+  BinaryFile(InputFile file, const Contents& contents, std::vector<std::uint64_t> offsets)
+      : StoredFrames(std::move(file), contents), offsets_(std::move(offsets)) {}
 
  private:
   [[nodiscard]] std::uint64_t offset_of(std::size_t index) const override {
@@ -124,7 +124,7 @@ std::unique_ptr<FrameFile> open_netpbm(InputFile file) {
   if (first->text) {
     const std::string text = file.read_some(first->length, most_text_bytes(format));
     auto opened = std::make_unique<TextFile>(
-        std::move(file), StoredFrames::Layout{container, format, first->length});
+        std::move(file), StoredFrames::Contents{container, format, first->length});
     if (contains(text, "\nP") || contains(text, " P2\n") || contains(text, " P3\n"))
       opened->set_oddities({"only its first image is shown. Save several images as binary PGM."});
     return opened;
@@ -139,9 +139,9 @@ std::unique_ptr<FrameFile> open_netpbm(InputFile file) {
     end = offsets.back() + format.frame_bytes();
   }
   const bool ends_in_blanks = file.size() - end < 8 && trim(file.read_some(end, 8)).empty();
-  const StoredFrames::Layout layout{container, format, 0, offsets.size(),
-                                    ends_in_blanks ? 0 : file.size() - end};
-  return std::make_unique<BinaryFile>(std::move(file), layout, std::move(offsets));
+  const StoredFrames::Contents contents{container, format, 0, offsets.size(),
+                                        ends_in_blanks ? 0 : file.size() - end};
+  return std::make_unique<BinaryFile>(std::move(file), contents, std::move(offsets));
 }
 
 }  // namespace stereoscope

@@ -11,9 +11,9 @@ namespace {
 /// Arrays that were saved to one file, one after another, under equal headers.
 class NpyFile final : public StoredFrames {
  public:
-  NpyFile(InputFile file, const Layout& layout, std::size_t frames_in_array)
-      : StoredFrames(std::move(file), layout),
-        header_bytes_(layout.offset),
+  NpyFile(InputFile file, const Contents& contents, std::size_t frames_in_array)
+      : StoredFrames(std::move(file), contents),
+        header_bytes_(contents.offset),
         frames_in_array_(frames_in_array) {}
 
  private:
@@ -69,9 +69,9 @@ std::unique_ptr<FrameFile> open_npy(InputFile file) {
   while ((arrays + 1) * array_bytes <= file.size() &&
          file.read_some(arrays * array_bytes, header.data_offset) == first_header)
     ++arrays;
-  const StoredFrames::Layout layout{"NumPy", format, header.data_offset, arrays * shape[0],
-                                    file.size() - arrays * array_bytes};
-  return std::make_unique<NpyFile>(std::move(file), layout, shape[0]);
+  const StoredFrames::Contents contents{"NumPy", format, header.data_offset, arrays * shape[0],
+                                        file.size() - arrays * array_bytes};
+  return std::make_unique<NpyFile>(std::move(file), contents, shape[0]);
 }
 
 }  // namespace stereoscope

@@ -61,7 +61,7 @@ void tell_of_flaws(const FrameFile& file, const std::string& name) {
 
 Sequence::Sequence(std::string source, const RawOptions& given, SharedFrames shared)
     : name_(std::move(source)), given_(given), shared_(shared), paths_(list_frame_files(name_)) {
-  settle_format(open_first_readable());
+  adopt_format(open_first_readable());
   index_files();
   judge_depth();
 }
@@ -127,7 +127,7 @@ RawFormat Sequence::unturned_format(const RawFormat& stored, const RawOptions& n
   return format;
 }
 
-void Sequence::settle_format(std::vector<std::uint8_t> first) {
+void Sequence::adopt_format(std::vector<std::uint8_t> first) {
   container_ = open_->container();
   levels_ = open_->levels();
   const bool headerless = container_ == headerless_container;

@@ -54,7 +54,7 @@ class Sequence {
  private:
   /// Gives its first frame.
   std::vector<std::uint8_t> open_first_readable();
-  void settle_format(std::vector<std::uint8_t> first);
+  void adopt_format(std::vector<std::uint8_t> first);
   void index_files();
   void judge_depth();
   void find_times(const std::vector<std::optional<Duration>>& stamps);

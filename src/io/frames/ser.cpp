@@ -42,8 +42,8 @@ Pattern pattern_of(int code, const InputFile& file) {
 
 class SerFile final : public StoredFrames {
  public:
-  SerFile(InputFile file, const Layout& layout, bool stamped, bool bgr)
-      : StoredFrames(std::move(file), layout), stamped_(stamped), bgr_(bgr) {}
+  SerFile(InputFile file, const Contents& contents, bool stamped, bool bgr)
+      : StoredFrames(std::move(file), contents), stamped_(stamped), bgr_(bgr) {}
 
   void read(std::size_t index, std::uint8_t* out) override {
     StoredFrames::read(index, out);
@@ -147,9 +147,10 @@ std::unique_ptr<FrameFile> open_ser(InputFile file, const RawOptions& options) {
     if (order_is_given) format.packing = *options.packing;
     correct_from_samples(file, count, format, order_is_given, oddities);
   }
-  const StoredFrames::Layout layout{"SER", format, header_bytes, count, stamped ? 0 : body % frame};
+  const StoredFrames::Contents contents{"SER", format, header_bytes, count,
+                                        stamped ? 0 : body % frame};
   auto opened =
-      std::make_unique<SerFile>(std::move(file), layout, stamped, field(colour_at) == bgr_code);
+      std::make_unique<SerFile>(std::move(file), contents, stamped, field(colour_at) == bgr_code);
   opened->set_oddities(std::move(oddities));
   return opened;
 }

@@ -2,7 +2,7 @@
 
 #include "io/mcap/records.hpp"
 
-// For files of any layout: chunked or not, with or without an index.
+// For files of any structure: chunked or not, with or without an index.
 namespace stereoscope::mcap {
 
 /// Where a message's data lies.

@@ -47,23 +47,23 @@ std::uint8_t* make_room(std::string& room, std::size_t bytes) {
   return reinterpret_cast<std::uint8_t*>(room.data());
 }
 
-/// The layout is a constant, so that the loop has no branch.
-template <int Bits, Packing Layout>
+/// The packing is a constant, so that the loop has no branch.
+template <int Bits, Packing Storage>
 void unpack_as(const RawView& frame, std::uint8_t* words) {
   const int samples = frame.format.size.width * frame.format.channels();
   for (int y = 0; y < frame.format.size.height; ++y) {
     const std::uint8_t* row = frame.row(y);
     for (int index = 0; index < samples; ++index, words += 2) {
-      const auto word = static_cast<std::uint16_t>(read_sample(row, index, Bits, Layout));
+      const auto word = static_cast<std::uint16_t>(read_sample(row, index, Bits, Storage));
       std::memcpy(words, &word, sizeof word);
     }
   }
 }
 
-template <Packing Layout>
+template <Packing Storage>
 void unpack_as(const RawView& frame, std::uint8_t* words) {
-  frame.format.bits == 10 ? unpack_as<10, Layout>(frame, words)
-                          : unpack_as<12, Layout>(frame, words);
+  frame.format.bits == 10 ? unpack_as<10, Storage>(frame, words)
+                          : unpack_as<12, Storage>(frame, words);
 }
 
 RawView to_words(const RawView& frame, std::string& room) {

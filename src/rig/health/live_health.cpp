@@ -8,7 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 
 /// What was done, and any doubt of the correction that is in use.
-News::Notice notice_of(std::string done, const RigMonitor& monitor) {
+Update::Notice notice_of(std::string done, const RigMonitor& monitor) {
   if (monitor.doubt().empty()) return {std::move(done)};
   return {fmt::format("{}. {}", done, monitor.doubt()), true};
 }
@@ -39,7 +39,7 @@ bool LiveHealth::offer(const FramePair& pair) {
   last_taken_ = {pair.index, pair.arrival};
   offered_ = pair;
   turn_ = Turn::copier;
-  copier_bell_.ring();
+  wake_copier_.notify();
   return true;
 }
 
@@ -47,33 +47,33 @@ void LiveHealth::release_frames() {
   while (turn_ == Turn::copier) std::this_thread::sleep_for(100us);
 }
 
-std::optional<News> LiveHealth::poll() {
+std::optional<Update> LiveHealth::poll() {
   // The worker may be held up for long with the lock. It wakes us when it has let go.
   const std::unique_lock lock(mutex_, std::try_to_lock);
   return lock ? std::exchange(news_, std::nullopt) : std::nullopt;
 }
 
 void LiveHealth::set_preview(bool wanted) {
-  if (preview_wanted_.exchange(wanted) != wanted) worker_bell_.ring();
+  if (preview_wanted_.exchange(wanted) != wanted) wake_worker_.notify();
 }
 
 void LiveHealth::request(Request what) {
   if (!obstacle_.empty()) throw Error("{}", obstacle_);
   request_ = what;
-  worker_bell_.ring();
+  wake_worker_.notify();
 }
 
 void LiveHealth::save() {
   if (!obstacle_.empty()) throw Error("{}", obstacle_);
   save_wanted_ = true;
-  worker_bell_.ring();
+  wake_worker_.notify();
 }
 
 // A thread apart from the worker, which a busy machine holds up while it holds a buffer.
 void LiveHealth::copy_offers(const std::stop_token& stop) {
   stop_interrupting_others();
-  const std::stop_callback on_stop(stop, [this] { copier_bell_.ring(); });
-  for (; !stop.stop_requested(); copier_bell_.wait()) {
+  const std::stop_callback on_stop(stop, [this] { wake_copier_.notify(); });
+  for (; !stop.stop_requested(); wake_copier_.wait()) {
     if (turn_ != Turn::copier) continue;
     attempt([&] {
       incoming_.assign(*offered_);
@@ -81,15 +81,15 @@ void LiveHealth::copy_offers(const std::stop_token& stop) {
     });
     offered_.reset();
     turn_ = Turn::worker;
-    worker_bell_.ring();
+    wake_worker_.notify();
   }
 }
 
 void LiveHealth::work(RigSetup setup, const std::stop_token& stop) {
   run_in_background();
-  const std::stop_callback on_stop(stop, [this] { worker_bell_.ring(); });
+  const std::stop_callback on_stop(stop, [this] { wake_worker_.notify(); });
   RigMonitor monitor(std::move(setup));
-  KeptPair pair;
+  PairCopy pair;
   std::optional<std::size_t> index;
   bool previewed = false;
   bool resting = false;
@@ -101,7 +101,7 @@ void LiveHealth::work(RigSetup setup, const std::stop_token& stop) {
     attempt([&] {
       on_this_thread_alone([&] { measurement = monitor.measure(pair, *index, previewed); });
     });
-    publish([&](News& news) { news.measurement = std::move(measurement); });
+    publish([&](Update& news) { news.measurement = std::move(measurement); });
     measured_at = Clock::now();
   };
   while (!stop.stop_requested()) {
@@ -121,11 +121,11 @@ void LiveHealth::work(RigSetup setup, const std::stop_token& stop) {
       measure();
     const Duration rest = measured_at + (previewed ? preview_rest : figure_rest) - Clock::now();
     if (resting && rest > 0s) {
-      worker_bell_.wait_for_milliseconds(rest / 1ms + 1);
+      wake_worker_.wait_for_milliseconds(rest / 1ms + 1);
       continue;
     }
     if (std::exchange(resting, false)) turn_ = Turn::caller;
-    worker_bell_.wait();
+    wake_worker_.wait();
   }
   // A save that was asked for just before quitting is not lost.
   if (save_wanted_ && index) serve_requests(monitor);
@@ -143,7 +143,7 @@ bool LiveHealth::serve_requests(RigMonitor& monitor) {
       changed = true;
       corrected_ = monitor.corrected();
       doubted_ = !monitor.doubt().empty();
-      publish([&](News& news) {
+      publish([&](Update& news) {
         news.tables = std::move(change.tables);
         news.rig = monitor.rig();
         news.measurement.reset();
@@ -154,7 +154,7 @@ bool LiveHealth::serve_requests(RigMonitor& monitor) {
   if (saving) {
     attempt([&] {
       const std::string name = monitor.save(folder_).string();
-      publish([&](News& news) {
+      publish([&](Update& news) {
         news.notices.push_back(notice_of("saved " + name + "; give it to --calib", monitor));
       });
     });
@@ -166,11 +166,11 @@ void LiveHealth::attempt(const std::function<void()>& task) {
   try {
     task();
   } catch (const std::exception& failure) {
-    publish([&](News& news) { news.notices.push_back({failure.what(), true}); });
+    publish([&](Update& news) { news.notices.push_back({failure.what(), true}); });
   }
 }
 
-void LiveHealth::publish(const std::function<void(News&)>& add) {
+void LiveHealth::publish(const std::function<void(Update&)>& add) {
   {
     const std::scoped_lock lock(mutex_);
     add(news_ ? *news_ : news_.emplace());

@@ -12,7 +12,7 @@
 namespace stereoscope::health {
 
 /// What has happened since the last poll.
-struct News {
+struct Update {
   /// Both eyes' new tables, for the upright frames, after a correction or its undoing.
   std::vector<RemapTable> tables;
   std::shared_ptr<const RectifiedRig> rig;  ///< What they came from.
@@ -46,7 +46,7 @@ class LiveHealth : Immovable {
   /// Waits for that copy. Call it, or destroy this, before a pool goes.
   void release_frames();
 
-  std::optional<News> poll();
+  std::optional<Update> poll();
 
   void set_preview(bool wanted);
   // Each is answered with a notice, and throws at once if the rig allows no correction. A pair that
@@ -73,7 +73,7 @@ class LiveHealth : Immovable {
   bool serve_requests(RigMonitor& monitor);
   /// Gives a failure to the user as a notice.
   void attempt(const std::function<void()>& task);
-  void publish(const std::function<void(News&)>& add);
+  void publish(const std::function<void(Update&)>& add);
 
   std::function<void()> wake_;
   std::filesystem::path folder_;
@@ -83,7 +83,7 @@ class LiveHealth : Immovable {
 
   std::atomic<Turn> turn_ = Turn::worker;
   std::optional<FramePair> offered_;
-  KeptPair incoming_;
+  PairCopy incoming_;
   std::optional<std::size_t> incoming_index_;
 
   std::atomic<Request> request_ = Request::none;
@@ -93,10 +93,10 @@ class LiveHealth : Immovable {
   std::atomic<bool> doubted_ = false;
 
   std::mutex mutex_;
-  std::optional<News> news_;
+  std::optional<Update> news_;
 
-  Doorbell copier_bell_;
-  Doorbell worker_bell_;
+  WakeSignal wake_copier_;
+  WakeSignal wake_worker_;
   std::jthread copier_;
   std::jthread worker_;
 };

@@ -18,14 +18,14 @@ bool has(const Findings& findings, Code code) {
 }
 
 /// Nothing unless most frames have some fault. It is the first one's that counts, since a wrong
-/// layout starts the later ones in mid-row.
-Findings layout_faults(const std::vector<KeptPair>& pairs, std::size_t eye, LayoutFrom from) {
+/// format starts the later ones in mid-row.
+Findings format_faults(const std::vector<PairCopy>& pairs, std::size_t eye, FormatSource from) {
   Findings first;
   std::size_t sound = 0;
-  for (const KeptPair& pair : pairs) {
+  for (const PairCopy& pair : pairs) {
     const RawView frame = pair.view(eye);
     const Findings faults =
-        judge_layout({frame.data, frame.format.used_bytes()}, frame.format, from);
+        judge_format({frame.data, frame.format.used_bytes()}, frame.format, from);
     sound += faults.empty() ? 1 : 0;
     if (2 * sound >= pairs.size()) return {};
     if (first.empty()) first = faults;
@@ -72,8 +72,8 @@ struct PairEvidence {
 
 }  // namespace
 
-RigCheck::RigCheck(RigSetup setup, LayoutFrom layout, std::optional<SizeMisfit> misfit)
-    : eyes_(setup.source.eyes.size()), layout_(layout), misfit_(std::move(misfit)) {
+RigCheck::RigCheck(RigSetup setup, FormatSource format_source, std::optional<SizeMisfit> misfit)
+    : eyes_(setup.source.eyes.size()), format_source_(format_source), misfit_(std::move(misfit)) {
   if (setup.calibration && setup.calibration->report.likely_misfit) {
     misfit_ = setup.calibration->report.likely_misfit;
     setup.calibration.reset();
@@ -97,10 +97,10 @@ void RigCheck::add(const FramePair& pair) {
   kept_.emplace_back().assign(pair);
 }
 
-Findings RigCheck::layout_findings() const {
+Findings RigCheck::format_findings() const {
   Findings found;
   for (std::size_t eye = 0; eye < eyes_; ++eye) {
-    for (Finding finding : layout_faults(kept_, eye, layout_)) {
+    for (Finding finding : format_faults(kept_, eye, format_source_)) {
       finding.message = fmt::format("In the {} eye, {}", eye_name(eye), finding.message);
       const auto earlier = std::ranges::find(found, finding.code, &Finding::code);
       if (earlier == found.end()) {
@@ -120,7 +120,7 @@ void RigCheck::judge_pictures(Report& report) const {
   std::vector<MosaicEvidence> mosaics(eyes_);
   std::vector<std::vector<ClippedShares>> clipped(eyes_);
   PairEvidence pairs;
-  for (const KeptPair& pair : kept_) {
+  for (const PairCopy& pair : kept_) {
     std::vector<StoredPicture> stored;
     for (std::size_t eye = 0; eye < eyes_; ++eye) {
       const StoredPicture& picture = stored.emplace_back(pair.view(eye));
@@ -193,7 +193,7 @@ void RigCheck::judge_pairing(Report& report) const {
 }
 
 Report RigCheck::conclude(const Delivery& delivery) const {
-  Report report{.stereo = view_ != nullptr, .pairs = pairs_, .findings = layout_findings()};
+  Report report{.stereo = view_ != nullptr, .pairs = pairs_, .findings = format_findings()};
   if (has(report.findings, Code::wrong_stride) || has(report.findings, Code::wrong_packing)) {
     report.why_no_alignment = "the frames are read wrongly";
   } else {

@@ -8,8 +8,8 @@
 #include "rig/health/alignment.hpp"
 #include "rig/health/delivery.hpp"
 #include "rig/health/finding.hpp"
-#include "rig/health/kept_pair.hpp"
-#include "rig/health/layout.hpp"
+#include "rig/health/format_findings.hpp"
+#include "rig/health/pair_copy.hpp"
 #include "rig/health/rig_setup.hpp"
 
 namespace stereoscope::health {
@@ -40,7 +40,7 @@ struct Report {
 class RigCheck : Immovable {
  public:
   /// `misfit` is why a calibration that was given could not be used.
-  RigCheck(RigSetup setup, LayoutFrom layout, std::optional<SizeMisfit> misfit = {});
+  RigCheck(RigSetup setup, FormatSource format_source, std::optional<SizeMisfit> misfit = {});
   ~RigCheck() override;
 
   /// Quick enough for a camera's rate, and holds no buffer.
@@ -51,16 +51,16 @@ class RigCheck : Immovable {
   [[nodiscard]] Report conclude(const Delivery& delivery) const;
 
  private:
-  [[nodiscard]] Findings layout_findings() const;
+  [[nodiscard]] Findings format_findings() const;
   void judge_pictures(Report& report) const;
   void judge_pairing(Report& report) const;
 
   std::size_t eyes_;
-  LayoutFrom layout_;
+  FormatSource format_source_;
   std::optional<SizeMisfit> misfit_;
   std::unique_ptr<StereoView> view_;  ///< Null for a lone camera, as is the next.
   std::unique_ptr<MotionLog> motion_;
-  std::vector<KeptPair> kept_;
+  std::vector<PairCopy> kept_;
   std::size_t keep_every_ = 1;
   std::size_t pairs_ = 0;
 };

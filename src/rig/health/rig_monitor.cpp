@@ -55,7 +55,7 @@ std::string RigMonitor::obstacle_to_correcting(const RigSetup& setup) {
   return {};
 }
 
-Measurement RigMonitor::measure(const KeptPair& pair, std::size_t index, bool with_preview) {
+Measurement RigMonitor::measure(const PairCopy& pair, std::size_t index, bool with_preview) {
   const StereoView& view = state_->view;
   std::optional<RowFit>& fit = state_->fit;
   fit.reset();

@@ -8,7 +8,7 @@
 
 #include "rig/health/alignment.hpp"
 #include "rig/health/disparity_preview.hpp"
-#include "rig/health/kept_pair.hpp"
+#include "rig/health/pair_copy.hpp"
 #include "rig/health/rig_setup.hpp"
 
 namespace stereoscope::health {
@@ -37,7 +37,7 @@ class RigMonitor : Immovable {
   /// Why the rig's calibration cannot be corrected, with the remedy; empty if it can.
   static std::string obstacle_to_correcting(const RigSetup& setup);
 
-  Measurement measure(const KeptPair& pair, std::size_t index, bool with_preview);
+  Measurement measure(const PairCopy& pair, std::size_t index, bool with_preview);
 
   struct Change {
     std::vector<RemapTable> tables;  ///< For each eye's upright frame.

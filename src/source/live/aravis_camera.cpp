@@ -20,7 +20,7 @@ constexpr ArvUvUsbMode usb_mode =
 /// What is known of a camera from when it was last open.
 struct Memory {
   bool usb = false;
-  std::vector<Feature> layout;
+  std::vector<Feature> readout;
 };
 
 class AravisCamera final : public Camera {
@@ -53,14 +53,14 @@ class AravisCamera final : public Camera {
     if (stream_) {
       aravis::apply_exposure(features_, settings);
     } else {
-      if (!std::exchange(configured_, true)) aravis::restore_layout(features_, memory_->layout);
+      if (!std::exchange(configured_, true)) aravis::restore_readout(features_, memory_->readout);
       aravis::apply_all(features_, settings);
     }
     state_ = aravis::read_state(features_, settings);
-    std::vector<Feature> layout = aravis::read_layout(features_);
+    std::vector<Feature> readout = aravis::read_readout(features_);
     pixel_code_ = features_.call("read its pixel format", arv_camera_get_pixel_format);
     // Only now is it sure that the camera was still there.
-    memory_->layout = std::move(layout);
+    memory_->readout = std::move(readout);
     return state_;
   }
 

@@ -29,23 +29,23 @@ constexpr Quantity rate{"frame rate", "AcquisitionFrameRate", arv_camera_get_fra
 
 constexpr std::array rate_switches{"AcquisitionFrameRateEnable", "AcquisitionFrameRateEnabled"};
 
-constexpr std::array layout_words{"Binning", "Decimation", "Reverse"};
+constexpr std::array readout_words{"Binning", "Decimation", "Reverse"};
 
 /// In the order in which they depend on each other.
-constexpr std::array layout_features{"BinningHorizontal",
-                                     "BinningVertical",
-                                     "DecimationHorizontal",
-                                     "DecimationVertical",
-                                     "ReverseX",
-                                     "ReverseY",
-                                     "PixelFormat",
-                                     "Width",
-                                     "Height",
-                                     "OffsetX",
-                                     "OffsetY",
-                                     "TriggerSource",
-                                     "TriggerActivation",
-                                     "TriggerMode"};
+constexpr std::array readout_features{"BinningHorizontal",
+                                      "BinningVertical",
+                                      "DecimationHorizontal",
+                                      "DecimationVertical",
+                                      "ReverseX",
+                                      "ReverseY",
+                                      "PixelFormat",
+                                      "Width",
+                                      "Height",
+                                      "OffsetX",
+                                      "OffsetY",
+                                      "TriggerSource",
+                                      "TriggerActivation",
+                                      "TriggerMode"};
 
 std::optional<double> read(const Features& camera, const Quantity& quantity) {
   if (camera.whole_number(quantity.feature)) return camera.number(quantity.feature);
@@ -165,7 +165,7 @@ void apply_early(const Features& camera, const std::vector<Feature>& features) {
   bool selected = false;
   for (const Feature& feature : features) {
     const bool shapes = std::ranges::any_of(
-        layout_words, [&](const char* word) { return contains(feature.name, word); });
+        readout_words, [&](const char* word) { return contains(feature.name, word); });
     // A selector left on, say, the red gain would send --gain there.
     selected = selected || (!shapes && feature.name.ends_with("Selector"));
     if ((shapes || !selected) && ARV_IS_GC_COMMAND(camera.find(feature.name.c_str())) == 0)
@@ -173,7 +173,7 @@ void apply_early(const Features& camera, const std::vector<Feature>& features) {
   }
 }
 
-void apply_layout(const Features& camera, const CameraSettings& settings) {
+void apply_readout(const Features& camera, const CameraSettings& settings) {
   if (!settings.pixel_format.empty()) {
     camera.call("set its pixel format", arv_camera_set_pixel_format_from_string,
                 choose_pixel_format(settings, camera.pixel_formats(), camera.name()).c_str());
@@ -218,7 +218,7 @@ std::optional<double> read_rate(const Features& camera, std::optional<double> ex
 
 void apply_all(const Features& camera, const CameraSettings& settings) {
   apply_early(camera, settings.features);
-  apply_layout(camera, settings);
+  apply_readout(camera, settings);
   // The rate limits the exposure, and the exposure and other features limit the rate.
   apply_rate(camera, settings);
   apply_exposure(camera, settings);
@@ -261,22 +261,22 @@ CameraState read_state(const Features& camera, const CameraSettings& settings) {
   return state;
 }
 
-std::vector<Feature> read_layout(const Features& camera) {
+std::vector<Feature> read_readout(const Features& camera) {
   select_frame_trigger(camera);
-  std::vector<Feature> layout;
-  for (const char* feature : layout_features) {
+  std::vector<Feature> readout;
+  for (const char* feature : readout_features) {
     if (!camera.has(feature)) continue;
     if (std::optional<std::string> value = camera.text(feature))
-      layout.push_back({feature, std::move(*value)});
+      readout.push_back({feature, std::move(*value)});
   }
-  return layout;
+  return readout;
 }
 
-void restore_layout(const Features& camera, const std::vector<Feature>& layout) {
+void restore_readout(const Features& camera, const std::vector<Feature>& readout) {
   select_frame_trigger(camera);
   // A size may fit only once the offset has changed, and an offset may rename the mosaic.
-  for (const Feature& feature : layout) camera.try_apply(feature);
-  for (const Feature& feature : layout) {
+  for (const Feature& feature : readout) camera.try_apply(feature);
+  for (const Feature& feature : readout) {
     if (!camera.try_apply(feature)) {
       log::warn("{} came back without {}={}, and does not take it again.", camera.name(),
                 feature.name, feature.value);

@@ -13,7 +13,7 @@ CameraState read_state(const Features& camera, const CameraSettings& settings);
 
 /// The features that decide what a frame shows and when it is taken, whoever set them. A camera
 /// forgets them when it loses power.
-std::vector<Feature> read_layout(const Features& camera);
-void restore_layout(const Features& camera, const std::vector<Feature>& layout);
+std::vector<Feature> read_readout(const Features& camera);
+void restore_readout(const Features& camera, const std::vector<Feature>& readout);
 
 }  // namespace stereoscope::aravis

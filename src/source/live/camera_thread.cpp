@@ -76,14 +76,14 @@ CameraThread::CameraThread(std::string label, CameraOpener open, const CameraSet
 void CameraThread::start(FramePool& pool, Listener listener) {
   pool_ = &pool;
   listener_ = std::move(listener);
-  thread_ = std::jthread([this](const std::stop_token& stop) { keep(stop); });
+  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
 }
 
-void CameraThread::keep(const std::stop_token& stop) {
+void CameraThread::run(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     try {
       if (!camera_) reopen();
-      if (!settled()) apply_change();
+      if (!up_to_date()) apply_change();
       if (!streaming_ && state_.buffer_bytes > pool_.load()->buffer_bytes()) {
         // Its frames have outgrown the pool, whose owner will start it again with another.
         std::unique_lock lock(mutex_);
@@ -228,7 +228,7 @@ CameraState CameraThread::state() const {
   return state_;
 }
 
-bool CameraThread::settled() const {
+bool CameraThread::up_to_date() const {
   const std::scoped_lock lock(mutex_);
   return !changing_ && !lost_;
 }

@@ -37,14 +37,14 @@ class CameraThread : Immovable {
 
   [[nodiscard]] CameraState state() const;
   /// Whether the camera is there, and has every change.
-  [[nodiscard]] bool settled() const;
+  [[nodiscard]] bool up_to_date() const;
   [[nodiscard]] const std::string& identity() const { return identity_; }
   /// Why the camera is lost, or its frames useless; empty if neither.
   [[nodiscard]] std::string problem() const;
   [[nodiscard]] std::uint64_t reopenings() const { return reopenings_; }
 
  private:
-  void keep(const std::stop_token& stop);
+  void run(const std::stop_token& stop);
   void reopen();
   void apply_change();
   void configure(const CameraSettings& settings);

@@ -10,7 +10,7 @@ namespace stereoscope {
 namespace {
 
 constexpr std::size_t remembered_frames = 16;
-constexpr int frames_to_settle = 4;
+constexpr int frames_to_trust_time = 4;
 // One frame from the past is a stray; this many in a row mean that the clock was reset.
 constexpr int backward_run_of_a_reset = 3;
 
@@ -62,7 +62,7 @@ FrameHistory::Placed FrameHistory::add(const FrameStamp& stamp) {
   placed.time = stamp.on_host_clock ? TimePoint(stamp.device_time)
                                     : clock_.add(stamp.device_time, stamp.arrival);
   placed.count = count_;
-  placed.settled = stamp.on_host_clock || clock_.frames() >= frames_to_settle;
+  placed.time_trusted = stamp.on_host_clock || clock_.frames() >= frames_to_trust_time;
   return placed;
 }
 

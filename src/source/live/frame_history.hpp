@@ -17,10 +17,10 @@ class FrameHistory {
   struct Placed {
     Verdict verdict = Verdict::fresh;
     TimePoint time;
-    std::int64_t count = 0;    ///< The id, without its wraps.
-    std::uint64_t missed = 0;  ///< Ids skipped just before it.
-    bool restarted = false;    ///< Its ids or its clock began anew.
-    bool settled = false;      ///< Enough frames have come to trust `time`.
+    std::int64_t count = 0;     ///< The id, without its wraps.
+    std::uint64_t missed = 0;   ///< Ids skipped just before it.
+    bool restarted = false;     ///< Its ids or its clock began anew.
+    bool time_trusted = false;  ///< Enough frames have come to trust `time`.
   };
 
   Placed add(const FrameStamp& stamp);

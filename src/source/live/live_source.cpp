@@ -40,8 +40,8 @@ LiveSource::LiveSource(const std::vector<CameraOpener>& openers, LiveOptions opt
     throw Error("both sources are {}. Name two cameras, or one with --split.",
                 threads_[0].state().name);
   }
-  for (const CameraThread& keeper : threads_) {
-    const CameraState state = keeper.state();
+  for (const CameraThread& thread : threads_) {
+    const CameraState state = thread.state();
     if (!interleaved_format_named(state.pixel_format)) continue;
     if (threads_.size() > 1 || options_.split.value_or(Split::columns) != Split::columns) {
       throw UsageError(
@@ -81,7 +81,7 @@ SourceInfo LiveSource::info() const {
 
 bool LiveSource::reshaped() const {
   // Stopping a lost camera would block, and until it is back there is nothing to show.
-  if (!std::ranges::all_of(threads_, &CameraThread::settled)) return false;
+  if (!std::ranges::all_of(threads_, &CameraThread::up_to_date)) return false;
   const SourceInfo now = info();
   const auto alike = [](const EyeInfo& a, const EyeInfo& b) {
     return a.format == b.format && a.origin == b.origin;
@@ -114,8 +114,8 @@ void LiveSource::start(FramePool& pool, std::function<void()> on_news) {
 }
 
 void LiveSource::stop() {
-  for (CameraThread& keeper : threads_) keeper.request_stop();
-  for (CameraThread& keeper : threads_) keeper.join();
+  for (CameraThread& thread : threads_) thread.request_stop();
+  for (CameraThread& thread : threads_) thread.join();
   const std::scoped_lock lock(mutex_);
   for (std::size_t camera = 0; camera < threads_.size(); ++camera)
     pairer_.restart(camera, std::nullopt);
@@ -123,7 +123,7 @@ void LiveSource::stop() {
 }
 
 void LiveSource::set_pool(FramePool& pool) {
-  for (CameraThread& keeper : threads_) keeper.set_pool(pool);
+  for (CameraThread& thread : threads_) thread.set_pool(pool);
 }
 
 void LiveSource::receive(std::size_t camera, Capture capture) {
@@ -225,7 +225,7 @@ SourceCounters LiveSource::counters() const {
   counters.drops["superseded"] = superseded_;
   if (const std::optional<TimeSource> source = pairer_.time_source())
     counters.paired_by = name_of(*source);
-  for (const CameraThread& keeper : threads_) counters.reopenings += keeper.reopenings();
+  for (const CameraThread& thread : threads_) counters.reopenings += thread.reopenings();
   if (skews_.count() > 0)
     counters.skew = {to_milliseconds(skew_), skews_.percentile_ms(0.5), skews_.percentile_ms(0.99),
                      skews_.max_ms()};
@@ -295,15 +295,15 @@ CameraSettings LiveSource::settings() const {
 void LiveSource::change(const CameraSettings& settings) {
   const std::scoped_lock lock(mutex_);
   options_.settings = settings;
-  for (CameraThread& keeper : threads_) keeper.change(settings);
+  for (CameraThread& thread : threads_) thread.change(settings);
 }
 
 std::vector<CameraState> LiveSource::states() const {
   std::vector<CameraState> states;
   const std::scoped_lock lock(mutex_);
-  for (const CameraThread& keeper : threads_) {
+  for (const CameraThread& thread : threads_) {
     const std::optional<Duration> period = pairer_.steady_period(states.size());
-    CameraState& state = states.emplace_back(keeper.state());
+    CameraState& state = states.emplace_back(thread.state());
     if (!period || state.trigger == Trigger::line) continue;
     // What a camera states may be only a cap.
     const double measured = 1000 / to_milliseconds(*period);

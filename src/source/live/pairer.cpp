@@ -39,7 +39,8 @@ std::optional<FramePair> Pairer::add(std::size_t eye, Frame frame) {
   note_time_source(eye, frame.stamp);
   const bool by_exposure =
       frame.stamp.exposed && time_source_.value_or(TimeSource::exposure) == TimeSource::exposure;
-  if (!by_exposure && !placed.settled && shortest_period().value_or(long_period) < long_period) {
+  if (!by_exposure && !placed.time_trusted &&
+      shortest_period().value_or(long_period) < long_period) {
     ++drops_["unpaired"];
     return std::nullopt;
   }
@@ -111,13 +112,13 @@ bool Pairer::is_usual_skew(std::size_t eye, Duration skew) const {
 
 std::optional<std::size_t> Pairer::find_partner(std::size_t eye, const Waiting& frame) {
   const std::deque<Waiting>& others = sides_.at(1 - eye).waiting;
-  const auto lead = [&](const Waiting& other) { return time_of(other) - time_of(frame); };
-  const auto skew = [&](const Waiting& other) { return std::chrono::abs(lead(other)); };
+  const auto offset = [&](const Waiting& other) { return time_of(other) - time_of(frame); };
+  const auto skew = [&](const Waiting& other) { return std::chrono::abs(offset(other)); };
   if (count_offset_) {
     const auto found = std::ranges::find(
         others, frame.count + (eye == 0 ? *count_offset_ : -*count_offset_), &Waiting::count);
     if (found != others.end() && skew(*found) < half_period().value_or(tolerance()) * 3 / 2 &&
-        is_usual_skew(eye, lead(*found)))
+        is_usual_skew(eye, offset(*found)))
       return found - others.begin();
     // A missed trigger shifts the ids by one, and so the times by a period.
     if (found == others.end() && sides_.at(eye).since_pair <= frames_before_complaint / 2)
@@ -126,7 +127,7 @@ std::optional<std::size_t> Pairer::find_partner(std::size_t eye, const Waiting& 
   }
   const auto nearest = std::ranges::min_element(others, {}, skew);
   if (nearest == others.end()) return std::nullopt;
-  if (skew(*nearest) <= tolerance() && is_usual_skew(eye, lead(*nearest)))
+  if (skew(*nearest) <= tolerance() && is_usual_skew(eye, offset(*nearest)))
     return nearest - others.begin();
   nearest_miss_ = std::min(nearest_miss_, skew(*nearest));
   return std::nullopt;

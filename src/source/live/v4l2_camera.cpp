@@ -74,7 +74,7 @@ FrameStamp stamp_of(const v4l2_buffer& buffer) {
           monotonic && near_now};
 }
 
-/// What is known of a camera from when it was last open. It forgets its layout when unplugged.
+/// What is known of a camera from when it was last open. It forgets its readout when unplugged.
 struct V4l2Memory {
   std::string identity;
   std::string pixel_format;
@@ -96,13 +96,13 @@ class V4l2Camera final : public Camera {
 
   CameraState configure(const CameraSettings& settings) override {
     const bool stopped = mappings_.empty();
-    if (stopped) apply_layout(settings);
+    if (stopped) apply_readout(settings);
     device_.apply_controls(settings);
     for (const Feature& feature : settings.features) {
       if (stopped) device_.apply(feature);
     }
     state_ = device_.read_state(settings);
-    remember_layout();
+    remember_readout();
     stored_ = state_.format;
     if (v4l2::is_converted(state_.pixel_format)) state_.format = {stored_.size, Pattern::rgb};
     check_format(state_.format, device_.path());
@@ -157,7 +157,7 @@ class V4l2Camera final : public Camera {
   }
 
  private:
-  void apply_layout(CameraSettings settings) {
+  void apply_readout(CameraSettings settings) {
     if (!std::exchange(configured_, true)) {
       for (const Feature& flip : memory_->flips) device_.try_apply(flip);
       if (settings.pixel_format.empty()) settings.pixel_format = memory_->pixel_format;
@@ -165,10 +165,10 @@ class V4l2Camera final : public Camera {
     }
     // A mirror renames the mosaic, so it comes before the format.
     for (const Feature& feature : settings.features) device_.try_apply(feature);
-    device_.apply_layout(settings);
+    device_.apply_readout(settings);
   }
 
-  void remember_layout() {
+  void remember_readout() {
     // The number of eyes is fixed while the program runs.
     const std::string& first = memory_->size ? memory_->pixel_format : state_.pixel_format;
     const auto has_other_eyes = [both = holds_both_eyes(first)](const std::string& name) {

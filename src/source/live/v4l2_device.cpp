@@ -109,7 +109,7 @@ std::vector<std::string> Device::pixel_formats() const {
   return names;
 }
 
-void Device::apply_layout(const CameraSettings& settings) const {
+void Device::apply_readout(const CameraSettings& settings) const {
   if (settings.trigger == Trigger::software) {
     throw Error(
         "{}: V4L2 has no software trigger. For a wired one, give --trigger line, and the driver's "

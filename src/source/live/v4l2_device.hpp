@@ -34,10 +34,10 @@ class Device {
   /// Those that can be shown.
   [[nodiscard]] std::vector<std::string> pixel_formats() const;
   /// The driver takes the nearest that it can do.
-  void apply_layout(const CameraSettings& settings) const;
+  void apply_readout(const CameraSettings& settings) const;
   void apply_controls(const CameraSettings& settings) const;
   void apply(const Feature& feature) const;
-  /// For before the layout: it leaves out buttons, and passes over a refusal.
+  /// For before the readout: it leaves out buttons, and passes over a refusal.
   void try_apply(const Feature& feature) const;
   /// Its mirrors, as features.
   [[nodiscard]] std::vector<Feature> flips() const;

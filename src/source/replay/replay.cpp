@@ -119,7 +119,7 @@ void Replay::fill(std::size_t index, std::uint8_t* buffer) {
   if (!has_same_frames(pair.setup, setup_) ||
       (!calibration_replaced_ && !has_same_calibration(pair.setup, setup_))) {
     next_setup_ = std::move(pair.setup);
-    throw OtherShape();
+    throw ShapeChanged();
   }
   for (std::size_t eye = 0; eye < setup_.eyes.size(); ++eye)
     std::copy_n(pair.pixels.at(eye), setup_.eyes[eye].format.frame_bytes(),

@@ -181,7 +181,7 @@ class FileReader final : public PairReader {
         log::info("{}: from pair {}, frames are {}", sequence(eye).name(), index,
                   to_string(shaped.eyes.at(eye).format));
         next_formats_ = formats;
-        throw OtherShape();
+        throw ShapeChanged();
       }
       sequence(eye).read(frame(index, eye), buffer + info_.eyes[eye].offset);
     }

@@ -184,12 +184,12 @@ TEST_F(Soak, CamerasComeAndGoWhileRecording) {
   soak(
       source, [](const FramePair& pair) { return pair.eyes[0].stamp.id; }, 1);
   recorder.finish();
-  std::cout << source.counters().reopenings << " reopenings; " << to_string(recorder.status().take)
-            << '\n';
+  std::cout << source.counters().reopenings << " reopenings; "
+            << to_string(recorder.status().progress) << '\n';
   EXPECT_GT(source.counters().reopenings, 0);
   EXPECT_EQ(
       result_of(run_stereoscope({"info", path("take.mcap"), "--json"})).at("source").at("pairs"),
-      recorder.status().take.pairs);
+      recorder.status().progress.pairs);
 }
 
 class Restarts : public OnEngine {

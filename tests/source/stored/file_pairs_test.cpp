@@ -233,7 +233,7 @@ TEST_F(FilePairs, ALaterNameGivesItsOwnFormat) {
   FramePool pool(1024, 1);
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (i > 0) {
-      ASSERT_THROW(reader->read(i, pool.acquire()), OtherShape);
+      ASSERT_THROW(reader->read(i, pool.acquire()), ShapeChanged);
       reader->adopt_shape();
     }
     const FramePair pair = reader->read(i, pool.acquire());

@@ -1,6 +1,6 @@
 #include <opencv2/imgcodecs.hpp>
 
-#include "rig/health/layout.hpp"
+#include "rig/health/format_findings.hpp"
 #include "support/checking.hpp"
 #include "support/frames.hpp"
 
@@ -20,7 +20,7 @@ std::string verdict(const cv::Mat& frame, RawFormat stored, RawFormat read, doub
                             }).bytes();
   std::string text;
   for (const health::Finding& finding :
-       judge_layout({view_of(bytes, read).data, bytes.size()}, read, health::LayoutFrom::options))
+       judge_format({view_of(bytes, read).data, bytes.size()}, read, health::FormatSource::options))
     text += fmt::format("{}: {}", name_of(finding.code), finding.remedy);
   return text;
 }
@@ -31,7 +31,7 @@ RawFormat layout(int bits, Packing packing = none, std::size_t stride = 0) {
 
 cv::Mat demo_part() { return demo_pair()[0](cv::Rect(240, 200, 480, 320)); }
 
-TEST(HealthLayout, TellsEachPackingFromTheOthersOfItsSize) {
+TEST(HealthFormat, TellsEachPackingFromTheOthersOfItsSize) {
   const cv::Mat frame = demo_part();
   for (const auto& [bits, packings] : std::vector<std::pair<int, std::vector<Packing>>>{
            {12, {pfnc, gige, mipi}}, {10, {pfnc, mipi}}, {10, {none, msb, big_endian}}}) {
@@ -47,7 +47,7 @@ TEST(HealthLayout, TellsEachPackingFromTheOthersOfItsSize) {
   }
 }
 
-TEST(HealthLayout, TellsBytesWordsAndPackedSamplesApart) {
+TEST(HealthFormat, TellsBytesWordsAndPackedSamplesApart) {
   const cv::Mat frame = demo_part();
   EXPECT_EQ(verdict(frame, layout(12), layout(8)),
             "wrong-bit-depth: Give --bits 12 --packing none.");
@@ -57,12 +57,12 @@ TEST(HealthLayout, TellsBytesWordsAndPackedSamplesApart) {
             "wrong-packing: Give --bits 12 --packing mipi.");
 }
 
-TEST(HealthLayout, ADarkSceneIsNotAWrongDepth) {
+TEST(HealthFormat, ADarkSceneIsNotAWrongDepth) {
   EXPECT_EQ(verdict(demo_part(), layout(12), layout(12), 0.15), "");
   EXPECT_EQ(verdict(demo_part(), layout(12, msb), layout(12, msb), 0.15), "");
 }
 
-TEST(HealthLayout, FindsPaddingOfAnyLength) {
+TEST(HealthFormat, FindsPaddingOfAnyLength) {
   for (const std::size_t padding : {1, 2, 32, 160}) {
     for (const auto& [format, row] :
          {std::pair{layout(8), 480}, {layout(12), 960}, {layout(10, mipi), 600}}) {
@@ -74,7 +74,7 @@ TEST(HealthLayout, FindsPaddingOfAnyLength) {
   }
 }
 
-TEST(HealthLayout, FoliagesGreensDoNotPassForAShear) {
+TEST(HealthFormat, FoliagesGreensDoNotPassForAShear) {
   SKIP_WITHOUT_DATA();
   // Its diagonal neighbours are more alike than any others.
   const cv::Mat3b garden = cv::imread(data("stereo/boofcv_bumblebee2/garden01_left.jpg"));
@@ -86,7 +86,7 @@ TEST(HealthLayout, FoliagesGreensDoNotPassForAShear) {
   EXPECT_THAT(verdict(mosaic, layout(8, none, 672), layout(8)), HasSubstr("--stride 672,"));
 }
 
-TEST(HealthLayout, RealRawFilesAreSoundAsTheirOwnersDescribeThem) {
+TEST(HealthFormat, RealRawFilesAreSoundAsTheirOwnersDescribeThem) {
   SKIP_WITHOUT_DATA();
   const std::string fog = data("raw/seeing_through_fog/cam_stereo_left.tiff");
   for (const Words& file :

@@ -1,24 +1,24 @@
-#include "apps/viewer/rig_watch.hpp"
+#include "apps/viewer/rig_health.hpp"
 
 #include "base/error.hpp"
 
 namespace stereoscope {
 
-health::LiveHealth& RigWatch::worker() {
+health::LiveHealth& RigHealth::worker() {
   if (!worker_ && describe_) worker_.emplace(describe_(), wake_);
   if (!worker_ || !worker_->measures())
     throw Error("a rig is measured from two eyes. Give a second source or --split.");
   return *worker_;
 }
 
-void RigWatch::reset() {
+void RigHealth::reset() {
   worker_.reset();
   measurement_.reset();
   preview_.reset();
 }
 
-std::optional<std::vector<health::News::Notice>> RigWatch::update(StereoPipeline& pipeline,
-                                                                  const ViewSettings& settings) {
+std::optional<std::vector<health::Update::Notice>> RigHealth::update(StereoPipeline& pipeline,
+                                                                     const ViewSettings& settings) {
   const std::optional<FramePair>& pair = pipeline.current_pair();
   if (settings.overlay && (settings.alignment || settings.disparity) && pair) {
     worker().set_preview(settings.disparity);
@@ -28,7 +28,7 @@ std::optional<std::vector<health::News::Notice>> RigWatch::update(StereoPipeline
     measurement_.reset();
     preview_.reset();
   }
-  std::optional<health::News> news = worker_ ? worker_->poll() : std::nullopt;
+  std::optional<health::Update> news = worker_ ? worker_->poll() : std::nullopt;
   if (!news) return std::nullopt;
   if (!news->tables.empty()) {
     measurement_.reset();

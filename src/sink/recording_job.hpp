@@ -10,14 +10,14 @@
 namespace stereoscope {
 
 /// One file being written, on a thread of its own. Only the destructor and the `wait` calls block.
-class Take : Immovable {
+class RecordingJob : Immovable {
  public:
   using Pair = std::shared_ptr<const HeldPair>;
 
   /// It starts with `backlog`, however long that is. The file is made when there is a pair.
-  Take(std::filesystem::path path, IfExists if_exists, RecorderOptions options,
-       std::deque<Pair> backlog = {});
-  ~Take() override { close(); }
+  RecordingJob(std::filesystem::path path, IfExists if_exists, RecorderOptions options,
+               std::deque<Pair> backlog = {});
+  ~RecordingJob() override { close(); }
 
   /// Counts a gap instead, if the disk has fallen behind.
   void offer(Pair pair);
@@ -32,7 +32,7 @@ class Take : Immovable {
 
  private:
   using Lock = std::unique_lock<std::mutex>;
-  struct Waiting {
+  struct QueuedPair {
     Pair pair;
     TimePoint since;
     std::uint64_t gaps;
@@ -47,7 +47,7 @@ class Take : Immovable {
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<Waiting> queue_;  ///< The first is being written.
+  std::deque<QueuedPair> queue_;  ///< The first is being written.
   std::size_t queued_bytes_ = 0;
   bool closed_ = false;
   bool done_ = false;

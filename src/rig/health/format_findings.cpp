@@ -1,4 +1,4 @@
-#include "rig/health/layout.hpp"
+#include "rig/health/format_findings.hpp"
 
 #include <algorithm>
 #include <array>
@@ -156,11 +156,11 @@ std::string options_for(const RawFormat& format) {
   return fmt::format("--bits {} --packing {}", format.bits, name_of(format.packing));
 }
 
-std::string remedy_for(const std::string& options, LayoutFrom from) {
-  if (from == LayoutFrom::options) return fmt::format("Give {}.", options);
+std::string remedy_for(const std::string& options, FormatSource from) {
+  if (from == FormatSource::options) return fmt::format("Give {}.", options);
   return fmt::format(
-      "The {} states the layout wrongly. {}", from == LayoutFrom::header ? "file" : "camera",
-      from == LayoutFrom::header
+      "The {} states the layout wrongly. {}", from == FormatSource::header ? "file" : "camera",
+      from == FormatSource::header
           ? fmt::format("Save its samples with no header and give {}.", options)
           : fmt::format(
                 "Try another --pixel-format or --region; a file of its bytes would need {}.",
@@ -168,14 +168,14 @@ std::string remedy_for(const std::string& options, LayoutFrom from) {
 }
 
 /// For depth and alignment, which the options can set for a file with a header too.
-std::string depth_remedy(const std::string& options, LayoutFrom from) {
-  const bool can_set = from != LayoutFrom::camera || options.ends_with("msb");
-  return can_set ? fmt::format("Give {}.", from == LayoutFrom::camera ? "--packing msb" : options)
+std::string depth_remedy(const std::string& options, FormatSource from) {
+  const bool can_set = from != FormatSource::camera || options.ends_with("msb");
+  return can_set ? fmt::format("Give {}.", from == FormatSource::camera ? "--packing msb" : options)
                  : remedy_for(options, from);
 }
 
 std::optional<Finding> judge_overflow(const WordCensus& words, const RawFormat& format,
-                                      LayoutFrom from) {
+                                      FormatSource from) {
   const double over = words.share([&](int word) { return word >> format.bits != 0; });
   if (over < 0.002) return std::nullopt;
   const std::string evidence =
@@ -193,7 +193,7 @@ std::optional<Finding> judge_overflow(const WordCensus& words, const RawFormat& 
                  depth_remedy(fmt::format("--bits {}", words.bits()), from)};
 }
 
-std::optional<Finding> judge_depth(Bytes bytes, const RawFormat& format, LayoutFrom from) {
+std::optional<Finding> judge_depth(Bytes bytes, const RawFormat& format, FormatSource from) {
   if (!in_words(format)) return std::nullopt;
   const WordCensus words(bytes, format);
   const bool high_aligned = format.packing == Packing::msb;
@@ -238,7 +238,7 @@ struct Storage {
   double declared_roughness;
 };
 
-std::optional<Storage> better_storage(Bytes bytes, const RawFormat& format, LayoutFrom from) {
+std::optional<Storage> better_storage(Bytes bytes, const RawFormat& format, FormatSource from) {
   using enum Packing;
   const RawFormat declared = in_words(format) ? as_words(format) : format;
   const double as_declared = roughness(view_of(bytes, declared));
@@ -254,7 +254,7 @@ std::optional<Storage> better_storage(Bytes bytes, const RawFormat& format, Layo
                                       {10, pfnc},
                                       {10, mipi}}) {
     const RawFormat other = stored_as(format, bits, packing);
-    if (from != LayoutFrom::options && other.row_bytes() != format.row_bytes()) continue;
+    if (from != FormatSource::options && other.row_bytes() != format.row_bytes()) continue;
     const double rough = roughness(view_of(bytes, other));
     const bool better = rough < std::min(0.7, 0.6 * as_declared) ||
                         (bits == 8 && in_words(format) && holds_bytes(bytes, format, as_declared));
@@ -264,7 +264,7 @@ std::optional<Storage> better_storage(Bytes bytes, const RawFormat& format, Layo
   return best;
 }
 
-Finding storage_finding(Bytes bytes, Storage better, const RawFormat& declared, LayoutFrom from) {
+Finding storage_finding(Bytes bytes, Storage better, const RawFormat& declared, FormatSource from) {
   RawFormat& format = better.format;
   if (in_words(format)) {
     const int needed = WordCensus(bytes, format).bits();
@@ -284,7 +284,7 @@ Finding storage_finding(Bytes bytes, Storage better, const RawFormat& declared, 
 }
 
 Finding stride_finding(const RowPeriod& period, const RawFormat& format, std::size_t declared,
-                       LayoutFrom from) {
+                       FormatSource from) {
   const std::size_t stride = period.stride;
   const std::size_t pixel_group = format.group().bytes * format.channels();
   const std::size_t width = stride * format.group().samples / pixel_group;
@@ -303,7 +303,7 @@ Finding stride_finding(const RowPeriod& period, const RawFormat& format, std::si
 
 }  // namespace
 
-Findings judge_layout(Bytes bytes, const RawFormat& format, LayoutFrom from) {
+Findings judge_format(Bytes bytes, const RawFormat& format, FormatSource from) {
   constexpr int least_side = 32;
   if (format.size.width < least_side || bytes.size() / format.stride() < least_side) return {};
   std::optional<RowPeriod> period = other_row_period(bytes, format.stride());

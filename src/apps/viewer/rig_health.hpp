@@ -10,15 +10,15 @@
 namespace stereoscope {
 
 /// Rig health in a window. Its threads start when it is first wanted, and rest while it is not.
-class RigWatch : Immovable {
+class RigHealth : Immovable {
  public:
   /// Gets the rig whose tables the pipeline has just taken: after an undo, the one that was given.
   using OnCorrection = std::function<void(std::shared_ptr<const RectifiedRig>)>;
 
   /// `describe` and `on_correction` may be empty; `wake` is called from another thread when there
   /// is news.
-  RigWatch(std::function<health::RigSetup()> describe, std::function<void()> wake,
-           OnCorrection on_correction)
+  RigHealth(std::function<health::RigSetup()> describe, std::function<void()> wake,
+            OnCorrection on_correction)
       : describe_(std::move(describe)),
         wake_(std::move(wake)),
         on_correction_(std::move(on_correction)) {}
@@ -30,8 +30,8 @@ class RigWatch : Immovable {
 
   /// Between frames: offers the pair on show, and puts new tables into the pipeline. Gives the
   /// notices, if there is any news.
-  std::optional<std::vector<health::News::Notice>> update(StereoPipeline& pipeline,
-                                                          const ViewSettings& settings);
+  std::optional<std::vector<health::Update::Notice>> update(StereoPipeline& pipeline,
+                                                            const ViewSettings& settings);
 
   [[nodiscard]] bool corrected() const { return worker_ && worker_->corrected(); }
   /// Whether that correction may hide a wrong calibration.

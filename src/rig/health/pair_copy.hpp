@@ -8,7 +8,7 @@
 namespace stereoscope::health {
 
 /// A copy of a pair's bytes, which holds no buffer of a pool.
-class KeptPair {
+class PairCopy {
  public:
   void assign(const FramePair& pair) {
     for (std::size_t eye = 0; eye < max_eyes && pair.eyes.at(eye).buffer; ++eye) {

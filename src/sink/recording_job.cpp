@@ -1,4 +1,4 @@
-#include "sink/take.hpp"
+#include "sink/recording_job.hpp"
 
 #include <sched.h>
 #include <sys/resource.h>
@@ -35,20 +35,20 @@ void prepare_thread(bool beside_display) {
 
 }  // namespace
 
-Take::Take(std::filesystem::path path, IfExists if_exists, RecorderOptions options,
-           std::deque<Pair> backlog)
+RecordingJob::RecordingJob(std::filesystem::path path, IfExists if_exists, RecorderOptions options,
+                           std::deque<Pair> backlog)
     : if_exists_(if_exists), options_(std::move(options)), progress_{std::move(path)} {
   for (Pair& pair : backlog) push(std::move(pair));
   thread_ = std::jthread([this] { run(); });
 }
 
-void Take::push(Pair pair) {
+void RecordingJob::push(Pair pair) {
   queued_bytes_ += pair->pixels.size();
   queue_.push_back({std::move(pair), Clock::now(), progress_.gaps});
   changed_.notify_all();
 }
 
-void Take::offer(Pair pair) {
+void RecordingJob::offer(Pair pair) {
   Lock lock(mutex_);
   if (closed_) return;
   if (queue_.empty() ||
@@ -62,19 +62,19 @@ void Take::offer(Pair pair) {
                                                             : ", or --compression none");
 }
 
-void Take::wait_and_add(Pair pair) {
+void RecordingJob::wait_and_add(Pair pair) {
   Lock lock(mutex_);
   changed_.wait(lock, [this] { return closed_ || queue_.size() < most_queued_when_waiting; });
   if (!closed_) push(std::move(pair));
 }
 
-void Take::close() {
+void RecordingJob::close() {
   const Lock lock(mutex_);
   closed_ = true;
   changed_.notify_all();
 }
 
-void Take::run() {
+void RecordingJob::run() {
   prepare_thread(options_.beside_display);
   std::string failure;
   try {
@@ -82,7 +82,7 @@ void Take::run() {
   } catch (const std::exception& error) {
     failure = error.what();
   }
-  std::deque<Waiting> unwritten;
+  std::deque<QueuedPair> unwritten;
   Lock lock(mutex_);
   closed_ = true;
   unwritten.swap(queue_);
@@ -102,28 +102,28 @@ void Take::run() {
   changed_.notify_all();
 }
 
-void Take::write_all() {
-  const auto next = [this]() -> Waiting {
+void RecordingJob::write_all() {
+  const auto next = [this]() -> QueuedPair {
     Lock lock(mutex_);
     changed_.wait(lock, [this] { return closed_ || !queue_.empty(); });
-    return queue_.empty() ? Waiting{} : queue_.front();
+    return queue_.empty() ? QueuedPair{} : queue_.front();
   };
-  Waiting waiting = next();
-  if (!waiting.pair) return;
-  const TimePoint first = waiting.pair->note.time;
-  RecordingWriter writer(progress().path, if_exists_, waiting.pair->setup->eyes.size(),
+  QueuedPair queued = next();
+  if (!queued.pair) return;
+  const TimePoint first = queued.pair->note.time;
+  RecordingWriter writer(progress().path, if_exists_, queued.pair->setup->eyes.size(),
                          options_.compression);
   std::exception_ptr failure;
   try {
-    for (; waiting.pair; waiting = next()) {
-      writer.add(*waiting.pair, waiting.gaps);
+    for (; queued.pair; queued = next()) {
+      writer.add(*queued.pair, queued.gaps);
       const Lock lock(mutex_);
       queue_.pop_front();
-      queued_bytes_ -= waiting.pair->pixels.size();
+      queued_bytes_ -= queued.pair->pixels.size();
       progress_.path = writer.file().path();
       ++progress_.pairs;
       progress_.bytes = writer.file().size();
-      progress_.seconds = to_milliseconds(waiting.pair->note.time - first) / 1000;
+      progress_.seconds = to_milliseconds(queued.pair->note.time - first) / 1000;
       changed_.notify_all();
     }
   } catch (const Error&) {
@@ -146,17 +146,17 @@ void Take::write_all() {
   progress_.bytes = writer.file().size();
 }
 
-void Take::wait_until_done() {
+void RecordingJob::wait_until_done() {
   Lock lock(mutex_);
   changed_.wait(lock, [this] { return done_; });
 }
 
-bool Take::done() const {
+bool RecordingJob::done() const {
   const Lock lock(mutex_);
   return done_;
 }
 
-RecordingProgress Take::progress() const {
+RecordingProgress RecordingJob::progress() const {
   const Lock lock(mutex_);
   return progress_;
 }
