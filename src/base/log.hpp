@@ -2,14 +2,39 @@
 
 #include <fmt/core.h>
 
+#include <memory>
+#include <stereoscope/log.hpp>
 #include <string_view>
 #include <utility>
 
-/// Logs to standard error, from any thread. Keeps spdlog's headers out of ours.
+#include "base/immovable.hpp"
+
+/// Logs from any thread. Keeps spdlog's headers out of ours.
 namespace stereoscope::log {
 
-enum class Level { debug, info, warning, error };
+using Level = LogLevel;
 
+/// Where one client's log goes.
+struct Context {
+  Level level = Level::info;  ///< The lowest that is shown.
+  LogCallback callback;       ///< Empty for standard error.
+};
+
+/// Sets the calling thread's context while it lives. os/thread.hpp hands it on to new threads.
+class Scope : Immovable {
+ public:
+  explicit Scope(std::shared_ptr<const Context> context);
+  ~Scope() override;
+
+  /// The calling thread's context, or null.
+  static std::shared_ptr<const Context> current();
+
+ private:
+  std::shared_ptr<const Context> context_;
+  const Scope* outer_;
+};
+
+/// For threads with no context, which log to standard error. Only a program calls it.
 void set_level(Level lowest_shown);
 void write(Level level, std::string_view message);
 

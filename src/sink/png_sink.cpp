@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "capture/input_guard.hpp"
 #include "io/frames/png_writer.hpp"
+#include "os/thread.hpp"
 #include "sink/export_sink.hpp"
 #include "sink/pair_times.hpp"
 #include "sink/times_csv.hpp"
@@ -66,8 +67,8 @@ class PngSink final : public ExportSink {
     for (std::size_t eye = 0; eye < eyes.size(); ++eye) {
       wait_until_at_most(std::clamp(std::thread::hardware_concurrency(), 2U, 16U) - 1);
       earlier_.erase(file_for(options_, eye, index));
-      writing_.push_back(std::async(std::launch::async, write_png, file_for(options_, eye, index),
-                                    std::move(eyes[eye])));
+      writing_.push_back(
+          start_task(write_png, file_for(options_, eye, index), std::move(eyes[eye])));
     }
   }
 

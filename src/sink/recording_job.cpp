@@ -8,6 +8,7 @@
 
 #include "base/log.hpp"
 #include "io/recording/recording_writer.hpp"
+#include "os/thread.hpp"
 
 namespace stereoscope {
 namespace {
@@ -39,7 +40,7 @@ RecordingJob::RecordingJob(std::filesystem::path path, IfExists if_exists, Recor
                            std::deque<Pair> backlog)
     : if_exists_(if_exists), options_(std::move(options)), progress_{std::move(path)} {
   for (Pair& pair : backlog) push(std::move(pair));
-  thread_ = std::jthread([this] { run(); });
+  thread_ = start_thread([this] { run(); });
 }
 
 void RecordingJob::push(Pair pair) {

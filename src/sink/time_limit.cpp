@@ -1,6 +1,7 @@
 #include "sink/time_limit.hpp"
 
 #include <algorithm>
+#include "os/thread.hpp"
 
 namespace stereoscope {
 
@@ -8,7 +9,7 @@ using namespace std::chrono_literals;
 
 TimeLimit::TimeLimit(Duration length, std::optional<Duration> real_length) : length_(length) {
   if (!real_length) return;
-  timer_ = std::jthread([this, real = *real_length](const std::stop_token& cancel) {
+  timer_ = start_thread([this, real = *real_length](const std::stop_token& cancel) {
     watch_the_clock(real, cancel);
   });
 }

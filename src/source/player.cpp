@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "os/thread.hpp"
 
 namespace stereoscope {
 
@@ -13,7 +14,7 @@ void Player::start(FramePool& pool, std::function<void()> on_news) {
   ended_ = false;
   on_news_ = std::move(on_news);
   if (tap() != nullptr) tap()->on_start(reader_.info());
-  thread_ = std::jthread([this](const std::stop_token& stop) {
+  thread_ = start_thread([this](const std::stop_token& stop) {
     std::exception_ptr failure;
     bool ended = true;
     try {

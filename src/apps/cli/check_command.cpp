@@ -11,6 +11,7 @@
 #include "capture/input.hpp"
 #include "io/frames/frame_file.hpp"
 #include "os/interrupt.hpp"
+#include "os/thread.hpp"
 #include "rig/health/rig_check.hpp"
 #include "source/replay/replay.hpp"
 
@@ -83,14 +84,15 @@ health::FormatSource format_source(FrameSource& source) {
 class Alarm {
  public:
   Alarm(const std::stop_source& bell, Duration wait)
-      : due_(Clock::now() + wait), thread_([this, bell](const std::stop_token& cancel) {
+      : due_(Clock::now() + wait),
+        thread_(start_thread([this, bell](const std::stop_token& cancel) {
           std::unique_lock lock(mutex_);
           while (!cancel.stop_requested() && Clock::now() < due_) {
             const TimePoint due = due_;
             never_.wait_until(lock, cancel, due, [] { return false; });
           }
           bell.request_stop();
-        }) {}
+        })) {}
 
   void put_off(Duration wait) {
     const std::scoped_lock lock(mutex_);

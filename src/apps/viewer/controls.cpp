@@ -8,6 +8,7 @@
 #include "compute/maths/measures.hpp"
 #include "io/frames/png_writer.hpp"
 #include "os/new_file.hpp"
+#include "os/thread.hpp"
 
 namespace stereoscope {
 namespace {
@@ -320,7 +321,7 @@ std::string Controls::save_snapshot() {
   int number = 0;
   while (is_taken(snapshot_name(number, 0)) || is_taken(snapshot_name(number, 1))) ++number;
   check_new_file(snapshot_name(number, 0), IfExists::refuse);
-  snapshot_ = std::async(std::launch::async, write_snapshot, number, pipeline_.read_all());
+  snapshot_ = start_task(write_snapshot, number, pipeline_.read_all());
   return "Saving " + snapshot_name(number, 0) +
          (pipeline_.eyes() == max_eyes ? " and its right eye" : "");
 }

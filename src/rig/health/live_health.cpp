@@ -1,6 +1,7 @@
 #include "rig/health/live_health.hpp"
 
 #include <utility>
+#include "os/thread.hpp"
 
 namespace stereoscope::health {
 namespace {
@@ -22,8 +23,8 @@ LiveHealth::LiveHealth(RigSetup setup, std::function<void()> wake, std::filesyst
   for (const EyeInfo& eye : setup.source.eyes) formats_.push_back(eye.format);
   if (!measures()) return;
   turn_ = Turn::caller;
-  copier_ = std::jthread([this](const std::stop_token& stop) { copy_offers(stop); });
-  worker_ = std::jthread([this, rig = std::move(setup)](const std::stop_token& stop) mutable {
+  copier_ = start_thread([this](const std::stop_token& stop) { copy_offers(stop); });
+  worker_ = start_thread([this, rig = std::move(setup)](const std::stop_token& stop) mutable {
     attempt([&] { work(std::move(rig), stop); });
   });
 }

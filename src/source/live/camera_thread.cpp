@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "os/thread.hpp"
 
 namespace stereoscope {
 namespace {
@@ -76,7 +77,7 @@ CameraThread::CameraThread(std::string label, CameraOpener open, const CameraSet
 void CameraThread::start(FramePool& pool, Listener listener) {
   pool_ = &pool;
   listener_ = std::move(listener);
-  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+  thread_ = start_thread([this](const std::stop_token& stop) { run(stop); });
 }
 
 void CameraThread::run(const std::stop_token& stop) {
