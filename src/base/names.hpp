@@ -3,20 +3,12 @@
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <stereoscope/option_types.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 
-// An enum gets names by declaring `enum_names(Enum)` beside it: an array in declaration order.
 namespace stereoscope {
-
-template <std::size_t Count>
-using Names = std::array<std::string_view, Count>;
-
-template <typename Enum>
-constexpr std::string_view name_of(Enum value) {
-  return enum_names(Enum{}).at(static_cast<std::size_t>(value));
-}
 
 template <typename Enum>
 constexpr std::size_t count_of = enum_names(Enum{}).size();

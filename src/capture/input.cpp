@@ -165,9 +165,8 @@ std::optional<Calibration> Input::calibration() const {
   if (recorded) adopt_recorded_options(completed, recorded_options(*replay_, true));
   CalibrationOptions& wanted = completed.calibration;
   const bool from_bag = recorded && !replay_->facts().version;
-  wanted.built_in = info.calibration;
-  if (recorded) wanted.stored = replay_->setup().calibration;
-  if (wanted.empty()) return std::nullopt;
+  const SourceCalibration own{info.calibration, recorded ? replay_->setup().calibration : nullptr};
+  if (wanted.empty() && own.empty()) return std::nullopt;
   const std::array<int, 2> shift = region_shift(info.eyes.front());
   if (shift != std::array{0, 0}) {
     // The camera's region has moved since it was opened, and the crop follows it.
@@ -180,14 +179,14 @@ std::optional<Calibration> Input::calibration() const {
   }
   std::vector<Size> frames;
   for (const EyeInfo& eye : info.eyes)
-    frames.push_back(options_.orientation.at(frames.size()).upright_size(eye.format.size));
+    frames.push_back(upright_size(options_.orientation.at(frames.size()), eye.format.size));
   try {
-    Calibration calibration = load_calibration(wanted, frames);
+    Calibration calibration = load_calibration(wanted, frames, own);
     const std::optional<EyeTurns> turns = recorded ? replay_->setup().turns : std::nullopt;
     const Calibration given{.files = calibration.files, .rig = calibration.rig};
     if (turns) apply_turns(calibration, *turns);
     if (recorder_)
-      recorder_->set_calibration(wanted, given, shift, options_to_record(completed), turns);
+      recorder_->set_calibration(wanted, given, shift, options_to_record(completed), turns, own);
     return calibration;
   } catch (const Error& misfit) {
     // Drivers publish placeholders, which nobody chose and which must not keep a bag shut.

@@ -51,7 +51,7 @@ PipelineSetup setup_for_own_frames(const FrameLayout& layout, const Options& opt
   std::vector<Size> upright;
   for (const Orientation& orientation : options.orientation) {
     setup.eyes.push_back({format, orientation});
-    upright.push_back(orientation.upright_size(format.size));
+    upright.push_back(upright_size(orientation, format.size));
     format.pattern = options.files.right_pattern.value_or(format.pattern);
   }
   if (format.channels() != channels || setup.eyes[0].format.channels() != channels)

@@ -33,11 +33,12 @@ RecorderOptions recorder_options(const Options& options, bool live) {
 }
 
 std::shared_ptr<const StoredCalibration> files_behind(const CalibrationOptions& used,
+                                                      const SourceCalibration& own,
                                                       const Calibration& calibration) {
-  if (used.calib.empty() && used.maps.empty() && used.stored) return used.stored;
+  if (used.empty() && own.stored) return own.stored;
   auto stored = std::make_shared<StoredCalibration>(StoredCalibration{!used.maps.empty()});
-  if (used.calib.empty() && used.maps.empty()) {
-    stored->files.push_back({"calibration.yml", used.built_in});
+  if (used.empty()) {
+    stored->files.push_back({"calibration.yml", own.built_in});
     return stored;
   }
   for (const std::string& name : calibration.files) {
@@ -91,8 +92,9 @@ void SourceRecorder::set_unrectified() { rectifying_.reset(); }
 
 void SourceRecorder::set_calibration(const CalibrationOptions& used, const Calibration& calibration,
                                      std::array<int, 2> region_shift, OptionTexts texts,
-                                     const std::optional<EyeTurns>& turns) {
-  rectifying_ = Rectifying{files_behind(used, calibration), calibration.rig, region_shift,
+                                     const std::optional<EyeTurns>& turns,
+                                     const SourceCalibration& own) {
+  rectifying_ = Rectifying{files_behind(used, own, calibration), calibration.rig, region_shift,
                            std::move(texts), turns};
 }
 

@@ -28,7 +28,8 @@ class SourceRecorder final : public PairTap {
   void set_unrectified();
   void set_calibration(const CalibrationOptions& used, const Calibration& calibration,
                        std::array<int, 2> region_shift, OptionTexts texts = {},
-                       const std::optional<EyeTurns>& turns = {});
+                       const std::optional<EyeTurns>& turns = {},
+                       const SourceCalibration& own = {});
   /// The calibration with its eyes turned, from the next pair on.
   void set_correction(const RectifiedRig& corrected);
 

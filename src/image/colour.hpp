@@ -2,30 +2,12 @@
 
 #include <array>
 #include <optional>
+#include <stereoscope/picture_options.hpp>
 
 #include "image/raw_format.hpp"
 
 // From samples to display values: levels and gains, the demosaic, a matrix, then gamma.
 namespace stereoscope {
-
-/// Row by row; it multiplies the column (red, green, blue).
-using ColourMatrix = std::array<double, 9>;
-inline constexpr ColourMatrix identity_matrix{1, 0, 0, 0, 1, 0, 0, 0, 1};
-
-/// Red's gain, then blue's.
-using WhiteBalance = std::array<double, 2>;
-inline constexpr double least_gain = 1.0 / 16;
-inline constexpr double most_gain = 16;
-
-struct Gamma {
-  static constexpr double least = 0.2;
-  static constexpr double most = 5;
-
-  double power = 1;  ///< Light is raised to its inverse, unless `srgb` is set.
-  bool srgb = false;
-
-  bool operator==(const Gamma&) const = default;
-};
 
 /// What a file says its samples mean.
 struct FileLevels {
@@ -34,19 +16,6 @@ struct FileLevels {
   WhiteBalance red_blue_gains{1, 1};
   ColourMatrix matrix = identity_matrix;
   Gamma gamma;
-};
-
-/// What the user asks of both eyes. What is empty is as the file says, or else neutral.
-struct ColourSettings {
-  std::optional<int> black;
-  std::optional<int> white;
-  std::optional<WhiteBalance> white_balance;
-  bool auto_white_balance = false;
-  std::optional<ColourMatrix> matrix;
-  std::optional<Gamma> gamma;
-  bool match_gain = false;  ///< Scales the right eye to the left's brightness.
-
-  bool operator==(const ColourSettings&) const = default;
 };
 
 /// What is done to one eye's samples. As it starts, it changes nothing.

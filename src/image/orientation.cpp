@@ -15,11 +15,12 @@ void reverse_positions(std::vector<float>& positions, int length) {
 
 }  // namespace
 
-Size Orientation::upright_size(Size stored) const {
-  return is_sideways(rotation) ? Size{stored.height, stored.width} : stored;
+Size upright_size(const Orientation& orientation, Size stored) {
+  return is_sideways(orientation.rotation) ? Size{stored.height, stored.width} : stored;
 }
 
-RemapTable Orientation::fold_into(RemapTable table, Size stored) const {
+RemapTable fold_into(const Orientation& orientation, RemapTable table, Size stored) {
+  const auto [flip, rotation] = orientation;
   if (is_sideways(rotation)) std::swap(table.x, table.y);
   const bool turn_reverses_x = rotation == Rotation::half || rotation == Rotation::three_quarters;
   const bool turn_reverses_y = rotation == Rotation::half || rotation == Rotation::quarter;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <stereoscope/source_options.hpp>
 #include <string>
 #include <string_view>
 
@@ -9,12 +10,6 @@
 #include "base/size.hpp"
 
 namespace stereoscope {
-
-/// The stored frame's top-left 2x2, or `rgb` for three samples a pixel.
-enum class Pattern { rggb, grbg, gbrg, bggr, mono, rgb };
-constexpr Names<6> enum_names(Pattern /*tag*/) {
-  return {"rggb", "grbg", "gbrg", "bggr", "mono", "rgb"};
-}
 
 constexpr bool is_mosaic(Pattern pattern) { return pattern < Pattern::mono; }
 constexpr int red_column(Pattern mosaic) { return static_cast<int>(mosaic) & 1; }
@@ -24,12 +19,6 @@ constexpr int red_row(Pattern mosaic) { return static_cast<int>(mosaic) >> 1; }
 constexpr Pattern pattern_at(Pattern pattern, int x, int y) {
   if (!is_mosaic(pattern)) return pattern;
   return static_cast<Pattern>(static_cast<int>(pattern) ^ (x & 1) ^ ((y & 1) << 1));
-}
-
-/// How samples of more than 8 bits lie in memory. See docs/formats.md.
-enum class Packing { none, msb, big_endian, pfnc, gige, mipi };
-constexpr Names<6> enum_names(Packing /*tag*/) {
-  return {"none", "msb", "big-endian", "pfnc", "gige", "mipi"};
 }
 
 constexpr bool is_packed(Packing packing) { return packing >= Packing::pfnc; }

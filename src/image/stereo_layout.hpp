@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <stereoscope/view_options.hpp>
 #include <vector>
 
 #include "base/names.hpp"
@@ -10,35 +11,6 @@
 
 // Where each eye's picture goes. Pixel edges are whole numbers, on the canvas and in the picture.
 namespace stereoscope {
-
-enum class Layout {
-  side_by_side,
-  side_by_side_half,
-  top_bottom,
-  top_bottom_half,
-  left,
-  right,
-  rows,
-  columns,
-  checkerboard,
-  anaglyph,
-  anaglyph_grey,
-  blend,
-  difference,
-  wiggle,
-  two_windows,
-  quad_buffer
-};
-constexpr Names<16> enum_names(Layout /*tag*/) {
-  return {"side-by-side",  "side-by-side-half",
-          "top-bottom",    "top-bottom-half",
-          "left",          "right",
-          "rows",          "columns",
-          "checkerboard",  "anaglyph",
-          "anaglyph-grey", "blend",
-          "difference",    "wiggle",
-          "two-windows",   "quad-buffer"};
-}
 
 /// For a display that stretches each half back to the whole screen.
 constexpr bool is_squeezed(Layout layout) {
@@ -61,25 +33,6 @@ constexpr bool takes_turns(Layout layout) { return layout >= Layout::wiggle; }
 constexpr std::size_t wiggle_turn(Duration time) {
   return time / std::chrono::milliseconds(150) % 2;
 }
-
-enum class Mirror { none, left, right, both };
-constexpr Names<4> enum_names(Mirror /*tag*/) { return {"none", "left", "right", "both"}; }
-
-struct Presentation {
-  static constexpr double most_zoom = 256;
-  static constexpr double most_convergence = 4000;
-
-  Layout layout = Layout::side_by_side;
-  bool swap_eyes = false;
-  Mirror mirror = Mirror::none;
-  double convergence = 0;  ///< Picture pixels by which the scene moves back, behind the screen.
-  double zoom = 1;         ///< 1 fits the picture.
-  Point centre{0.5, 0.5};  ///< What is in the middle, as a share of the picture as it is shown.
-  bool zebras = false;
-  bool peaking = false;
-
-  bool operator==(const Presentation&) const = default;
-};
 
 /// One eye's place.
 struct Pane {

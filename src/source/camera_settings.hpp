@@ -8,36 +8,8 @@
 
 namespace stereoscope {
 
-enum class Trigger { free, software, line };
-constexpr Names<3> enum_names(Trigger /*tag*/) { return {"free", "software", "line"}; }
-
 /// Of a software trigger that is given no rate.
 inline constexpr double usual_trigger_hz = 10;
-
-/// On the sensor.
-using Region = Rectangle;
-
-/// A GenICam feature or a V4L2 control.
-struct Feature {
-  std::string name;
-  std::string value;
-
-  bool operator==(const Feature&) const = default;
-};
-
-/// What to ask of a camera. What is empty stays as the camera has it.
-struct CameraSettings {
-  std::optional<double> exposure_us;
-  std::optional<double> gain;
-  std::optional<double> fps;
-  std::optional<Size> size;
-  std::optional<Region> region;
-  std::string pixel_format;
-  std::optional<Trigger> trigger;
-  std::vector<Feature> features;  ///< Set last, in order.
-
-  bool operator==(const CameraSettings&) const = default;
-};
 
 /// What a camera says of itself, read back after each change. What it lacks is empty.
 struct CameraState {

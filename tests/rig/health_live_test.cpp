@@ -72,8 +72,8 @@ TEST(HealthCorrection, EveryLensModelIsSavedExactlyAndNothingIsOverwritten) {
        {rig.opencv(), rig.kitti(), rig.ros_ini(), rig.kalibr("pinhole", "equidistant"),
         rig.kalibr("omni", "radtan", "0.9, "), rig.kalibr("ds", "none", "-0.2, 0.6, "),
         rig.kalibr("eucm", "none", "0.6, 1.1, ")}) {
-    CalibrationOptions options{.built_in = text, .window = {.binning = {{2, 2}}}};
-    const Calibration given = load_calibration(options, binned);
+    CalibrationOptions options{.window = {.binning = {{2, 2}}}};
+    const Calibration given = load_calibration(options, binned, {.built_in = text});
     const RectifiedRig turned = given.rig->turned({cv::Affine3d(cv::Vec3d(0.01, 0, 0)).rotation(),
                                                    cv::Affine3d(cv::Vec3d(0, 0, 0.01)).rotation()});
     options.calib = {save_as_new_file(turned, folder.path())};
@@ -84,7 +84,7 @@ TEST(HealthCorrection, EveryLensModelIsSavedExactlyAndNothingIsOverwritten) {
     EXPECT_THAT(read.report.warnings, testing::IsEmpty());
   }
   EXPECT_EQ(read_file(taken), "mine");
-  const Calibration plain = load_calibration({.built_in = rig.opencv()}, {});
+  const Calibration plain = load_calibration({}, {}, {.built_in = rig.opencv()});
   EXPECT_THAT(error_of([&] { save_as_new_file(*plain.rig, folder.path("absent")); }),
               HasSubstr("cannot write"));
 }

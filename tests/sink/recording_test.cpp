@@ -250,13 +250,13 @@ TEST_F(Record, CameraInfoRectifiesTheStoredFrameAsWeDo) {
       load_calibration({.calib = {write("rig.yml", rig_.opencv())}}, {});
   for (const Rotation rotation : all_values<Rotation>()) {
     const Orientation turned{Flip::none, rotation};
-    const Size stored = turned.upright_size({640, 480});
+    const Size stored = upright_size(turned, {640, 480});
     const ros::CameraInfo info = ros::to_camera_info(calibration.rig.get(), 1, stored, turned);
     cv::Mat x;
     cv::Mat y;
     cv::initUndistortRectifyMap(cv::Matx33d(info.k.data()), info.d, cv::Matx33d(info.r.data()),
                                 cv::Matx34d(info.p.data()), rig_.size, CV_32F, x, y);
-    EXPECT_LT(distance({to_table(x, y)}, {turned.fold_into(calibration.tables[1], stored)}), 1e-3);
+    EXPECT_LT(distance({to_table(x, y)}, {fold_into(turned, calibration.tables[1], stored)}), 1e-3);
     EXPECT_NEAR(-info.p[3] / info.p[0], cv::norm(rig_.shift), 1e-9);
   }
   EXPECT_EQ(ros::to_camera_info(calibration.rig.get(), 0, {640, 480}, {Flip::vertical}).k[0], 0);

@@ -18,7 +18,7 @@ struct Rig {
     for (const cv::Mat& eye : eyes)
       setup.source.add_eye({{sizes.emplace_back(Size{eye.cols, eye.rows})}});
     if (!calibration.empty())
-      setup.calibration = load_calibration({.built_in = calibration}, sizes);
+      setup.calibration = load_calibration({}, sizes, {.built_in = calibration});
     pool.emplace(setup.source.buffer_bytes, 1);
     const BufferLease buffer = pool->acquire();
     for (const std::size_t eye : {0, 1}) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <stereoscope/options.hpp>
 #include <string>
 #include <vector>
 
@@ -11,19 +12,12 @@
 // docs/performance.md says what each suite measures.
 namespace stereoscope::bench {
 
-enum class Suite { latency, pacing, histogram, memory, recording, health };
-constexpr Names<6> enum_names(Suite /*tag*/) {
-  return {"latency", "pacing", "histogram", "memory", "recording", "health"};
-}
+using Suite = BenchSuite;
 
-struct Options {
-  Suite suite = Suite::latency;
+struct Options : BenchOptions {
   std::optional<Size> size;
   std::optional<EngineKind> engine;
-  std::vector<std::string> rows;  ///< Parts of the names wanted; empty for all.
-  std::optional<double> seconds;
   std::uint64_t pairs = 0;  ///< In place of `seconds`, or of the memory suite's 100,000.
-  double flip_ms = 0;
 };
 
 struct Figure {

@@ -47,7 +47,7 @@ void paint(std::uint8_t* frame, Size size, unsigned seed) {
 
 Workload::Workload(Size size)
     : format_{size, Pattern::rggb},
-      tables_(load_calibration({.built_in = rig_for(size)}, {size, size}).tables) {
+      tables_(load_calibration({}, {size, size}, {.built_in = rig_for(size)}).tables) {
   unsigned seed = 0;
   for (std::size_t input = 0; input < inputs; ++input) {
     std::vector<std::uint8_t>& pair = inputs_.emplace_back(pair_bytes());

@@ -36,11 +36,8 @@ Json to_json(const bench::Result& result) {
 }  // namespace
 
 void run_bench(const Options& options) {
-  bench::Options wanted = options.bench;
-  wanted.size = options.files.raw.size;
-  wanted.engine = options.mode.engine;
-  wanted.pairs = options.frames;
-  const bench::Result result = bench::run(wanted);
+  const bench::Result result =
+      bench::run({options.bench, options.files.raw.size, options.mode.engine, options.frames});
   print(options.json ? to_text(to_json(result)) : to_table(result));
 }
 

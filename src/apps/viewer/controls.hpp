@@ -8,8 +8,9 @@
 #include "apps/viewer/actions.hpp"
 #include "apps/viewer/camera_keys.hpp"
 #include "apps/viewer/rig_health.hpp"
-#include "apps/viewer/settings.hpp"
 #include "compute/pipeline/stereo_pipeline.hpp"
+#include "image/mode.hpp"
+#include "image/stereo_layout.hpp"
 #include "sink/recorder.hpp"
 #include "source/frame_source.hpp"
 

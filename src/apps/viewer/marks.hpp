@@ -3,7 +3,8 @@
 #include <span>
 
 #include "apps/viewer/inspector.hpp"
-#include "apps/viewer/settings.hpp"
+#include "image/mode.hpp"
+#include "image/stereo_layout.hpp"
 #include "rig/health/rig_monitor.hpp"
 #include "source/frame_source.hpp"
 

@@ -3,8 +3,9 @@
 #include <functional>
 #include <optional>
 
-#include "apps/viewer/settings.hpp"
 #include "compute/pipeline/stereo_pipeline.hpp"
+#include "image/mode.hpp"
+#include "image/stereo_layout.hpp"
 #include "rig/health/live_health.hpp"
 
 namespace stereoscope {

@@ -26,7 +26,7 @@ Size window_size(const Options& options, const PipelineSetup& setup) {
   const EyeSetup& eye = setup.eyes.front();
   const Size size =
       natural_canvas(options.view.presentation.layout,
-                     eye.table ? eye.table->size : eye.orientation.upright_size(eye.format.size),
+                     eye.table ? eye.table->size : upright_size(eye.orientation, eye.format.size),
                      setup.eyes.size());
   const int zoom = divide_up(least_width, size.width);
   return options.window.value_or(Size{size.width * zoom, size.height * zoom});

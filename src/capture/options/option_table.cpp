@@ -12,8 +12,8 @@ using enum OptionKind;
 
 constexpr std::uint64_t any_count = std::uint64_t{1} << 60;
 
-template <typename Enum>
-OptionSpec per_eye(std::string names, std::string help, Options& into, Enum Orientation::*field) {
+template <typename Enum, typename Field>
+OptionSpec per_eye(std::string names, std::string help, Options& into, Field Orientation::*field) {
   return {std::move(names), comma_list, choices<Enum>(), std::move(help),
           [&into, field](Text text) {
             const auto values = to_two(text, LoneValue::serves_both, to_choice<Enum>);
@@ -45,10 +45,10 @@ Specs frame_options(Options& into) {
       number<std::uint64_t>("--offset", "BYTES", "Before a file's first frame", raw.offset, 0,
                             any_count),
       choice<Split>("--split", "How one source holds both eyes", files.split),
-      per_eye("--flip", "Mirror the frames before rectifying; LEFT,RIGHT if they differ", into,
-              &Orientation::flip),
-      per_eye("--rotate", "Then turn them clockwise; LEFT,RIGHT if they differ", into,
-              &Orientation::rotation),
+      per_eye<Flip>("--flip", "Mirror the frames before rectifying; LEFT,RIGHT if they differ",
+                    into, &Orientation::flip),
+      per_eye<Rotation>("--rotate", "Then turn them clockwise; LEFT,RIGHT if they differ", into,
+                        &Orientation::rotation),
   };
 }
 
@@ -139,7 +139,7 @@ Specs export_options(Options& into) {
   };
 }
 
-Specs bench_options(bench::Options& into) {
+Specs bench_options(BenchOptions& into) {
   return {
       choice<bench::Suite>("--suite", "What to measure (default: latency)", into.suite),
       {"--rows", comma_list, "TEXT,...",

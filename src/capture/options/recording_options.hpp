@@ -4,14 +4,11 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <stereoscope/options.hpp>
 #include <string>
 #include <vector>
 
-#include "io/mcap/format.hpp"
-
 namespace stereoscope {
-
-struct Options;
 
 /// Long options without their dashes, and their values as typed.
 using OptionTexts = std::map<std::string, std::string>;
@@ -20,20 +17,6 @@ using OptionTexts = std::map<std::string, std::string>;
 inline constexpr auto live_picture_options =
     std::to_array<std::string_view>({"demosaic", "no-rectify", "black", "white", "white-balance",
                                      "colour-matrix", "gamma", "match-gain"});
-
-struct RecordingOptions {
-  std::filesystem::path file;  ///< Of `view --record`.
-  mcap::Compression compression = mcap::Compression::none;
-  std::optional<double> duration;  ///< Of `record`, in seconds.
-  double keep_seconds = 0;
-  std::optional<std::size_t> keep_megabytes;
-
-  std::vector<std::string> topics;
-  std::optional<double> speed;
-  std::size_t start = 0;
-
-  OptionTexts given;  ///< Every option that was applied.
-};
 
 /// Those of the options that a recording carries.
 OptionTexts options_to_record(const Options& options);

@@ -15,8 +15,8 @@ Grader grader_for(const PipelineSetup& setup) {
 }
 
 std::shared_ptr<const RemapPlan> make_plan(const EyeSetup& eye, RemapTable upright) {
-  return std::make_shared<RemapPlan>(eye.orientation.fold_into(std::move(upright), eye.format.size),
-                                     eye.format.size);
+  return std::make_shared<RemapPlan>(
+      fold_into(eye.orientation, std::move(upright), eye.format.size), eye.format.size);
 }
 
 }  // namespace
@@ -60,9 +60,9 @@ const std::shared_ptr<const RemapPlan>& StereoPipeline::plan_for(std::size_t eye
   std::shared_ptr<const RemapPlan>& plan = plans_.at(eye).at(rectify ? 1 : 0);
   if (plan) return plan;
   EyeSetup& setup = setup_.eyes.at(eye);
-  plan =
-      make_plan(setup, rectify ? std::move(*setup.table)
-                               : identity_table(setup.orientation.upright_size(setup.format.size)));
+  plan = make_plan(setup, rectify
+                              ? std::move(*setup.table)
+                              : identity_table(upright_size(setup.orientation, setup.format.size)));
   return plan;
 }
 

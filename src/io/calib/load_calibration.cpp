@@ -88,15 +88,15 @@ void add_table(Calibration& calibration, RemapTable table, CameraReport camera,
   calibration.report.cameras.push_back(std::move(camera));
 }
 
-Documents documents_for(const CalibrationOptions& options, std::size_t max_bytes,
-                        Calibration& calibration) {
+Documents documents_for(const CalibrationOptions& options, const SourceCalibration& own,
+                        std::size_t max_bytes, Calibration& calibration) {
   const auto& paths = options.maps.empty() ? options.calib : options.maps;
   Documents documents = load_documents(paths, max_bytes);
-  if (paths.empty() && options.stored) {
-    for (const CalibrationFile& file : options.stored->files)
+  if (paths.empty() && own.stored) {
+    for (const CalibrationFile& file : own.stored->files)
       documents.push_back(parse_document(file.name, file.content, max_bytes));
   } else if (paths.empty()) {
-    documents.push_back(parse_document("the source's calibration", options.built_in, max_bytes));
+    documents.push_back(parse_document("the source's calibration", own.built_in, max_bytes));
   }
   for (const Document& document : documents) calibration.files.push_back(document.file);
   return documents;
@@ -120,9 +120,10 @@ Size source_of(const ReadyTables& ready, std::size_t eye, const std::vector<Size
   return frames[eye];
 }
 
-Calibration from_tables(const CalibrationOptions& options, const std::vector<Size>& frames) {
+Calibration from_tables(const CalibrationOptions& options, const std::vector<Size>& frames,
+                        const SourceCalibration& own) {
   Calibration calibration;
-  const Documents documents = documents_for(options, max_table_file_bytes, calibration);
+  const Documents documents = documents_for(options, own, max_table_file_bytes, calibration);
   const std::string files = file_names(documents);
   ReadyTables ready = read_tables(documents, calibration.report);
   for (const auto& [given, option] : {std::pair{options.alpha != 0, "--alpha"},
@@ -266,9 +267,10 @@ std::array<double, 2> field_of_view(const cv::Matx34d& projection, Size view) {
   return {span(0, view.width), span(1, view.height)};
 }
 
-Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>& frames) {
+Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>& frames,
+                     const SourceCalibration& own) {
   Calibration calibration;
-  const Documents documents = documents_for(options, max_calibration_bytes, calibration);
+  const Documents documents = documents_for(options, own, max_calibration_bytes, calibration);
   const auto frame_of = [&](std::size_t eye) {
     return frames.empty() ? std::nullopt : std::optional(frames[std::min(eye, frames.size() - 1)]);
   };
@@ -322,11 +324,12 @@ void CalibrationReport::warn(std::string warning) {
   warnings.push_back(std::move(warning));
 }
 
-Calibration load_calibration(const CalibrationOptions& options, const std::vector<Size>& frames) {
+Calibration load_calibration(const CalibrationOptions& options, const std::vector<Size>& frames,
+                             const SourceCalibration& own) {
   try {
     const bool ready =
-        !options.maps.empty() || (options.calib.empty() && options.stored && options.stored->maps);
-    return ready ? from_tables(options, frames) : from_rig(options, frames);
+        !options.maps.empty() || (options.calib.empty() && own.stored && own.stored->maps);
+    return ready ? from_tables(options, frames, own) : from_rig(options, frames, own);
   } catch (const cv::Exception& failure) {
     throw Error("OpenCV cannot rectify with this calibration ({}). Check its numbers.",
                 failure.err);

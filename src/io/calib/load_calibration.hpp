@@ -6,6 +6,7 @@
 namespace stereoscope {
 
 /// `frames` has each eye's upright size. If it is empty, the files say how many and how large.
-Calibration load_calibration(const CalibrationOptions& options, const std::vector<Size>& frames);
+Calibration load_calibration(const CalibrationOptions& options, const std::vector<Size>& frames,
+                             const SourceCalibration& own = {});
 
 }  // namespace stereoscope

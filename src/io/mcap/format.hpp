@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <stereoscope/options.hpp>
 #include <string>
 #include <string_view>
 
@@ -40,8 +41,7 @@ enum class Opcode : std::uint8_t {
   data_end,
 };
 
-enum class Compression { none, lz4, zstd };
-constexpr Names<3> enum_names(Compression /*tag*/) { return {"none", "lz4", "zstd"}; }
+using stereoscope::Compression;
 
 using TextMap = std::map<std::string, std::string>;
 

@@ -16,7 +16,7 @@ namespace {
 
 /// From an upright pixel to the stored one.
 cv::Matx33d to_stored(const Orientation& orientation, Size stored) {
-  const RemapTable corner = orientation.fold_into(identity_table({2, 2}), stored);
+  const RemapTable corner = fold_into(orientation, identity_table({2, 2}), stored);
   const std::vector<float>& x = corner.x;
   const std::vector<float>& y = corner.y;
   return {x[1] - x[0], x[2] - x[0], x[0], y[1] - y[0], y[2] - y[0], y[0], 0, 0, 1};

@@ -4,12 +4,12 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <stereoscope/source_options.hpp>
 #include <string>
 #include <vector>
 
 #include "base/error.hpp"
 #include "image/remap_table.hpp"
-#include "rig/geometry/lens_model.hpp"
 
 namespace stereoscope {
 
@@ -29,13 +29,6 @@ class SizeMisfitError : public Error {
   SizeMisfit misfit;
 };
 
-/// Where the frames lie on the sensor that was calibrated.
-struct SensorWindow {
-  std::optional<std::array<double, 2>>
-      binning;                             ///< Calibrated pixels to a frame's, across and down.
-  std::optional<std::array<int, 2>> crop;  ///< The frame's corner, in calibrated pixels.
-};
-
 struct CalibrationFile {
   std::string name;
   std::string content;
@@ -47,20 +40,12 @@ struct StoredCalibration {
   std::vector<CalibrationFile> files;
 };
 
-struct CalibrationOptions {
-  std::vector<std::filesystem::path> calib;
-  std::vector<std::filesystem::path> maps;
-  std::string built_in;  ///< A source's own calibration, as text; files take precedence.
-  double alpha = 0;
-  std::optional<LensModel> lens_model;
-  std::optional<std::array<int, 2>> cameras;
-  SensorWindow window;
-  std::optional<double> unit;  ///< Metres in one unit of the baseline, as the user says.
+/// The calibration that a source brings with it. Files that the options name take precedence.
+struct SourceCalibration {
+  std::string built_in;                             ///< As text.
   std::shared_ptr<const StoredCalibration> stored;  ///< Serves in place of `built_in`.
 
-  [[nodiscard]] bool empty() const {
-    return calib.empty() && maps.empty() && built_in.empty() && !stored;
-  }
+  [[nodiscard]] bool empty() const { return built_in.empty() && !stored; }
 };
 
 struct CameraReport {

@@ -2,10 +2,9 @@
 
 #include <opencv2/core/types.hpp>
 #include <optional>
+#include <stereoscope/source_options.hpp>
 #include <string_view>
 #include <vector>
-
-#include "rig/geometry/lens_model.hpp"
 
 namespace stereoscope {
 

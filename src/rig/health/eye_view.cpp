@@ -41,7 +41,7 @@ std::optional<Geometry> geometry_of(const std::optional<Calibration>& calibratio
 
 EyeView::EyeView(RemapTable table, const Orientation& orientation, Size stored, cv::Size size)
     : map_(size, cv::Vec2f::all(outside)), seen_(size, 0) {
-  const RemapTable folded = orientation.fold_into(std::move(table), stored);
+  const RemapTable folded = fold_into(orientation, std::move(table), stored);
   const auto within = [](float position, int length) {
     return position >= 0 && position <= static_cast<float>(length - 1);
   };
@@ -93,7 +93,7 @@ StereoView::StereoView(const RigSetup& setup)
   for (std::size_t eye = 0; eye < max_eyes; ++eye) {
     tables.at(eye) = rectified
                          ? setup.calibration->tables.at(eye)
-                         : identity_table(setup.orientation.at(eye).upright_size(stored(eye)));
+                         : identity_table(upright_size(setup.orientation.at(eye), stored(eye)));
     output_sizes.at(eye) = to_cv(tables.at(eye).size);
   }
   right_scaled = !rectified && differ_only_in_resolution(output_sizes[0], output_sizes[1]);

@@ -11,17 +11,9 @@
 
 namespace stereoscope {
 
-enum class PairBy { time, id };
-constexpr Names<2> enum_names(PairBy /*tag*/) { return {"time", "id"}; }
-
 /// Where the frames' times come from, worst first.
 enum class TimeSource { arrival, driver, exposure };
 constexpr Names<3> enum_names(TimeSource /*tag*/) { return {"arrival", "driver", "exposure"}; }
-
-struct PairingOptions {
-  PairBy by = PairBy::time;
-  std::optional<Duration> tolerance;  ///< Never more than half a period, which is the default.
-};
 
 /// Makes pairs of two cameras' frames, or passes on a lone camera's. See docs/cameras.md.
 class Pairer {

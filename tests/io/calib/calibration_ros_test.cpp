@@ -82,7 +82,7 @@ TEST_F(RosConventions, EachEyeHasItsOwnRegionAndBinning) {
     stored->files.push_back(ros::to_calibration_file(info, stored->files.size()));
   }
   const std::vector<Size> frames{{320, 240}, {160, 120}};
-  const Calibration calibration = load_calibration({.stored = stored}, frames);
+  const Calibration calibration = load_calibration({}, frames, {.stored = stored});
   EXPECT_THAT(calibration.report.warnings, IsEmpty());
 
   // Both eyes show the left one's part of the full view.
@@ -102,7 +102,7 @@ TEST_F(RosConventions, EachEyeHasItsOwnRegionAndBinning) {
   const std::string saved = read_file(save_as_new_file(*calibration.rig, path()));
   EXPECT_LT(distance(load({saved}, {}, frames).tables, calibration.tables), same_maps);
   EXPECT_THAT(error_of([&] {
-                load_calibration({.stored = stored}, {frames[1], frames[1]});
+                load_calibration({}, {frames[1], frames[1]}, {.stored = stored});
               }),
               HasSubstr("region of 320x240"));
 }
