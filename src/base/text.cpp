@@ -57,6 +57,16 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
   return joined;
 }
 
+bool is_one_of(std::string_view word, std::string_view words) {
+  return std::ranges::count(split(words, " "), word) > 0;
+}
+
+bool replace_first(std::string& text, std::string_view part, std::string_view with) {
+  const std::size_t at = text.find(part);
+  if (at != std::string::npos) text.replace(at, part.size(), with);
+  return at != std::string::npos;
+}
+
 bool natural_less(std::string_view a, std::string_view b) {
   const bool tie_break = a < b;
   while (!a.empty() && !b.empty()) {

@@ -23,6 +23,10 @@ constexpr bool contains(std::string_view text, std::string_view part) {
 /// The non-empty pieces between any of the separators.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
+/// `words` are separated by spaces, as "am pm".
+bool is_one_of(std::string_view word, std::string_view words);
+/// Says whether `part` was found.
+bool replace_first(std::string& text, std::string_view part, std::string_view with = {});
 
 /// Orders "frame2" before "frame10".
 bool natural_less(std::string_view a, std::string_view b);

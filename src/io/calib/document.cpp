@@ -1,17 +1,18 @@
 #include "io/calib/document.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 
 namespace stereoscope {
 namespace {
 
 std::vector<std::string> levels_of(std::string_view key) {
-  std::vector<std::string> levels;
-  for (const std::string_view level : split(key, "/.")) levels.push_back(squash(level));
+  std::vector<std::string> levels = transformed(split(key, "/."), squash);
   if (levels.empty()) levels.emplace_back();
   return levels;
 }
@@ -30,10 +31,8 @@ const std::vector<double>& Entry::expect(std::initializer_list<std::size_t> coun
                                          std::string_view what) const {
   if (!problem.empty()) throw Error("{} {}. Correct it, or save the file again.", where(), problem);
   if (std::ranges::find(counts, count()) == counts.end()) {
-    std::vector<std::string> wanted;
-    for (const std::size_t count : counts) wanted.push_back(std::to_string(count));
     throw Error("{} has {} numbers, and {} needs {}. Correct it, or save the file again.", where(),
-                count(), what, join(wanted, " or "));
+                count(), what, fmt::join(counts, " or "));
   }
   // The bound keeps later arithmetic finite.
   if (!std::ranges::all_of(numbers, [](double value) { return std::abs(value) < 1e15; })) {
@@ -106,9 +105,7 @@ void refuse_many_keys(const Document& document) {
 }
 
 std::string file_names(const Documents& documents) {
-  std::vector<std::string> names;
-  for (const Document& document : documents) names.push_back(document.file);
-  return join(names, ", ");
+  return join(transformed(documents, &Document::file), ", ");
 }
 
 }  // namespace stereoscope

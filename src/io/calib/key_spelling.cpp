@@ -40,10 +40,7 @@ constexpr std::array<Spellings, 11> spellings{{
 }};
 
 std::string without(std::string text, std::initializer_list<std::string_view> words) {
-  for (const std::string_view word : words) {
-    if (const std::size_t at = text.find(word); at != std::string::npos)
-      text.erase(at, word.size());
-  }
+  for (const std::string_view word : words) replace_first(text, word);
   return text;
 }
 

@@ -9,9 +9,7 @@
 #include "image/frame.hpp"
 #include "io/calib/reading.hpp"
 #include "io/calib/ready_tables.hpp"
-#include "io/calib/stated_window.hpp"
 #include "io/calib/syntax.hpp"
-#include "io/calib/table_sense.hpp"
 #include "rig/geometry/given_rectification.hpp"
 #include "rig/geometry/rectified_rig.hpp"
 #include "rig/geometry/rectify.hpp"
@@ -41,8 +39,8 @@ std::size_t eyes_to_use(std::size_t described, const std::vector<Size>& frames,
   return frames.empty() ? described : frames.size();
 }
 
-void doubt_view(const ViewShape& shape, const CameraReport& camera, std::string_view files,
-                CalibrationReport& report) {
+void warn_of_odd_view(const ViewShape& shape, const CameraReport& camera, std::string_view files,
+                      CalibrationReport& report) {
   const bool ready = camera.model.empty();
   const auto doubt = [&](std::string_view what, std::string_view remedy) {
     report.warn(fmt::format("{}: the {} camera's view {}. {}.", files, camera.name, what, remedy));
@@ -83,7 +81,7 @@ void add_table(Calibration& calibration, RemapTable table, CameraReport camera,
         fmt::format("{}: the {} camera fills only {:.0f}% of its rectified view.", files,
                     camera.name, 100 * camera.valid_share));
   }
-  doubt_view(measure_view(table, camera.size), camera, files, calibration.report);
+  warn_of_odd_view(measure_view(table, camera.size), camera, files, calibration.report);
   calibration.tables.push_back(std::move(table));
   calibration.report.cameras.push_back(std::move(camera));
 }
@@ -108,7 +106,7 @@ Size source_of(const ReadyTables& ready, std::size_t eye, const std::vector<Size
   if (ready.source) return *ready.source;
   const RemapTable& table = ready.tables[eye];
   if (frames.empty() || frames[eye] == table.size || window.binning || window.crop ||
-      !addresses(table, frames[eye])) {
+      !is_for_frame_size(table, frames[eye])) {
     return table.size;
   }
   if (eye == 0) {

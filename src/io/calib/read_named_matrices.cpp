@@ -10,13 +10,12 @@
 #include "image/frame.hpp"
 #include "io/calib/key_spelling.hpp"
 #include "io/calib/reading.hpp"
-#include "io/calib/stated_window.hpp"
 #include "rig/geometry/given_rectification.hpp"
 
 namespace stereoscope {
 namespace {
 
-struct Found {
+struct LabelledEntry {
   const Document* document;
   const Entry* entry;
   Field field;
@@ -25,20 +24,21 @@ struct Found {
 
 bool is_standard(const std::string& label) { return !standard_label(label).empty(); }
 
-bool has_unlabelled(const std::vector<Found>& found, const Document* document, Field field) {
-  return std::ranges::any_of(found, [&](const Found& item) {
+bool has_unlabelled(const std::vector<LabelledEntry>& found, const Document* document,
+                    Field field) {
+  return std::ranges::any_of(found, [&](const LabelledEntry& item) {
     return item.document == document && item.field == field && item.label.empty();
   });
 }
 
-bool has_labelled_matrix(const std::vector<Found>& found, const Document* document) {
-  return std::ranges::any_of(found, [&](const Found& item) {
+bool has_labelled_matrix(const std::vector<LabelledEntry>& found, const Document* document) {
+  return std::ranges::any_of(found, [&](const LabelledEntry& item) {
     return item.document == document && item.field == Field::matrix && is_standard(item.label);
   });
 }
 
 /// In a file of one camera, keys that name no camera belong to that one.
-void label_by_file(const Documents& documents, std::vector<Found>& found) {
+void label_by_file(const Documents& documents, std::vector<LabelledEntry>& found) {
   std::vector<const Document*> lone;
   for (const Document& document : documents) {
     if (has_unlabelled(found, &document, Field::matrix) && !has_labelled_matrix(found, &document)) {
@@ -57,7 +57,7 @@ void label_by_file(const Documents& documents, std::vector<Found>& found) {
   }
   for (std::size_t i = 0; i < lone.size(); ++i) {
     const bool holds_pose = has_unlabelled(found, lone[i], Field::translation);
-    for (Found& item : found) {
+    for (LabelledEntry& item : found) {
       const bool of_rig =
           item.field == Field::translation || (item.field == Field::rotation && holds_pose);
       if (item.document == lone[i] && item.label.empty() && !of_rig) item.label = labels[i];
@@ -65,8 +65,8 @@ void label_by_file(const Documents& documents, std::vector<Found>& found) {
   }
 }
 
-std::vector<Found> find_fields(const Documents& documents) {
-  std::vector<Found> found;
+std::vector<LabelledEntry> find_fields(const Documents& documents) {
+  std::vector<LabelledEntry> found;
   for (const Document& document : documents) {
     for (const Entry& entry : document.entries) {
       if (const std::optional<KeyMeaning> meaning = meaning_of(entry)) {
@@ -76,7 +76,7 @@ std::vector<Found> find_fields(const Documents& documents) {
   }
   label_by_file(documents, found);
   // R is the rig's rotation, and R1 one camera's rectification.
-  for (Found& item : found) {
+  for (LabelledEntry& item : found) {
     if (item.field == Field::rotation && !item.label.empty()) item.field = Field::rectification;
   }
   return found;
@@ -100,9 +100,9 @@ const Entry& decisive_model(const Reading& reading, const Entry& first, const En
 class Fields {
  public:
   explicit Fields(const Reading& reading) : found_(find_fields(reading.documents)) {
-    for (const Found& item : found_) present_.emplace(item.field, item.label);
+    for (const LabelledEntry& item : found_) present_.emplace(item.field, item.label);
     name_cameras(reading);
-    for (const Found& item : found_) {
+    for (const LabelledEntry& item : found_) {
       const std::optional<std::size_t> owner = owner_of(item);
       if (!owner) continue;
       const auto [slot, is_new] = entries_.try_emplace({item.field, *owner}, item.entry);
@@ -134,8 +134,8 @@ class Fields {
 
   /// Falls back on a file's own words for its cameras, if it has no others.
   void name_cameras(const Reading& reading) {
-    std::vector<const Found*> matrices;
-    for (const Found& item : found_) {
+    std::vector<const LabelledEntry*> matrices;
+    for (const LabelledEntry& item : found_) {
       if (item.field != Field::matrix) continue;
       if (is_standard(item.label)) {
         check_camera_count(item);
@@ -155,18 +155,18 @@ class Fields {
         matrices[0]->entry->file, matrices[0]->entry->key, matrices[1]->entry->key));
   }
 
-  void check_camera_count(const Found& matrix) const {
+  void check_camera_count(const LabelledEntry& matrix) const {
     if (has(Field::matrix, "3") || (has(Field::matrix, "0") && has(Field::matrix, "2"))) {
       refuse_many_cameras(matrix);
     }
   }
 
-  [[noreturn]] static void refuse_many_cameras(const Found& item) {
+  [[noreturn]] static void refuse_many_cameras(const LabelledEntry& item) {
     throw Error("{} is one of more than two cameras. Give --calib the files of just one pair.",
                 item.entry->where());
   }
 
-  [[nodiscard]] std::optional<std::size_t> owner_of(const Found& item) const {
+  [[nodiscard]] std::optional<std::size_t> owner_of(const LabelledEntry& item) const {
     if (item.label.empty()) return whole_rig;
     if (item.label == "left" || item.label == "0") return 0;
     if (item.label == "right" || item.label == "2") return 1;
@@ -181,7 +181,7 @@ class Fields {
     return word - own_words_.begin();
   }
 
-  std::vector<Found> found_;
+  std::vector<LabelledEntry> found_;
   std::set<std::pair<Field, std::string>> present_;
   std::vector<std::string> own_words_;
   std::map<std::pair<Field, std::size_t>, const Entry*> entries_;

@@ -1,5 +1,6 @@
 #include "io/calib/reading.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 #include <opencv2/calib3d.hpp>
@@ -24,8 +25,7 @@ cv::Matx33d checked_rotation(const cv::Matx33d& matrix, const Entry& entry) {
 }
 
 Size checked_size(double width, double height, const Entry& entry) {
-  const auto side = [](double value) { return static_cast<int>(std::clamp(value, -1e9, 1e9)); };
-  const Size size{side(width), side(height)};
+  const Size size = clamped_size(width, height, 1e9);
   check_size(size, entry.where() + " gives a size that");
   return size;
 }
@@ -177,19 +177,16 @@ std::vector<double> Reading::distortion(const Entry& entry, LensModel model) con
 
 std::vector<int> Reading::choose_cameras(const std::vector<int>& present) const {
   had_a_choice = true;
-  std::vector<std::string> listed;
-  listed.reserve(present.size());
-  for (const int camera : present) listed.push_back(std::to_string(camera));
   if (!options.cameras) {
     if (present.size() < 2) return present;
     log::info("using cameras {},{} of {}; --cameras picks others", present[0], present[1],
-              join(listed, ","));
+              fmt::join(present, ","));
     return {present[0], present[1]};
   }
   for (const int camera : *options.cameras) {
     if (std::ranges::count(present, camera) == 0) {
       throw Error("{} has no camera {}. Give --cameras two of {}.", file_names(documents), camera,
-                  join(listed, ", "));
+                  fmt::join(present, ", "));
     }
   }
   return {options.cameras->begin(), options.cameras->end()};

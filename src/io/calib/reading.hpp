@@ -57,4 +57,13 @@ std::optional<StereoRig> read_named_matrices(const Reading& reading);
 /// Tries each reader, and throws if none finds a camera.
 StereoRig read_rig(const Reading& reading);
 
+// The region and binning that a calibration itself gives, as ROS's CameraInfo does for each eye.
+
+/// From `binning_x`, `binning_y` and `roi`, each after the prefix.
+StatedWindow read_stated_window(const Reading& reading, const Document& document,
+                                const std::string& prefix = "");
+
+/// The user's --binning and --crop, and for what they leave open, the camera's own.
+SensorWindow window_for(const Reading& reading, const RigCamera& camera, Size frame);
+
 }  // namespace stereoscope

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 #include <span>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "image/frame.hpp"
 #include "io/calib/key_spelling.hpp"
-#include "io/calib/table_sense.hpp"
 
 namespace stereoscope {
 namespace {
@@ -24,10 +23,7 @@ struct Part {
     return entry->shape.size() == 3 ? entry->shape[2] : 1;
   }
   [[nodiscard]] Size size() const {
-    const auto side = [](std::size_t length) {
-      return static_cast<int>(std::min(length, max_pixels));
-    };
-    return {side(entry->shape[1]), side(entry->shape[0])};
+    return clamped_size(entry->shape[1], entry->shape[0], max_pixels);
   }
 };
 
@@ -38,24 +34,18 @@ bool is_table_part(const Entry& entry) {
   return flat && std::min(shape[0], shape[1]) >= min_side && shape[0] * shape[1] > 16;
 }
 
-bool replace(std::string& text, std::string_view word, std::string_view with) {
-  const std::size_t at = text.find(word);
-  if (at != std::string::npos) text.replace(at, word.size(), with);
-  return at != std::string::npos;
-}
-
 /// Reduces names such as stereoMapL_x, map12 or my2 to "lx", "12" or "2y"; nothing for others.
 std::optional<std::string> place_in_name(const Entry& entry) {
   std::string code = join(entry.path, "");
   // The StereoVision library calls x the undistortion map, and y the rectification map.
   std::string implied_axis;
-  if (replace(code, "undistortion", "")) implied_axis = 'x';
-  if (replace(code, "rectification", "") && implied_axis.empty()) implied_axis = 'y';
-  replace(code, "left", "l");
-  replace(code, "right", "r");
+  if (replace_first(code, "undistortion")) implied_axis = 'x';
+  if (replace_first(code, "rectification") && implied_axis.empty()) implied_axis = 'y';
+  replace_first(code, "left", "l");
+  replace_first(code, "right", "r");
   for (const char* noise : {"stereo", "undistort", "rectified", "rectify", "rect", "remap", "maps",
                             "map", "camera", "cam", "table", "lut", "m"}) {
-    replace(code, noise, "");
+    replace_first(code, noise);
   }
   if (code.size() == 3 && code.starts_with('r') && is_digit(code[1])) code.erase(0, 1);
   if (code.size() == 1 && !contains("xy", code)) code += implied_axis;
@@ -71,9 +61,7 @@ std::optional<std::string> place_in_name(const Entry& entry) {
 bool sort_by_name(std::vector<Part>& parts, const Documents& documents) {
   std::vector<Part> named = parts;
   const auto distinct = [&] {
-    std::set<std::string> places;
-    for (const Part& part : named) places.insert(part.place);
-    return places.size() == named.size();
+    return sorted_unique(transformed(named, &Part::place)).size() == named.size();
   };
   for (Part& part : named) {
     const std::optional<std::string> place = place_in_name(*part.entry);
@@ -126,7 +114,7 @@ void order_numbered_parts(std::vector<Part>& parts) {
   if (two_eyes && right->file < parts.front().file) std::ranges::rotate(parts, right);
 }
 
-float narrow(double value) { return static_cast<float>(std::clamp(value, -1e30, 1e30)); }
+float to_float(double value) { return static_cast<float>(std::clamp(value, -1e30, 1e30)); }
 
 /// Takes one table's parts from the front: x and y, pairs, or OpenCV's fixed-point pairs and
 /// fractions.
@@ -151,9 +139,9 @@ RemapTable take_table(std::span<const Part>& parts) {
     // Five bits of y's fraction, then five of x's.
     constexpr double steps = 32;
     const double fraction = paired && has_second ? std::fmod(second(i), steps * steps) : 0;
-    table.x[i] = narrow(paired ? main(2 * i) + std::fmod(fraction, steps) / steps : main(i));
+    table.x[i] = to_float(paired ? main(2 * i) + std::fmod(fraction, steps) / steps : main(i));
     table.y[i] =
-        narrow(paired ? main(2 * i + 1) + std::floor(fraction / steps) / steps : second(i));
+        to_float(paired ? main(2 * i + 1) + std::floor(fraction / steps) / steps : second(i));
   }
   parts = parts.subspan(has_second ? 2 : 1);
   return table;
@@ -177,10 +165,7 @@ std::optional<Size> find_source_size(const Documents& documents) {
   for (const Document& document : documents) {
     if (const Entry* entry = document.find("source_size")) {
       const std::vector<double>& sides = entry->expect({2}, "a size");
-      const auto side = [](double length) {
-        return static_cast<int>(std::clamp(length, 0.0, 1e9));
-      };
-      const Size size{side(sides[0]), side(sides[1])};
+      const Size size = clamped_size(std::max(sides[0], 0.0), std::max(sides[1], 0.0), 1e9);
       check_size(size, entry->where());
       return size;
     }

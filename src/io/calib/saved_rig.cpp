@@ -6,7 +6,6 @@
 #include "image/frame.hpp"
 #include "io/calib/reading.hpp"
 #include "io/calib/saved_rig.hpp"
-#include "io/calib/stated_window.hpp"
 #include "os/new_file.hpp"
 #include "rig/geometry/rectified_rig.hpp"
 #include "rig/geometry/unit.hpp"

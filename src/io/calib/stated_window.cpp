@@ -1,4 +1,4 @@
-#include "io/calib/stated_window.hpp"
+#include "io/calib/reading.hpp"
 
 #include <algorithm>
 #include <cmath>

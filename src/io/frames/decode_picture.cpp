@@ -4,7 +4,6 @@
 #include <opencv2/imgcodecs.hpp>
 
 #include "base/error.hpp"
-#include "io/frames/jpeg.hpp"
 #include "io/frames/picture_headers.hpp"
 #include "io/frames/tiff_page.hpp"
 
@@ -22,7 +21,7 @@ cv::Mat decoded_or_empty(std::string_view bytes) {
 }
 
 DecodedPicture decode_with_opencv(std::string_view bytes, std::string_view name, Size size,
-                                  std::string& room) {
+                                  std::string& scratch) {
   // OpenCV would fill in what is missing.
   if (is_png(bytes) && !png_chunk(bytes, "IEND"))
     throw Error("{} is cut short. Copy it again.", name);
@@ -35,14 +34,14 @@ DecodedPicture decode_with_opencv(std::string_view bytes, std::string_view name,
   const RawFormat format{size, decoded.channels() < 3 ? Pattern::mono : Pattern::rgb,
                          decoded.depth() == CV_8U ? 8 : 16};
   check_format(format, name);
-  room.resize(format.frame_bytes());
-  cv::Mat frame(decoded.size(), CV_MAKETYPE(decoded.depth(), format.channels()), room.data());
+  scratch.resize(format.frame_bytes());
+  cv::Mat frame(decoded.size(), CV_MAKETYPE(decoded.depth(), format.channels()), scratch.data());
   cv::mixChannels(decoded, frame,
                   format.channels() == 1 ? std::vector{0, 0} : std::vector{2, 0, 1, 1, 0, 2});
   DecodedPicture picture{{frame.data, format}};
   if (is_png(bytes) && png_chunk(bytes, "fdAT")) {
     picture.starts_video = true;
-    picture.doubt = fmt::format("{} holds several pictures, and only the first is shown", name);
+    picture.warning = fmt::format("{} holds several pictures, and only the first is shown", name);
   }
   return picture;
 }
@@ -55,7 +54,7 @@ Size picture_size(std::string_view bytes, std::string_view name) {
   throw Error("{} is damaged, or is not a JPEG, PNG, TIFF, BMP or WebP. Save it again.", name);
 }
 
-DecodedPicture decode_picture(std::string_view bytes, std::string_view name, std::string& room,
+DecodedPicture decode_picture(std::string_view bytes, std::string_view name, std::string& scratch,
                               std::optional<Size> expected) {
   if (bytes.size() > static_cast<std::size_t>(std::numeric_limits<int>::max()))
     throw Error("{} passes the limit of 2 GiB for a picture. Check the file.", name);
@@ -63,9 +62,9 @@ DecodedPicture decode_picture(std::string_view bytes, std::string_view name, std
   check_size(size, name);
   if (expected && size != *expected)
     throw Error("{} is {}, not {}.", name, to_string(size), to_string(*expected));
-  if (is_tiff(bytes)) return tiff::decode_first(bytes, name, room);
-  DecodedPicture picture = is_jpeg_picture(bytes) ? decode_jpeg(bytes, name, size, room)
-                                                  : decode_with_opencv(bytes, name, size, room);
+  if (is_tiff(bytes)) return tiff::decode_first(bytes, name, scratch);
+  DecodedPicture picture = is_jpeg_picture(bytes) ? decode_jpeg(bytes, name, size, scratch)
+                                                  : decode_with_opencv(bytes, name, size, scratch);
   picture.orientation = orientation_in_header(bytes);
   return picture;
 }

@@ -6,13 +6,12 @@
 
 #include "base/error.hpp"
 #include "io/frames/containers.hpp"
-#include "io/frames/picture_frames.hpp"
-#include "io/frames/relevel.hpp"
+#include "io/frames/rescale_levels.hpp"
 
 namespace stereoscope {
 namespace {
 
-class DngFile final : public PictureFrames {
+class DngFile final : public FrameFile {
  public:
   explicit DngFile(std::string path) : path_(std::move(path)) {
     raw_.set_dataerror_handler(nullptr, nullptr);
@@ -26,7 +25,7 @@ class DngFile final : public PictureFrames {
 
   [[nodiscard]] std::string_view container() const override { return "DNG"; }
   RawFormat format() override { return format_; }
-  Size size() override { return format_.size; }
+  std::optional<Size> encoded_size() override { return format_.size; }
   int orientation(std::size_t /*index*/) override {
     constexpr std::array by_flip{1, 2, 4, 3, 5, 8, 6, 7};
     return by_flip.at(static_cast<unsigned>(raw_.imgdata.sizes.flip) % by_flip.size());
@@ -50,7 +49,7 @@ class DngFile final : public PictureFrames {
       for (const int first : {0, 1}) {
         const FileLevels own{black_at(first, y), common.white};
         for (int x = first; own.black != common.black && x < format_.size.width; x += 2)
-          relevel(out + x * sizeof(std::uint16_t), own, common);
+          rescale_levels(out + x * sizeof(std::uint16_t), own, common);
       }
     }
   }

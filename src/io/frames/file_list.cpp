@@ -11,6 +11,7 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "io/frames/name_times.hpp"
 
 namespace stereoscope {
@@ -32,17 +33,15 @@ std::string kind_of(const fs::path& path) {
   return extension == ".jpeg" ? ".jpg" : extension;
 }
 
-bool is_of_kind(const fs::path& path, std::string_view extensions) {
-  return std::ranges::count(split(extensions, " "), kind_of(path)) > 0;
-}
-
 Paths without_strays(Paths paths) {
   std::erase_if(paths, [](const fs::path& path) {
     std::error_code ignored;
-    return path.filename().string().starts_with('.') || is_of_kind(path, stray_extensions) ||
-           !fs::is_regular_file(path, ignored);
+    return path.filename().string().starts_with('.') ||
+           is_one_of(kind_of(path), stray_extensions) || !fs::is_regular_file(path, ignored);
   });
-  const auto is_frame = [](const fs::path& path) { return is_of_kind(path, frame_extensions); };
+  const auto is_frame = [](const fs::path& path) {
+    return is_one_of(kind_of(path), frame_extensions);
+  };
   if (std::ranges::any_of(paths, is_frame)) std::erase_if(paths, std::not_fn(is_frame));
   return paths;
 }
@@ -51,10 +50,10 @@ Paths without_strays(Paths paths) {
 void keep_commonest_kind(Paths& paths, const std::string& source) {
   std::map<std::string, std::size_t> counts;
   for (const fs::path& path : paths)
-    ++counts[is_of_kind(path, frame_extensions) ? kind_of(path) : ""];
+    ++counts[is_one_of(kind_of(path), frame_extensions) ? kind_of(path) : ""];
   if (counts.size() < 2) return;
   const auto rank = [](const auto& count) {
-    return std::pair(count.second, !is_of_kind("a" + count.first, preview_extensions));
+    return std::pair(count.second, !is_one_of(count.first, preview_extensions));
   };
   const std::string kind = std::ranges::max_element(counts, {}, rank)->first;
   const std::size_t others =
@@ -87,9 +86,7 @@ Paths expand_glob(const std::string& pattern) {
 
 /// Natural order would put 1700000000.1 before 1700000000.05.
 void order_by_time(Paths& paths, const std::string& source) {
-  std::vector<std::string> names;
-  for (const fs::path& path : paths) names.push_back(frame_name(path));
-  const std::optional<NameTimes> found = times_in_names(names);
+  const std::optional<NameTimes> found = times_in_names(transformed(paths, frame_name));
   if (!found) return;
   std::vector<std::size_t> order;
   for (std::size_t i = 0; i < paths.size(); ++i) {
@@ -107,9 +104,7 @@ void order_by_time(Paths& paths, const std::string& source) {
     falls += found->times[order[i]] < found->times[order[i - 1]] ? 1 : 0;
   if (!found->counted || 4 * falls > order.size())
     std::ranges::stable_sort(order, {}, [&](std::size_t i) { return *found->times[i]; });
-  Paths ordered;
-  for (const std::size_t i : order) ordered.push_back(std::move(paths[i]));
-  paths = std::move(ordered);
+  paths = transformed(order, [&](std::size_t i) { return std::move(paths[i]); });
 }
 
 Paths find_files(const std::string& source) {

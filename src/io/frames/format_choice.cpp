@@ -7,11 +7,10 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
-#include "io/frames/sample_hints.hpp"
 
 namespace stereoscope {
 
-RawOptions completed(RawOptions given, const RawOptions& named) {
+RawOptions with_defaults(RawOptions given, const RawOptions& named) {
   if (!given.size) given.size = named.size;
   if (!given.pattern) given.pattern = named.pattern;
   if (!given.packing && (!given.bits || given.bits == named.bits)) given.packing = named.packing;
@@ -46,7 +45,7 @@ RawFormat with_depth(RawFormat format, const RawOptions& options, const std::str
   return format;
 }
 
-void hint_at_depth(const RawView& frame, bool bits_given, const std::string& name) {
+void warn_of_wrong_depth(const RawView& frame, bool bits_given, const std::string& name) {
   if (frame.format.bits == 8) return;
   const int largest = largest_sample(frame);
   const int needed =
@@ -85,7 +84,7 @@ void refuse_other_colours(const std::filesystem::path& file) {
       "yuv420p yuv422 yuv422p yuv444 yuv444p";
   const std::string name = to_lower(file.filename().string());
   for (const std::string_view word : split(name, "_-. ,()[]")) {
-    if (std::ranges::count(split(others, " "), word) == 0) continue;
+    if (!is_one_of(word, others)) continue;
     throw Error(
         "{} is {} by its name, which is not read. Convert it to PNG with ffmpeg; if the name is "
         "wrong, give --pixel-format.",

@@ -24,7 +24,7 @@ std::unique_ptr<FrameFile> open_frame_file(const std::filesystem::path& path,
   InputFile file(path);
   const std::string start = file.read_some(0, 16);
   if (start.empty()) throw Error("{} is empty. Record or copy it again.", file.name());
-  if (start.starts_with("\x89PNG\r\n")) return open_picture(std::move(file), "PNG");
+  if (is_png(start)) return open_picture(std::move(file), "PNG");
   if (start.starts_with(npy_magic)) return open_npy(std::move(file));
   if (start.starts_with("LUCAM-RECORDER")) return open_ser(std::move(file), options);
   if (const auto kind = video_kind(file)) refuse_video(file.name(), *kind);
@@ -33,7 +33,7 @@ std::unique_ptr<FrameFile> open_frame_file(const std::filesystem::path& path,
   const bool declared_raw = options.size && has_extension(path, ".raw .bin .bayer .dat");
   if (!declared_raw) {
     if (is_netpbm(start)) return open_netpbm(std::move(file));
-    if (start.starts_with("\xFF\xD8\xFF")) return open_picture(std::move(file), "JPEG");
+    if (is_jpeg_picture(start)) return open_picture(std::move(file), "JPEG");
     if (is_tiff(start)) return open_tiff(std::move(file));
   }
   if (is_webp(start)) return open_picture(std::move(file), "WebP");

@@ -23,6 +23,12 @@ class FrameFile : Immovable {
   [[nodiscard]] virtual std::size_t count() const { return 1; }
   /// As the file has it; `mono` where it names no pattern. May decode the first frame.
   virtual RawFormat format() = 0;
+  /// Of frames that must be decoded, without decoding one; nothing for other frames.
+  virtual std::optional<Size> encoded_size() { return std::nullopt; }
+  /// The EXIF tag, from 1 (upright) to 8. Frames are read as stored, and not turned.
+  virtual int orientation(std::size_t /*index*/) { return 1; }
+  /// About the frame last read; usually empty.
+  [[nodiscard]] virtual std::string read_warning() const { return {}; }
   /// Writes `format().used_bytes()` bytes.
   virtual void read(std::size_t index, std::uint8_t* out) = 0;
 
@@ -35,11 +41,13 @@ class FrameFile : Immovable {
   [[nodiscard]] virtual std::uint64_t leftover_bytes() const { return 0; }
 
   /// What was odd at opening. It is kept and not logged, as playing opens a file again and again.
-  [[nodiscard]] const std::vector<std::string>& oddities() const { return oddities_; }
-  void set_oddities(std::vector<std::string> oddities) { oddities_ = std::move(oddities); }
+  [[nodiscard]] const std::vector<std::string>& open_warnings() const { return open_warnings_; }
+  void set_open_warnings(std::vector<std::string> open_warnings) {
+    open_warnings_ = std::move(open_warnings);
+  }
 
  private:
-  std::vector<std::string> oddities_;
+  std::vector<std::string> open_warnings_;
 };
 
 inline constexpr std::string_view headerless_container = "headerless";

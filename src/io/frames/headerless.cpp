@@ -1,14 +1,84 @@
 #include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <optional>
+#include <span>
+#include <vector>
 
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "io/frames/containers.hpp"
-#include "io/frames/row_length.hpp"
 #include "io/frames/stored_frames.hpp"
 
 namespace stereoscope {
 namespace {
+
+/// Finds a picture's row length in its bytes: those a whole number of rows apart are alike.
+class RowLengthEvidence {
+ public:
+  /// How many bytes are worth looking at.
+  static constexpr std::size_t sample_bytes = 1 << 20;
+
+  explicit RowLengthEvidence(std::span<const std::uint8_t> bytes);
+
+  /// One row's bytes, or two rows' in a mosaic. Nothing for noise or a flat picture.
+  [[nodiscard]] std::optional<std::size_t> period() const { return period_; }
+  [[nodiscard]] bool supports(std::size_t stride) const;
+
+ private:
+  [[nodiscard]] double prominence(std::size_t distance) const;
+
+  std::vector<double> likeness_;  ///< By distance.
+  std::optional<std::size_t> period_;
+};
+
+constexpr std::size_t longest_period = 40'000;
+// A multiple of every packing's group in a mosaic, so the bytes this far aside play the same part.
+constexpr std::size_t aside = 60;
+constexpr std::size_t runs = 32;
+constexpr std::size_t run_bytes = 256;
+constexpr int alike_within = 4;
+constexpr double least_prominence = 0.03;
+
+int run_likeness(const std::uint8_t* first, const std::uint8_t* second) {
+  int sum = 0;
+  for (std::size_t i = 0; i < run_bytes; ++i)
+    sum += std::max(0, alike_within - std::abs(first[i] - second[i]));
+  return sum;
+}
+
+RowLengthEvidence::RowLengthEvidence(std::span<const std::uint8_t> bytes) {
+  if (bytes.size() < 8 * run_bytes) return;
+  likeness_.resize(std::min(longest_period, bytes.size() / 4));
+  const std::size_t run_step = (bytes.size() - likeness_.size() - run_bytes) / runs;
+  for (std::size_t distance = 0; distance < likeness_.size(); ++distance) {
+    int sum = 0;
+    for (std::size_t run = 0; run < runs; ++run)
+      sum += run_likeness(&bytes[run * run_step], &bytes[run * run_step + distance]);
+    likeness_[distance] = static_cast<double>(sum) / (alike_within * runs * run_bytes);
+  }
+  double best = least_prominence;
+  for (std::size_t distance = 2 * aside; distance < likeness_.size(); ++distance) {
+    // A later peak must be clearly higher, or it is only a multiple.
+    const double needed = period_ && distance > *period_ + aside ? 1.15 * best : best;
+    if (prominence(distance) <= needed) continue;
+    best = prominence(distance);
+    period_ = distance;
+  }
+}
+
+double RowLengthEvidence::prominence(std::size_t distance) const {
+  if (distance < aside || distance + aside >= likeness_.size()) return 0;
+  return likeness_[distance] - std::max(likeness_[distance - aside], likeness_[distance + aside]);
+}
+
+bool RowLengthEvidence::supports(std::size_t stride) const {
+  return period_ &&
+         (*period_ % stride == 0 ||
+          std::max(prominence(stride), prominence(2 * stride)) > 0.85 * prominence(*period_));
+}
 
 constexpr std::string_view common_sizes =
     "320x240 640x400 640x480 672x376 720x540 752x480 768x512 800x600 1024x768 1280x480 1280x720 "
@@ -79,16 +149,15 @@ std::string suggest(std::uint64_t bytes, std::optional<Size> given,
     const std::string text = fmt::format(
         "--size {} {}{}", to_string(format.size), options,
         format.padded_stride > 0 ? fmt::format(" --stride {}", format.padded_stride) : "");
-    const int doubt = (evidence.supports(format.stride()) ? 0 : 4) +
-                      (format.size == given ? 0 : 2) + (bytes == format.frame_bytes() ? 0 : 1);
+    const int penalty = (evidence.supports(format.stride()) ? 0 : 4) +
+                        (format.size == given ? 0 : 2) + (bytes == format.frame_bytes() ? 0 : 1);
     if (std::ranges::count(ranked, text, &std::pair<int, std::string>::second) == 0)
-      ranked.emplace_back(doubt, text);
+      ranked.emplace_back(penalty, text);
   }
   constexpr std::size_t most_listed = 6;
   std::ranges::stable_sort(ranked, {}, &std::pair<int, std::string>::first);
-  std::vector<std::string> listed;
-  for (std::size_t i = 0; i < std::min(ranked.size(), most_listed); ++i)
-    listed.push_back(ranked[i].second);
+  ranked.resize(std::min(ranked.size(), most_listed));
+  const std::vector<std::string> listed = transformed(ranked, &std::pair<int, std::string>::second);
   return listed.empty() ? "" : fmt::format(" These would fit: {}.", join(listed, "; "));
 }
 

@@ -1,5 +1,5 @@
 // Through libjpeg itself: it fills in what is missing and only warns, and OpenCV drops the warning.
-#include "io/frames/jpeg.hpp"
+#include "io/frames/decode_picture.hpp"
 
 #include <algorithm>
 #include <array>
@@ -36,7 +36,7 @@ class JpegDecoder : Immovable {
   ~JpegDecoder() override { jpeg_destroy_decompress(&state_); }
 
   /// False for damage. libjpeg leaves by longjmp, so nothing here may have a destructor.
-  bool decode(Size size, std::string& room) {
+  bool decode(Size size, std::string& scratch) {
     // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp): libjpeg's interface
     if (setjmp(escape_) != 0) return false;
     jpeg_create_decompress(&state_);
@@ -50,14 +50,14 @@ class JpegDecoder : Immovable {
       fail("it is too short for its size");
     jpeg_start_decompress(&state_);
     const std::size_t row_bytes = std::size_t{state_.output_width} * state_.output_components;
-    room.resize(row_bytes * state_.output_height);
+    scratch.resize(row_bytes * state_.output_height);
     while (state_.output_scanline < state_.output_height) {
-      auto* row = reinterpret_cast<JSAMPLE*>(room.data() + row_bytes * state_.output_scanline);
+      auto* row = reinterpret_cast<JSAMPLE*>(scratch.data() + row_bytes * state_.output_scanline);
       jpeg_read_scanlines(&state_, &row, 1);
     }
     for (int i = 0; state_.coef_bits != nullptr && i < state_.num_components; ++i) {
       if (std::ranges::any_of(state_.coef_bits[i], [](int lacking) { return lacking != 0; }))
-        doubt_ = "its last scans are missing";
+        warning_ = "its last scans are missing";
     }
     jpeg_finish_decompress(&state_);
     return true;
@@ -65,7 +65,7 @@ class JpegDecoder : Immovable {
 
   [[nodiscard]] int channels() const { return state_.output_components; }
   [[nodiscard]] std::string_view failure() const { return failure_.data(); }
-  [[nodiscard]] std::string_view doubt() const { return doubt_; }
+  [[nodiscard]] std::string_view warning() const { return warning_; }
   [[nodiscard]] std::string_view unread() const {
     return bytes_.substr(bytes_.size() - std::min(bytes_.size(), state_.src->bytes_in_buffer));
   }
@@ -113,7 +113,7 @@ class JpegDecoder : Immovable {
     // Zeros are padding, unless more of them were decoded as pixels.
     if (zeros >= count && zeros <= count + most_spare_bytes) return;
     if (count > most_spare_bytes || zeros > count) fail("its data do not fit its size");
-    doubt_ = "a few bytes are left over after its pixels";
+    warning_ = "a few bytes are left over after its pixels";
   }
 
   std::string_view bytes_;
@@ -122,7 +122,7 @@ class JpegDecoder : Immovable {
   jpeg_progress_mgr progress_{};
   std::jmp_buf escape_{};
   std::array<char, JMSG_LENGTH_MAX> failure_{};
-  std::string_view doubt_;
+  std::string_view warning_;
 };
 
 /// JPEG stores what the inks leave white.
@@ -141,25 +141,25 @@ void inks_to_rgb(std::string& pixels) {
 }  // namespace
 
 DecodedPicture decode_jpeg(std::string_view bytes, std::string_view name, Size size,
-                           std::string& room) {
+                           std::string& scratch) {
   JpegDecoder decoder(bytes);
-  if (!decoder.decode(size, room))
+  if (!decoder.decode(size, scratch))
     throw Error("{} is a damaged JPEG: {}. Copy it again.", name, decoder.failure());
   if (decoder.channels() == inks) {
-    inks_to_rgb(room);
+    inks_to_rgb(scratch);
   } else if (decoder.channels() != 1 && decoder.channels() != 3) {
     throw Error("{} has {} channels. Save it as grey or RGB.", name, decoder.channels());
   }
-  DecodedPicture picture{{reinterpret_cast<const std::uint8_t*>(room.data()),
+  DecodedPicture picture{{reinterpret_cast<const std::uint8_t*>(scratch.data()),
                           {size, decoder.channels() == 1 ? Pattern::mono : Pattern::rgb}}};
-  if (!decoder.doubt().empty())
-    picture.doubt = fmt::format("{} may be a damaged JPEG: {}", name, decoder.doubt());
+  if (!decoder.warning().empty())
+    picture.warning = fmt::format("{} may be a damaged JPEG: {}", name, decoder.warning());
 
   std::string_view next = decoder.unread();
   next.remove_prefix(std::min(next.find_first_not_of('\0'), next.size()));
   if (is_jpeg_picture(next) && size_in_header(next) == size) {
     picture.starts_video = !is_multi_picture(bytes);
-    picture.doubt = fmt::format("{} holds several pictures, and only the first is shown", name);
+    picture.warning = fmt::format("{} holds several pictures, and only the first is shown", name);
   }
   return picture;
 }

@@ -14,10 +14,6 @@ constexpr std::int64_t latest_ns = 4 * second_ns * second_ns;
 
 constexpr std::string_view letter_set = "abcdefghijklmnopqrstuvwxyz";
 
-bool is_one_of(std::string_view word, std::string_view words) {
-  return std::ranges::count(split(words, " "), word) > 0;
-}
-
 class StampReader {
  public:
   StampReader(std::string_view name, std::size_t begin) : name_(name), at_(begin) {

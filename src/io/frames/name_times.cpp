@@ -6,6 +6,7 @@
 
 #include "base/statistics.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "io/frames/name_stamp.hpp"
 
 namespace stereoscope {
@@ -29,14 +30,7 @@ std::size_t run_begin(std::string_view name, std::size_t run) {
 }
 
 /// Between the values that differ, in rising order.
-Numbers steps_of(Numbers values) {
-  std::ranges::sort(values);
-  Numbers steps;
-  for (std::size_t i = 1; i < values.size(); ++i) {
-    if (values[i] != values[i - 1]) steps.push_back(values[i] - values[i - 1]);
-  }
-  return steps;
-}
+Numbers steps_of(const Numbers& values) { return steps_between(sorted_unique(values)); }
 
 std::int64_t number_in(std::string_view digits) {
   return parse_number<std::int64_t>(digits.substr(0, nanosecond_digits)).value_or(0);
@@ -75,8 +69,7 @@ struct Fractions {
       leading_zero = leading_zero || (digits.size() > 1 && digits.starts_with('0'));
       trailing_zero = trailing_zero || (digits.size() > 1 && digits.ends_with('0'));
     }
-    std::ranges::sort(parts);
-    parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
+    parts = sorted_unique(std::move(parts));
     std::size_t ones = 0;
     std::size_t short_steps = 0;
     std::size_t restarts = 0;
@@ -130,8 +123,7 @@ Numbers times_with_fractions(const Stamps& stamps, const Fractions& fractions) {
 
 /// Only a steady rate tells a clock's ticks from other long numbers, and suggests their unit.
 bool find_tick_unit(Stamps& stamps, std::string& assumed_unit) {
-  Numbers values;
-  for (const NameStamp& stamp : stamps) values.push_back(stamp.whole);
+  const Numbers values = transformed(stamps, &NameStamp::whole);
   const Numbers steps = steps_of(values);
   const std::int64_t usual = median(steps);
   const auto steady = std::ranges::count_if(
@@ -213,13 +205,13 @@ std::string without_eye(std::string_view text) {
 
 /// Whether the times run on from one take, day or count to the next, as the text before them goes.
 bool follow_natural_order(const std::vector<std::string>& names, const NameTimes& found) {
-  std::map<std::string, std::vector<Duration>, decltype(&natural_less)> takes(natural_less);
+  std::map<std::string, std::vector<Duration>, decltype(&natural_less)> recordings(natural_less);
   for (std::size_t i = 0; i < names.size(); ++i) {
     const std::string start(names[i].begin(), std::ranges::mismatch(names[i], found.rests[i]).in1);
-    takes[without_eye(start)].push_back(*found.times[i]);
+    recordings[without_eye(start)].push_back(*found.times[i]);
   }
   Duration latest = Duration::min();
-  for (const auto& [start, times] : takes) {
+  for (const auto& [start, times] : recordings) {
     if (std::ranges::min(times) < latest) return false;
     latest = std::ranges::max(times);
   }

@@ -68,19 +68,6 @@ std::optional<Header> read_header(const InputFile& file, std::uint64_t offset) {
   return header;
 }
 
-class BinaryFile final : public StoredFrames {
- public:
-  BinaryFile(InputFile file, const Contents& contents, std::vector<std::uint64_t> offsets)
-      : StoredFrames(std::move(file), contents), offsets_(std::move(offsets)) {}
-
- private:
-  [[nodiscard]] std::uint64_t offset_of(std::size_t index) const override {
-    return offsets_.at(index);
-  }
-
-  std::vector<std::uint64_t> offsets_;
-};
-
 std::size_t most_text_bytes(const RawFormat& format) {
   constexpr std::size_t most_bytes_a_sample = 16;
   return format.size.area() * format.channels() * most_bytes_a_sample + max_header_bytes;
@@ -126,7 +113,8 @@ std::unique_ptr<FrameFile> open_netpbm(InputFile file) {
     auto opened = std::make_unique<TextFile>(
         std::move(file), StoredFrames::Contents{container, format, first->length});
     if (contains(text, "\nP") || contains(text, " P2\n") || contains(text, " P3\n"))
-      opened->set_oddities({"only its first image is shown. Save several images as binary PGM."});
+      opened->set_open_warnings(
+          {"only its first image is shown. Save several images as binary PGM."});
     return opened;
   }
   std::vector<std::uint64_t> offsets;
@@ -139,9 +127,10 @@ std::unique_ptr<FrameFile> open_netpbm(InputFile file) {
     end = offsets.back() + format.frame_bytes();
   }
   const bool ends_in_blanks = file.size() - end < 8 && trim(file.read_some(end, 8)).empty();
-  const StoredFrames::Contents contents{container, format, 0, offsets.size(),
-                                        ends_in_blanks ? 0 : file.size() - end};
-  return std::make_unique<BinaryFile>(std::move(file), contents, std::move(offsets));
+  StoredFrames::Contents contents{container, format, 0, offsets.size(),
+                                  ends_in_blanks ? 0 : file.size() - end};
+  contents.frame_offset = [all = std::move(offsets)](std::size_t index) { return all.at(index); };
+  return std::make_unique<StoredFrames>(std::move(file), std::move(contents));
 }
 
 }  // namespace stereoscope

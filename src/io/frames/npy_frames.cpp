@@ -6,26 +6,6 @@
 #include "io/frames/stored_frames.hpp"
 
 namespace stereoscope {
-namespace {
-
-/// Arrays that were saved to one file, one after another, under equal headers.
-class NpyFile final : public StoredFrames {
- public:
-  NpyFile(InputFile file, const Contents& contents, std::size_t frames_in_array)
-      : StoredFrames(std::move(file), contents),
-        header_bytes_(contents.offset),
-        frames_in_array_(frames_in_array) {}
-
- private:
-  [[nodiscard]] std::uint64_t offset_of(std::size_t index) const override {
-    return StoredFrames::offset_of(index) + index / frames_in_array_ * header_bytes_;
-  }
-
-  std::uint64_t header_bytes_;
-  std::size_t frames_in_array_;
-};
-
-}  // namespace
 
 std::unique_ptr<FrameFile> open_npy(InputFile file) {
   const NpyHeader header =
@@ -54,24 +34,25 @@ std::unique_ptr<FrameFile> open_npy(InputFile file) {
     throw Error("{} is not shaped ([frames,] height, width[, 3]). Reshape it and save it again.",
                 file.name());
   }
-  const auto side = [](std::size_t length) {
-    return static_cast<int>(std::min(length, max_pixels));
-  };
   const RawFormat format{
-      {side(shape[2]), side(shape[1])},
-      colour ? Pattern::rgb : Pattern::mono,
+      clamped_size(shape[2], shape[1], max_pixels), colour ? Pattern::rgb : Pattern::mono,
       8 * header.item_bytes,
       header.big_endian && header.item_bytes > 1 ? Packing::big_endian : Packing::none};
   check_format(format, file.name());
+  // Arrays may have been saved to one file, one after another, under equal headers.
   const std::uint64_t array_bytes = header.data_offset + shape[0] * format.frame_bytes();
   const std::string first_header = file.read_some(0, header.data_offset);
   std::size_t arrays = 1;
   while ((arrays + 1) * array_bytes <= file.size() &&
          file.read_some(arrays * array_bytes, header.data_offset) == first_header)
     ++arrays;
-  const StoredFrames::Contents contents{"NumPy", format, header.data_offset, arrays * shape[0],
-                                        file.size() - arrays * array_bytes};
-  return std::make_unique<NpyFile>(std::move(file), contents, shape[0]);
+  StoredFrames::Contents contents{"NumPy", format, header.data_offset, arrays * shape[0],
+                                  file.size() - arrays * array_bytes};
+  contents.frame_offset = [head = header.data_offset, frames = shape[0],
+                           format](std::size_t index) {
+    return (index / frames + 1) * head + index * format.frame_bytes();
+  };
+  return std::make_unique<StoredFrames>(std::move(file), std::move(contents));
 }
 
 }  // namespace stereoscope

@@ -4,7 +4,6 @@
 #include "base/error.hpp"
 #include "io/frames/containers.hpp"
 #include "io/frames/decode_picture.hpp"
-#include "io/frames/picture_frames.hpp"
 #include "io/frames/video_files.hpp"
 
 namespace stereoscope {
@@ -12,16 +11,18 @@ namespace {
 
 constexpr std::uint64_t max_picture_bytes = (std::uint64_t{1} << 31) - 1;
 
-class PictureFile final : public PictureFrames {
+class PictureFile final : public FrameFile {
  public:
   PictureFile(InputFile file, std::string_view container)
       : file_(std::move(file)), container_(container) {}
 
   [[nodiscard]] std::string_view container() const override { return container_; }
   RawFormat format() override { return picture().frame.format; }
-  Size size() override { return picture_size(bytes(), file_.name()); }
+  std::optional<Size> encoded_size() override { return picture_size(bytes(), file_.name()); }
   int orientation(std::size_t /*index*/) override { return picture().orientation; }
-  [[nodiscard]] std::string doubt() const override { return picture_ ? picture_->doubt : ""; }
+  [[nodiscard]] std::string read_warning() const override {
+    return picture_ ? picture_->warning : "";
+  }
 
   void read(std::size_t /*index*/, std::uint8_t* out) override {
     const RawView& frame = picture().frame;

@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
-#include <limits>
 
 namespace stereoscope {
 namespace {
 
 using namespace std::string_view_literals;
-using Found = std::optional<std::string_view>;
+using OptionalBytes = std::optional<std::string_view>;
 
 constexpr std::string_view exif_prefix = "Exif\0\0"sv;
 
@@ -30,14 +29,9 @@ std::uint32_t little_endian(std::string_view bytes, std::uint64_t offset, std::s
   return value;
 }
 
-Size size_of(std::int64_t width, std::int64_t height) {
-  constexpr std::int64_t most = std::numeric_limits<int>::max();
-  return {static_cast<int>(std::min(width, most)), static_cast<int>(std::min(height, most))};
-}
-
 /// The first segment before the pixels that `wanted` takes, given its marker and content.
 template <typename Wanted>
-Found jpeg_segment(std::string_view bytes, const Wanted& wanted) {
+OptionalBytes jpeg_segment(std::string_view bytes, const Wanted& wanted) {
   constexpr std::uint32_t start_of_scan = 0xDA;
   for (std::size_t at = bytes.find('\xFF', 2); at != std::string_view::npos;
        at = bytes.find('\xFF', at)) {
@@ -54,14 +48,15 @@ Found jpeg_segment(std::string_view bytes, const Wanted& wanted) {
 }
 
 std::optional<Size> jpeg_size(std::string_view bytes) {
-  const Found frame = jpeg_segment(bytes, [](std::uint32_t marker, std::string_view /*content*/) {
-    return (marker & 0xF0) == 0xC0 && (marker == 0xC0 || marker % 4 != 0);
-  });
+  const OptionalBytes frame =
+      jpeg_segment(bytes, [](std::uint32_t marker, std::string_view /*content*/) {
+        return (marker & 0xF0) == 0xC0 && (marker == 0xC0 || marker % 4 != 0);
+      });
   if (!frame || frame->size() < 5) return std::nullopt;
-  return size_of(big_endian(*frame, 3, 2), big_endian(*frame, 1, 2));
+  return clamped_size(big_endian(*frame, 3, 2), big_endian(*frame, 1, 2));
 }
 
-Found webp_chunk(std::string_view bytes, std::string_view type) {
+OptionalBytes webp_chunk(std::string_view bytes, std::string_view type) {
   for (std::uint64_t at = 12; at + 8 <= bytes.size();) {
     const std::uint64_t length = little_endian(bytes, at + 4, 4);
     if (part(bytes, at, 4) == type) return part(bytes, at + 8, length);
@@ -74,21 +69,21 @@ std::optional<Size> webp_size(std::string_view bytes) {
   constexpr std::uint32_t side = 0x3FFF;
   const std::string_view type = part(bytes, 12, 4);
   if (type == "VP8X")
-    return size_of(little_endian(bytes, 24, 3) + 1, little_endian(bytes, 27, 3) + 1);
+    return clamped_size(little_endian(bytes, 24, 3) + 1, little_endian(bytes, 27, 3) + 1);
   if (type == "VP8 ")
-    return size_of(little_endian(bytes, 26, 2) & side, little_endian(bytes, 28, 2) & side);
+    return clamped_size(little_endian(bytes, 26, 2) & side, little_endian(bytes, 28, 2) & side);
   if (type != "VP8L") return std::nullopt;
   const std::uint32_t both = little_endian(bytes, 21, 4);
-  return size_of((both & side) + 1, (both >> 14 & side) + 1);
+  return clamped_size((both & side) + 1, (both >> 14 & side) + 1);
 }
 
 Size bmp_size(std::string_view bytes) {
   constexpr std::uint32_t oldest_header_bytes = 12;
   if (little_endian(bytes, 14, 4) == oldest_header_bytes)
-    return size_of(little_endian(bytes, 18, 2), little_endian(bytes, 20, 2));
+    return clamped_size(little_endian(bytes, 18, 2), little_endian(bytes, 20, 2));
   // The height is negative where the top row comes first.
   const std::int64_t height = static_cast<std::int32_t>(little_endian(bytes, 22, 4));
-  return size_of(little_endian(bytes, 18, 4), std::abs(height));
+  return clamped_size<std::int64_t>(little_endian(bytes, 18, 4), std::abs(height));
 }
 
 int orientation_in_exif(std::string_view exif) {
@@ -128,12 +123,12 @@ std::optional<Size> size_in_header(std::string_view bytes) {
   if (is_jpeg_picture(bytes)) return jpeg_size(bytes);
   if (is_webp(bytes)) return webp_size(bytes);
   if (bytes.starts_with("BM")) return bmp_size(bytes);
-  const Found header = is_png(bytes) ? png_chunk(bytes, "IHDR") : std::nullopt;
+  const OptionalBytes header = is_png(bytes) ? png_chunk(bytes, "IHDR") : std::nullopt;
   if (!header || header->size() < 8) return std::nullopt;
-  return size_of(big_endian(*header, 0, 4), big_endian(*header, 4, 4));
+  return clamped_size(big_endian(*header, 0, 4), big_endian(*header, 4, 4));
 }
 
-Found png_chunk(std::string_view bytes, std::string_view type) {
+OptionalBytes png_chunk(std::string_view bytes, std::string_view type) {
   for (std::uint64_t at = 8; at + 8 <= bytes.size();) {
     const std::uint64_t length = big_endian(bytes, at, 4);
     if (part(bytes, at + 4, 4) == type) return part(bytes, at + 8, length);
@@ -150,7 +145,7 @@ bool is_multi_picture(std::string_view jpeg) {
 }
 
 int orientation_in_header(std::string_view bytes) {
-  Found exif;
+  OptionalBytes exif;
   if (is_png(bytes)) exif = png_chunk(bytes, "eXIf");
   if (is_webp(bytes)) exif = webp_chunk(bytes, "EXIF");
   if (is_jpeg_picture(bytes)) {

@@ -39,8 +39,7 @@ void read_word(std::string_view as_written, std::string_view next, RawOptions& o
   } else if (pattern && is_mosaic(*pattern) && valid_bits(word.substr(4))) {
     options.pattern = pattern;
     options.bits = valid_bits(word.substr(4));
-  } else if (word.starts_with("raw") && (word == "raw8" || word == "raw10" || word == "raw12" ||
-                                         word == "raw14" || word == "raw16")) {
+  } else if (is_one_of(word, "raw8 raw10 raw12 raw14 raw16")) {
     // Alone, this may be a frame's number.
     if (options.size) options.bits = valid_bits(word.substr(3));
   } else if (packing && is_packed(*packing)) {

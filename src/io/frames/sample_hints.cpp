@@ -1,9 +1,8 @@
-#include "io/frames/sample_hints.hpp"
-
 #include <algorithm>
 #include <cstdlib>
 
 #include "image/unpack.hpp"
+#include "io/frames/format_choice.hpp"
 
 namespace stereoscope {
 

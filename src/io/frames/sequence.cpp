@@ -7,14 +7,13 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "io/frames/containers.hpp"
 #include "io/frames/file_list.hpp"
 #include "io/frames/format_choice.hpp"
 #include "io/frames/interleaved_format.hpp"
 #include "io/frames/name_times.hpp"
-#include "io/frames/picture_frames.hpp"
-#include "io/frames/relevel.hpp"
-#include "io/frames/sample_hints.hpp"
+#include "io/frames/rescale_levels.hpp"
 #include "io/frames/upright.hpp"
 
 namespace stereoscope {
@@ -49,8 +48,8 @@ std::vector<Duration> with_holes_filled(const std::vector<std::optional<Duration
   return times;
 }
 
-void tell_of_flaws(const FrameFile& file, const std::string& name) {
-  for (const std::string& oddity : file.oddities()) log::warn("{}: {}", name, oddity);
+void log_file_warnings(const FrameFile& file, const std::string& name) {
+  for (const std::string& warning : file.open_warnings()) log::warn("{}: {}", name, warning);
   if (file.leftover_bytes() > 0) {
     log::warn("{}: the last {} bytes, after frame {}, are not a whole frame and are not shown",
               name, file.leftover_bytes(), file.count());
@@ -63,10 +62,10 @@ Sequence::Sequence(std::string source, const RawOptions& given, SharedFrames sha
     : name_(std::move(source)), given_(given), shared_(shared), paths_(list_frame_files(name_)) {
   adopt_format(open_first_readable());
   index_files();
-  judge_depth();
+  check_depth();
 }
 
-void Sequence::judge_depth() {
+void Sequence::check_depth() {
   if (format_.bits == 8) return;
   // A take may start in the dark.
   std::vector<std::uint8_t> brightest;
@@ -86,7 +85,7 @@ void Sequence::judge_depth() {
     }
   }
   if (largest >= 0)
-    hint_at_depth({brightest.data(), format_}, given_.bits || first_named_.bits, name_);
+    warn_of_wrong_depth({brightest.data(), format_}, given_.bits || first_named_.bits, name_);
 }
 
 std::vector<std::uint8_t> Sequence::open_first_readable() {
@@ -98,7 +97,7 @@ std::vector<std::uint8_t> Sequence::open_first_readable() {
     const std::filesystem::path& path = paths_[first_file_];
     try {
       first_named_ = options_in_name(path.filename().string());
-      open_ = open_frame_file(path, completed(given_, first_named_));
+      open_ = open_frame_file(path, with_defaults(given_, first_named_));
       open_index_ = first_file_;
       stored_ = open_->format();
       std::vector<std::uint8_t> first(stored_.used_bytes());
@@ -134,7 +133,7 @@ void Sequence::adopt_format(std::vector<std::uint8_t> first) {
   if (headerless) {
     const std::filesystem::path& path = paths_[first_file_];
     if (!given_.pattern && !first_named_.pattern && !shared_.in_columns) refuse_other_colours(path);
-    warn_if_sheared(InputFile(path), completed(given_, first_named_), {first.data(), stored_});
+    warn_if_sheared(InputFile(path), with_defaults(given_, first_named_), {first.data(), stored_});
   }
   if (shared_.in_columns) separate_columns(stored_, first.data());
   one_channel_ = stored_.pattern != Pattern::rgb || has_equal_channels({first.data(), stored_});
@@ -170,7 +169,7 @@ RawOptions Sequence::named_options(std::size_t file) const {
   // After raw7 and raw9, raw10 is a frame's number.
   const bool is_counter = named.bits && !first_named_.bits &&
                           without_digits(paths_[file]) == without_digits(paths_[first_file_]);
-  return is_counter ? first_named_ : completed(named, first_named_);
+  return is_counter ? first_named_ : with_defaults(named, first_named_);
 }
 
 void Sequence::index_files() {
@@ -190,9 +189,9 @@ void Sequence::index_files() {
     FileSpan& span = files_.emplace_back(FileSpan{frame_name(path), index == 0 ? 0 : count()});
     try {
       const std::unique_ptr<FrameFile> other =
-          index == first_file_ ? nullptr : open_frame_file(path, completed(given_, named));
+          index == first_file_ ? nullptr : open_frame_file(path, with_defaults(given_, named));
       const FrameFile& file = other ? *other : *open_;
-      tell_of_flaws(file, path.string());
+      log_file_warnings(file, path.string());
       span.count = file.count();
       span.cut_short = file.leftover_bytes() > 0;
       stamped = stamped && file.timestamp(0);
@@ -230,24 +229,20 @@ void Sequence::find_times(const std::vector<std::optional<Duration>>& stamps) {
 }
 
 std::vector<std::string> Sequence::frame_names() const {
-  std::vector<std::string> names;
-  if (count() != files_.size()) return names;
-  for (const FileSpan& file : files_) names.push_back(file.name);
-  return names;
+  if (count() != files_.size()) return {};
+  return transformed(files_, &FileSpan::name);
 }
 
 void Sequence::open(std::size_t file) {
   const std::string path = paths_.at(file).string();
   const RawOptions named = named_options(file);
-  std::unique_ptr<FrameFile> next = open_frame_file(path, completed(given_, named));
+  std::unique_ptr<FrameFile> next = open_frame_file(path, with_defaults(given_, named));
   const auto refuse = [&](const std::string& found) {
     throw Error("{} is {}, and the first file is {}. Play them apart.", path, found,
                 to_string(stored_));
   };
-  if (auto* picture = dynamic_cast<PictureFrames*>(next.get());
-      picture != nullptr && picture->size() != stored_.size) {
-    refuse(to_string(picture->size()));
-  }
+  if (const auto size = next->encoded_size(); size && size != stored_.size)
+    refuse(to_string(*size));
   const RawFormat stored = next->format();
   const bool by_name = container_ == headerless_container && next->container() == container_;
   if (stored != stored_ && !by_name) refuse(to_string(stored));
@@ -267,9 +262,8 @@ std::size_t Sequence::seek(std::size_t index) {
 }
 
 int Sequence::orientation(std::size_t place) {
-  auto* picture = dynamic_cast<PictureFrames*>(open_.get());
-  const int tag = picture == nullptr ? 1 : picture->orientation(place);
-  if (tag != 1 && orientations_told_.insert(tag).second) {
+  const int tag = open_->orientation(place);
+  if (tag != 1 && logged_orientations_.insert(tag).second) {
     log::info("{}: turning it as its orientation tag ({}) says, before any --flip or --rotate",
               paths_[open_index_].string(), tag);
   }
@@ -290,7 +284,7 @@ void Sequence::read_unturned(std::size_t place, std::uint8_t* out) {
     const std::optional<FileLevels> own = open_->levels();
     if (!own || !levels_ || (own->black == levels_->black && own->white == levels_->white)) return;
     for (std::size_t i = 0; i + 1 < open_format_.used_bytes(); i += 2)
-      relevel(out + i, *own, *levels_);
+      rescale_levels(out + i, *own, *levels_);
     return;
   }
   three_channels_.resize(stored_.used_bytes());
@@ -317,12 +311,12 @@ void Sequence::read(std::size_t index, std::uint8_t* out) {
   if (shared_.in_columns) separate_columns(upright_format(open_format_, tag), out);
 
   // Some cameras write every frame with the same flaw.
-  constexpr std::size_t most_doubts = 10;
-  const auto* picture = dynamic_cast<const PictureFrames*>(open_.get());
-  if (picture == nullptr || picture->doubt().empty() || doubts_told_.size() == most_doubts) return;
-  if (doubts_told_.insert(open_index_).second) {
-    log::warn("{}{}", picture->doubt(),
-              doubts_told_.size() == most_doubts ? ". Further such files are not named" : "");
+  constexpr std::size_t most_warnings = 10;
+  const std::string warning = open_->read_warning();
+  if (warning.empty() || warned_files_.size() == most_warnings) return;
+  if (warned_files_.insert(open_index_).second) {
+    log::warn("{}{}", warning,
+              warned_files_.size() == most_warnings ? ". Further such files are not named" : "");
   }
 }
 

@@ -56,7 +56,7 @@ class Sequence {
   std::vector<std::uint8_t> open_first_readable();
   void adopt_format(std::vector<std::uint8_t> first);
   void index_files();
-  void judge_depth();
+  void check_depth();
   void find_times(const std::vector<std::optional<Duration>>& stamps);
   /// What a file's name says, completed by the first file's.
   [[nodiscard]] RawOptions named_options(std::size_t file) const;
@@ -86,8 +86,8 @@ class Sequence {
   std::size_t open_index_ = 0;
   RawFormat open_format_;  ///< Before it is turned.
 
-  std::set<int> orientations_told_;
-  std::set<std::size_t> doubts_told_;
+  std::set<int> logged_orientations_;
+  std::set<std::size_t> warned_files_;
   std::vector<std::uint8_t> three_channels_;
   std::vector<std::uint8_t> unturned_;
 };

@@ -73,7 +73,7 @@ class SerFile final : public StoredFrames {
 
 /// Writers disagree on the byte order flag and misstate the depth, so the samples have a say.
 void correct_from_samples(const InputFile& file, std::uint64_t frames, RawFormat& format,
-                          bool order_is_given, std::vector<std::string>& oddities) {
+                          bool order_is_given, std::vector<std::string>& open_warnings) {
   // The middle rows of several frames, as a take may start in the dark.
   std::string row;
   for (const std::uint64_t frame : {std::uint64_t{0}, frames / 2, frames - 1}) {
@@ -100,13 +100,13 @@ void correct_from_samples(const InputFile& file, std::uint64_t frames, RawFormat
   const Packing other = format.packing == Packing::none ? Packing::big_endian : Packing::none;
   // Eight bits at the top of each word also look smoother the other way round.
   if (!order_is_given && largest(other) > 255 && 4 * roughness(other) < roughness(format.packing)) {
-    oddities.push_back(
+    open_warnings.push_back(
         fmt::format("its byte order flag does not fit its samples; reading it as --packing {}",
                     name_of(other)));
     format.packing = other;
   }
   if (largest(format.packing) > format.white()) {
-    oddities.push_back(
+    open_warnings.push_back(
         fmt::format("it says {} bits and holds larger samples; reading it as 16", format.bits));
     format.bits = 16;
   }
@@ -136,22 +136,22 @@ std::unique_ptr<FrameFile> open_ser(InputFile file, const RawOptions& options) {
                        body - stated * (frame + stamp_bytes) < frame &&
                        (body != (stated + 1) * frame || body == stated * (frame + stamp_bytes));
   const std::uint64_t count = stamped ? stated : body / frame;
-  std::vector<std::string> oddities;
+  std::vector<std::string> open_warnings;
   if (count != stated)
-    oddities.push_back(fmt::format("it says it has {} frames and holds {}", stated, count));
+    open_warnings.push_back(fmt::format("it says it has {} frames and holds {}", stated, count));
 
   if (format.bits > 8) {
     const bool order_is_given =
         options.packing == Packing::none || options.packing == Packing::big_endian;
     format.packing = field(endian_at) == 0 ? Packing::none : Packing::big_endian;
     if (order_is_given) format.packing = *options.packing;
-    correct_from_samples(file, count, format, order_is_given, oddities);
+    correct_from_samples(file, count, format, order_is_given, open_warnings);
   }
   const StoredFrames::Contents contents{"SER", format, header_bytes, count,
                                         stamped ? 0 : body % frame};
   auto opened =
       std::make_unique<SerFile>(std::move(file), contents, stamped, field(colour_at) == bgr_code);
-  opened->set_oddities(std::move(oddities));
+  opened->set_open_warnings(std::move(open_warnings));
   return opened;
 }
 

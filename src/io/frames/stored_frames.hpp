@@ -1,11 +1,13 @@
 #pragma once
 
+#include <functional>
+
 #include "io/frames/frame_file.hpp"
 #include "os/files.hpp"
 
 namespace stereoscope {
 
-/// Frames that lie in a file uncompressed, one after another.
+/// Frames that lie in a file uncompressed.
 class StoredFrames : public FrameFile {
  public:
   struct Contents {
@@ -14,10 +16,12 @@ class StoredFrames : public FrameFile {
     std::uint64_t offset = 0;
     std::size_t count = 1;
     std::uint64_t leftover_bytes = 0;
+    /// Where a frame starts. Empty if the frames follow each other from `offset` on.
+    std::function<std::uint64_t(std::size_t)> frame_offset;
   };
 
-  StoredFrames(InputFile file, const Contents& contents)
-      : file_(std::move(file)), contents_(contents) {}
+  StoredFrames(InputFile file, Contents contents)
+      : file_(std::move(file)), contents_(std::move(contents)) {}
 
   [[nodiscard]] std::string_view container() const override { return contents_.container; }
   [[nodiscard]] std::size_t count() const override { return contents_.count; }
@@ -29,7 +33,8 @@ class StoredFrames : public FrameFile {
 
  protected:
   [[nodiscard]] const InputFile& file() const { return file_; }
-  [[nodiscard]] virtual std::uint64_t offset_of(std::size_t index) const {
+  [[nodiscard]] std::uint64_t offset_of(std::size_t index) const {
+    if (contents_.frame_offset) return contents_.frame_offset(index);
     return contents_.offset + index * contents_.format.frame_bytes();
   }
 

@@ -1,13 +1,12 @@
 // A TIFF's pages as frames.
 #include "base/error.hpp"
 #include "io/frames/containers.hpp"
-#include "io/frames/picture_frames.hpp"
 #include "io/frames/tiff_page.hpp"
 
 namespace stereoscope {
 namespace {
 
-class TiffFile final : public PictureFrames {
+class TiffFile final : public FrameFile {
  public:
   TiffFile(std::string name, tiff::Handle handle)
       : name_(std::move(name)),
@@ -19,7 +18,7 @@ class TiffFile final : public PictureFrames {
   [[nodiscard]] std::string_view container() const override { return "TIFF"; }
   [[nodiscard]] std::size_t count() const override { return pages_.size(); }
   RawFormat format() override { return format_; }
-  Size size() override { return format_.size; }
+  std::optional<Size> encoded_size() override { return format_.size; }
   int orientation(std::size_t index) override { return pages_.at(index).orientation; }
 
   void read(std::size_t index, std::uint8_t* out) override {
@@ -50,7 +49,7 @@ class TiffFile final : public PictureFrames {
       const bool readable = TIFFReadDirectory(handle) != 0;
       const bool full_size = readable && tiff::page_size(handle) == format_.size;
       if (!readable || (full_size && !in_a_row)) {
-        return set_oddities(
+        return set_open_warnings(
             {fmt::format("the pages after the first {} are not shown, because the next is {}. Save "
                          "the frames again.",
                          pages_.size(), in_a_row ? "damaged" : "of another size")});

@@ -161,14 +161,14 @@ bool read_converted(TIFF* tiff, const Page& page, std::uint8_t* out) {
 }
 
 /// Bytes that libtiff reads as a file.
-struct Memory {
+struct MemoryFile {
   std::string_view bytes;
   toff_t at = 0;
 
-  static Memory& of(thandle_t handle) { return *static_cast<Memory*>(handle); }
+  static MemoryFile& of(thandle_t handle) { return *static_cast<MemoryFile*>(handle); }
 
   static tmsize_t read(thandle_t handle, void* out, tmsize_t count) {
-    Memory& memory = of(handle);
+    MemoryFile& memory = of(handle);
     if (memory.at >= memory.bytes.size()) return 0;
     const std::size_t got = memory.bytes.copy(static_cast<char*>(out), count, memory.at);
     memory.at += got;
@@ -176,7 +176,7 @@ struct Memory {
   }
 
   static toff_t seek(thandle_t handle, toff_t offset, int from) {
-    Memory& memory = of(handle);
+    MemoryFile& memory = of(handle);
     memory.at = offset + (from == SEEK_SET   ? 0
                           : from == SEEK_CUR ? memory.at
                                              : memory.bytes.size());
@@ -247,16 +247,16 @@ void read_page(TIFF* tiff, std::string_view name, std::uint8_t* out) {
 }
 
 Size first_size(std::string_view bytes, std::string_view name) {
-  Memory memory{bytes};
+  MemoryFile memory{bytes};
   return page_size(memory.open(name).get());
 }
 
-DecodedPicture decode_first(std::string_view bytes, std::string_view name, std::string& room) {
-  Memory memory{bytes};
+DecodedPicture decode_first(std::string_view bytes, std::string_view name, std::string& scratch) {
+  MemoryFile memory{bytes};
   const Handle tiff = memory.open(name);
   const RawFormat format = page_format(tiff.get(), name);
-  room.resize(format.frame_bytes());
-  auto* pixels = reinterpret_cast<std::uint8_t*>(room.data());
+  scratch.resize(format.frame_bytes());
+  auto* pixels = reinterpret_cast<std::uint8_t*>(scratch.data());
   read_page(tiff.get(), name, pixels);
   return {{pixels, format}, page_orientation(tiff.get())};
 }

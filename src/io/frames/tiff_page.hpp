@@ -30,6 +30,6 @@ void read_page(TIFF* tiff, std::string_view name, std::uint8_t* out);
 
 /// Of the first page of a TIFF in memory.
 Size first_size(std::string_view bytes, std::string_view name);
-DecodedPicture decode_first(std::string_view bytes, std::string_view name, std::string& room);
+DecodedPicture decode_first(std::string_view bytes, std::string_view name, std::string& scratch);
 
 }  // namespace stereoscope::tiff

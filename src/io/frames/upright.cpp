@@ -6,8 +6,8 @@ namespace stereoscope {
 namespace {
 
 /// In this order.
-struct Steps {
-  explicit Steps(int orientation)
+struct TurnSteps {
+  explicit TurnSteps(int orientation)
       : transpose(orientation > 4),
         reverse_x(orientation % 4 == 2 || orientation % 4 == 3),
         reverse_y(orientation % 4 == 3 || orientation % 4 == 0) {}
@@ -20,7 +20,7 @@ struct Steps {
 }  // namespace
 
 RawFormat upright_format(RawFormat stored, int orientation) {
-  const Steps steps(orientation);
+  const TurnSteps steps(orientation);
   Size& size = stored.size;
   if (steps.transpose) {
     size = {size.height, size.width};
@@ -34,7 +34,7 @@ RawFormat upright_format(RawFormat stored, int orientation) {
 }
 
 void turn_upright(const RawView& stored, int orientation, std::uint8_t* out) {
-  const Steps steps(orientation);
+  const TurnSteps steps(orientation);
   const RawFormat& format = stored.format;
   const int type = CV_MAKETYPE(format.bits == 8 ? CV_8U : CV_16U, format.channels());
   // A cv::Mat cannot be of constant memory, but this is only read.

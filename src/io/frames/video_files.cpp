@@ -60,8 +60,7 @@ bool starts_with_box(std::string_view start, std::uint64_t file_size) {
   for (std::size_t i = 0; i < 4; ++i) length = length << 8 | byte_at(start, i);
   const std::string_view type = start.substr(4, 4);
   if (type == "moov" || type == "mdat" || type == "moof") return length <= file_size;
-  return length <= 0xFFFF &&
-         std::ranges::count(split("ftyp styp free skip wide pnot", " "), type) > 0;
+  return length <= 0xFFFF && is_one_of(type, "ftyp styp free skip wide pnot");
 }
 
 /// Packets start with a sync byte, which is also a grey; so their counters must count too.

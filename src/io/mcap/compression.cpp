@@ -35,35 +35,36 @@ std::size_t zstd_result(std::size_t result) {
   return result;
 }
 
-void make_room(std::string& room, std::size_t bytes) {
-  if (room.size() < bytes) room.resize(bytes);
+void grow(std::string& scratch, std::size_t bytes) {
+  if (scratch.size() < bytes) scratch.resize(bytes);
 }
 
-std::size_t compress_lz4(Pieces pieces, std::size_t total, std::string& room) {
+std::size_t compress_lz4(Pieces pieces, std::size_t total, std::string& scratch) {
   LZ4F_cctx* made = nullptr;
   lz4_result(LZ4F_createCompressionContext(&made, LZ4F_VERSION));
   const auto context = own(made);
   LZ4F_preferences_t preferences{};
   preferences.frameInfo.contentSize = total;
-  make_room(room, LZ4F_HEADER_SIZE_MAX + LZ4F_compressBound(total, &preferences) +
-                      LZ4F_compressBound(0, &preferences));
-  std::size_t used = lz4_result(LZ4F_compressBegin(made, room.data(), room.size(), &preferences));
+  grow(scratch, LZ4F_HEADER_SIZE_MAX + LZ4F_compressBound(total, &preferences) +
+                    LZ4F_compressBound(0, &preferences));
+  std::size_t used =
+      lz4_result(LZ4F_compressBegin(made, scratch.data(), scratch.size(), &preferences));
   for (const std::string_view piece : pieces) {
     if (piece.empty()) continue;
-    used += lz4_result(LZ4F_compressUpdate(made, &room[used], room.size() - used, piece.data(),
-                                           piece.size(), nullptr));
+    used += lz4_result(LZ4F_compressUpdate(made, &scratch[used], scratch.size() - used,
+                                           piece.data(), piece.size(), nullptr));
   }
-  return used + lz4_result(LZ4F_compressEnd(made, &room[used], room.size() - used, nullptr));
+  return used + lz4_result(LZ4F_compressEnd(made, &scratch[used], scratch.size() - used, nullptr));
 }
 
-std::size_t compress_zstd(Pieces pieces, std::size_t total, std::string& room) {
+std::size_t compress_zstd(Pieces pieces, std::size_t total, std::string& scratch) {
   // Sensor noise leaves higher levels little to gain.
   constexpr int level = 1;
   const auto context = own(ZSTD_createCCtx());
   zstd_result(ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, level));
   zstd_result(ZSTD_CCtx_setPledgedSrcSize(context.get(), total));
-  make_room(room, ZSTD_compressBound(total));
-  ZSTD_outBuffer out{room.data(), room.size(), 0};
+  grow(scratch, ZSTD_compressBound(total));
+  ZSTD_outBuffer out{scratch.data(), scratch.size(), 0};
   for (const std::string_view piece : pieces) {
     for (ZSTD_inBuffer in{piece.data(), piece.size(), 0}; in.pos < in.size;)
       zstd_result(ZSTD_compressStream(context.get(), &out, &in));
@@ -73,24 +74,24 @@ std::size_t compress_zstd(Pieces pieces, std::size_t total, std::string& room) {
   return out.pos;
 }
 
-struct Step {
+struct DecompressStep {
   std::size_t read;
   std::size_t written;
   bool frame_ended;
 };
 
 template <typename Advance>
-std::string_view unpack(std::string_view packed, std::size_t limit, std::string& room,
+std::string_view unpack(std::string_view packed, std::size_t limit, std::string& scratch,
                         const Advance& advance) {
-  constexpr std::size_t least_room = 1 << 12;
+  constexpr std::size_t least_bytes = 1 << 12;
   for (std::size_t used = 0;;) {
-    if (used == room.size())
-      room.resize(std::min(std::max({2 * used, 2 * packed.size(), least_room}), limit + 1));
-    const Step step = advance(packed, std::span(room).subspan(used));
+    if (used == scratch.size())
+      scratch.resize(std::min(std::max({2 * used, 2 * packed.size(), least_bytes}), limit + 1));
+    const DecompressStep step = advance(packed, std::span(scratch).subspan(used));
     packed.remove_prefix(step.read);
     used += step.written;
     if (used > limit) throw Error("its data unpacks to more than {} bytes", limit);
-    if (step.frame_ended && packed.empty()) return {room.data(), used};
+    if (step.frame_ended && packed.empty()) return {scratch.data(), used};
     if (step.read + step.written == 0) throw Error("its packed data is cut short");
   }
 }
@@ -103,22 +104,22 @@ std::uint32_t checksum(std::string_view bytes, std::uint32_t before) {
       crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
-std::string_view compress(Compression compression, Pieces pieces, std::string& room) {
+std::string_view compress(Compression compression, Pieces pieces, std::string& scratch) {
   std::size_t total = 0;
   for (const std::string_view piece : pieces) total += piece.size();
-  const std::size_t used = compression == Compression::lz4 ? compress_lz4(pieces, total, room)
-                                                           : compress_zstd(pieces, total, room);
-  return {room.data(), used};
+  const std::size_t used = compression == Compression::lz4 ? compress_lz4(pieces, total, scratch)
+                                                           : compress_zstd(pieces, total, scratch);
+  return {scratch.data(), used};
 }
 
 std::string_view decompress(Compression compression, std::string_view packed, std::size_t limit,
-                            std::string& room) {
+                            std::string& scratch) {
   if (compression == Compression::lz4) {
     LZ4F_dctx* made = nullptr;
     lz4_result(LZ4F_createDecompressionContext(&made, LZ4F_VERSION));
     const auto context = own(made);
-    return unpack(packed, limit, room, [&](std::string_view in, std::span<char> out) {
-      Step step{in.size(), out.size(), false};
+    return unpack(packed, limit, scratch, [&](std::string_view in, std::span<char> out) {
+      DecompressStep step{in.size(), out.size(), false};
       step.frame_ended = lz4_result(LZ4F_decompress(made, out.data(), &step.written, in.data(),
                                                     &step.read, nullptr)) == 0;
       return step;
@@ -128,22 +129,22 @@ std::string_view decompress(Compression compression, std::string_view packed, st
       stated < ZSTD_CONTENTSIZE_ERROR && stated > limit)
     throw Error("its data unpacks to more than {} bytes", limit);
   const auto context = own(ZSTD_createDCtx());
-  return unpack(packed, limit, room, [&](std::string_view in, std::span<char> out) {
+  return unpack(packed, limit, scratch, [&](std::string_view in, std::span<char> out) {
     ZSTD_inBuffer from{in.data(), in.size(), 0};
     ZSTD_outBuffer to{out.data(), out.size(), 0};
     const bool ended = zstd_result(ZSTD_decompressStream(context.get(), &to, &from)) == 0;
-    return Step{from.pos, to.pos, ended};
+    return DecompressStep{from.pos, to.pos, ended};
   });
 }
 
-std::string_view zstd_start(std::string_view packed, std::size_t bytes, std::string& room) {
-  make_room(room, bytes);
+std::string_view zstd_start(std::string_view packed, std::size_t bytes, std::string& scratch) {
+  grow(scratch, bytes);
   const auto context = own(ZSTD_createDCtx());
   ZSTD_inBuffer from{packed.data(), packed.size(), 0};
-  ZSTD_outBuffer to{room.data(), bytes, 0};
+  ZSTD_outBuffer to{scratch.data(), bytes, 0};
   while (from.pos < from.size && to.pos < to.size)
     zstd_result(ZSTD_decompressStream(context.get(), &to, &from));
-  return {room.data(), to.pos};
+  return {scratch.data(), to.pos};
 }
 
 }  // namespace stereoscope::mcap

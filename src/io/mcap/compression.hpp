@@ -15,18 +15,18 @@ constexpr std::string_view stored_name(Compression compression) {
   return compression == Compression::none ? "" : name_of(compression);
 }
 
-/// Packs the pieces as one LZ4 or Zstandard frame. The result lies in `room`, which only grows.
+/// Packs the pieces as one LZ4 or Zstandard frame. The result lies in `scratch`, which only grows.
 std::string_view compress(Compression compression, std::span<const std::string_view> pieces,
-                          std::string& room);
+                          std::string& scratch);
 
-/// The result lies in `room`, which grows with what is really unpacked. Throws for damage, and
+/// The result lies in `scratch`, which grows with what is really unpacked. Throws for damage, and
 /// beyond `limit` bytes.
 std::string_view decompress(Compression compression, std::string_view packed, std::size_t limit,
-                            std::string& room);
+                            std::string& scratch);
 
 /// Up to so many first bytes of a Zstandard frame. That takes no more than as many packed ones, and
 /// `zstd_start_slack`.
-std::string_view zstd_start(std::string_view packed, std::size_t bytes, std::string& room);
+std::string_view zstd_start(std::string_view packed, std::size_t bytes, std::string& scratch);
 inline constexpr std::size_t zstd_start_slack = 1 << 18;
 
 }  // namespace stereoscope::mcap

@@ -1,7 +1,6 @@
 #include "io/mcap/contents.hpp"
 
 #include "io/mcap/bytes.hpp"
-#include "io/mcap/summary.hpp"
 #include "io/mcap/walker.hpp"
 
 namespace stereoscope::mcap {
@@ -13,15 +12,11 @@ constexpr std::size_t most_marks = 1024;
 
 Contents::Contents(const InputFile& file) : file_(file) {
   std::optional<Summary> summary = read_summary(file);
-  if (!summary || !summary->checked || summary->chunk_entry_bytes == 0) {
+  if (summary && summary->checked && summary->chunk_entry_bytes > 0) {
+    index_ = std::move(*summary);
+  } else {
     walk();
-    return;
   }
-  chunks_ = summary->chunks;
-  attachments_ = std::move(summary->attachments);
-  metadata_ = std::move(summary->metadata);
-  first_entry_ = summary->first_chunk_entry;
-  entry_bytes_ = summary->chunk_entry_bytes;
 }
 
 void Contents::walk() {
@@ -29,16 +24,16 @@ void Contents::walk() {
   Walker walker(file_);
   while (const std::optional<Record> record = walker.next()) {
     if (record->opcode == Opcode::chunk) mark(record->offset);
-    if (record->opcode == Opcode::attachment && attachments_.size() < Summary::most_listed)
-      attachments_.push_back(record->offset);
-    if (record->opcode == Opcode::metadata && metadata_.size() < Summary::most_listed)
-      metadata_.push_back(record->offset);
+    if (record->opcode == Opcode::attachment && index_.attachments.size() < Summary::most_listed)
+      index_.attachments.push_back(record->offset);
+    if (record->opcode == Opcode::metadata && index_.metadata.size() < Summary::most_listed)
+      index_.metadata.push_back(record->offset);
   }
   loss_ = describe_loss(walker);
 }
 
 void Contents::mark(std::uint64_t offset) {
-  if (chunks_++ % chunks_a_mark_ != 0) return;
+  if (index_.chunks++ % chunks_a_mark_ != 0) return;
   if (marks_.size() == most_marks) {
     for (std::size_t i = 0; i < most_marks / 2; ++i) marks_[i] = marks_[2 * i];
     marks_.resize(most_marks / 2);
@@ -48,9 +43,11 @@ void Contents::mark(std::uint64_t offset) {
 }
 
 std::uint64_t Contents::chunk_offset(std::size_t number) {
-  if (entry_bytes_ > 0) {
+  if (index_.chunk_entry_bytes > 0) {
     constexpr std::size_t offset_field = record_head_bytes + 16;
-    return ByteReader(file_.read_some(first_entry_ + number * entry_bytes_ + offset_field, 8))
+    return ByteReader(
+               file_.read_some(
+                   index_.first_chunk_entry + number * index_.chunk_entry_bytes + offset_field, 8))
         .u64();
   }
   std::size_t at = number - number % chunks_a_mark_;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "io/mcap/records.hpp"
+#include "io/mcap/summary.hpp"
 
 namespace stereoscope::mcap {
 
@@ -12,10 +13,10 @@ class Contents {
  public:
   explicit Contents(const InputFile& file);
 
-  [[nodiscard]] std::size_t chunks() const { return chunks_; }
+  [[nodiscard]] std::size_t chunks() const { return index_.chunks; }
   [[nodiscard]] std::uint64_t chunk_offset(std::size_t number);
-  [[nodiscard]] const std::vector<std::uint64_t>& attachments() const { return attachments_; }
-  [[nodiscard]] const std::vector<std::uint64_t>& metadata() const { return metadata_; }
+  [[nodiscard]] const std::vector<std::uint64_t>& attachments() const { return index_.attachments; }
+  [[nodiscard]] const std::vector<std::uint64_t>& metadata() const { return index_.metadata; }
   /// As `describe_loss` gives it.
   [[nodiscard]] const std::string& loss() const { return loss_; }
 
@@ -24,13 +25,8 @@ class Contents {
   void mark(std::uint64_t offset);
 
   const InputFile& file_;
-  std::size_t chunks_ = 0;
-  std::vector<std::uint64_t> attachments_;
-  std::vector<std::uint64_t> metadata_;
+  Summary index_;  ///< The file's own, or what a walk found, which has no chunk entries.
   std::string loss_;
-
-  std::uint64_t first_entry_ = 0;
-  std::uint64_t entry_bytes_ = 0;
 
   std::vector<std::uint64_t> marks_;
   std::size_t chunks_a_mark_ = 1;

@@ -101,7 +101,7 @@ std::string scan_messages(const InputFile& file,
   return Scan(file, visit).run();
 }
 
-std::string_view MessageReader::read(const InputFile& file, const MessagePlace& place) {
+std::string_view MessageReader::read(const InputFile& file, const MessageLocation& place) {
   if (place.chunk == 0 || &file != file_ || place.chunk != chunk_) {
     file_ = nullptr;
     if (place.chunk == 0) return reader_.read_bytes(file, place.offset, place.length);

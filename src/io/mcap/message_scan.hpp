@@ -6,7 +6,7 @@
 namespace stereoscope::mcap {
 
 /// Where a message's data lies.
-struct MessagePlace {
+struct MessageLocation {
   std::uint64_t chunk = 0;   ///< 0 outside any chunk.
   std::uint64_t offset = 0;  ///< Among the chunk's records, or else in the file.
   std::uint64_t length = 0;
@@ -15,7 +15,7 @@ struct MessagePlace {
 struct ScannedMessage {
   const Topic& topic;
   std::uint64_t time;
-  MessagePlace place;
+  MessageLocation place;
   /// Up to so many of its data's first bytes, unchecked. They last until the next call.
   std::function<std::string_view(std::size_t)> start;
 };
@@ -29,7 +29,7 @@ std::string scan_messages(const InputFile& file,
 class MessageReader {
  public:
   /// The data lasts until the next call. Throws for damage.
-  std::string_view read(const InputFile& file, const MessagePlace& place);
+  std::string_view read(const InputFile& file, const MessageLocation& place);
 
  private:
   ChunkReader reader_;

@@ -5,6 +5,7 @@
 #include <opencv2/core.hpp>
 
 #include "base/error.hpp"
+#include "base/vectors.hpp"
 #include "io/ros/ros_images.hpp"
 
 namespace stereoscope {
@@ -44,9 +45,8 @@ Json describe(const EyeInfo& eye, const FrameStamp& stamp) {
 }
 
 Json describe(const StoredCalibration& calibration) {
-  Json names = Json::array();
-  for (const CalibrationFile& file : calibration.files) names.push_back(file.name);
-  return {{"kind", calibration.maps ? "maps" : "calib"}, {"files", names}};
+  return {{"kind", calibration.maps ? "maps" : "calib"},
+          {"files", transformed(calibration.files, &CalibrationFile::name)}};
 }
 
 template <typename Number>

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
-#include <vector>
 
+#include "base/statistics.hpp"
 #include "io/recording/pair_note.hpp"
 
 namespace stereoscope {
@@ -32,9 +32,7 @@ void RateMeter::add(TimePoint time) {
 std::optional<double> RateMeter::rate(std::optional<double> stated, std::size_t least_gaps) const {
   if (gaps_.empty() || gaps_.size() < least_gaps) return std::nullopt;
   // The median, because a lost pair or a reconnect is a gap and not a lower rate.
-  std::vector<Duration> gaps(gaps_.begin(), gaps_.end());
-  std::ranges::sort(gaps);
-  const double measured = 1000 / to_milliseconds(gaps[gaps.size() / 2]);
+  const double measured = 1000 / to_milliseconds(median<Duration>({gaps_.begin(), gaps_.end()}));
   return stated && rates_agree(*stated, measured) ? *stated : measured;
 }
 

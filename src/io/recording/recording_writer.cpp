@@ -59,7 +59,8 @@ RecordingWriter::RecordingWriter(const std::filesystem::path& path, IfExists if_
     : file_(path, if_exists),
       writer_(file_, "ros2", "stereoscope", topics_for(eyes), compression) {}
 
-bool RecordingWriter::ByContent::operator()(const Stored& a, const Stored& b) const {
+bool RecordingWriter::ContentLess::operator()(const CalibrationPtr& a,
+                                              const CalibrationPtr& b) const {
   if (a->maps != b->maps) return b->maps;
   return std::ranges::lexicographical_compare(
       a->files, b->files, [](const CalibrationFile& one, const CalibrationFile& other) {
@@ -67,7 +68,7 @@ bool RecordingWriter::ByContent::operator()(const Stored& a, const Stored& b) co
       });
 }
 
-std::uint64_t RecordingWriter::number_of(const Stored& calibration) {
+std::uint64_t RecordingWriter::number_of(const CalibrationPtr& calibration) {
   if (calibration != last_calibration_.first) {
     const auto [entry, is_new] = attached_.try_emplace(calibration, attached_.size());
     if (is_new) attach(*calibration, entry->second);

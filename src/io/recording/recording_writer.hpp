@@ -32,21 +32,21 @@ class RecordingWriter {
   [[nodiscard]] const NewFile& file() const { return file_; }
 
  private:
-  using Stored = std::shared_ptr<const StoredCalibration>;
-  struct ByContent {
-    bool operator()(const Stored& a, const Stored& b) const;
+  using CalibrationPtr = std::shared_ptr<const StoredCalibration>;
+  struct ContentLess {
+    bool operator()(const CalibrationPtr& a, const CalibrationPtr& b) const;
   };
 
   /// Attaches it if it is new to this file.
-  std::uint64_t number_of(const Stored& calibration);
+  std::uint64_t number_of(const CalibrationPtr& calibration);
   void attach(const StoredCalibration& calibration, std::uint64_t number);
 
   NewFile file_;
   mcap::Writer writer_;
   std::uint64_t pairs_ = 0;
   std::uint64_t time_ = 0;
-  std::map<Stored, std::uint64_t, ByContent> attached_;
-  std::pair<Stored, std::uint64_t> last_calibration_;
+  std::map<CalibrationPtr, std::uint64_t, ContentLess> attached_;
+  std::pair<CalibrationPtr, std::uint64_t> last_calibration_;
   std::array<std::string, max_eyes> words_;
   std::uint64_t synced_bytes_ = 0;
   TimePoint synced_;

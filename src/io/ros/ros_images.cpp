@@ -42,9 +42,9 @@ constexpr std::array<Encoding, 18> encodings{{
     {"yuyv", CV_8UC2, cv::COLOR_YUV2RGB_YUYV},
 }};
 
-std::uint8_t* make_room(std::string& room, std::size_t bytes) {
-  if (room.size() < bytes) room.resize(bytes);
-  return reinterpret_cast<std::uint8_t*>(room.data());
+std::uint8_t* grow(std::string& scratch, std::size_t bytes) {
+  if (scratch.size() < bytes) scratch.resize(bytes);
+  return reinterpret_cast<std::uint8_t*>(scratch.data());
 }
 
 /// The packing is a constant, so that the loop has no branch.
@@ -66,9 +66,9 @@ void unpack_as(const RawView& frame, std::uint8_t* words) {
                           : unpack_as<12, Storage>(frame, words);
 }
 
-RawView to_words(const RawView& frame, std::string& room) {
+RawView to_words(const RawView& frame, std::string& scratch) {
   const RawFormat format = storable(frame.format);
-  std::uint8_t* words = make_room(room, format.frame_bytes());
+  std::uint8_t* words = grow(scratch, format.frame_bytes());
   switch (frame.format.packing) {
     case Packing::pfnc: unpack_as<Packing::pfnc>(frame, words); break;
     case Packing::gige: unpack_as<Packing::gige>(frame, words); break;
@@ -83,13 +83,13 @@ std::optional<PixelFormat> mosaic_named(std::string_view name) {
 }
 
 /// A copy without padding, as RGB unless it has one channel.
-RawView to_plain(const cv::Mat& image, Pattern one_channel, int to_rgb, std::string& room) {
+RawView to_plain(const cv::Mat& image, Pattern one_channel, int to_rgb, std::string& scratch) {
   const RawFormat format{{image.cols, image.rows},
                          image.channels() == 1 ? one_channel : Pattern::rgb,
                          image.depth() == CV_8U ? 8 : 16};
   check_format(format, "an image");
   cv::Mat plain(image.size(), CV_MAKETYPE(image.depth(), format.channels()),
-                make_room(room, format.frame_bytes()));
+                grow(scratch, format.frame_bytes()));
   to_rgb == as_it_is ? image.copyTo(plain) : cv::cvtColor(image, plain, to_rgb);
   return {plain.data, format};
 }
@@ -114,12 +114,12 @@ RawFormat storable(RawFormat format) {
   return format;
 }
 
-Image to_image(const RawView& frame, std::string& room) {
+Image to_image(const RawView& frame, std::string& scratch) {
   // In the order of `Pattern`.
   constexpr std::array<Names<6>, 2> names{
       {{"bayer_rggb8", "bayer_grbg8", "bayer_gbrg8", "bayer_bggr8", "mono8", "rgb8"},
        {"bayer_rggb16", "bayer_grbg16", "bayer_gbrg16", "bayer_bggr16", "mono16", "rgb16"}}};
-  const RawView plain = storable(frame.format) == frame.format ? frame : to_words(frame, room);
+  const RawView plain = storable(frame.format) == frame.format ? frame : to_words(frame, scratch);
   const RawFormat& format = plain.format;
   return {static_cast<std::uint32_t>(format.size.height),
           static_cast<std::uint32_t>(format.size.width),
@@ -129,7 +129,7 @@ Image to_image(const RawView& frame, std::string& room) {
           {reinterpret_cast<const char*>(plain.data), format.frame_bytes()}};
 }
 
-RawView to_frame(const Image& image, std::string& room) {
+RawView to_frame(const Image& image, std::string& scratch) {
   const Encoding encoding = encoding_named(image.encoding);
   const Size size = image.size();
   check_size(size, "an image");
@@ -153,13 +153,13 @@ RawView to_frame(const Image& image, std::string& room) {
     std::copy_n(data + std::size_t{image.step} * y, row_bytes, row);
     for (std::size_t i = 0; swapped && i < row_bytes; i += 2) std::swap(row[i], row[i + 1]);
   }
-  return to_plain(aligned, pattern, encoding.to_rgb, room);
+  return to_plain(aligned, pattern, encoding.to_rgb, scratch);
 }
 
-RawView to_frame(const CompressedImage& image, std::string& room, std::string* doubt) {
+RawView to_frame(const CompressedImage& image, std::string& scratch, std::string* warning) {
   DecodedPicture decoded = decode_picture(
-      image.data, fmt::format("an image of the format '{:.60}'", image.format), room);
-  if (doubt != nullptr) *doubt = std::move(decoded.doubt);
+      image.data, fmt::format("an image of the format '{:.60}'", image.format), scratch);
+  if (warning != nullptr) *warning = std::move(decoded.warning);
   // As "bayer_rggb8; jpeg compressed mono8": the camera's encoding, and then the one that it was
   // converted to, if it was. That conversion demosaics.
   const std::string format = to_lower(image.format);
@@ -174,7 +174,7 @@ RawView to_frame(const CompressedImage& image, std::string& room, std::string* d
     // OpenCV's encoder took those for BGR.
     cv::Mat pixels(frame.format.size.height, frame.format.size.width,
                    frame.format.bits == 8 ? CV_8UC3 : CV_16UC3,
-                   const_cast<std::uint8_t*>(frame.data));  // They are in `room`.
+                   const_cast<std::uint8_t*>(frame.data));  // They are in `scratch`.
     cv::cvtColor(pixels, pixels, cv::COLOR_BGR2RGB);
   }
   return frame;

@@ -63,8 +63,9 @@ class CdrReader {
     return std::bit_cast<Number>(bytes);
   }
   template <typename Numbers>
-  void get_all(Numbers& values) {
+  CdrReader& get_all(Numbers& values) {
     for (auto& value : values) value = get<typename Numbers::value_type>();
+    return *this;
   }
   [[nodiscard]] std::size_t position() const { return length_ - bytes_.rest().size(); }
   std::uint32_t u32() { return get<std::uint32_t>(); }
@@ -110,13 +111,6 @@ std::string schema_of(std::string_view type) {
 }
 
 }  // namespace
-
-Size Image::size() const {
-  const auto side = [](std::uint32_t length) {
-    return static_cast<int>(std::min<std::uint32_t>(length, std::numeric_limits<int>::max()));
-  };
-  return {side(width), side(height)};
-}
 
 mcap::Topic make_topic(std::string name, std::string_view type) {
   // With no profile offered, a player publishes with its defaults.
@@ -175,13 +169,8 @@ CameraInfo parse_camera_info(std::string_view message) {
   const std::size_t coefficients = in.u32();
   if (coefficients > most_coefficients) throw Error("a CameraInfo has too many coefficients");
   info.d.resize(coefficients);
-  in.get_all(info.d);
-  in.get_all(info.k);
-  in.get_all(info.r);
-  in.get_all(info.p);
-  in.get_all(info.binning);
-  in.get_all(info.region_corner);
-  in.get_all(info.region_height_width);
+  in.get_all(info.d).get_all(info.k).get_all(info.r).get_all(info.p);
+  in.get_all(info.binning).get_all(info.region_corner).get_all(info.region_height_width);
   return info;
 }
 

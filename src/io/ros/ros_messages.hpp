@@ -29,7 +29,7 @@ struct Image {
   std::uint32_t step = 0;
   std::string_view data;
 
-  [[nodiscard]] Size size() const;
+  [[nodiscard]] Size size() const { return clamped_size(width, height); }
 };
 
 struct CompressedImage {

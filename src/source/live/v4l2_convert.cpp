@@ -32,18 +32,18 @@ bool Converter::decode(std::span<const std::uint8_t> bytes, Size size, std::uint
   DecodedPicture picture;
   try {
     picture = decode_picture({reinterpret_cast<const char*>(bytes.data()), bytes.size()},
-                             "an MJPEG frame", room_, size);
+                             "an MJPEG frame", scratch_, size);
   } catch (const Error& damage) {
     log::write(log::Level::debug, damage.what());
     return false;
   }
   // A flaw in most frames is the camera's habit. In a few, it is damage.
-  const bool flawed = !picture.doubt.empty();
+  const bool flawed = !picture.warning.empty();
   recent_flaws_ = static_cast<std::uint8_t>(recent_flaws_ << 1 | (flawed ? 1 : 0));
   constexpr int flaws_of_a_habit = 6;
   if (flawed && std::popcount(recent_flaws_) < flaws_of_a_habit) return false;
   if (flawed && !std::exchange(told_of_habit_, true))
-    log::warn("{} (most frames are like that, so they are shown)", picture.doubt);
+    log::warn("{} (most frames are like that, so they are shown)", picture.warning);
 
   const RawFormat& format = picture.frame.format;
   if (format.bits != 8) return false;

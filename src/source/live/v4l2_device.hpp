@@ -76,7 +76,7 @@ class Converter {
  private:
   bool decode(std::span<const std::uint8_t> bytes, Size size, std::uint8_t* rgb);
 
-  std::string room_;
+  std::string scratch_;
   std::uint8_t recent_flaws_ = 0;  ///< A bit for each of the last frames.
   bool told_of_habit_ = false;
 };

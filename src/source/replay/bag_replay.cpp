@@ -28,20 +28,20 @@ class TooLarge : public std::runtime_error {
 /// rosbag2 can pack each message by itself.
 bool is_packed_message(std::string_view data) { return data.starts_with("\x28\xB5\x2F\xFD"); }
 
-std::string_view unpacked(std::string_view data, std::size_t limit, std::string& room) {
-  return is_packed_message(data) ? mcap::decompress(mcap::Compression::zstd, data, limit, room)
+std::string_view unpacked(std::string_view data, std::size_t limit, std::string& scratch) {
+  return is_packed_message(data) ? mcap::decompress(mcap::Compression::zstd, data, limit, scratch)
                                  : data;
 }
 
 /// Its fields say how long it is, and whether it is worth unpacking.
-std::string_view unpacked_image(std::string_view data, bool compressed, std::string& room) {
+std::string_view unpacked_image(std::string_view data, bool compressed, std::string& scratch) {
   if (!is_packed_message(data)) return data;
   constexpr std::size_t most_padding = 64;
   const std::size_t length =
-      ros::image_message_bytes(mcap::zstd_start(data, image_head_bytes, room), compressed);
+      ros::image_message_bytes(mcap::zstd_start(data, image_head_bytes, scratch), compressed);
   if (length > mcap::max_data_bytes)
     throw Error("an image passes the limit of {} MiB", mcap::max_data_bytes >> 20);
-  return unpacked(data, length + most_padding, room);
+  return unpacked(data, length + most_padding, scratch);
 }
 
 class BagReplay final : public Replay {
@@ -79,7 +79,7 @@ class BagReplay final : public Replay {
   std::string_view start_of(const mcap::ScannedMessage& message, std::size_t bytes) {
     const std::string_view data = message.start(bytes);
     if (!is_packed_message(data)) return data;
-    return mcap::zstd_start(message.start(bytes + mcap::zstd_start_slack), bytes, rooms_[0]);
+    return mcap::zstd_start(message.start(bytes + mcap::zstd_start_slack), bytes, scratch_[0]);
   }
 
   void take(const InputFile& file, const mcap::ScannedMessage& message) {
@@ -110,7 +110,7 @@ class BagReplay final : public Replay {
       throw TooLarge(fmt::format("{} changes of CameraInfo", max_camera_infos));
     // Again through the reader, which tests the chunk's checksum.
     const std::string_view data =
-        unpacked(readers_[0].read(file, message.place), max_camera_info_bytes, rooms_[0]);
+        unpacked(readers_[0].read(file, message.place), max_camera_info_bytes, scratch_[0]);
     calibration_.add(topic, ros::parse_camera_info(data), ros::parse_time(data), logged);
   }
 
@@ -142,11 +142,12 @@ class BagReplay final : public Replay {
     const std::string_view data =
         unpacked_image(readers_.at(beside_left ? 0 : eye).read(*stored.file, stored.place),
                        compressed, messages_.at(eye));
-    if (!compressed) return ros::to_frame(ros::parse_image(data), rooms_.at(eye));
-    std::string doubt;
-    const RawView view = ros::to_frame(ros::parse_compressed_image(data), rooms_.at(eye), &doubt);
-    if (!doubt.empty() && !std::exchange(told_of_doubt_.at(eye), true))
-      log::warn("{}, pair {} and perhaps later ones: {}", eyes_[eye].name, index, doubt);
+    if (!compressed) return ros::to_frame(ros::parse_image(data), scratch_.at(eye));
+    std::string warning;
+    const RawView view =
+        ros::to_frame(ros::parse_compressed_image(data), scratch_.at(eye), &warning);
+    if (!warning.empty() && !std::exchange(warned_of_pictures_.at(eye), true))
+      log::warn("{}, pair {} and perhaps later ones: {}", eyes_[eye].name, index, warning);
     return view;
   }
 
@@ -179,8 +180,8 @@ class BagReplay final : public Replay {
 
   std::array<mcap::MessageReader, max_eyes> readers_;
   std::array<std::string, max_eyes> messages_;
-  std::array<std::string, max_eyes> rooms_;
-  std::array<bool, max_eyes> told_of_doubt_{};
+  std::array<std::string, max_eyes> scratch_;
+  std::array<bool, max_eyes> warned_of_pictures_{};
 };
 
 }  // namespace

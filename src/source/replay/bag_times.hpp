@@ -8,7 +8,7 @@ namespace stereoscope {
 
 struct BagFrame {
   const InputFile* file;
-  mcap::MessagePlace place;
+  mcap::MessageLocation place;
   std::int64_t stamp;  ///< Its header's, until `order_by_time` puts a better one in its place.
   std::int64_t logged;
 };

@@ -158,7 +158,7 @@ class OwnReplay final : public Replay {
       throw Error("it has another number of eyes than the first");
     for (std::size_t eye = 0; eye < pair.setup.eyes.size(); ++eye) {
       const RawView frame =
-          ros::to_frame(ros::parse_image(messages->images.at(eye)), rooms_.at(eye));
+          ros::to_frame(ros::parse_image(messages->images.at(eye)), scratch_.at(eye));
       RawFormat& format = pair.setup.eyes[eye].format;
       format.size = frame.format.size;
       format.pattern = frame.format.pattern;
@@ -174,7 +174,7 @@ class OwnReplay final : public Replay {
   mcap::Contents contents_;
   AttachedCalibrations calibrations_;
   mcap::ChunkReader reader_;
-  std::array<std::string, max_eyes> rooms_;
+  std::array<std::string, max_eyes> scratch_;
 };
 
 }  // namespace

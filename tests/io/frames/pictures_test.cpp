@@ -107,7 +107,7 @@ TEST_F(Pictures, DecodeAsInOpenCv) {
       EXPECT_TRUE(same(as_mat(picture.frame),
                        cv::imread(write("a"s + extension, bytes), cv::IMREAD_UNCHANGED)))
           << extension << type;
-      EXPECT_EQ(picture.doubt, "");
+      EXPECT_EQ(picture.warning, "");
       EXPECT_THAT(decoding_error(bytes, Size{21, 37}), HasSubstr("37x21, not 21x37"));
     }
   }
@@ -180,7 +180,7 @@ TEST_F(Pictures, DamagedJpegsAreRefusedAndPaddingIsNot) {
     for (const std::string& bytes :
          {whole + std::string(500, '\0'), whole + "trailer", body + std::string(500, '\0') + end}) {
       std::string room;
-      EXPECT_EQ(decode_picture(bytes, "it", room).doubt, "");
+      EXPECT_EQ(decode_picture(bytes, "it", room).warning, "");
     }
   }
 }

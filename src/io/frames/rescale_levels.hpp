@@ -9,7 +9,7 @@
 namespace stereoscope {
 
 /// Rescales the word at `sample`, so that `from`'s black and white become `to`'s.
-inline void relevel(std::uint8_t* sample, const FileLevels& from, const FileLevels& to) {
+inline void rescale_levels(std::uint8_t* sample, const FileLevels& from, const FileLevels& to) {
   if (from.white <= from.black) return;
   std::uint16_t word = 0;
   std::memcpy(&word, sample, sizeof word);

@@ -1,9 +1,8 @@
-#include "io/calib/table_sense.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include "base/error.hpp"
+#include "io/calib/ready_tables.hpp"
 #include "rig/geometry/view_shape.hpp"
 
 namespace stereoscope {
@@ -48,7 +47,7 @@ void check_table(const RemapTable& table, std::string_view where) {
   }
 }
 
-bool addresses(const RemapTable& table, Size frame) {
+bool is_for_frame_size(const RemapTable& table, Size frame) {
   const std::size_t middle = table.index(table.size.width / 2, table.size.height / 2);
   const auto off_centre = [&](Size source) {
     return std::hypot(table.x[middle] / static_cast<double>(source.width) - 0.5,
