@@ -117,7 +117,8 @@ void Input::open_player() {
   const SourceInfo& info = reader_->info();
   const RecordingOptions& wanted = options_.recording;
   if (wanted.start >= info.pairs) {
-    throw Error("there is no pair {}: the last is {}. Give a lower --start.", wanted.start,
+    throw Error({ErrorKind::input, "start"},
+                "there is no pair {}: the last is {}. Give a lower --start.", wanted.start,
                 info.pairs - 1);
   }
   const bool in_window = options_.command == Command::view;

@@ -1,9 +1,6 @@
 #include "capture/input_guard.hpp"
 
-#include <sys/stat.h>
-
 #include <map>
-#include <optional>
 
 #include "base/error.hpp"
 #include "capture/options/options.hpp"
@@ -14,15 +11,6 @@ namespace stereoscope {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// The same under every name of a file.
-using Identity = std::pair<dev_t, ino_t>;
-
-std::optional<Identity> identity_of(const fs::path& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0) return std::nullopt;
-  return Identity{status.st_dev, status.st_ino};
-}
 
 std::vector<fs::path> frames_of(const std::string& source) {
   try {
@@ -42,7 +30,7 @@ std::vector<fs::path> files_in(const fs::path& file_or_folder) {
 }  // namespace
 
 void refuse_if_input(const Options& options, const std::vector<fs::path>& outputs) {
-  std::map<std::optional<Identity>, fs::path> replaced;
+  std::map<FileIdentity, fs::path> replaced;
   for (const fs::path& output : outputs) {
     if (std::error_code absent; fs::is_regular_file(output, absent))
       replaced.emplace(identity_of(output), output);
@@ -51,7 +39,8 @@ void refuse_if_input(const Options& options, const std::vector<fs::path>& output
   const auto protect = [&](const std::vector<fs::path>& inputs) {
     for (const fs::path& input : inputs) {
       if (const auto found = replaced.find(identity_of(input)); found != replaced.end())
-        throw Error("{} is an input. Give the output another name.", found->second.string());
+        throw Error({ErrorKind::output}, "{} is an input. Give the output another name.",
+                    found->second.string());
     }
   };
   for (const std::string& source : options.sources) protect(frames_of(source));

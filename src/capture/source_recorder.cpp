@@ -1,7 +1,5 @@
 #include "capture/source_recorder.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -13,6 +11,7 @@
 #include "io/recording/correction.hpp"
 #include "io/ros/camera_info.hpp"
 #include "os/files.hpp"
+#include "os/system.hpp"
 #include "source/replay/replay.hpp"
 
 namespace stereoscope {
@@ -23,10 +22,9 @@ namespace fs = std::filesystem;
 RecorderOptions recorder_options(const Options& options, bool live) {
   const RecordingOptions& own = options.recording;
   const bool in_window = options.command == Command::view;
-  const auto memory = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   return {own.compression,
           from_milliseconds(1000 * own.keep_seconds),
-          own.keep_megabytes ? *own.keep_megabytes * 1'000'000 : memory / 4,
+          own.keep_megabytes ? *own.keep_megabytes * 1'000'000 : physical_memory_bytes() / 4,
           in_window ? fs::path() : options.output.parent_path(),
           !in_window && !live,
           in_window};

@@ -1,59 +1,56 @@
 #include "os/background.hpp"
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
-#include <ctime>
-#include <opencv2/core/utility.hpp>
+#include <csignal>
 
 #include "base/log.hpp"
 
-namespace stereoscope::health {
-namespace {
+namespace stereoscope {
 
-void set_policy(int policy) {
-  const sched_param none{};
-  if (const int error = pthread_setschedparam(pthread_self(), policy, &none); error != 0)
-    log::debug("the health thread keeps its priority: error {}", error);
+struct WakeSignal::Semaphore {
+  sem_t handle;
+};
+
+WakeSignal::WakeSignal() : semaphore_(std::make_unique<Semaphore>()) {
+  sem_init(&semaphore_->handle, 0, 0);
 }
 
-}  // namespace
+WakeSignal::~WakeSignal() { sem_destroy(&semaphore_->handle); }
 
-WakeSignal::WakeSignal() { sem_init(&semaphore_, 0, 0); }
-
-WakeSignal::~WakeSignal() { sem_destroy(&semaphore_); }
-
-void WakeSignal::notify() { sem_post(&semaphore_); }
+void WakeSignal::notify() { sem_post(&semaphore_->handle); }
 
 // Callers look at their state after any return, so an early one does no harm.
-void WakeSignal::wait() { sem_wait(&semaphore_); }
+void WakeSignal::wait() { sem_wait(&semaphore_->handle); }
 
-void WakeSignal::wait_for_milliseconds(long milliseconds) {
-  constexpr long per_second = 1'000'000'000;
-  timespec due{};
-  clock_gettime(CLOCK_MONOTONIC, &due);
-  const long nanoseconds = due.tv_nsec + milliseconds * 1'000'000;
-  due.tv_sec += nanoseconds / per_second;
-  due.tv_nsec = nanoseconds % per_second;
-  sem_clockwait(&semaphore_, CLOCK_MONOTONIC, &due);
+void WakeSignal::wait_for(Duration longest) {
+  using namespace std::chrono_literals;
+  const Duration due = (Clock::now() + longest).time_since_epoch();
+  const timespec time{due / 1s, due % 1s / 1ns};
+  sem_clockwait(&semaphore_->handle, CLOCK_MONOTONIC, &time);
 }
 
-void stop_interrupting_others() { set_policy(SCHED_BATCH); }
-
-void run_in_background() {
+void run_in_background(CoreShare share) {
   // Not SCHED_IDLE: that gets a 300th of a busy core, so one measurement would take minutes.
-  set_policy(SCHED_BATCH);
-  // On Linux this is the calling thread's alone. Its weight becomes 215, to a normal thread's 1024.
-  constexpr int steps = 7;
+  const sched_param none{};
+  if (const int error = pthread_setschedparam(pthread_self(), SCHED_BATCH, &none); error != 0)
+    log::debug("a background thread keeps its priority: error {}", error);
+  // On Linux this is the calling thread's alone. Its weight becomes 1024, 335 or 215.
+  constexpr std::array steps{0, 5, 7};
   errno = 0;
-  if (nice(steps) == -1 && errno != 0)
-    log::debug("the health thread keeps its nice value: error {}", errno);
+  if (nice(steps.at(static_cast<std::size_t>(share))) == -1 && errno != 0)
+    log::debug("a background thread keeps its nice value: error {}", errno);
 }
 
-void on_this_thread_alone(const std::function<void()>& work) {
-  // OpenCV runs one parallel loop at a time in a process, and any other on its caller's thread.
-  cv::parallel_for_(cv::Range(0, 1), [&](const cv::Range& /*all*/) { work(); });
+void block_write_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int number : {SIGXFSZ, SIGPIPE}) sigaddset(&signals, number);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 }
 
-}  // namespace stereoscope::health
+}  // namespace stereoscope

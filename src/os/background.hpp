@@ -1,13 +1,12 @@
 #pragma once
 
-#include <semaphore.h>
-
-#include <functional>
+#include <memory>
 
 #include "base/immovable.hpp"
+#include "base/time.hpp"
 
-// For threads that must never hold up the render thread. Linux only.
-namespace stereoscope::health {
+// For threads that must never hold up the render thread.
+namespace stereoscope {
 
 /// Wakes a thread. Unlike a condition variable, notifying never waits for the sleeper.
 class WakeSignal : Immovable {
@@ -18,18 +17,20 @@ class WakeSignal : Immovable {
   void notify();
   /// Returns at once if it was notified since the last wait.
   void wait();
-  void wait_for_milliseconds(long milliseconds);
+  void wait_for(Duration longest);
 
  private:
-  sem_t semaphore_{};
+  struct Semaphore;
+  std::unique_ptr<Semaphore> semaphore_;
 };
 
-/// The calling thread keeps its share of the processor, but waking it interrupts no other.
-void stop_interrupting_others();
-/// As that, and the calling thread gets about a sixth of a core that another thread wants.
-void run_in_background();
+/// A thread's share of a core that a normal thread wants too.
+enum class CoreShare { half, quarter, sixth };
 
-/// Keeps OpenCV from handing any of `work` to its own threads, whose priority is normal.
-void on_this_thread_alone(const std::function<void()>& work);
+/// From now on, waking the calling thread interrupts no other.
+void run_in_background(CoreShare share);
 
-}  // namespace stereoscope::health
+/// From now on, a size limit or a closed pipe fails this thread's write and spares the process.
+void block_write_signals();
+
+}  // namespace stereoscope

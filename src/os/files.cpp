@@ -1,10 +1,12 @@
 #include "os/files.hpp"
 
+#include <glob.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
+#include <memory>
 #include <system_error>
 
 #include "base/error.hpp"
@@ -20,8 +22,6 @@ std::string last_error() { return std::generic_category().message(errno); }
 
 }  // namespace
 
-void InputFile::close(std::FILE* file) noexcept { static_cast<void>(std::fclose(file)); }
-
 InputFile::InputFile(fs::path path) : path_(std::move(path)) {
   std::error_code error;
   const fs::file_status status = fs::status(path_, error);
@@ -29,7 +29,7 @@ InputFile::InputFile(fs::path path) : path_(std::move(path)) {
   if (!fs::is_regular_file(status)) {
     throw Error("{} is not a regular file. Name a file on disk.", name());
   }
-  file_ = decltype(file_)(std::fopen(path_.c_str(), "rbe"));
+  file_ = FileHandle(std::fopen(path_.c_str(), "rbe"));
   if (!file_) throw Error("cannot open {}: {}. Check its permissions.", name(), last_error());
   size_ = fs::file_size(path_);
 }
@@ -58,6 +58,21 @@ bool has_extension(const fs::path& path, std::string_view any_of) {
   const std::string name = to_lower(path.filename().string());
   return std::ranges::any_of(split(any_of, " "),
                              [&](std::string_view end) { return name.ends_with(end); });
+}
+
+FileIdentity identity_of(const fs::path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  return std::pair{status.st_dev, status.st_ino};
+}
+
+std::vector<fs::path> expand_glob(const std::string& pattern) {
+  glob_t matches{};
+  const std::unique_ptr<glob_t, void (*)(glob_t*)> owner(&matches, globfree);
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): it races only with changes to the environment or locale
+  if (glob(pattern.c_str(), GLOB_NOSORT | GLOB_BRACE | GLOB_TILDE, nullptr, &matches) != 0)
+    return {};
+  return {matches.gl_pathv, matches.gl_pathv + matches.gl_pathc};
 }
 
 void write_file(const fs::path& path, std::string_view content) {

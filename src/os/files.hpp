@@ -1,14 +1,20 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/unique_handle.hpp"
 
 namespace stereoscope {
+
+inline void close_file(std::FILE* file) noexcept { static_cast<void>(std::fclose(file)); }
+using FileHandle = UniqueHandle<std::FILE*, close_file>;
 
 /// A regular file, read at any offset. Errors name the file.
 class InputFile {
@@ -24,15 +30,20 @@ class InputFile {
   [[nodiscard]] std::string read_some(std::uint64_t offset, std::size_t length) const;
 
  private:
-  static void close(std::FILE* file) noexcept;
-
   std::filesystem::path path_;
-  UniqueHandle<std::FILE*, close> file_;
+  FileHandle file_;
   std::uint64_t size_ = 0;
 };
 
 /// `any_of` is in lower case, as ".tif .tiff".
 bool has_extension(const std::filesystem::path& path, std::string_view any_of);
+
+/// The same under every name of a file, and nothing if there is no such file.
+using FileIdentity = std::optional<std::pair<std::uint64_t, std::uint64_t>>;
+FileIdentity identity_of(const std::filesystem::path& path);
+
+/// What a shell's pattern matches, in any order. It may have `*`, `?`, `[]`, `{}` and `~`.
+std::vector<std::filesystem::path> expand_glob(const std::string& pattern);
 
 /// Writes a whole file. A failure leaves what was at `path` as it was.
 void write_file(const std::filesystem::path& path, std::string_view content);

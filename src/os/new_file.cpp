@@ -59,13 +59,15 @@ std::FILE* open_in_place(const fs::path& path) {
 
 [[noreturn]] void fail_to_write(const fs::path& path, int error) {
   const bool full = error == ENOSPC || error == EDQUOT || error == EFBIG;
-  throw Error("cannot write {}: {}. {}", path.string(), std::generic_category().message(error),
+  throw Error({ErrorKind::output}, "cannot write {}: {}. {}", path.string(),
+              std::generic_category().message(error),
               full ? "Free some space, or choose another disk."
                    : "Check the disk and its permissions, or choose another place.");
 }
 
 [[noreturn]] void refuse(const fs::path& path) {
-  throw Error("{} is already there. Give another name, or add --overwrite.", path.string());
+  throw Error({ErrorKind::output, "overwrite"},
+              "{} is already there. Give another name, or add --overwrite.", path.string());
 }
 
 /// 0, or the error.
@@ -92,15 +94,14 @@ fs::path file_replaced_by(const fs::path& path) {
 
 void check_new_file(const fs::path& path, IfExists if_exists) {
   if (std::error_code ignored; fs::is_directory(path, ignored))
-    throw Error("cannot write {}: it is a folder. Give a file's name.", path.string());
+    throw Error({ErrorKind::output}, "cannot write {}: it is a folder. Give a file's name.",
+                path.string());
   const bool in_place = is_written_in_place(path);
   if (!in_place && if_exists == IfExists::refuse && is_taken(path)) refuse(path);
   const fs::path changed =
       in_place ? path : folder_of(if_exists == IfExists::replace ? followed(path) : path);
   if (access(changed.c_str(), W_OK) != 0) fail_to_write(path, errno);
 }
-
-void NewFile::close(std::FILE* file) noexcept { static_cast<void>(std::fclose(file)); }
 
 NewFile::NewFile(fs::path path, IfExists if_exists)
     : path_(std::move(path)), if_exists_(if_exists), in_place_(is_written_in_place(path_)) {
@@ -113,7 +114,7 @@ NewFile::NewFile(fs::path path, IfExists if_exists)
       partial_ = path_.parent_path() / fmt::format("stereoscope.{}.{}.part", getpid(), made++);
     } while (is_taken(partial_));
   }
-  file_ = decltype(file_)(in_place_ ? open_in_place(path_) : std::fopen(partial_.c_str(), "abxe"));
+  file_ = FileHandle(in_place_ ? open_in_place(path_) : std::fopen(partial_.c_str(), "abxe"));
   if (!file_) fail_to_write(path_, errno);
 }
 
@@ -184,6 +185,7 @@ void NewFile::check_not_deleted() const {
   struct stat status {};
   if (!in_place_ && fstat(descriptor(), &status) == 0 && status.st_nlink == 0) {
     throw Error(
+        {ErrorKind::output},
         "{} was deleted or replaced while it was being written, so its content is lost. Run again, "
         "and leave the file in place.",
         path_.string());

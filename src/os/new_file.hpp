@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "base/immovable.hpp"
-#include "base/unique_handle.hpp"
+#include "os/files.hpp"
 
 namespace stereoscope {
 
@@ -53,13 +53,11 @@ class NewFile : Immovable {
   [[nodiscard]] std::uint64_t size() const { return size_; }
 
  private:
-  static void close(std::FILE* file) noexcept;
-
   std::filesystem::path path_;
   std::filesystem::path partial_;
   IfExists if_exists_;
   bool in_place_;
-  UniqueHandle<std::FILE*, close> file_;
+  FileHandle file_;
   std::uint64_t size_ = 0;
 };
 

@@ -31,8 +31,8 @@ std::set<std::filesystem::path> prepare_folder(const Options& options) {
   std::error_code failure;
   std::filesystem::create_directories(options.output, failure);
   if (failure)
-    throw Error("cannot make the folder {}: {}. Give another with -o.", options.output.string(),
-                failure.message());
+    throw Error({ErrorKind::output}, "cannot make the folder {}: {}. Give another with -o.",
+                options.output.string(), failure.message());
   std::set<std::filesystem::path> earlier;
   for (const auto& entry : std::filesystem::directory_iterator(options.output)) {
     if (is_exported(entry.path().filename())) earlier.insert(entry.path());
@@ -40,7 +40,8 @@ std::set<std::filesystem::path> prepare_folder(const Options& options) {
   if (earlier.empty()) return earlier;
   refuse_if_input(options, std::vector(earlier.begin(), earlier.end()));
   if (!options.overwrite) {
-    throw Error("{} is already there. Give another folder with -o, or add --overwrite.",
+    throw Error({ErrorKind::output, "overwrite"},
+                "{} is already there. Give another folder with -o, or add --overwrite.",
                 earlier.begin()->string());
   }
   return earlier;

@@ -1,9 +1,8 @@
 #include "sink/recorder.hpp"
 
-#include <ctime>
-
 #include "base/log.hpp"
 #include "io/recording/recording_writer.hpp"
+#include "os/system.hpp"
 #include "sink/recording_job.hpp"
 
 namespace stereoscope {
@@ -14,9 +13,7 @@ namespace fs = std::filesystem;
 constexpr std::size_t most_spares = 8;
 
 fs::path automatic_name(std::string_view prefix) {
-  const std::time_t now = std::time(nullptr);
-  std::tm local{};
-  localtime_r(&now, &local);
+  const std::tm local = local_time();
   return fmt::format("{}_{}{:02}{:02}_{:02}{:02}{:02}.mcap", prefix, local.tm_year + 1900,
                      local.tm_mon + 1, local.tm_mday, local.tm_hour, local.tm_min, local.tm_sec);
 }
@@ -227,7 +224,7 @@ void Recorder::finish() {
     job->wait_until_done();
     lock.lock();
   }
-  if (!first_failure_.empty()) throw Error("{}", first_failure_);
+  if (!first_failure_.empty()) throw Error({ErrorKind::output}, "{}", first_failure_);
 }
 
 }  // namespace stereoscope

@@ -1,13 +1,8 @@
 #include "sink/recording_job.hpp"
 
-#include <sched.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-#include <csignal>
-
 #include "base/log.hpp"
 #include "io/recording/recording_writer.hpp"
+#include "os/background.hpp"
 #include "os/thread.hpp"
 
 namespace stereoscope {
@@ -19,20 +14,6 @@ using namespace std::chrono_literals;
 constexpr Duration longest_wait = 500ms;
 constexpr std::size_t most_queued_bytes = std::size_t{1} << 30;
 constexpr std::size_t most_queued_when_waiting = 3;
-
-void prepare_thread(bool beside_display) {
-  // A size limit or a closed pipe must fail the write, not end the process.
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (const int number : {SIGXFSZ, SIGPIPE}) sigaddset(&signals, number);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  if (!beside_display) return;
-  // On Linux these concern this thread alone. A batch thread that wakes displaces no other.
-  const sched_param none{};
-  sched_setscheduler(0, SCHED_BATCH, &none);
-  constexpr int niceness = 5;
-  setpriority(PRIO_PROCESS, gettid(), niceness);
-}
 
 }  // namespace
 
@@ -76,7 +57,8 @@ void RecordingJob::close() {
 }
 
 void RecordingJob::run() {
-  prepare_thread(options_.beside_display);
+  block_write_signals();
+  if (options_.beside_display) run_in_background(CoreShare::quarter);
   std::string failure;
   try {
     write_all();

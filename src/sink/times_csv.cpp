@@ -48,6 +48,7 @@ void TimesCsv::remove_earlier(const Options& options) {
   std::error_code failure;
   if (may_replace(options) && !fs::remove(path_in(options), failure)) {
     throw Error(
+        {ErrorKind::output},
         "cannot remove {}, which has another source's times: {}. Export to an empty folder.",
         path_in(options).string(), failure.message());
   }

@@ -1,14 +1,6 @@
 #include "sink/video_writer.hpp"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/mman.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <csignal>
+#include <system_error>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -19,15 +11,6 @@ namespace stereoscope {
 namespace {
 
 namespace fs = std::filesystem;
-
-void close_descriptor(int descriptor) noexcept { close(descriptor); }
-using Descriptor = UniqueHandle<int, close_descriptor>;
-
-[[noreturn]] void fail_to_start(int error) {
-  throw Error("cannot start ffmpeg, which encodes video: {}. {}",
-              std::generic_category().message(error),
-              "Install it (apt install ffmpeg) and check PATH, or export to a folder of PNGs.");
-}
 
 std::vector<std::string> command_for(const NewFile& file, const VideoOptions& options) {
   const std::string filters =
@@ -55,97 +38,23 @@ std::vector<std::string> command_for(const NewFile& file, const VideoOptions& op
 
 }  // namespace
 
-/// The ffmpeg process, which is killed unless it has ended.
-class VideoWriter::Encoder : Immovable {
- public:
-  Encoder(std::vector<std::string> command, int output)
-      : messages_(memfd_create("ffmpeg", MFD_CLOEXEC)) {
-    // Unlike a pipe, a socket can fail a write without SIGPIPE.
-    std::array<int, 2> ends{};
-    if (messages_.get() < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-      fail_to_start(errno);
-    input_ = Descriptor(ends[0]);
-    const Descriptor theirs(ends[1]);
-    std::vector<char*> words;
-    for (std::string& word : command) words.push_back(word.data());
-    words.push_back(nullptr);
-
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, theirs.get(), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&files, messages_.get(), STDERR_FILENO);
-    // In a group of its own, so that Ctrl-C stops us, and we let it finish.
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    sigset_t none;
-    sigemptyset(&none);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
-    const int error = posix_spawnp(&id_, words[0], &files, &attributes, words.data(), environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&files);
-    if (error != 0) fail_to_start(error);
-  }
-
-  ~Encoder() override {
-    if (id_ == 0) return;
-    kill(id_, SIGKILL);
-    wait();
-  }
-
-  /// False if it has stopped reading.
-  [[nodiscard]] bool send_all(std::string_view bytes) const {
-    while (!bytes.empty()) {
-      const ssize_t sent = ::send(input_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
-      if (sent < 0 && errno != EINTR) return false;
-      if (sent > 0) bytes.remove_prefix(static_cast<std::size_t>(sent));
-    }
-    return true;
-  }
-
-  /// Ends its input, and gives whether it succeeded.
-  bool wait() {
-    input_ = {};
-    int status = -1;
-    while (id_ != 0 && waitpid(id_, &status, 0) < 0 && errno == EINTR) {
-    }
-    id_ = 0;
-    return status == 0;
-  }
-
-  [[nodiscard]] std::string messages() const {
-    std::string text(600, '\0');
-    text.resize(std::max<ssize_t>(pread(messages_.get(), text.data(), text.size(), 0), 0));
-    return std::string(trim(text));
-  }
-
-  [[noreturn]] void fail(const fs::path& path) const {
-    const std::string said = messages();
-    throw Error("ffmpeg could not write {}: {}. Check the free space, and that it has libx264.",
-                path.string(), said.empty() ? "it ended early" : said);
-  }
-
- private:
-  Descriptor messages_;
-  Descriptor input_;
-  pid_t id_ = 0;
-};
-
 bool is_video_name(const fs::path& path) { return has_extension(path, video_extensions); }
 
-VideoWriter::VideoWriter(const fs::path& path, const VideoOptions& options)
+VideoWriter::VideoWriter(const fs::path& path, const VideoOptions& options) try
     : size_(options.size),
       file_(path, options.if_exists),
-      encoder_(std::make_unique<Encoder>(command_for(file_, options), file_.descriptor())) {
+      encoder_(command_for(file_, options), file_) {
   send(video_stream_header(size_, period_of(options.fps)));
+} catch (const std::system_error& failure) {
+  throw Error({ErrorKind::output}, "cannot start ffmpeg, which encodes video: {}. {}",
+              failure.code().message(),
+              "Install it (apt install ffmpeg) and check PATH, or export to a folder of PNGs.");
 }
-
-VideoWriter::~VideoWriter() = default;
 
 void VideoWriter::add(const Image& image, Duration time) {
   if (image.format.size != size_ || image.format.depth != 8) {
-    throw Error("a video of {} at 8 bits cannot take an image of {} at {}. Export PNGs instead.",
+    throw Error({ErrorKind::output},
+                "a video of {} at 8 bits cannot take an image of {} at {}. Export PNGs instead.",
                 to_string(size_), to_string(image.format.size), image.format.depth);
   }
   file_.check_not_deleted();
@@ -155,17 +64,25 @@ void VideoWriter::add(const Image& image, Duration time) {
 }
 
 void VideoWriter::send(std::string_view bytes) {
-  if (encoder_->send_all(bytes)) return;
-  encoder_->wait();
-  encoder_->fail(file_.path());
+  if (encoder_.send(bytes)) return;
+  encoder_.wait();
+  fail();
+}
+
+void VideoWriter::fail() const {
+  const std::string said = encoder_.messages();
+  throw Error({ErrorKind::output},
+              "ffmpeg could not write {}: {}. Check the free space, and that it has libx264.",
+              file_.path().string(), said.empty() ? "it ended early" : said);
 }
 
 void VideoWriter::finish() {
-  if (images_ == 0) throw Error("no pair came, so {} was not written.", file_.path().string());
+  if (images_ == 0)
+    throw Error({ErrorKind::output}, "no pair came, so {} was not written.", file_.path().string());
   // Some releases report a full disk, and then end with success.
-  if (!encoder_->wait() || contains(encoder_->messages(), "Error")) encoder_->fail(file_.path());
+  if (!encoder_.wait() || contains(encoder_.messages(), "Error")) fail();
   file_.check_not_deleted();
-  if (!file_.in_place() && fs::is_empty(file_.current_path())) encoder_->fail(file_.path());
+  if (!file_.in_place() && fs::is_empty(file_.current_path())) fail();
   file_.publish();
 }
 

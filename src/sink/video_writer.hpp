@@ -1,11 +1,10 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 
 #include "base/time.hpp"
 #include "image/surface.hpp"
-#include "os/new_file.hpp"
+#include "os/process.hpp"
 
 namespace stereoscope {
 
@@ -28,21 +27,19 @@ struct VideoOptions {
 class VideoWriter : Immovable {
  public:
   VideoWriter(const std::filesystem::path& path, const VideoOptions& options);
-  ~VideoWriter() override;
 
   /// Of the video's size, with 8 bits a channel. Times count from 0, and must rise.
   void add(const Image& image, Duration time);
   void finish();
 
  private:
-  class Encoder;
-
   void send(std::string_view bytes);
+  [[noreturn]] void fail() const;
 
   Size size_;
   std::size_t images_ = 0;
   NewFile file_;
-  std::unique_ptr<Encoder> encoder_;
+  ChildProcess encoder_;
 };
 
 }  // namespace stereoscope

@@ -3,6 +3,7 @@
 #include <exception>
 #include <memory>
 
+#include "base/error.hpp"
 #include "image/frame.hpp"
 #include "source/source_info.hpp"
 
@@ -18,6 +19,7 @@ class PairReader : Immovable {
 
   /// Reads into a buffer of `info().buffer_bytes`. Throws if this pair is damaged.
   FramePair read(std::size_t index, const BufferLease& buffer) {
+    const ErrorScope errors(ErrorKind::input);
     fill(index, buffer.data());
     FramePair pair{.index = index};
     for (std::size_t eye = 0; eye < info().eyes.size(); ++eye) {

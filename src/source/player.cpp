@@ -87,7 +87,7 @@ std::optional<FramePair> Player::read(std::size_t index, Lock& lock, const std::
     lock.lock();
     if (damaged_.insert(index).second) log::warn("leaving out pair {}: {}", index, damage.what());
     if (damaged_.size() == reader_.info().pairs)
-      throw Error("no pair can be read. {}", damage.what());
+      throw Error({damage.kind(), damage.option()}, "no pair can be read. {}", damage.what());
   }
   return pair;
 }

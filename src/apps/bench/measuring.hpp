@@ -42,9 +42,6 @@ Duration time(const Work& work) {
   return Clock::now() - start;
 }
 
-/// What this process holds. Linux only.
-double resident_megabytes();
-
 /// A 1920x1080 surface that is drawn on as the window is, and never swapped.
 class Canvas {
  public:

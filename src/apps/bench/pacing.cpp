@@ -1,4 +1,3 @@
-#include <ctime>
 #include <deque>
 #include <set>
 
@@ -8,6 +7,7 @@
 #include "apps/bench/suites.hpp"
 #include "apps/viewer/viewer.hpp"
 #include "base/error.hpp"
+#include "os/system.hpp"
 #include "source/player.hpp"
 
 namespace stereoscope::bench {
@@ -17,12 +17,6 @@ using namespace std::chrono_literals;
 
 // Long enough for the viewer to measure the refresh.
 constexpr Duration warm_up = 1500ms;
-
-Duration cpu_time(clockid_t clock) {
-  timespec used{};
-  clock_gettime(clock, &used);
-  return std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
-}
 
 /// Like a camera that writes by DMA, it costs the CPU nothing: each buffer is filled once.
 class SteadyCamera final : public PairReader {
@@ -55,13 +49,13 @@ class Run {
   void before_swap() {
     if (!cpu_at_start_ && Clock::now() >= start_) {
       start_ = Clock::now();
-      cpu_at_start_ = cpu_time(CLOCK_PROCESS_CPUTIME_ID);
+      cpu_at_start_ = process_cpu_time();
     }
-    if (cpu_at_start_) cpu_in_swaps_ -= cpu_time(CLOCK_THREAD_CPUTIME_ID);
+    if (cpu_at_start_) cpu_in_swaps_ -= thread_cpu_time();
   }
 
   void after_swap() {
-    if (cpu_at_start_) cpu_in_swaps_ += cpu_time(CLOCK_THREAD_CPUTIME_ID);
+    if (cpu_at_start_) cpu_in_swaps_ += thread_cpu_time();
     if (flip_ != nullptr) flip_->queue();
   }
 
@@ -75,9 +69,8 @@ class Run {
 
   [[nodiscard]] std::vector<Figure> figures() const {
     const double elapsed_ms = to_milliseconds(Clock::now() - start_);
-    const Duration cpu = cpu_at_start_
-                             ? cpu_time(CLOCK_PROCESS_CPUTIME_ID) - *cpu_at_start_ - cpu_in_swaps_
-                             : Duration();
+    const Duration cpu =
+        cpu_at_start_ ? process_cpu_time() - *cpu_at_start_ - cpu_in_swaps_ : Duration();
     return {{"shown_fps", 1000 * static_cast<double>(ages_.count()) / elapsed_ms},
             {"age_mean_ms", ages_.mean()},
             {"age_p99_ms", ages_.percentile(0.99)},

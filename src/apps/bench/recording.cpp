@@ -1,5 +1,3 @@
-#include <malloc.h>
-
 #include <algorithm>
 #include <condition_variable>
 #include <cstring>
@@ -8,6 +6,7 @@
 #include "apps/bench/measuring.hpp"
 #include "apps/bench/suites.hpp"
 #include "base/error.hpp"
+#include "os/system.hpp"
 #include "sink/recorder.hpp"
 #include "source/player.hpp"
 #include "source/replay/replay.hpp"
@@ -187,11 +186,6 @@ Row measure_display(const Options& options, const Workload& workload) {
            {"with_p99_ms", times[1].percentile(0.99)},
            {"recorded", static_cast<double>(progress.pairs)},
            {"gaps", static_cast<double>(progress.gaps)}}};
-}
-
-double heap_megabytes() {
-  const struct mallinfo2 heap = mallinfo2();
-  return static_cast<double>(heap.uordblks + heap.hblkhd) / megabyte;
 }
 
 /// Opens the file and reads a pair somewhere in it, which must be the one that was written there.

@@ -78,14 +78,17 @@ std::vector<health::FrameMarks> marks_of_files(const Options& options) {
   return marks;
 }
 
-health::Findings explain_refusal(const Options& options, const Error& refusal) {
-  if (!contains(refusal.what(), "do not divide") && !contains(refusal.what(), "16-bit words"))
-    return {};
+health::Findings explain_refusal(const Options& options, const Exception& refusal) {
+  const auto* misfit = dynamic_cast<const FormatMisfitError*>(&refusal);
+  if (misfit == nullptr) return {};
   for (const std::string& source : options.sources) {
-    const InputFile file(list_frame_files(source).front());
+    const std::vector<std::filesystem::path> paths = list_frame_files(source);
+    if (misfit->subject != source &&
+        std::ranges::count(paths, std::filesystem::path(misfit->subject)) == 0)
+      continue;
+    const InputFile file(paths.front());
     const std::optional<RawFormat> format = stated_format(options, file.name());
-    const std::string_view message = refusal.what();
-    if (!format || !(message.starts_with(file.name()) || message.starts_with(source))) continue;
+    if (!format) continue;
     check_format(*format, file.name());
     const std::string bytes = file.read_some(options.files.raw.offset, format->frame_bytes());
     health::Findings findings =

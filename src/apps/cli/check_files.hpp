@@ -14,6 +14,6 @@ std::vector<health::FrameMarks> marks_of_files(const Options& options);
 
 /// If opening was refused because a headerless file does not fit its stated format: the format that
 /// its bytes do fit, if they show one.
-health::Findings explain_refusal(const Options& options, const Error& refusal);
+health::Findings explain_refusal(const Options& options, const Exception& refusal);
 
 }  // namespace stereoscope

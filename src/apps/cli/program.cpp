@@ -40,7 +40,8 @@ int run_program(int count, const char* const* arguments) {
     return options ? run(*options) : 0;
   } catch (const ReportedError&) {
     return exit_failure;
-  } catch (const UsageError& failure) {
+  } catch (const Exception& failure) {
+    if (failure.kind() != ErrorKind::usage) return fail(failure.what(), exit_failure);
     const std::string message = failure.what();
     return fail(message + (message.ends_with('.') ? "" : ".") + " See `stereoscope --help`.",
                 exit_usage);

@@ -1,10 +1,9 @@
 #include "apps/cli/progress_bar.hpp"
 
-#include <unistd.h>
-
 #include <cstdio>
 
 #include "base/log.hpp"
+#include "os/system.hpp"
 
 namespace stereoscope {
 namespace {
@@ -17,8 +16,7 @@ void draw(const char* text) { static_cast<void>(std::fputs(text, stderr)); }
 
 }  // namespace
 
-ProgressBar::ProgressBar(std::size_t total)
-    : total_(total), on_terminal_(isatty(STDERR_FILENO) != 0) {
+ProgressBar::ProgressBar(std::size_t total) : total_(total), on_terminal_(stderr_is_terminal()) {
   if (on_terminal_) shown_ = {};
 }
 

@@ -60,6 +60,7 @@ GLFWwindow* try_to_create(Size size, const char* title, bool visible, bool quad_
 GLFWwindow* create(Size size, const char* title, bool visible, GLFWwindow* sharing = nullptr) {
   if (GLFWwindow* window = try_to_create(size, title, visible, false, sharing)) return window;
   throw Error(
+      {ErrorKind::device},
       "cannot open a window with OpenGL 3.3 ({}). Update the graphics driver, or use `stereoscope "
       "export`.",
       last_error());
@@ -115,6 +116,7 @@ Window& owner_of(GLFWwindow* window) {
 Window::Library::Library() {
   if (glfwInit() == GLFW_FALSE) {
     throw Error(
+        {ErrorKind::device},
         "there is no display ({}). Set DISPLAY, run under xvfb-run, or use `stereoscope export`.",
         last_error());
   }
@@ -259,7 +261,7 @@ void Window::set_full_screen(bool wanted) {
   }
   GLFWmonitor* monitor = monitor_of(handle());
   const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
-  if (mode == nullptr) throw Error("no monitor is connected to fill.");
+  if (mode == nullptr) throw Error({ErrorKind::device}, "no monitor is connected to fill.");
   // Two windows on one monitor would hide each other.
   if (first_ != this && monitor == monitor_of(first_->handle())) return;
   windowed_ = placement_of(handle());

@@ -1,9 +1,9 @@
 #include <opencv2/core/utility.hpp>
 
-#include "base/parallel.hpp"
 #include "compute/cpu/cpu_tile.hpp"
 #include "compute/engine.hpp"
 #include "compute/maths/remap_plan.hpp"
+#include "os/parallel.hpp"
 
 namespace stereoscope {
 namespace {

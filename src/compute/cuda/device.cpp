@@ -12,18 +12,20 @@
 namespace stereoscope::cuda {
 namespace {
 
-std::string explain(cudaError_t error) {
+DeviceStatus explain(cudaError_t error) {
   int driver = 0;
   if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
-    return "no NVIDIA driver is loaded. Install one on a machine with an NVIDIA GPU";
+    return DeviceStatus::missing("no NVIDIA driver is loaded",
+                                 "Install one on a machine with an NVIDIA GPU");
   }
   if (error == cudaErrorInsufficientDriver) {
-    return fmt::format(
-        "the NVIDIA driver supports CUDA {} and this build needs {}. Update the driver",
-        driver / 1000, CUDART_VERSION / 1000);
+    return DeviceStatus::missing(
+        fmt::format("the NVIDIA driver supports CUDA {} and this build needs {}", driver / 1000,
+                    CUDART_VERSION / 1000),
+        "Update the driver");
   }
-  return fmt::format("CUDA reports \"{}\". Check nvidia-smi and CUDA_VISIBLE_DEVICES",
-                     cudaGetErrorString(error));
+  return DeviceStatus::missing(fmt::format("CUDA reports \"{}\"", cudaGetErrorString(error)),
+                               "Check nvidia-smi and CUDA_VISIBLE_DEVICES");
 }
 
 double upload_gb_per_s() {
@@ -58,7 +60,7 @@ DeviceStatus device_status() {
   if (error == cudaSuccess) error = cudaGetDeviceProperties(&properties, device);
   if (error == cudaSuccess) return {static_cast<const char*>(properties.name), {}};
   clear_error();
-  return {{}, explain(error)};
+  return explain(error);
 }
 
 std::optional<std::size_t> device_bytes_in_use() {

@@ -9,6 +9,11 @@ namespace stereoscope::cuda {
 struct DeviceStatus {
   std::string name;     ///< Of the current device, if there is one.
   std::string problem;  ///< Why there is none, with the remedy.
+  std::string cause;    ///< The same without the remedy.
+
+  static DeviceStatus missing(const std::string& why, const std::string& remedy) {
+    return {{}, why + ". " + remedy, why};
+  }
 };
 
 DeviceStatus device_status();

@@ -42,7 +42,8 @@ void check(cudaError_t result, const char* doing) {
   if (result == cudaSuccess) return;
   clear_error();
   reported = result;
-  throw Error("CUDA could not {}: {}. {}.", doing, cudaGetErrorString(result), remedy_for(result));
+  throw Error({ErrorKind::device}, "CUDA could not {}: {}. {}.", doing, cudaGetErrorString(result),
+              remedy_for(result));
 }
 
 void warn_on_failure(cudaError_t result, const char* doing) noexcept {

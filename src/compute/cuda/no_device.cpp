@@ -3,7 +3,8 @@
 namespace stereoscope::cuda {
 
 DeviceStatus device_status() {
-  return {{}, "this build has no CUDA. Install the CUDA Toolkit, put nvcc on PATH and build again"};
+  return DeviceStatus::missing("this build has no CUDA",
+                               "Install the CUDA Toolkit, put nvcc on PATH and build again");
 }
 
 std::optional<std::size_t> device_bytes_in_use() { return std::nullopt; }

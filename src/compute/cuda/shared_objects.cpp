@@ -35,6 +35,7 @@ void SharedObjects::adopt(cudaError_t result, cudaGraphicsResource_t resource) {
   if (result != cudaSuccess) {
     cuda::clear_error();
     throw Error(
+        {ErrorKind::device, "interop"},
         "CUDA cannot share memory with OpenGL on {} ({}). Use --interop host; on a hybrid laptop, "
         "start with __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia instead.",
         gl::context_info().renderer, cudaGetErrorString(result));

@@ -17,7 +17,8 @@ std::string get_string(GLenum name) {
 
 void load(Function (*find)(const char* name)) {
   if (gladLoadGL(find) == 0 || GLAD_GL_VERSION_3_3 == 0 || GLAD_GL_ARB_texture_storage == 0) {
-    throw Error("OpenGL 3.3 with ARB_texture_storage is missing. Update the graphics driver.");
+    throw Error({ErrorKind::device},
+                "OpenGL 3.3 with ARB_texture_storage is missing. Update the graphics driver.");
   }
 }
 
@@ -46,9 +47,11 @@ void check(const char* doing) {
   if (error == GL_NO_ERROR) return;
   discard_errors();
   if (error == GL_OUT_OF_MEMORY) {
-    throw Error("OpenGL could not {}: out of memory. Free some, or use smaller frames.", doing);
+    throw Error({ErrorKind::device},
+                "OpenGL could not {}: out of memory. Free some, or use smaller frames.", doing);
   }
-  throw Error("OpenGL could not {}: error {:#06x}. Try another --engine or --interop.", doing,
+  throw Error({ErrorKind::device},
+              "OpenGL could not {}: error {:#06x}. Try another --engine or --interop.", doing,
               error);
 }
 

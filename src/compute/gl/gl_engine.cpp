@@ -71,6 +71,7 @@ void check_block_size(std::size_t bytes) {
   glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &limit);
   if (bytes > static_cast<std::size_t>(limit)) {
     throw Error(
+        {ErrorKind::device, "engine"},
         "this GPU's shaders read at most {} MB, and these frames need {}. Use another --engine.",
         limit / 1'000'000, bytes / 1'000'000);
   }

@@ -107,7 +107,8 @@ Texture::Texture(ImageFormat format, Outside outside)
     : format_(format), name_(generate<decltype(name_)>(glGenTextures)) {
   const int limit = context_info().max_texture_side;
   if (std::max(format.size.width, format.size.height) > limit) {
-    throw Error("{} is larger than this GPU's textures ({} a side). Use export with --engine cpu.",
+    throw Error({ErrorKind::device, "engine"},
+                "{} is larger than this GPU's textures ({} a side). Use export with --engine cpu.",
                 to_string(format.size), limit);
   }
   glBindTexture(GL_TEXTURE_2D, get());

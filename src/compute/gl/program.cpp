@@ -19,7 +19,8 @@ void require(GLuint name, GLenum status, PFNGLGETSHADERIVPROC get_status,
   if (succeeded == GL_TRUE) return;
   std::array<char, 1024> log{};
   get_log(name, log.size(), nullptr, log.data());
-  throw Error("the graphics driver rejected a shader ({}). Update it, or try another --engine.",
+  throw Error({ErrorKind::device, "engine"},
+              "the graphics driver rejected a shader ({}). Update it, or try another --engine.",
               log.data());
 }
 

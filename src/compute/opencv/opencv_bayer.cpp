@@ -28,7 +28,8 @@ int find_demosaicing_code(Pattern mosaic, Demosaic method, cv::cuda::Stream& str
     stream.waitForCompletion();
     if (result.at<cv::Vec4b>(side / 2, side / 2) == cv::Vec4b(255, 0, 0, 255)) return code;
   }
-  throw Error("this OpenCV has no {} demosaic that gets {} right. Use --engine cuda.",
+  throw Error({ErrorKind::device, "engine"},
+              "this OpenCV has no {} demosaic that gets {} right. Use --engine cuda.",
               name_of(method), name_of(mosaic));
 }
 

@@ -43,6 +43,7 @@ auto with_own_errors(std::string_view doing, const Work& work) {
   } catch (const cv::Exception& failure) {
     cuda::clear_error();
     throw Error(
+        {ErrorKind::device, "engine"},
         "OpenCV could not {} on this GPU: {}. Rebuild it for this GPU, or use --engine cuda.",
         doing, failure.err);
   }

@@ -35,11 +35,13 @@ Grader::Grader(std::vector<Eye> eyes, const ColourSettings& settings)
     const RawFormat& format = eyes_[eye].format;
     const Grade levels = grade(eye);
     if (settings.white >= 1 << format.bits) {
-      throw Error("--white {} is above the largest {}-bit sample. Lower it, or check --bits.",
+      throw Error({ErrorKind::input, "white"},
+                  "--white {} is above the largest {}-bit sample. Lower it, or check --bits.",
                   levels.white, format.bits);
     }
     if (levels.black >= levels.white) {
       throw Error(
+          {ErrorKind::input, "black"},
           "the black level, {}, is not below the white level, {}. Check --black, --white and "
           "--bits.",
           levels.black, levels.white);

@@ -30,7 +30,8 @@ std::vector<Mode> Machine::candidates(const ModeRequest& request) const {
   std::vector<EngineKind> engines{EngineKind::cuda, EngineKind::gl, EngineKind::cpu};
   if (request.engine) {
     if (const std::string problem = problem_with(*request.engine); !problem.empty()) {
-      throw Error("the {} engine cannot run: {}, or leave out --engine.", name_of(*request.engine),
+      throw Error({ErrorKind::device, "engine"},
+                  "the {} engine cannot run: {}, or leave out --engine.", name_of(*request.engine),
                   problem);
     }
     engines = {*request.engine};
@@ -49,7 +50,8 @@ std::vector<Mode> Machine::candidates(const ModeRequest& request) const {
       modes.push_back({engine, Interop::host, request.demosaic, request.rectify, request.mosaic});
   }
   if (modes.empty()) {
-    throw Error("--interop {} needs a CUDA engine, but {}, or leave out --interop.",
+    throw Error({ErrorKind::device, "interop"},
+                "--interop {} needs a CUDA engine, but {}, or leave out --interop.",
                 name_of(*request.interop),
                 request.engine
                     ? fmt::format("{} is not one. Use --engine cuda", name_of(*request.engine))

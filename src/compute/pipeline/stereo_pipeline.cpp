@@ -30,7 +30,7 @@ StereoPipeline::StereoPipeline(PipelineSetup setup, const ModeRequest& request)
   const std::vector<Mode> candidates = machine_.candidates(request);
   if (!request.engine && !machine_.cuda.problem.empty()) {
     log::info("using the {} engine, as {}", name_of(candidates.front().engine),
-              machine_.cuda.problem.substr(0, machine_.cuda.problem.find(". ")));
+              machine_.cuda.cause);
   }
   for (const Mode& mode : candidates) {
     try {
@@ -68,10 +68,12 @@ const std::shared_ptr<const RemapPlan>& StereoPipeline::plan_for(std::size_t eye
 
 void StereoPipeline::reconfigure(const Mode& mode) {
   if (const std::string problem = machine_.problem_with(mode.engine); !problem.empty()) {
-    throw Error("the {} engine cannot run: {}.", name_of(mode.engine), problem);
+    throw Error({ErrorKind::device, "engine"}, "the {} engine cannot run: {}.",
+                name_of(mode.engine), problem);
   }
   if (!offers(mode.engine, mode.demosaic)) {
-    throw Error("the {} engine has no {} demosaic. Use another engine, or malvar.",
+    throw Error({ErrorKind::device, "demosaic"},
+                "the {} engine has no {} demosaic. Use another engine, or malvar.",
                 name_of(mode.engine), name_of(mode.demosaic));
   }
   const bool rectify = mode.rectify && !mode.mosaic && calibrated_;

@@ -208,6 +208,7 @@ std::vector<Rectification> rectification_of(const StereoRig& rig, const std::vec
   for (Rectification& rectification : computed) {
     if (!(rectification.projection(0, 0) > 0)) {
       throw Error(
+          {.option = "alpha"},
           "{}: rectifying these cameras gives a focal length of {:.0f}. Try another --alpha, or "
           "calibrate again.",
           rig.files, rectification.projection(0, 0));
@@ -324,6 +325,7 @@ void CalibrationReport::warn(std::string warning) {
 
 Calibration load_calibration(const CalibrationOptions& options, const std::vector<Size>& frames,
                              const SourceCalibration& own) {
+  const ErrorScope errors(ErrorKind::calibration);
   try {
     const bool ready =
         !options.maps.empty() || (options.calib.empty() && own.stored && own.stored->maps);

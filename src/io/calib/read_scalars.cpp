@@ -77,7 +77,8 @@ Lens read_zed_lens(const Scalars& camera, const Scalars& disto) {
   const LensModel model =
       asked.value_or(source.like_fisheye() ? LensModel::equidistant : LensModel::pinhole);
   if (model == LensModel::equidistant && source.any_of({"k5", "k6"})) {
-    throw Error("{}: {}k5 and k6 are those of a pinhole lens. Leave out --lens-model.",
+    throw Error({.option = "lens-model"},
+                "{}: {}k5 and k6 are those of a pinhole lens. Leave out --lens-model.",
                 source.document.file, source.prefix);
   }
   return {model, camera.matrix(), source.distortion(model)};

@@ -39,7 +39,8 @@ void check_focal_lengths(double fx, double fy, const Entry& entry) {
 
 [[noreturn]] void refuse_without_camera(const Documents& documents) {
   if (holds_tables(documents)) {
-    throw Error("{} holds remap tables and no camera. Give it to --maps instead of --calib.",
+    throw Error({.option = "maps"},
+                "{} holds remap tables and no camera. Give it to --maps instead of --calib.",
                 file_names(documents));
   }
   constexpr std::size_t most_listed = 12;
@@ -168,7 +169,8 @@ std::vector<double> Reading::distortion(const Entry& entry, LensModel model) con
   std::vector<double> coefficients = entry.expect({4, 5, 8, 12, 14}, "a distortion");
   if (model == LensModel::pinhole) return coefficients;
   if (std::any_of(coefficients.begin() + 4, coefficients.end(), [](double c) { return c != 0; })) {
-    throw Error("{} has {} coefficients, and the {} model has 4. Try --lens-model pinhole.",
+    throw Error({.option = "lens-model"},
+                "{} has {} coefficients, and the {} model has 4. Try --lens-model pinhole.",
                 entry.where(), coefficients.size(), name_of(model));
   }
   coefficients.resize(4);
@@ -185,8 +187,8 @@ std::vector<int> Reading::choose_cameras(const std::vector<int>& present) const 
   }
   for (const int camera : *options.cameras) {
     if (std::ranges::count(present, camera) == 0) {
-      throw Error("{} has no camera {}. Give --cameras two of {}.", file_names(documents), camera,
-                  fmt::join(present, ", "));
+      throw Error({.option = "cameras"}, "{} has no camera {}. Give --cameras two of {}.",
+                  file_names(documents), camera, fmt::join(present, ", "));
     }
   }
   return {options.cameras->begin(), options.cameras->end()};

@@ -180,7 +180,8 @@ bool holds_tables(const Documents& documents) { return !find_parts(documents).em
 ReadyTables read_tables(const Documents& documents, CalibrationReport& report) {
   std::vector<Part> parts = find_parts(documents);
   if (parts.empty()) {
-    throw Error("{} holds no remap tables. If it holds camera matrices, give it to --calib.",
+    throw Error({.option = "calib"},
+                "{} holds no remap tables. If it holds camera matrices, give it to --calib.",
                 file_names(documents));
   }
   const bool named = sort_by_name(parts, documents);

@@ -1,18 +1,15 @@
 #include "io/frames/file_list.hpp"
 
-#include <glob.h>
-
 #include <algorithm>
 #include <functional>
 #include <map>
-#include <memory>
-#include <span>
 
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "base/vectors.hpp"
 #include "io/frames/name_times.hpp"
+#include "os/files.hpp"
 
 namespace stereoscope {
 namespace {
@@ -74,16 +71,6 @@ Paths list_folder(const fs::path& folder) {
   return without_strays(std::move(paths));
 }
 
-Paths expand_glob(const std::string& pattern) {
-  glob_t matches{};
-  const std::unique_ptr<glob_t, void (*)(glob_t*)> owner(&matches, globfree);
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): sources are opened before any thread starts
-  if (glob(pattern.c_str(), GLOB_NOSORT | GLOB_BRACE | GLOB_TILDE, nullptr, &matches) != 0)
-    return {};
-  const std::span names(matches.gl_pathv, matches.gl_pathc);
-  return without_strays({names.begin(), names.end()});
-}
-
 /// Natural order would put 1700000000.1 before 1700000000.05.
 void order_by_time(Paths& paths, const std::string& source) {
   const std::optional<NameTimes> found = times_in_names(transformed(paths, frame_name));
@@ -120,7 +107,7 @@ Paths find_files(const std::string& source) {
   } else if (fs::exists(source, ignored) || source.find_first_of("*?[{~") == std::string::npos) {
     return {source};
   } else {
-    paths = expand_glob(source);
+    paths = without_strays(expand_glob(source));
     if (paths.empty())
       throw Error("no frame file matches {}. Check the path and the pattern.", source);
   }

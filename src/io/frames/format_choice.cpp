@@ -20,8 +20,8 @@ RawOptions with_defaults(RawOptions given, const RawOptions& named) {
 
 RawFormat with_depth(RawFormat format, const RawOptions& options, const std::string& name) {
   if (options.size && *options.size != format.size) {
-    throw Error("{} says it is {}, not {}. Leave out --size.", name, to_string(format.size),
-                to_string(*options.size));
+    throw Error({.option = "size"}, "{} says it is {}, not {}. Leave out --size.", name,
+                to_string(format.size), to_string(*options.size));
   }
   if (options.stride > 0 || options.offset > 0 ||
       is_packed(options.packing.value_or(Packing::none))) {
@@ -34,7 +34,8 @@ RawFormat with_depth(RawFormat format, const RawOptions& options, const std::str
     format.packing = *options.packing;
   if (!options.bits || options.bits == format.bits) return format;
   if (format.bits == 8)
-    throw Error("{} has 8 bits a sample, not {}. Leave out --bits.", name, *options.bits);
+    throw Error({.option = "bits"}, "{} has 8 bits a sample, not {}. Leave out --bits.", name,
+                *options.bits);
   const bool top_aligned = options.packing == Packing::msb;
   format.bits = top_aligned ? 16 : std::max(9, *options.bits);
   format.white_level = !top_aligned && options.bits == 8 ? 255 : 0;
@@ -86,6 +87,7 @@ void refuse_other_colours(const std::filesystem::path& file) {
   for (const std::string_view word : split(name, "_-. ,()[]")) {
     if (!is_one_of(word, others)) continue;
     throw Error(
+        {.option = "pixel-format"},
         "{} is {} by its name, which is not read. Convert it to PNG with ffmpeg; if the name is "
         "wrong, give --pixel-format.",
         file.string(), word);

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.hpp"
 #include "base/immovable.hpp"
 #include "base/time.hpp"
 #include "image/colour.hpp"
@@ -48,6 +49,14 @@ class FrameFile : Immovable {
 
  private:
   std::vector<std::string> open_warnings_;
+};
+
+/// Headerless bytes that do not fit the format that was stated. `check` can find the one that does.
+struct FormatMisfitError : Error {
+  FormatMisfitError(std::string file_or_source, const Error& error)
+      : Error(error), subject(std::move(file_or_source)) {}
+
+  std::string subject;
 };
 
 inline constexpr std::string_view headerless_container = "headerless";

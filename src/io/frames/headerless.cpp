@@ -211,12 +211,13 @@ void warn_if_sheared(const InputFile& file, const RawOptions& options, const Raw
 
 std::unique_ptr<FrameFile> open_headerless(InputFile file, const RawOptions& options) {
   if (options.offset >= file.size()) {
-    throw Error("{} has {} bytes, which --offset {} passes. Lower it.", file.name(), file.size(),
-                options.offset);
+    throw Error({.option = "offset"}, "{} has {} bytes, which --offset {} passes. Lower it.",
+                file.name(), file.size(), options.offset);
   }
   const std::uint64_t bytes = file.size() - options.offset;
   if (!options.size) {
-    throw Error("{} has no header that gives its size. Give --size WxH, and --bits if not 8.{}",
+    throw Error({.option = "size"},
+                "{} has no header that gives its size. Give --size WxH, and --bits if not 8.{}",
                 file.name(), suggest(bytes, {}, examine(file, options.offset)));
   }
   const Packing packing = options.packing.value_or(Packing::none);
@@ -233,11 +234,13 @@ std::unique_ptr<FrameFile> open_headerless(InputFile file, const RawOptions& opt
   if (leftover > 0) {
     const RowLengthEvidence evidence = examine(file, options.offset);
     if (!is_cut_short(format, bytes, evidence)) {
-      throw Error(
-          "{}: its {} bytes do not divide into {}-bit frames of {} ({} bytes each). Check --size, "
-          "--bits, --packing, --stride and --offset.{}",
-          file.name(), bytes, format.bits, to_string(format.size), format.frame_bytes(),
-          suggest(bytes, options.size, evidence));
+      throw FormatMisfitError(file.name(),
+                              Error({.option = "size"},
+                                    "{}: its {} bytes do not divide into {}-bit frames of {} ({} "
+                                    "bytes each). Check --size, "
+                                    "--bits, --packing, --stride and --offset.{}",
+                                    file.name(), bytes, format.bits, to_string(format.size),
+                                    format.frame_bytes(), suggest(bytes, options.size, evidence)));
     }
   }
   return std::make_unique<StoredFrames>(

@@ -18,7 +18,7 @@ void write_png(const std::filesystem::path& path, const Image& image) {
       cv::COLOR_RGBA2BGR);
   std::vector<std::uint8_t> png;
   if (!cv::imencode(".png", bgr, png))
-    throw Error("could not encode {}. Free some memory.", path.string());
+    throw Error({ErrorKind::output}, "could not encode {}. Free some memory.", path.string());
   write_file(path, {reinterpret_cast<const char*>(png.data()), png.size()});
 }
 

@@ -143,14 +143,16 @@ void Sequence::adopt_format(std::vector<std::uint8_t> first) {
   frame.format.pattern = stored_.pattern;
   const bool bits_known = given_.bits || first_named_.bits;
   if (headerless && !bits_known && frame.format.bits == 8 && looks_like_words(frame)) {
-    throw Error(
-        "{} does not say its depth, and its bytes look like 16-bit words. Give --bits 10 to 16, or "
-        "--bits 8 if they are not.",
-        name_);
+    throw FormatMisfitError(
+        name_, Error({.option = "bits"},
+                     "{} does not say its depth, and its bytes look like "
+                     "16-bit words. Give --bits 10 to 16, or --bits 8 if they are not.",
+                     name_));
   }
   if (given_.pattern &&
       (given_.pattern == Pattern::rgb ? stored_.pattern != Pattern::rgb : !one_channel_)) {
-    throw Error("{} is {}, so it cannot be {}. Leave out --bayer and --pixel-format.", name_,
+    throw Error({.option = "bayer"},
+                "{} is {}, so it cannot be {}. Leave out --bayer and --pixel-format.", name_,
                 one_channel_ ? "not in colour" : "already in colour", name_of(*given_.pattern));
   }
   if (!given_.pattern && !first_named_.pattern && one_channel_ && !is_mosaic(stored_.pattern) &&

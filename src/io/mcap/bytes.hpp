@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/error.hpp"
+#include "io/damage.hpp"
 #include "io/mcap/format.hpp"
 
 // MCAP's field types.
@@ -51,7 +51,7 @@ class ByteReader {
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
 
   std::string_view raw(std::uint64_t length) {
-    if (length > rest_.size()) throw Error("a record is cut short");
+    if (length > rest_.size()) throw DamageError("a record is cut short");
     const std::string_view taken = rest_.substr(0, length);
     rest_.remove_prefix(length);
     return taken;

@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "base/unique_handle.hpp"
+#include "io/damage.hpp"
 
 namespace stereoscope::mcap {
 namespace {
@@ -26,12 +26,13 @@ UniqueHandle<Context*, free_context> own(Context* context) {
 }
 
 std::size_t lz4_result(std::size_t result) {
-  if (LZ4F_isError(result) != 0) throw Error("LZ4 reports {}", LZ4F_getErrorName(result));
+  if (LZ4F_isError(result) != 0) throw DamageError("LZ4 reports {}", LZ4F_getErrorName(result));
   return result;
 }
 
 std::size_t zstd_result(std::size_t result) {
-  if (ZSTD_isError(result) != 0) throw Error("Zstandard reports: {}", ZSTD_getErrorName(result));
+  if (ZSTD_isError(result) != 0)
+    throw DamageError("Zstandard reports: {}", ZSTD_getErrorName(result));
   return result;
 }
 
@@ -90,9 +91,9 @@ std::string_view unpack(std::string_view packed, std::size_t limit, std::string&
     const DecompressStep step = advance(packed, std::span(scratch).subspan(used));
     packed.remove_prefix(step.read);
     used += step.written;
-    if (used > limit) throw Error("its data unpacks to more than {} bytes", limit);
+    if (used > limit) throw DamageError("its data unpacks to more than {} bytes", limit);
     if (step.frame_ended && packed.empty()) return {scratch.data(), used};
-    if (step.read + step.written == 0) throw Error("its packed data is cut short");
+    if (step.read + step.written == 0) throw DamageError("its packed data is cut short");
   }
 }
 
@@ -127,7 +128,7 @@ std::string_view decompress(Compression compression, std::string_view packed, st
   }
   if (const auto stated = ZSTD_getFrameContentSize(packed.data(), packed.size());
       stated < ZSTD_CONTENTSIZE_ERROR && stated > limit)
-    throw Error("its data unpacks to more than {} bytes", limit);
+    throw DamageError("its data unpacks to more than {} bytes", limit);
   const auto context = own(ZSTD_createDCtx());
   return unpack(packed, limit, scratch, [&](std::string_view in, std::span<char> out) {
     ZSTD_inBuffer from{in.data(), in.size(), 0};

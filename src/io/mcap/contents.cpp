@@ -1,5 +1,6 @@
 #include "io/mcap/contents.hpp"
 
+#include "io/damage.hpp"
 #include "io/mcap/bytes.hpp"
 #include "io/mcap/walker.hpp"
 
@@ -60,7 +61,7 @@ std::uint64_t Contents::chunk_offset(std::size_t number) {
     last_offset_ = record->offset;
     return last_offset_;
   }
-  throw Error("the file has changed since it was opened");
+  throw DamageError("the file has changed since it was opened");
 }
 
 }  // namespace stereoscope::mcap

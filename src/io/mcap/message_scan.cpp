@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/damage.hpp"
 #include "io/mcap/bytes.hpp"
 #include "io/mcap/summary.hpp"
 #include "io/mcap/walker.hpp"
@@ -52,7 +53,7 @@ class Scan {
     for (std::uint64_t at = head.records; at < chunk.end();) {
       const std::optional<Record> record = window_.record_at(at, chunk.end());
       if (!record || record->length == 0)
-        throw Error("the chunk at byte {} is damaged", chunk.offset);
+        throw DamageError("the chunk at byte {} is damaged", chunk.offset);
       take_stored(*record, chunk.offset, head.records);
       at = record->end();
     }

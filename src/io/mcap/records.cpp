@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/damage.hpp"
 #include "io/mcap/bytes.hpp"
 #include "io/mcap/compression.hpp"
 
@@ -14,13 +15,13 @@ std::string read_body(const InputFile& file, std::uint64_t offset, Opcode opcode
                       std::size_t limit) {
   const std::optional<Record> record = FileWindow(file).record_at(offset, file.size());
   if (!record || record->opcode != opcode || record->length > limit)
-    throw Error("the record at byte {} is damaged", offset);
+    throw DamageError("the record at byte {} is damaged", offset);
   return file.read_some(record->body(), record->length);
 }
 
 std::string read_name(ByteReader& fields) {
   const std::string_view name = fields.sized();
-  if (name.size() > max_name_bytes) throw Error("a name is too long");
+  if (name.size() > max_name_bytes) throw DamageError("a name is too long");
   return std::string(name);
 }
 
@@ -62,7 +63,8 @@ std::optional<ChunkHead> chunk_head(FileWindow& window, const Record& record) {
 std::string_view ChunkReader::read_bytes(const InputFile& file, std::uint64_t offset,
                                          std::uint64_t length) {
   if (length > max_data_bytes)
-    throw Error("the data at byte {} passes the limit of {} MiB", offset, max_data_bytes >> 20);
+    throw DamageError("the data at byte {} passes the limit of {} MiB", offset,
+                      max_data_bytes >> 20);
   if (stored_.size() < length) stored_.resize(length);
   file.read(offset, {reinterpret_cast<std::uint8_t*>(stored_.data()), length});
   return {stored_.data(), length};
@@ -72,23 +74,24 @@ std::string_view ChunkReader::read_chunk(const InputFile& file, std::uint64_t of
   FileWindow window(file);
   const std::optional<Record> record = window.record_at(offset, file.size());
   const std::optional<ChunkHead> head = record ? chunk_head(window, *record) : std::nullopt;
-  if (!head) throw Error("the chunk at byte {} has a damaged header", offset);
+  if (!head) throw DamageError("the chunk at byte {} has a damaged header", offset);
   if (head->plain_bytes > max_data_bytes)
-    throw Error("the chunk at byte {} passes the limit of {} MiB", offset, max_data_bytes >> 20);
+    throw DamageError("the chunk at byte {} passes the limit of {} MiB", offset,
+                      max_data_bytes >> 20);
   const std::optional<Compression> compression =
       head->compression.empty() ? Compression::none : from_name<Compression>(head->compression);
   if (!compression)
-    throw Error("the chunk at byte {} is packed with neither LZ4 nor Zstandard", offset);
+    throw DamageError("the chunk at byte {} is packed with neither LZ4 nor Zstandard", offset);
   std::string_view records = read_bytes(file, head->records, head->packed_bytes);
   try {
     if (compression != Compression::none)
       records = decompress(*compression, records, head->plain_bytes, unpacked_);
   } catch (const Error& damage) {
-    throw Error("the chunk at byte {} is damaged ({})", offset, damage.what());
+    throw DamageError("the chunk at byte {} is damaged ({})", offset, damage.what());
   }
   if (records.size() != head->plain_bytes ||
       (head->checksum != 0 && checksum(records) != head->checksum))
-    throw Error("the chunk at byte {} is damaged (it fails its checksum)", offset);
+    throw DamageError("the chunk at byte {} is damaged (it fails its checksum)", offset);
   return records;
 }
 
@@ -121,7 +124,7 @@ Attachment read_attachment(const InputFile& file, std::uint64_t offset) {
   const std::string_view data = fields.raw(fields.u64());
   const std::string_view summed(body.data(), body.size() - fields.rest().size());
   if (const std::uint32_t sum = fields.u32(); sum != 0 && sum != checksum(summed))
-    throw Error("the attachment at byte {} fails its checksum", offset);
+    throw DamageError("the attachment at byte {} fails its checksum", offset);
   return {name, std::string(data)};
 }
 

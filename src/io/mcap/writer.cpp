@@ -17,7 +17,8 @@ ByteWriter data_end() { return ByteWriter().record(Opcode::data_end, ByteWriter(
 
 void check_length(std::size_t bytes, std::string_view what) {
   if (bytes > max_data_bytes) {
-    throw Error("{} takes {} MiB, and a recording's limit is {} MiB. Use smaller frames.", what,
+    throw Error({ErrorKind::output},
+                "{} takes {} MiB, and a recording's limit is {} MiB. Use smaller frames.", what,
                 bytes >> 20, max_data_bytes >> 20);
   }
 }

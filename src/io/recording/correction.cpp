@@ -21,14 +21,16 @@ std::optional<EyeTurns> turns_between(const RectifiedRig& given, const Rectified
 
 std::shared_ptr<const RectifiedRig> turned(const RectifiedRig& given, const EyeTurns& turns) {
   if (given.fits.size() != max_eyes)
-    throw Error("the recording corrects a pair of cameras, and there is one. Give --calib.");
+    throw Error({ErrorKind::calibration, "calib"},
+                "the recording corrects a pair of cameras, and there is one. Give --calib.");
   return std::make_shared<RectifiedRig>(
       given.turned({cv::Matx33d(turns[0].data()), cv::Matx33d(turns[1].data())}));
 }
 
 void apply_turns(Calibration& calibration, const EyeTurns& turns) {
   if (!calibration.rig)
-    throw Error("the recording corrects ready tables, which hold no camera. Give --calib.");
+    throw Error({ErrorKind::calibration, "calib"},
+                "the recording corrects ready tables, which hold no camera. Give --calib.");
   calibration.rig = turned(*calibration.rig, turns);
   for (std::size_t eye = 0; eye < max_eyes; ++eye)
     calibration.tables.at(eye) = calibration.rig->table(eye);

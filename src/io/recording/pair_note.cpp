@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <opencv2/core.hpp>
 
-#include "base/error.hpp"
 #include "base/vectors.hpp"
+#include "io/damage.hpp"
 #include "io/ros/ros_images.hpp"
 
 namespace stereoscope {
@@ -52,12 +52,13 @@ Json describe(const StoredCalibration& calibration) {
 template <typename Number>
 Number number_in(const Json& json, Number least, Number most) {
   const bool of_its_kind = std::is_integral_v<Number> ? json.is_number_integer() : json.is_number();
-  if (!of_its_kind || json < least || json > most) throw Error("a pair's note has a wrong number");
+  if (!of_its_kind || json < least || json > most)
+    throw DamageError("a pair's note has a wrong number");
   return json.get<Number>();
 }
 
 std::uint64_t count_in(const Json& json) {
-  if (!json.is_number_unsigned()) throw Error("a pair's note has a wrong count");
+  if (!json.is_number_unsigned()) throw DamageError("a pair's note has a wrong count");
   return json.get<std::uint64_t>();
 }
 
@@ -109,7 +110,7 @@ EyeTurns turns_in(const Json& json) {
       turns[eye][i] = number_in(json.at(eye).at(i), -2.0, 2.0);
     const cv::Matx33d turn(turns[eye].data());
     if (cv::norm(turn * turn.t() - cv::Matx33d::eye()) > 1e-3 || cv::determinant(turn) < 0)
-      throw Error("a pair's note has a correction that is no rotation");
+      throw DamageError("a pair's note has a correction that is no rotation");
   }
   return turns;
 }
@@ -119,7 +120,7 @@ RecordingSetup read_setup(const Json& json) {
                        .region_shift = position_in(json.at("region_shift"))};
   for (const Json& eye : json.at("eyes")) setup.eyes.push_back(read_eye(eye));
   if (setup.eyes.empty() || setup.eyes.size() > max_eyes)
-    throw Error("a pair's note has {} eyes", setup.eyes.size());
+    throw DamageError("a pair's note has {} eyes", setup.eyes.size());
   if (json.contains("fps")) setup.fps = number_in(json.at("fps"), least_fps, most_fps);
   if (json.contains("calibration")) {
     StoredCalibration calibration{json.at("calibration").at("kind") == "maps"};
@@ -176,10 +177,10 @@ std::string to_json(const PairNote& note, const RecordingSetup& setup) {
 }
 
 std::pair<PairNote, RecordingSetup> parse_note(std::string_view json) {
-  if (json.size() > max_note_bytes) throw Error("a pair's note is too long");
+  if (json.size() > max_note_bytes) throw DamageError("a pair's note is too long");
   try {
     const Json parsed = Json::parse(json, [](int depth, Json::parse_event_t, Json&) {
-      if (depth > max_depth) throw Error("a pair's note is nested too deeply");
+      if (depth > max_depth) throw DamageError("a pair's note is nested too deeply");
       return true;
     });
     if (const std::uint64_t version = count_in(parsed.at("version")); version > recording_version) {
@@ -190,7 +191,7 @@ std::pair<PairNote, RecordingSetup> parse_note(std::string_view json) {
     RecordingSetup setup = read_setup(parsed);
     return {read_note(parsed), std::move(setup)};
   } catch (const Json::exception& failure) {
-    throw Error("a pair's note is malformed ({:.120})", failure.what());
+    throw DamageError("a pair's note is malformed ({:.120})", failure.what());
   }
 }
 

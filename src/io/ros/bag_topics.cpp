@@ -93,13 +93,14 @@ Topics choose_image_topics(const Topics& present, const Topics& wanted, std::str
   for (const std::string& name : wanted) {
     const auto found = std::ranges::find(present, without_root(name), without_root);
     if (found == present.end())
-      throw Error("{} has no images on {}. Give --topics from: {}.", bag, name,
-                  join(present, ", "));
+      throw Error({.option = "topics"}, "{} has no images on {}. Give --topics from: {}.", bag,
+                  name, join(present, ", "));
     chosen.push_back(*found);
   }
   if (chosen.empty()) chosen = find_pair(present);
   if (chosen.empty()) {
-    throw Error("{} does not say which topics are the two eyes. Give --topics LEFT,RIGHT from: {}.",
+    throw Error({.option = "topics"},
+                "{} does not say which topics are the two eyes. Give --topics LEFT,RIGHT from: {}.",
                 bag, join(present, ", "));
   }
   return chosen;

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
-#include "base/error.hpp"
 #include "base/text.hpp"
 #include "image/pixel_format.hpp"
 #include "image/unpack.hpp"
+#include "io/damage.hpp"
 #include "io/frames/decode_picture.hpp"
 
 namespace stereoscope::ros {
@@ -100,6 +100,7 @@ Encoding encoding_named(std::string_view name) {
   const auto* found = std::ranges::find(encodings, to_lower(name), &Encoding::name);
   if (found != encodings.end()) return *found;
   throw Error(
+      {.option = "topics"},
       "an image has the encoding '{:.40}', and not a mono, Bayer, RGB or YUV 4:2:2 one. Choose "
       "other "
       "--topics.",
@@ -138,7 +139,7 @@ RawView to_frame(const Image& image, std::string& scratch) {
   const std::size_t row_bytes = sample_bytes * channels * image.width;
   if (image.step < row_bytes || image.data.size() < std::size_t{image.step} * image.height ||
       (channels == 2 && size.width % 2 != 0))
-    throw Error("an image's data does not fit its size, {}", to_string(size));
+    throw DamageError("an image's data does not fit its size, {}", to_string(size));
   const Pattern pattern =
       channels == 1 ? mosaic_named(image.encoding).value_or(PixelFormat{}).pattern : Pattern::rgb;
   const bool swapped = image.big_endian && sample_bytes == 2;

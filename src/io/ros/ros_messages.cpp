@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/size.hpp"
+#include "io/damage.hpp"
 #include "io/mcap/bytes.hpp"
 
 namespace stereoscope::ros {
@@ -51,7 +52,7 @@ class CdrReader {
   explicit CdrReader(std::string_view message) : length_(message.size()), bytes_(message) {
     const std::string_view preamble = bytes_.raw(preamble_bytes);
     if (preamble[0] != 0 || (preamble[1] != 0 && preamble[1] != 1))
-      throw Error("a message is not in plain CDR");
+      throw DamageError("a message is not in plain CDR");
     big_endian_ = preamble[1] == 0;
   }
 
@@ -167,7 +168,7 @@ CameraInfo parse_camera_info(std::string_view message) {
   in.skip_header();
   CameraInfo info{in.u32(), in.u32(), std::string(in.text())};
   const std::size_t coefficients = in.u32();
-  if (coefficients > most_coefficients) throw Error("a CameraInfo has too many coefficients");
+  if (coefficients > most_coefficients) throw DamageError("a CameraInfo has too many coefficients");
   info.d.resize(coefficients);
   in.get_all(info.d).get_all(info.k).get_all(info.r).get_all(info.p);
   in.get_all(info.binning).get_all(info.region_corner).get_all(info.region_height_width);

@@ -1,5 +1,6 @@
 #include "rig/health/live_health.hpp"
 
+#include <opencv2/core/utility.hpp>
 #include <utility>
 #include "os/thread.hpp"
 
@@ -12,6 +13,12 @@ using namespace std::chrono_literals;
 Update::Notice notice_of(std::string done, const RigMonitor& monitor) {
   if (monitor.doubt().empty()) return {std::move(done)};
   return {fmt::format("{}. {}", done, monitor.doubt()), true};
+}
+
+/// Keeps OpenCV from handing any of `work` to its own threads, whose priority is normal.
+void on_this_thread_alone(const std::function<void()>& work) {
+  // OpenCV runs one parallel loop at a time in a process, and any other on its caller's thread.
+  cv::parallel_for_(cv::Range(0, 1), [&](const cv::Range& /*all*/) { work(); });
 }
 
 }  // namespace
@@ -72,7 +79,7 @@ void LiveHealth::save() {
 
 // A thread apart from the worker, which a busy machine holds up while it holds a buffer.
 void LiveHealth::copy_offers(const std::stop_token& stop) {
-  stop_interrupting_others();
+  run_in_background(CoreShare::half);
   const std::stop_callback on_stop(stop, [this] { wake_copier_.notify(); });
   for (; !stop.stop_requested(); wake_copier_.wait()) {
     if (turn_ != Turn::copier) continue;
@@ -87,7 +94,7 @@ void LiveHealth::copy_offers(const std::stop_token& stop) {
 }
 
 void LiveHealth::work(RigSetup setup, const std::stop_token& stop) {
-  run_in_background();
+  run_in_background(CoreShare::sixth);
   const std::stop_callback on_stop(stop, [this] { wake_worker_.notify(); });
   RigMonitor monitor(std::move(setup));
   PairCopy pair;
@@ -122,7 +129,7 @@ void LiveHealth::work(RigSetup setup, const std::stop_token& stop) {
       measure();
     const Duration rest = measured_at + (previewed ? preview_rest : figure_rest) - Clock::now();
     if (resting && rest > 0s) {
-      wake_worker_.wait_for_milliseconds(rest / 1ms + 1);
+      wake_worker_.wait_for(rest);
       continue;
     }
     if (std::exchange(resting, false)) turn_ = Turn::caller;

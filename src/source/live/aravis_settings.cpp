@@ -114,7 +114,8 @@ std::string first_line(const Features& camera) {
   for (const std::string& source : take_names(names, count)) {
     if (source.starts_with("Line")) return source;
   }
-  throw Error("{} has no trigger line. Use --trigger software or free.", camera.name());
+  throw Error({.option = "trigger"}, "{} has no trigger line. Use --trigger software or free.",
+              camera.name());
 }
 
 void apply_trigger(const Features& camera, Trigger trigger) {
@@ -134,6 +135,7 @@ void apply_trigger(const Features& camera, Trigger trigger) {
   set_switch(camera, "TriggerMode", trigger != Trigger::free);
   if (read_trigger(camera) != trigger) {
     throw Error(
+        {.option = "trigger"},
         "{} has no common control for --trigger {}. Leave that out, or give its own with --set.",
         camera.name(), name_of(trigger));
   }

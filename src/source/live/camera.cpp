@@ -16,7 +16,8 @@ std::string choose_pixel_format(const std::string& wanted, const std::vector<std
   for (const std::string& name : offered) {
     if (meaning ? pixel_format_named(name) == meaning : squash(name) == squash(wanted)) return name;
   }
-  throw Error("{} has no pixel format {} that can be shown. Give --pixel-format one of: {}.",
+  throw Error({.option = "pixel-format"},
+              "{} has no pixel format {} that can be shown. Give --pixel-format one of: {}.",
               camera, wanted, join(offered, ", "));
 }
 

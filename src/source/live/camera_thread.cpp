@@ -81,6 +81,7 @@ void CameraThread::start(FramePool& pool, Listener listener) {
 }
 
 void CameraThread::run(const std::stop_token& stop) {
+  const ErrorScope errors(ErrorKind::camera);
   while (!stop.stop_requested()) {
     try {
       if (!camera_) reopen();

@@ -26,8 +26,10 @@ std::string_view cause_of(Capture::Result result) {
 
 LiveSource::LiveSource(const std::vector<CameraOpener>& openers, LiveOptions options)
     : options_(std::move(options)), pairer_(openers.size(), options_.pairing) {
+  const ErrorScope errors(ErrorKind::camera);
   if (options_.split && (openers.size() > 1 || options_.split == Split::alternate)) {
     throw UsageError(
+        {.option = "split"},
         "with cameras, --split is side-by-side, top-bottom or columns, for one that holds both "
         "eyes");
   }

@@ -266,8 +266,9 @@ std::vector<FoundCamera> find_v4l2_cameras() {
       const Device device(node);
       camera.name = device.name();
       camera.pixel_formats = device.pixel_formats();
+    } catch (const v4l2::NoVideoError&) {
+      continue;
     } catch (const Error& failure) {
-      if (contains(failure.what(), "captures no video")) continue;
       camera.problem = failure.what();
     }
     cameras.push_back(std::move(camera));

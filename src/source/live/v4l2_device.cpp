@@ -63,7 +63,7 @@ Device::Device(std::string path)
       (about.capabilities & V4L2_CAP_DEVICE_CAPS) != 0 ? about.device_caps : about.capabilities;
   if ((can & (V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_VIDEO_CAPTURE_MPLANE)) == 0 ||
       (can & V4L2_CAP_STREAMING) == 0) {
-    throw Error(
+    throw NoVideoError(
         "{} captures no video; a camera often has a second node for metadata. `stereoscope list` "
         "shows the right ones.",
         path_);
@@ -112,6 +112,7 @@ std::vector<std::string> Device::pixel_formats() const {
 void Device::apply_readout(const CameraSettings& settings) const {
   if (settings.trigger == Trigger::software) {
     throw Error(
+        {.option = "trigger"},
         "{}: V4L2 has no software trigger. For a wired one, give --trigger line, and the driver's "
         "own control with --set.",
         path_);
@@ -142,8 +143,8 @@ void Device::apply_readout(const CameraSettings& settings) const {
                         .r = {region->x, region->y, static_cast<std::uint32_t>(region->size.width),
                               static_cast<std::uint32_t>(region->size.height)}};
     if (!try_call(VIDIOC_S_SELECTION, &crop) && (region->x != 0 || region->y != 0)) {
-      throw Error("{} cannot crop to {}. Give --size instead of --region.", path_,
-                  to_string(*region));
+      throw Error({.option = "region"}, "{} cannot crop to {}. Give --size instead of --region.",
+                  path_, to_string(*region));
     }
   }
   if (settings.fps) {
@@ -271,7 +272,8 @@ v4l2_query_ext_ctrl Device::control_named(const std::string& name) const {
   for (const v4l2_query_ext_ctrl& control : controls()) {
     if (squash(control.name) == squash(name)) return control;
   }
-  throw Error("{} has no control {}. `v4l2-ctl --list-ctrls` lists them.", path_, name);
+  throw Error({.option = "set"}, "{} has no control {}. `v4l2-ctl --list-ctrls` lists them.", path_,
+              name);
 }
 
 std::optional<std::int64_t> Device::read(const v4l2_query_ext_ctrl& control) const {

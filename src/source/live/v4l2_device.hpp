@@ -6,12 +6,18 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.hpp"
 #include "base/unique_handle.hpp"
 #include "source/live/camera.hpp"
 
 namespace stereoscope::v4l2 {
 
 std::string fourcc_name(std::uint32_t code);
+
+/// For a node that is no camera, such as a camera's second one for metadata.
+struct NoVideoError : Error {
+  using Error::Error;
+};
 
 /// An open capture device, single- or multi-planar, and its formats and controls.
 class Device {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <deque>
 
-#include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "io/damage.hpp"
 #include "io/mcap/compression.hpp"
 #include "io/ros/bag_topics.hpp"
 #include "io/ros/ros_images.hpp"
@@ -40,7 +40,7 @@ std::string_view unpacked_image(std::string_view data, bool compressed, std::str
   const std::size_t length =
       ros::image_message_bytes(mcap::zstd_start(data, image_head_bytes, scratch), compressed);
   if (length > mcap::max_data_bytes)
-    throw Error("an image passes the limit of {} MiB", mcap::max_data_bytes >> 20);
+    throw DamageError("an image passes the limit of {} MiB", mcap::max_data_bytes >> 20);
   return unpacked(data, length + most_padding, scratch);
 }
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "io/damage.hpp"
 #include "io/mcap/contents.hpp"
 #include "io/mcap/walker.hpp"
 #include "io/recording/attached_calibrations.hpp"
@@ -146,7 +146,7 @@ class OwnReplay final : public Replay {
   Loaded load_without_calibration(std::size_t index) {
     const std::optional<PairMessages> messages =
         messages_in(reader_.read_chunk(file_, contents_.chunk_offset(index)));
-    if (!messages) throw Error("its chunk holds no pair");
+    if (!messages) throw DamageError("its chunk holds no pair");
     Loaded pair;
     try {
       std::tie(pair.note, pair.setup) = parse_note(ros::parse_string(messages->note));
@@ -155,7 +155,7 @@ class OwnReplay final : public Replay {
       throw Error("{}", refusal.what());
     }
     if (!info_.eyes.empty() && pair.setup.eyes.size() != setup().eyes.size())
-      throw Error("it has another number of eyes than the first");
+      throw DamageError("it has another number of eyes than the first");
     for (std::size_t eye = 0; eye < pair.setup.eyes.size(); ++eye) {
       const RawView frame =
           ros::to_frame(ros::parse_image(messages->images.at(eye)), scratch_.at(eye));
@@ -164,7 +164,7 @@ class OwnReplay final : public Replay {
       format.pattern = frame.format.pattern;
       check_format(format, "its image");
       if (format.frame_bytes() != frame.format.frame_bytes())
-        throw Error("its note and its image differ in depth");
+        throw DamageError("its note and its image differ in depth");
       pair.pixels.at(eye) = frame.data;
     }
     return pair;

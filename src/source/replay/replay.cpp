@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "io/damage.hpp"
 #include "os/files.hpp"
 #include "source/replay/other_bags.hpp"
 #include "source/replay/replay_kinds.hpp"
@@ -71,20 +72,21 @@ std::vector<fs::path> parts_in(const fs::path& folder) {
 void Replay::open(const std::string& name, std::size_t pairs) {
   info_.pairs = pairs;
   info_.timed = true;
-  std::string first_damage = "it has no chunk";
+  Error first_failure("it has no chunk. Copy or record it again.");
   for (std::size_t index = 0;; ++index) {
     if (index == pairs) {
-      const bool has_remedy = first_damage.ends_with('.');
-      throw Error("{} holds no pair that can be played: {}{}", name, first_damage,
-                  has_remedy ? "" : ". Copy or record it again.");
+      throw Error({.option = first_failure.option()}, "{} holds no pair that can be played: {}",
+                  name, first_failure.what());
     }
     try {
       Loaded first = load(index);
       next_setup_ = std::move(first.setup);
       note_ = std::move(first.note);
       break;
-    } catch (const Error& damage) {
-      if (index == 0) first_damage = damage.what();
+    } catch (const DamageError& damage) {
+      if (index == 0) first_failure = Error("{}. Copy or record it again.", damage.what());
+    } catch (const Error& failure) {
+      if (index == 0) first_failure = failure;
     }
   }
   const RawOptions& raw = overrides_.raw;
@@ -93,7 +95,8 @@ void Replay::open(const std::string& name, std::size_t pairs) {
     log::warn("{} gives its own layout, so --size, --stride, --offset and --split do nothing",
               name);
   if (overrides_.split == Split::alternate && !both_eyes)
-    throw UsageError("with a recording, --split is side-by-side, top-bottom or columns");
+    throw UsageError({.option = "split"},
+                     "with a recording, --split is side-by-side, top-bottom or columns");
   adopt_shape();
 }
 
@@ -146,6 +149,7 @@ bool is_recording(const std::string& source) {
 }
 
 std::unique_ptr<Replay> open_recording(const std::string& source, const ReplayOptions& options) {
+  const ErrorScope errors(ErrorKind::input);
   std::error_code ignored;
   const std::vector<fs::path> paths =
       fs::is_directory(source, ignored) ? parts_in(source) : std::vector<fs::path>{source};

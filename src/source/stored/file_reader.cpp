@@ -78,10 +78,12 @@ class FileReader final : public PairReader {
   void check_right_pattern() const {
     if (!options_.split) {
       throw UsageError(
+          {.option = "bayer"},
           "--bayer names two eyes, and there is one. Give a second source or --split.");
     }
     if ((options_.right_pattern == Pattern::rgb) != (left_.format().pattern == Pattern::rgb))
       throw UsageError(
+          {.option = "bayer"},
           "both eyes come from one source, so --bayer must be rgb for both or neither");
   }
 
@@ -95,7 +97,8 @@ class FileReader final : public PairReader {
     if (right_) {
       match_sequences(file_labels(left_, origin), file_labels(*right_, origin));
     } else if (left_.count() == 1) {
-      throw Error("{} has one frame, and --split alternate needs two. Try --split side-by-side.",
+      throw Error({.option = "split"},
+                  "{} has one frame, and --split alternate needs two. Try --split side-by-side.",
                   left_.name());
     } else {
       matches_ = match_alternate(file_labels(left_, origin), left_.files());
@@ -220,6 +223,7 @@ std::array<EyeInfo, 2> split_frame(const EyeInfo& whole, Split split) {
   const int multiple = across ? 2 * format.group().samples : 2;
   if (halved % multiple != 0) {
     throw Error(
+        {.option = "split"},
         "frames of {} cannot be split {}: their {} must be a multiple of {}. Check --size and "
         "--split.",
         to_string(whole.format), name_of(split), across ? "width" : "height", multiple);
@@ -236,8 +240,10 @@ std::array<EyeInfo, 2> split_frame(const EyeInfo& whole, Split split) {
 
 std::unique_ptr<PairReader> open_files(const std::vector<std::string>& sources,
                                        const FileOptions& options) {
+  const ErrorScope errors(ErrorKind::input);
   if (sources.size() > 1 && options.split)
     throw UsageError(
+        {.option = "split"},
         "--split is for one source that holds both eyes. Leave it out, or give one source.");
   return std::make_unique<FileReader>(sources, options);
 }

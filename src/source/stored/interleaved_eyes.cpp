@@ -26,7 +26,8 @@ FileOptions with_pixel_format(FileOptions options, std::string_view name,
   std::optional<PixelFormat> format = interleaved_format_named(name);
   if (format) {
     if (sources.size() > 1 || options.split.value_or(Split::columns) != Split::columns) {
-      throw UsageError("{} has both eyes in alternate columns. Give one source, and no --split",
+      throw UsageError({.option = "split"},
+                       "{} has both eyes in alternate columns. Give one source, and no --split",
                        name);
     }
     options.split = Split::columns;
@@ -37,6 +38,7 @@ FileOptions with_pixel_format(FileOptions options, std::string_view name,
   }
   if (!format) {
     throw UsageError(
+        {.option = "pixel-format"},
         "--pixel-format cannot be '{}' for files: use a GenICam, V4L2 or ROS name such as "
         "BayerRG12p, pRAA or bayer_rggb16",
         name);

@@ -9,6 +9,7 @@
 #include "apps/viewer/viewer.hpp"
 #include "base/text.hpp"
 #include "image/compositor.hpp"
+#include "os/system.hpp"
 #include "source/live/live_source.hpp"
 #include "source/player.hpp"
 #include "support/counting.hpp"
@@ -27,7 +28,7 @@ struct Held {
   std::ptrdiff_t descriptors = 1 << 20;
 
   void sample() {
-    host_mb = std::min(host_mb, bench::resident_megabytes());
+    host_mb = std::min(host_mb, resident_megabytes());
     device_mb =
         std::min(device_mb, static_cast<double>(cuda::device_bytes_in_use().value_or(0)) / 1e6);
     descriptors = std::min(descriptors,

@@ -1,10 +1,11 @@
-#include "base/parallel.hpp"
+#include "os/parallel.hpp"
 
 #include <algorithm>
 #include <condition_variable>
 #include <mutex>
-#include <thread>
 #include <vector>
+
+#include "os/thread.hpp"
 
 namespace stereoscope {
 namespace {
@@ -56,8 +57,9 @@ class WorkerPool {
 }  // namespace
 
 void in_parallel(int count, int threads, const std::function<void(int)>& work) {
-  thread_local WorkerPool workers;
-  workers.run(count, threads, work);
+  thread_local WorkerPool pool;
+  // The pool outlives this context, so the work carries it.
+  pool.run(count, threads, with_this_context(std::cref(work)));
 }
 
 }  // namespace stereoscope

@@ -1,26 +1,8 @@
-#include <unistd.h>
-
-#include <fstream>
-
 #include "apps/bench/measuring.hpp"
 #include "apps/bench/suites.hpp"
-#include "base/error.hpp"
+#include "os/system.hpp"
 
 namespace stereoscope::bench {
-namespace {
-
-constexpr double megabyte = 1e6;
-
-}  // namespace
-
-double resident_megabytes() {
-  std::ifstream pages("/proc/self/statm");
-  double total = 0;
-  double resident = 0;
-  if (!(pages >> total >> resident))
-    throw Error("cannot read /proc/self/statm. Mount /proc to measure memory.");
-  return resident * static_cast<double>(sysconf(_SC_PAGESIZE)) / megabyte;
-}
 
 std::vector<Row> measure_memory(const Options& options, const Workload& workload) {
   const std::uint64_t total = options.pairs > 0 ? options.pairs : 100'000;
@@ -35,7 +17,7 @@ std::vector<Row> measure_memory(const Options& options, const Workload& workload
             workload.format().size,
             {{"pairs", static_cast<double>(done)}, {"host_mb", resident_megabytes()}}};
     if (const std::optional<std::size_t> used = cuda::device_bytes_in_use())
-      row.figures.push_back({"device_mb", static_cast<double>(*used) / megabyte});
+      row.figures.push_back({"device_mb", static_cast<double>(*used) / 1e6});
     rows.push_back(row);
   }
   for (std::size_t eye = 0; eye < max_eyes; ++eye) {

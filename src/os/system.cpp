@@ -1,0 +1,51 @@
+#include "os/system.hpp"
+
+#include <malloc.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "base/error.hpp"
+
+namespace stereoscope {
+namespace {
+
+Duration cpu_time(clockid_t clock) {
+  timespec used{};
+  clock_gettime(clock, &used);
+  return std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
+}
+
+}  // namespace
+
+std::size_t physical_memory_bytes() {
+  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+}
+
+double resident_megabytes() {
+  double total = 0;
+  double resident = 0;
+  if (!(std::ifstream("/proc/self/statm") >> total >> resident))
+    throw Error("cannot read /proc/self/statm. Mount /proc to measure memory.");
+  return resident * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
+}
+
+double heap_megabytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
+}
+
+Duration process_cpu_time() { return cpu_time(CLOCK_PROCESS_CPUTIME_ID); }
+
+Duration thread_cpu_time() { return cpu_time(CLOCK_THREAD_CPUTIME_ID); }
+
+std::tm local_time() {
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  localtime_r(&now, &local);
+  return local;
+}
+
+bool stderr_is_terminal() { return isatty(STDERR_FILENO) != 0; }
+
+}  // namespace stereoscope
