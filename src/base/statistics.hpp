@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <vector>
 
 namespace stereoscope {
@@ -20,6 +21,22 @@ Value quantile(std::vector<Value> values, double share) {
 template <typename Value = double>
 Value median(std::vector<Value> values) {
   return quantile(std::move(values), 0.5);
+}
+
+/// What `measure` gives for each item, as doubles.
+template <typename Items, typename Measure>
+std::vector<double> values_of(const Items& items, const Measure& measure) {
+  std::vector<double> values;
+  for (const auto& item : items) values.push_back(std::invoke(measure, item));
+  return values;
+}
+
+/// The share of the items that pass the test; 0 if there are none.
+template <typename Items, typename Test>
+double share_of(const Items& items, const Test& test) {
+  return items.empty() ? 0
+                       : static_cast<double>(std::ranges::count_if(items, test)) /
+                             static_cast<double>(items.size());
 }
 
 }  // namespace stereoscope

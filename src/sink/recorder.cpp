@@ -86,14 +86,14 @@ void Recorder::save(std::string_view prefix, std::deque<Pair> pairs) {
 void Recorder::save_recent() {
   const std::scoped_lock lock(mutex_);
   collect_finished();
-  if (!status_.keeping) return tell("nothing is held. Start with --keep-last SECONDS", true);
-  if (ring_.empty()) return tell("no pair has come yet", true);
+  if (!status_.keeping) return set_notice("nothing is held. Start with --keep-last SECONDS", true);
+  if (ring_.empty()) return set_notice("no pair has come yet", true);
   // Each save keeps its pairs alive, so one at a time bounds the memory.
   if (const auto earlier = saving_.lock(); earlier && !earlier->done())
-    return tell("still saving; try again when that is done", true);
+    return set_notice("still saving; try again when that is done", true);
   save("last", ring_);
   saving_ = jobs_.back();
-  tell(fmt::format("saving the last {:.1f} s", status_.seconds_held));
+  set_notice(fmt::format("saving the last {:.1f} s", status_.seconds_held));
 }
 
 void Recorder::on_fault(const std::string& problem) {
@@ -104,7 +104,7 @@ void Recorder::on_fault(const std::string& problem) {
       static_cast<std::ptrdiff_t>(std::min(std::exchange(new_since_fault_, 0), ring_.size()));
   if (count == 0) return;
   save("fault", {ring_.end() - count, ring_.end()});
-  tell("saving what came before this fault: " + problem);
+  set_notice("saving what came before this fault: " + problem);
 }
 
 void Recorder::set_option(const std::string& long_name, const std::string& value) {
@@ -170,9 +170,9 @@ void Recorder::keep(Pair pair, std::vector<Pair>& evicted) {
   // Against the newest pair, not the clock: what came before a silence stays.
   const auto held = [this] { return ring_.back()->note.time - ring_.front()->note.time; };
   while (ring_.size() > 1 && (held() > options_.keep_last || ring_bytes_ > options_.keep_bytes)) {
-    if (held() <= options_.keep_last && !std::exchange(told_of_memory_, true)) {
-      tell(fmt::format("only the last {:.1f} s fit in {} MB. Raise --keep-memory for more",
-                       to_milliseconds(held()) / 1000, options_.keep_bytes / 1'000'000));
+    if (held() <= options_.keep_last && !std::exchange(warned_of_memory_, true)) {
+      set_notice(fmt::format("only the last {:.1f} s fit in {} MB. Raise --keep-memory for more",
+                             to_milliseconds(held()) / 1000, options_.keep_bytes / 1'000'000));
       log::write(log::Level::warning, status_.notice);
     }
     ring_bytes_ -= ring_.front()->pixels.size();
@@ -182,7 +182,7 @@ void Recorder::keep(Pair pair, std::vector<Pair>& evicted) {
   status_.seconds_held = to_milliseconds(held()) / 1000;
 }
 
-void Recorder::tell(std::string notice, bool failure) {
+void Recorder::set_notice(std::string notice, bool failure) {
   status_.notice = std::move(notice);
   status_.notice_is_failure = failure;
   ++status_.notices;
@@ -192,7 +192,7 @@ void Recorder::collect_finished() {
   std::erase_if(jobs_, [this](const std::shared_ptr<RecordingJob>& job) {
     if (!job->done()) return false;
     const RecordingProgress result = job->progress();
-    tell(to_string(result), !result.failure.empty());
+    set_notice(to_string(result), !result.failure.empty());
     if (first_failure_.empty()) first_failure_ = result.failure;
     if (job == recording_) status_.recording = false;
     return true;

@@ -92,7 +92,7 @@ class Recorder final : public PairTap {
   void keep(Pair pair, std::vector<Pair>& evicted);
   void save(std::string_view prefix, std::deque<Pair> pairs);
   void collect_finished();
-  void tell(std::string notice, bool failure = false);
+  void set_notice(std::string notice, bool failure = false);
 
   const RecorderOptions options_;
   const Hooks hooks_;
@@ -107,7 +107,7 @@ class Recorder final : public PairTap {
   std::deque<Pair> ring_;
   std::size_t ring_bytes_ = 0;
   std::size_t new_since_fault_ = 0;
-  bool told_of_memory_ = false;
+  bool warned_of_memory_ = false;
   std::vector<std::shared_ptr<RecordingJob>> jobs_;
   std::shared_ptr<RecordingJob> recording_;  ///< The current one, or the last.
   std::weak_ptr<RecordingJob> saving_;

@@ -9,9 +9,8 @@ using namespace std::chrono_literals;
 
 TimeLimit::TimeLimit(Duration length, std::optional<Duration> real_length) : length_(length) {
   if (!real_length) return;
-  timer_ = start_thread([this, real = *real_length](const std::stop_token& cancel) {
-    watch_the_clock(real, cancel);
-  });
+  timer_ = start_thread(
+      [this, real = *real_length](const std::stop_token& cancel) { run_timer(real, cancel); });
 }
 
 bool TimeLimit::admits(Duration taken) {
@@ -29,7 +28,7 @@ bool TimeLimit::admits(Duration taken) {
   return !reached_.stop_requested();
 }
 
-void TimeLimit::watch_the_clock(Duration real_length, const std::stop_token& cancel) {
+void TimeLimit::run_timer(Duration real_length, const std::stop_token& cancel) {
   constexpr Duration time_to_start = 10s;
   constexpr Duration time_to_deliver = 1s;
   std::unique_lock lock(mutex_);

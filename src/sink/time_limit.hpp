@@ -22,7 +22,7 @@ class TimeLimit : Immovable {
   [[nodiscard]] std::stop_token reached() const { return reached_.get_token(); }
 
  private:
-  void watch_the_clock(Duration real_length, const std::stop_token& cancel);
+  void run_timer(Duration real_length, const std::stop_token& cancel);
 
   Duration length_;
   std::stop_source reached_;

@@ -111,7 +111,7 @@ bool Player::await_turn(std::size_t index, Lock& lock, const std::stop_token& st
 void Player::schedule(const FramePair& pair) {
   // A loop or a step back is a jump, and takes one period.
   if (options_.speed == 0 || !last_own_time_ || pair.own_time < last_own_time_) return;
-  // Nobody waits for the hours between two takes, or for a clock that jumped.
+  // Nobody waits for the hours between two recordings, or for a clock that jumped.
   constexpr double longest_gap_ms = 10'000;
   const double gap_ms = to_milliseconds(*pair.own_time - *last_own_time_);
   const double longest_ms = longest_gap_ms * std::max(1.0, options_.speed);

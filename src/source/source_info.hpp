@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
@@ -16,6 +17,13 @@ struct EyeInfo {
   std::optional<FileLevels> levels;
   std::array<int, 2> origin{};  ///< Of a camera's region, on its sensor.
 };
+
+/// Whether frames of the one have the formats and sensor regions of the other's.
+inline bool have_same_frames(const std::vector<EyeInfo>& a, const std::vector<EyeInfo>& b) {
+  return std::ranges::equal(a, b, [](const EyeInfo& one, const EyeInfo& other) {
+    return one.format == other.format && one.origin == other.origin;
+  });
+}
 
 struct SourceInfo {
   std::vector<EyeInfo> eyes;  ///< Left, then right; or a lone camera.

@@ -177,7 +177,7 @@ TEST(HealthLive, MeasuresCorrectsSavesAndUndoesOnAPausedPair) {
   rig.pool.reset();
   ASSERT_TRUE(await(measured));
   EXPECT_GT(all.measurement->alignment.value().error_px, 2);
-  const health::Mark mark = all.measurement->marks.at(0);
+  const health::MatchedPoint mark = all.measurement->marks.at(0);
   EXPECT_FLOAT_EQ(mark.difference_px, mark.at[1][1] - mark.at[0][1]);
   EXPECT_FALSE(all.measurement->preview);
 

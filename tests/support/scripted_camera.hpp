@@ -62,7 +62,7 @@ class ScriptedCamera final : public Camera {
   }
   void stop() override {}
 
-  Capture next(FramePool& pool, TimePoint deadline) override {
+  Grab next(FramePool& pool, TimePoint deadline) override {
     ++script_.calls;
     const TimePoint due(trigger_ * period);
     std::this_thread::sleep_until(std::min(due, deadline));
@@ -71,16 +71,16 @@ class ScriptedCamera final : public Camera {
     switch (script_.fault.load()) {
       case CameraScript::Fault::silent: return {};
       case CameraScript::Fault::unplugged: throw Error("unplugged");
-      case CameraScript::Fault::damaged: return {Capture::Result::damaged};
-      case CameraScript::Fault::too_short: return {Capture::Result::too_short};
+      case CameraScript::Fault::damaged: return {Grab::Result::damaged};
+      case CameraScript::Fault::too_short: return {Grab::Result::too_short};
       case CameraScript::Fault::none: break;
     }
     BufferLease buffer = pool.try_acquire();
-    if (!buffer) return {Capture::Result::no_buffer};
+    if (!buffer) return {Grab::Result::no_buffer};
     *std::fill_n(buffer.data(), format_.frame_bytes() - 1, static_cast<std::uint8_t>(trigger)) =
         serial_;
     if (script_.paint) script_.paint(trigger, buffer.data());
-    return {Capture::Result::frame,
+    return {Grab::Result::frame,
             {std::move(buffer),
              0,
              format_,

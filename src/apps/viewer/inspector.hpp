@@ -2,7 +2,6 @@
 
 #include <array>
 #include <optional>
-#include <span>
 
 #include "apps/viewer/painter.hpp"
 #include "compute/pipeline/stereo_pipeline.hpp"

@@ -13,13 +13,13 @@ namespace {
 using ui::em;
 
 /// The background draw list, kept to one picture.
-class OnPicture : Immovable {
+class PaneDrawList : Immovable {
  public:
-  explicit OnPicture(const Pane& pane)
+  explicit PaneDrawList(const Pane& pane)
       : from(ui::top_left(pane.covered())), to(ui::bottom_right(pane.covered())) {
     list.PushClipRect(from, to);
   }
-  ~OnPicture() override { list.PopClipRect(); }
+  ~PaneDrawList() override { list.PopClipRect(); }
 
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   ImVec2 from;
@@ -31,7 +31,7 @@ bool share_a_cell(std::span<const Pane> panes) {
 }
 
 void mark_guides(const Pane& pane, bool rows, const std::optional<Point>& pointed_at) {
-  const OnPicture on(pane);
+  const PaneDrawList on(pane);
   const auto line = [&](Point through, ImU32 colour) {
     const ImVec2 at = ui::vec(pane.to_canvas(through));
     const float start = std::floor(rows ? at.y : at.x);
@@ -50,7 +50,7 @@ void mark_guides(const Pane& pane, bool rows, const std::optional<Point>& pointe
 }
 
 void mark_warning(const Pane& pane, const Warning& warning, float share_down) {
-  const OnPicture on(pane);
+  const PaneDrawList on(pane);
   const ImU32 colour = warning.at_fault ? IM_COL32(200, 20, 20, 0) : IM_COL32(150, 100, 0, 0);
   const float height = on.to.y - on.from.y;
   // A pause is the user's own doing, so the picture stays clear.
@@ -92,7 +92,7 @@ void mark_guides(std::span<const Pane> panes, Guides guides,
 
 void mark_probed_pixel(std::span<const Pane> panes, Point in_picture) {
   for (const Pane& pane : panes) {
-    const OnPicture on(pane);
+    const PaneDrawList on(pane);
     const ImVec2 middle =
         ui::vec(pane.to_canvas({std::floor(in_picture.x) + 0.5, std::floor(in_picture.y) + 0.5}));
     const ImVec2 half{std::max(em(0.3F), std::abs(ui::vec(pane.scale).x) / 2),
@@ -107,7 +107,7 @@ void mark_probed_pixel(std::span<const Pane> panes, Point in_picture) {
 void mark_sharpness(std::span<const Pane> panes, const Readings& readings) {
   float down = em(0.6F);
   for (const Pane& pane : panes) {
-    const OnPicture on(pane);
+    const PaneDrawList on(pane);
     ui::tag(on.list, {on.from.x + em(0.6F), on.from.y + down}, {0, 0},
             fmt::format("{} sharpness {:.1f}", pane.eye == 0 ? "Left" : "Right",
                         readings.sharpness.at(pane.eye)));
@@ -120,9 +120,9 @@ void mark_matches(std::span<const Pane> panes, const health::Measurement& measur
   const std::size_t step = measurement.marks.size() / most_marks + 1;
   const bool columns = measurement.alignment && measurement.alignment->columns;
   for (const Pane& pane : panes.first(share_a_cell(panes) ? 1 : panes.size())) {
-    const OnPicture on(pane);
+    const PaneDrawList on(pane);
     for (std::size_t i = 0; i < measurement.marks.size(); i += step) {
-      const health::Mark& mark = measurement.marks[i];
+      const health::MatchedPoint& mark = measurement.marks[i];
       const double severity = std::abs(mark.difference_px) / health::most_vertical_error_px;
       const ImU32 colour = std::array{IM_COL32(70, 230, 130, 255), ui::caution, ui::alarm}.at(
           static_cast<std::size_t>(std::min(severity, 2.0)));
@@ -143,7 +143,7 @@ void mark_matches(std::span<const Pane> panes, const health::Measurement& measur
 void mark_disparities(std::span<const Pane> panes, const gl::Texture& preview) {
   const auto left = std::ranges::find(panes, 0U, &Pane::eye);
   if (left == panes.end()) return;
-  const OnPicture on(*left);
+  const PaneDrawList on(*left);
   const ImVec2 far = ui::vec(left->picture);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui's way to name a texture
   on.list.AddImage(reinterpret_cast<ImTextureID>(std::uintptr_t{preview.get()}),

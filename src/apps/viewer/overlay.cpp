@@ -1,7 +1,6 @@
 #include "apps/viewer/overlay.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "apps/viewer/cards.hpp"
 #include "apps/viewer/marks.hpp"
@@ -16,7 +15,7 @@ double Overlay::scale(Layout layout) const {
   return larger * controls_.settings.ui_scale.value_or(window_.ui_scale());
 }
 
-Overlay::Places Overlay::places(Size canvas, Layout layout) const {
+Overlay::Areas Overlay::areas(Size canvas, Layout layout) const {
   const ViewSettings& settings = controls_.settings;
   const double factor = scale(layout);
   const auto length = [&](bool shown, double pixels, int room) {
@@ -35,7 +34,7 @@ Overlay::Places Overlay::places(Size canvas, Layout layout) const {
 std::optional<Size> Overlay::room(Size canvas, Layout layout) const {
   const ViewSettings& settings = controls_.settings;
   if (!settings.overlay || !(settings.panel || settings.graphs)) return std::nullopt;
-  return places(canvas, layout).picture.size;
+  return areas(canvas, layout).picture.size;
 }
 
 bool Overlay::takes_pointer(Point on_canvas, Size canvas, Layout layout) const {
@@ -88,7 +87,7 @@ void Overlay::mark_rig(std::span<const Pane> panes) const {
 
 void Overlay::build_windows(const Scene& scene, const Content& content) {
   const ViewSettings settings = controls_.settings;
-  const Places place = places(scene.canvas, scene.presentation.layout);
+  const Areas place = areas(scene.canvas, scene.presentation.layout);
   const auto docked = [&](Rectangle area) {
     taken_.push_back(area);
     return ui::Card::Place{

@@ -38,10 +38,10 @@ class Overlay : Immovable {
  private:
   [[nodiscard]] double scale(Layout layout) const;
   /// For the panel, the graphs and the status line.
-  struct Places {
+  struct Areas {
     Rectangle picture, panel, graphs, status;
   };
-  [[nodiscard]] Places places(Size canvas, Layout layout) const;
+  [[nodiscard]] Areas areas(Size canvas, Layout layout) const;
   /// Null unless there is one that fits the pictures.
   [[nodiscard]] const health::Measurement* measurement_on_show() const;
   void mark_rig(std::span<const Pane> panes) const;

@@ -15,32 +15,32 @@ namespace {
 constexpr Size group{32, 4};
 
 /// OpenGL counts rows from the bottom.
-Rectangle upturned(Rectangle area, Size canvas) {
+Rectangle from_bottom(Rectangle area, Size canvas) {
   return {area.x, canvas.height - area.y - area.size.height, area.size};
 }
 
 bool is_empty(Rectangle area) { return area.size.width <= 0 || area.size.height <= 0; }
 
-void blacken(Rectangle area, Size canvas) {
+void clear_area(Rectangle area, Size canvas) {
   if (is_empty(area)) return;
   glEnable(GL_SCISSOR_TEST);
-  glScissor(area.x, upturned(area, canvas).y, area.size.width, area.size.height);
+  glScissor(area.x, from_bottom(area, canvas).y, area.size.width, area.size.height);
   glClearColor(0, 0, 0, 1);
   glClear(GL_COLOR_BUFFER_BIT);
   glDisable(GL_SCISSOR_TEST);
 }
 
-void blacken_round(Rectangle inner, Rectangle outer, Size canvas) {
+void clear_border(Rectangle inner, Rectangle outer, Size canvas) {
   const int right = inner.x + inner.size.width;
   const int bottom = inner.y + inner.size.height;
-  blacken({outer.x, outer.y, {outer.size.width, inner.y - outer.y}}, canvas);
-  blacken({outer.x, bottom, {outer.size.width, outer.y + outer.size.height - bottom}}, canvas);
-  blacken({outer.x, inner.y, {inner.x - outer.x, inner.size.height}}, canvas);
-  blacken({right, inner.y, {outer.x + outer.size.width - right, inner.size.height}}, canvas);
+  clear_area({outer.x, outer.y, {outer.size.width, inner.y - outer.y}}, canvas);
+  clear_area({outer.x, bottom, {outer.size.width, outer.y + outer.size.height - bottom}}, canvas);
+  clear_area({outer.x, inner.y, {inner.x - outer.x, inner.size.height}}, canvas);
+  clear_area({right, inner.y, {outer.x + outer.size.width - right, inner.size.height}}, canvas);
 }
 
 void cover(Rectangle place, Size canvas) {
-  glViewport(place.x, upturned(place, canvas).y, place.size.width, place.size.height);
+  glViewport(place.x, from_bottom(place, canvas).y, place.size.width, place.size.height);
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
@@ -98,7 +98,7 @@ void Painter::draw(const Scene& scene) {
     if (eye != nullptr) sizes.push_back(eye->format().size);
   }
   std::vector<Pane> panes = arrange(scene.presentation, sizes, scene.canvas, scene.room);
-  if (panes.empty() || scene.room) blacken({0, 0, scene.canvas}, scene.canvas);
+  if (panes.empty() || scene.room) clear_area({0, 0, scene.canvas}, scene.canvas);
   if (panes.size() == max_eyes && takes_turns(scene.presentation.layout))
     panes = {panes.at(scene.turn)};
   const bool mixed = panes.size() == max_eyes && is_mixed(scene.presentation.layout);
@@ -116,7 +116,7 @@ void Painter::draw(const Scene& scene) {
     for (std::size_t i = 0; i < places; ++i) cover(place(i), scene.canvas);
   }
   // Clearing it all would cost as much as drawing does, on a GPU with few raster units.
-  for (std::size_t i = 0; i < places; ++i) blacken_round(place(i), panes[i].cell, scene.canvas);
+  for (std::size_t i = 0; i < places; ++i) clear_border(place(i), panes[i].cell, scene.canvas);
   // ImGui puts the current program back after drawing, which fails if that has been deleted.
   glUseProgram(0);
   gl::check("draw the eyes");
@@ -165,7 +165,7 @@ void Painter::draw_overlay(const gl::Texture& overlay, const Scene& scene) {
   glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
   const Presentation halves{is_squeezed(layout) ? layout : Layout::left};
   for (const Pane& pane : arrange(halves, {scene.canvas, scene.canvas}, scene.canvas)) {
-    const Rectangle cell = upturned(pane.cell, scene.canvas);
+    const Rectangle cell = from_bottom(pane.cell, scene.canvas);
     set(uniform(overlay_program_, "cell"), cell.x, cell.y, cell.size.width, cell.size.height);
     cover(pane.cell, scene.canvas);
   }
@@ -178,6 +178,6 @@ void select_back_buffer(std::size_t side) {
   gl::check("select an eye's buffer");
 }
 
-void touch_back_buffer() { blacken({0, 0, {1, 1}}, {1, 1}); }
+void touch_back_buffer() { clear_area({0, 0, {1, 1}}, {1, 1}); }
 
 }  // namespace stereoscope

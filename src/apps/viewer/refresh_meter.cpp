@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t warm_up_frames = 4;
 constexpr std::size_t probe_frames = warm_up_frames + 25;
-constexpr int doubt_limit = 60;
+constexpr int stray_limit = 60;
 
 bool is_delayed(std::size_t frame) { return frame % 2 == 1; }
 
@@ -73,16 +73,16 @@ void RefreshMeter::track(TimePoint time) {
     // A swap is seen to complete late far more often than early, so early news counts for more.
     refresh_ = expected + error / (error < Duration::zero() ? 2 : 8);
     period_ += error / (64 * periods);
-    doubt_ = std::max(0, doubt_ - 1);
+    stray_score_ = std::max(0, stray_score_ - 1);
     return;
   }
   // One stray is a late wake-up. After a pause, or a run of strays, the phase has really moved.
   const bool back_to_back = periods <= 2;
-  if (back_to_back) doubt_ += 2;
-  refresh_ = back_to_back && doubt_ < 6 ? expected : time;
-  if (doubt_ > doubt_limit) {
+  if (back_to_back) stray_score_ += 2;
+  refresh_ = back_to_back && stray_score_ < 6 ? expected : time;
+  if (stray_score_ > stray_limit) {
     state_ = State::probing;
-    doubt_ = 0;
+    stray_score_ = 0;
   }
 }
 

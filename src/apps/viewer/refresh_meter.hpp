@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "base/time.hpp"
@@ -39,7 +38,7 @@ class RefreshMeter {
   State state_ = State::probing;
   std::vector<TimePoint> probe_;
   TimePoint refresh_;
-  int doubt_ = 0;
+  int stray_score_ = 0;
 };
 
 }  // namespace stereoscope

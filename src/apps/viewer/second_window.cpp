@@ -4,14 +4,14 @@ namespace stereoscope {
 namespace {
 
 /// Makes a context current for a while, with its work ordered between the other's.
-class Visit : Immovable {
+class ScopedContext : Immovable {
  public:
-  Visit(const Window& from, const Window& to) : from_(from) {
+  ScopedContext(const Window& from, const Window& to) : from_(from) {
     const gl::Fence drawn;
     to.make_current();
     drawn.hold_later_work();
   }
-  ~Visit() override { from_.make_current(); }
+  ~ScopedContext() override { from_.make_current(); }
 
  private:
   const Window& from_;
@@ -29,7 +29,7 @@ void SecondWindow::show(Vsync vsync, const std::function<void(Size)>& draw) {
   }
   std::optional<gl::Fence> copied;
   {
-    const Visit visit(first_, window_);
+    const ScopedContext current(first_, window_);
     if (std::exchange(vsync_, vsync) != vsync) window_.set_vsync(vsync);
     canvas_->texture().copy_to_framebuffer();
     copied.emplace();

@@ -1,6 +1,5 @@
 // Kalibr's camchain, and EuRoC's sensor.yaml, which describes one camera in much the same words.
 #include <algorithm>
-#include <numeric>
 
 #include "base/error.hpp"
 #include "base/text.hpp"

@@ -1,5 +1,4 @@
 // KITTI's calib_cam_to_cam.txt: every camera is placed relative to camera 0.
-#include <algorithm>
 
 #include "base/error.hpp"
 #include "io/calib/reading.hpp"

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <algorithm>
-#include <cmath>
 #include <opencv2/calib3d.hpp>
 
 #include "base/error.hpp"

@@ -47,7 +47,7 @@ class StampReader {
   std::optional<NameStamp> clock() {
     if (!take_time_of_day(false)) return std::nullopt;
     take_fraction("._-,");
-    // A take's number and a frame's could look the same, but for how they step.
+    // A recording's number and a frame's could look the same, but for how they step.
     const std::size_t digits = stamp_.fraction.size();
     const bool has_parts = stamp_.whole_end - stamp_.begin > 6;
     if (digits == 0 || digits % 3 != 0 || (!has_parts && stamp_.whole < 3600)) return std::nullopt;

@@ -166,7 +166,7 @@ Numbers to_times(Stamps& stamps, StampForm form, std::string& assumed_unit) {
                                                        : times_with_fractions(stamps, fractions);
   if (form == StampForm::clock) pass_midnight(times);
   if (times.size() == 1) return dated ? times : Numbers();
-  // Both eyes may lie in one folder, with each time twice. A take's time is in every name.
+  // Both eyes may lie in one folder, with each time twice. A recording's time is in every name.
   const Numbers steps = steps_of(times);
   const std::size_t least =
       has_counter && fractions.widest > 1 ? times.size() : (times.size() + 1) / 2;
@@ -203,7 +203,8 @@ std::string without_eye(std::string_view text) {
   return kept;
 }
 
-/// Whether the times run on from one take, day or count to the next, as the text before them goes.
+/// Whether the times run on from one recording, day or count to the next, as the text before them
+/// goes.
 bool follow_natural_order(const std::vector<std::string>& names, const NameTimes& found) {
   std::map<std::string, std::vector<Duration>, decltype(&natural_less)> recordings(natural_less);
   for (std::size_t i = 0; i < names.size(); ++i) {

@@ -67,7 +67,7 @@ Sequence::Sequence(std::string source, const RawOptions& given, SharedFrames sha
 
 void Sequence::check_depth() {
   if (format_.bits == 8) return;
-  // A take may start in the dark.
+  // A recording may start in the dark.
   std::vector<std::uint8_t> brightest;
   int largest = -1;
   for (const std::size_t index :

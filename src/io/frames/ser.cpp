@@ -74,7 +74,7 @@ class SerFile final : public StoredFrames {
 /// Writers disagree on the byte order flag and misstate the depth, so the samples have a say.
 void correct_from_samples(const InputFile& file, std::uint64_t frames, RawFormat& format,
                           bool order_is_given, std::vector<std::string>& open_warnings) {
-  // The middle rows of several frames, as a take may start in the dark.
+  // The middle rows of several frames, as a recording may start in the dark.
   std::string row;
   for (const std::uint64_t frame : {std::uint64_t{0}, frames / 2, frames - 1}) {
     row += file.read_some(

@@ -1,6 +1,5 @@
 #include "io/frames/video_files.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "base/error.hpp"

@@ -7,8 +7,8 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "base/statistics.hpp"
 #include "base/text.hpp"
-#include "rig/health/statistics.hpp"
 
 namespace stereoscope::health {
 namespace {
@@ -42,11 +42,11 @@ class RowModel {
       const cv::Vec3d moved = warps.at(eye) * cv::Vec3d(point.x, point.y, 1);
       return moved[1 - geometry_.axis()] / moved[2];
     };
-    return each(matches_, [&](const Match& m) { return row(1, m.right) - row(0, m.left); });
+    return values_of(matches_, [&](const Match& m) { return row(1, m.right) - row(0, m.left); });
   }
 
   [[nodiscard]] double error(const Angles& angles) const {
-    return median(each(differences(angles), [](double value) { return std::abs(value); }));
+    return median(values_of(differences(angles), [](double value) { return std::abs(value); }));
   }
 
   /// Noise cancels among neighbouring points, and the error of a wrong lens does not.
@@ -61,9 +61,9 @@ class RowModel {
         return apart.dot(apart);
       });
       const std::span nearest(order.begin(), order.begin() + neighbours);
-      return std::abs(median(each(nearest, [&](std::size_t other) { return misses[other]; })));
+      return std::abs(median(values_of(nearest, [&](std::size_t other) { return misses[other]; })));
     };
-    return quantile(each(matches_, shared_miss), 0.9);
+    return quantile(values_of(matches_, shared_miss), 0.9);
   }
 
   /// Robust Gauss-Newton. An angle that the points say little of stays within its `likely` size.

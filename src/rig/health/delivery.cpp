@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "base/statistics.hpp"
 #include "base/text.hpp"
-#include "rig/health/statistics.hpp"
+#include "base/vectors.hpp"
 #include "source/stored/frame_matching.hpp"
 
 namespace stereoscope::health {
@@ -14,9 +15,8 @@ std::uint64_t gaps_in(const std::vector<double>& marks) {
   constexpr std::size_t least_marks = 6;
   const double period = typical_gap(marks);
   if (marks.size() < least_marks || period <= 0) return 0;
-  std::vector<double> steps;
-  for (std::size_t i = 1; i < marks.size(); ++i)
-    steps.push_back((marks[i] - marks[i - 1]) / period);
+  const std::vector<double> steps =
+      values_of(steps_between(marks), [&](double step) { return step / period; });
   if (share_of(steps, [](double step) { return std::abs(step - 1) < 0.25; }) < 0.7) return 0;
   std::uint64_t missing = 0;
   for (const double step : steps) missing += step > 1.75 ? std::llround(step) - 1 : 0;
@@ -30,11 +30,11 @@ std::string_view last_number(std::string_view name) {
   return name.substr(std::min(name.size(), name.find_first_of(digits)));
 }
 
-std::optional<Finding> judge_drops(const Delivery& delivery, bool is_film) {
+std::optional<Finding> judge_drops(const Delivery& delivery, bool is_video) {
   std::map<std::string, std::uint64_t> drops = delivery.drops;
   // These were lost to our own slowness.
   drops.erase("superseded");
-  if (is_film) drops["missing from the numbering"] = delivery.skipped_numbers;
+  if (is_video) drops["missing from the numbering"] = delivery.skipped_numbers;
   std::uint64_t lost = 0;
   std::vector<std::string> causes;
   for (auto [cause, count] : drops) {
@@ -57,7 +57,8 @@ std::optional<Finding> judge_drops(const Delivery& delivery, bool is_film) {
 std::optional<Finding> judge_skew(const Delivery& delivery) {
   constexpr double most_ms = 2;
   const double limit = std::min(most_ms, delivery.period_ms.value_or(1000) / 10);
-  const std::vector<double> sizes = each(delivery.skews_ms, [](double ms) { return std::abs(ms); });
+  const std::vector<double> sizes =
+      values_of(delivery.skews_ms, [](double ms) { return std::abs(ms); });
   if (median(sizes) <= limit) return std::nullopt;
   return Finding{
       Code::skew,
@@ -108,9 +109,9 @@ void add_marks(Delivery& delivery, const std::vector<FrameMarks>& eyes) {
   if (!skews.empty()) delivery.skews_ms = skews;
 }
 
-Findings judge_delivery(const Delivery& delivery, bool is_film) {
+Findings judge_delivery(const Delivery& delivery, bool is_video) {
   Findings found;
-  append(found, judge_drops(delivery, is_film));
+  append(found, judge_drops(delivery, is_video));
   append(found, judge_skew(delivery));
   return found;
 }

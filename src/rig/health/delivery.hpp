@@ -32,6 +32,6 @@ FrameMarks marks_in(const std::vector<std::string>& names);
 void add_marks(Delivery& delivery, const std::vector<FrameMarks>& eyes);
 
 /// Of dropped frames and skew.
-Findings judge_delivery(const Delivery& delivery, bool is_film);
+Findings judge_delivery(const Delivery& delivery, bool is_video);
 
 }  // namespace stereoscope::health

@@ -4,8 +4,8 @@
 #include <opencv2/calib3d.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "base/statistics.hpp"
 #include "rig/health/pictures.hpp"
-#include "rig/health/statistics.hpp"
 
 namespace stereoscope::health {
 namespace {
@@ -14,7 +14,7 @@ constexpr int preview_side = 640;
 constexpr float unknown = std::numeric_limits<float>::quiet_NaN();
 
 /// Turns a pair so that the second camera is to the right, as OpenCV's matcher needs.
-struct Turn {
+struct MatcherOrientation {
   bool columns;
   bool mirrored;
 
@@ -31,11 +31,12 @@ struct Turn {
   [[nodiscard]] double sign() const { return mirrored ? -1 : 1; }
 };
 
-Turn turn_for(const StereoView& view, const std::optional<RowFit>& fit) {
+MatcherOrientation orientation_for(const StereoView& view, const std::optional<RowFit>& fit) {
   if (const std::optional<Geometry>& geometry = view.geometry)
     return {geometry->vertical(), geometry->baseline[geometry->axis()] < 0};
   if (!fit || !fit->alignment.columns) return {false, false};
-  return {true, median(each(fit->matches, [](const Match& m) { return disparity(m, true); })) < 0};
+  return {true,
+          median(values_of(fit->matches, [](const Match& m) { return disparity(m, true); })) < 0};
 }
 
 /// From `lowest` to `highest`, with NaN where nothing matches.
@@ -96,21 +97,22 @@ Image coloured(const cv::Mat1f& disparities) {
 DisparityPreview make_preview(const Pictures& pictures, const StereoView& view,
                               const std::optional<RowFit>& fit) {
   const cv::Rect area({}, view.output_sizes[0]);
-  const Turn turn = turn_for(view, fit);
+  const MatcherOrientation orientation = orientation_for(view, fit);
   const auto small = [&](const cv::Mat1b& full) {
-    return turn.apply(reduced(full(area), preview_side));
+    return orientation.apply(reduced(full(area), preview_side));
   };
   const cv::Mat left = small(pictures[0].grey);
-  const double length = turn.columns ? area.height : area.width;
+  const double length = orientation.columns ? area.height : area.width;
   const double reduction = length / left.cols;
 
-  const double far = view.geometry ? turn.sign() * view.geometry->far_disparity() : 0;
+  const double far = view.geometry ? orientation.sign() * view.geometry->far_disparity() : 0;
   double lowest = far;
   double highest = far + length / 7;
   int unshared = 0;
   if (fit) {
-    const std::vector<double> seen = each(
-        fit->matches, [&](const Match& m) { return turn.sign() * disparity(m, turn.columns); });
+    const std::vector<double> seen = values_of(fit->matches, [&](const Match& m) {
+      return orientation.sign() * disparity(m, orientation.columns);
+    });
     lowest = std::min(lowest, quantile(seen, 0.02));
     unshared = std::clamp(cvRound(quantile(seen, 0.02) / reduction), 0, left.cols);
     highest = std::max(highest, quantile(seen, 0.98) + length / 20);
@@ -119,7 +121,7 @@ DisparityPreview make_preview(const Pictures& pictures, const StereoView& view,
       match_densely(left, small(pictures[1].grey), lowest / reduction - 2, highest / reduction);
   found.colRange(0, unshared).setTo(unknown);
   found.setTo(unknown, small(pictures[0].seen) < 255);
-  const cv::Mat1f disparities = turn.undo(found * reduction - far);
+  const cv::Mat1f disparities = orientation.undo(found * reduction - far);
 
   DisparityPreview preview{
       coloured(disparities), {area.width, area.height}, {disparities.begin(), disparities.end()}};

@@ -114,9 +114,9 @@ bool straightens(Bytes bytes, const RawFormat& found, std::size_t declared) {
 }
 
 /// What the 16-bit words of a frame hold. Edge rows may carry a sensor's notes, and are left out.
-class WordCensus {
+class WordHistogram {
  public:
-  WordCensus(Bytes bytes, const RawFormat& format) : counts_(std::size_t{1} << 16) {
+  WordHistogram(Bytes bytes, const RawFormat& format) : counts_(std::size_t{1} << 16) {
     const RawView frame = view_of(bytes, as_words(format));
     const int edge = std::min(4, frame.format.size.height / 4);
     const int length = frame.format.size.width * format.channels();
@@ -174,7 +174,7 @@ std::string depth_remedy(const std::string& options, FormatSource from) {
                  : remedy_for(options, from);
 }
 
-std::optional<Finding> judge_overflow(const WordCensus& words, const RawFormat& format,
+std::optional<Finding> judge_overflow(const WordHistogram& words, const RawFormat& format,
                                       FormatSource from) {
   const double over = words.share([&](int word) { return word >> format.bits != 0; });
   if (over < 0.002) return std::nullopt;
@@ -195,7 +195,7 @@ std::optional<Finding> judge_overflow(const WordCensus& words, const RawFormat& 
 
 std::optional<Finding> judge_depth(Bytes bytes, const RawFormat& format, FormatSource from) {
   if (!in_words(format)) return std::nullopt;
-  const WordCensus words(bytes, format);
+  const WordHistogram words(bytes, format);
   const bool high_aligned = format.packing == Packing::msb;
   if (auto finding = high_aligned ? std::nullopt : judge_overflow(words, format, from))
     return finding;
@@ -227,7 +227,7 @@ std::optional<Finding> judge_depth(Bytes bytes, const RawFormat& format, FormatS
 /// Bytes read as words make a fair picture too, but real words are never smooth byte by byte.
 bool holds_bytes(Bytes bytes, const RawFormat& format, double as_declared) {
   const bool widened =
-      WordCensus(bytes, format).share([](int word) { return word >> 8 == (word & 255); }) > 0.9;
+      WordHistogram(bytes, format).share([](int word) { return word >> 8 == (word & 255); }) > 0.9;
   return !widened && roughness(view_of(bytes, stored_as(format, 8, Packing::none))) <
                          std::min(0.5, as_declared);
 }
@@ -267,7 +267,7 @@ std::optional<Storage> better_storage(Bytes bytes, const RawFormat& format, Form
 Finding storage_finding(Bytes bytes, Storage better, const RawFormat& declared, FormatSource from) {
   RawFormat& format = better.format;
   if (in_words(format)) {
-    const int needed = WordCensus(bytes, format).bits();
+    const int needed = WordHistogram(bytes, format).bits();
     const bool depth_known = in_words(declared) && declared.bits < 16;
     const bool high_aligned = depth_known && needed == 16 && format.packing == Packing::none;
     format.bits = high_aligned ? declared.bits : std::max(needed, depth_known ? declared.bits : 0);

@@ -4,8 +4,8 @@
 #include <opencv2/core.hpp>
 
 #include "base/log.hpp"
+#include "base/statistics.hpp"
 #include "rig/health/correction.hpp"
-#include "rig/health/statistics.hpp"
 
 namespace stereoscope::health {
 namespace {
@@ -18,8 +18,8 @@ std::optional<Finding> judge_parallax(const Matches& matches, const StereoView& 
   for (const Match& match : matches)
     shifts.push_back(view.eyes[1].to_stored(match.right) - view.eyes[0].to_stored(match.left));
   const double unmoved = share_of(shifts, [](cv::Point2f shift) { return cv::norm(shift) < 0.6; });
-  const double typical =
-      std::hypot(median(each(shifts, &cv::Point2f::x)), median(each(shifts, &cv::Point2f::y)));
+  const double typical = std::hypot(median(values_of(shifts, &cv::Point2f::x)),
+                                    median(values_of(shifts, &cv::Point2f::y)));
   if (unmoved < 0.85 || typical > 0.1) return std::nullopt;
   return same_camera(
       fmt::format("{:.0f}% of {} matched points lie at the same pixel of both frames.",
@@ -46,7 +46,7 @@ double share_behind(const RowFit& fit, const StereoView& view) {
   // What has moved the rows may have moved the columns as far.
   const double doubt = 1 + (view.rectified ? fit.alignment.error_px : 0);
   std::vector<double> clear =
-      each(fit.matches, [&](const Match& m) { return sign * (disparity(m, columns) - far); });
+      values_of(fit.matches, [&](const Match& m) { return sign * (disparity(m, columns) - far); });
   std::erase_if(clear, [&](double value) { return std::abs(value) < doubt; });
   if (4 * clear.size() < fit.matches.size()) return 0;
   return share_of(clear, [](double value) { return value < 0; });
@@ -159,10 +159,11 @@ Findings judge_geometry(const RowFit& fit, const StereoView& view) {
   return found;
 }
 
-std::vector<std::string> limits_of(const RowFit& fit, const StereoView& view) {
+std::vector<std::string> coverage_notes(const RowFit& fit, const StereoView& view) {
   std::vector<std::string> notes;
   const auto spread = [&](float cv::Point2f::*axis, int length) {
-    const std::vector<double> at = each(fit.matches, [&](const Match& m) { return m.left.*axis; });
+    const std::vector<double> at =
+        values_of(fit.matches, [&](const Match& m) { return m.left.*axis; });
     return (quantile(at, 0.95) - quantile(at, 0.05)) / length;
   };
   const double across = spread(&cv::Point2f::x, view.output_sizes[0].width);

@@ -9,7 +9,7 @@ namespace stereoscope::health {
 Findings judge_geometry(const RowFit& fit, const StereoView& view);
 
 /// Notes on what the fit's one figure does not cover.
-std::vector<std::string> limits_of(const RowFit& fit, const StereoView& view);
+std::vector<std::string> coverage_notes(const RowFit& fit, const StereoView& view);
 
 Finding same_camera(std::string evidence);
 

@@ -26,10 +26,10 @@ void on_this_thread_alone(const std::function<void()>& work) {
 LiveHealth::LiveHealth(RigSetup setup, std::function<void()> wake, std::filesystem::path folder)
     : wake_(std::move(wake)),
       folder_(std::move(folder)),
-      obstacle_(RigMonitor::obstacle_to_correcting(setup)) {
+      why_not_correctable_(RigMonitor::why_not_correctable(setup)) {
   for (const EyeInfo& eye : setup.source.eyes) formats_.push_back(eye.format);
   if (!measures()) return;
-  turn_ = Turn::caller;
+  owner_ = Owner::caller;
   copier_ = start_thread([this](const std::stop_token& stop) { copy_offers(stop); });
   worker_ = start_thread([this, rig = std::move(setup)](const std::stop_token& stop) mutable {
     attempt([&] { work(std::move(rig), stop); });
@@ -39,26 +39,26 @@ LiveHealth::LiveHealth(RigSetup setup, std::function<void()> wake, std::filesyst
 LiveHealth::~LiveHealth() = default;
 
 bool LiveHealth::offer(const FramePair& pair) {
-  if (turn_ != Turn::caller || last_taken_ == std::pair(pair.index, pair.arrival)) return false;
+  if (owner_ != Owner::caller || last_taken_ == std::pair(pair.index, pair.arrival)) return false;
   for (std::size_t eye = 0; eye < max_eyes; ++eye) {
     if (!pair.eyes.at(eye).buffer || pair.eyes.at(eye).format.size != formats_[eye].size)
       return false;
   }
   last_taken_ = {pair.index, pair.arrival};
   offered_ = pair;
-  turn_ = Turn::copier;
+  owner_ = Owner::copier;
   wake_copier_.notify();
   return true;
 }
 
 void LiveHealth::release_frames() {
-  while (turn_ == Turn::copier) std::this_thread::sleep_for(100us);
+  while (owner_ == Owner::copier) std::this_thread::sleep_for(100us);
 }
 
 std::optional<Update> LiveHealth::poll() {
   // The worker may be held up for long with the lock. It wakes us when it has let go.
   const std::unique_lock lock(mutex_, std::try_to_lock);
-  return lock ? std::exchange(news_, std::nullopt) : std::nullopt;
+  return lock ? std::exchange(update_, std::nullopt) : std::nullopt;
 }
 
 void LiveHealth::set_preview(bool wanted) {
@@ -66,13 +66,13 @@ void LiveHealth::set_preview(bool wanted) {
 }
 
 void LiveHealth::request(Request what) {
-  if (!obstacle_.empty()) throw Error("{}", obstacle_);
+  if (!why_not_correctable_.empty()) throw Error("{}", why_not_correctable_);
   request_ = what;
   wake_worker_.notify();
 }
 
 void LiveHealth::save() {
-  if (!obstacle_.empty()) throw Error("{}", obstacle_);
+  if (!why_not_correctable_.empty()) throw Error("{}", why_not_correctable_);
   save_wanted_ = true;
   wake_worker_.notify();
 }
@@ -82,13 +82,13 @@ void LiveHealth::copy_offers(const std::stop_token& stop) {
   run_in_background(CoreShare::half);
   const std::stop_callback on_stop(stop, [this] { wake_copier_.notify(); });
   for (; !stop.stop_requested(); wake_copier_.wait()) {
-    if (turn_ != Turn::copier) continue;
+    if (owner_ != Owner::copier) continue;
     attempt([&] {
       incoming_.assign(*offered_);
       incoming_index_ = offered_->index;
     });
     offered_.reset();
-    turn_ = Turn::worker;
+    owner_ = Owner::worker;
     wake_worker_.notify();
   }
 }
@@ -109,11 +109,11 @@ void LiveHealth::work(RigSetup setup, const std::stop_token& stop) {
     attempt([&] {
       on_this_thread_alone([&] { measurement = monitor.measure(pair, *index, previewed); });
     });
-    publish([&](Update& news) { news.measurement = std::move(measurement); });
+    publish([&](Update& update) { update.measurement = std::move(measurement); });
     measured_at = Clock::now();
   };
   while (!stop.stop_requested()) {
-    if (!resting && turn_ == Turn::worker) {
+    if (!resting && owner_ == Owner::worker) {
       resting = true;
       if (incoming_index_) {
         std::swap(pair, incoming_);
@@ -123,7 +123,7 @@ void LiveHealth::work(RigSetup setup, const std::stop_token& stop) {
     }
     // A request waits for a pair that is on its way, since the last one may be hours old.
     const bool asked = request_ != Request::none || save_wanted_;
-    const bool serving = asked && (resting || turn_ == Turn::caller);
+    const bool serving = asked && (resting || owner_ == Owner::caller);
     // A paused source offers nothing new, so the pair at hand serves again.
     if (index && ((serving && serve_requests(monitor)) || (preview_wanted_ && !previewed)))
       measure();
@@ -132,7 +132,7 @@ void LiveHealth::work(RigSetup setup, const std::stop_token& stop) {
       wake_worker_.wait_for(rest);
       continue;
     }
-    if (std::exchange(resting, false)) turn_ = Turn::caller;
+    if (std::exchange(resting, false)) owner_ = Owner::caller;
     wake_worker_.wait();
   }
   // A save that was asked for just before quitting is not lost.
@@ -151,19 +151,19 @@ bool LiveHealth::serve_requests(RigMonitor& monitor) {
       changed = true;
       corrected_ = monitor.corrected();
       doubted_ = !monitor.doubt().empty();
-      publish([&](Update& news) {
-        news.tables = std::move(change.tables);
-        news.rig = monitor.rig();
-        news.measurement.reset();
-        news.notices.push_back(notice_of(change.summary, monitor));
+      publish([&](Update& update) {
+        update.tables = std::move(change.tables);
+        update.rig = monitor.rig();
+        update.measurement.reset();
+        update.notices.push_back(notice_of(change.summary, monitor));
       });
     });
   }
   if (saving) {
     attempt([&] {
       const std::string name = monitor.save(folder_).string();
-      publish([&](Update& news) {
-        news.notices.push_back(notice_of("saved " + name + "; give it to --calib", monitor));
+      publish([&](Update& update) {
+        update.notices.push_back(notice_of("saved " + name + "; give it to --calib", monitor));
       });
     });
   }
@@ -174,14 +174,14 @@ void LiveHealth::attempt(const std::function<void()>& task) {
   try {
     task();
   } catch (const std::exception& failure) {
-    publish([&](Update& news) { news.notices.push_back({failure.what(), true}); });
+    publish([&](Update& update) { update.notices.push_back({failure.what(), true}); });
   }
 }
 
 void LiveHealth::publish(const std::function<void(Update&)>& add) {
   {
     const std::scoped_lock lock(mutex_);
-    add(news_ ? *news_ : news_.emplace());
+    add(update_ ? *update_ : update_.emplace());
   }
   wake_();
 }

@@ -63,7 +63,7 @@ class LiveHealth : Immovable {
 
  private:
   /// Who may touch `offered_` and `incoming_`: the caller, the copier or the worker.
-  enum class Turn { caller, copier, worker };
+  enum class Owner { caller, copier, worker };
   enum class Request { none, correct, undo };
 
   void request(Request what);
@@ -77,11 +77,11 @@ class LiveHealth : Immovable {
 
   std::function<void()> wake_;
   std::filesystem::path folder_;
-  std::string obstacle_;
+  std::string why_not_correctable_;
   std::vector<RawFormat> formats_;
   std::optional<std::pair<std::size_t, TimePoint>> last_taken_;
 
-  std::atomic<Turn> turn_ = Turn::worker;
+  std::atomic<Owner> owner_ = Owner::worker;
   std::optional<FramePair> offered_;
   PairCopy incoming_;
   std::optional<std::size_t> incoming_index_;
@@ -93,7 +93,7 @@ class LiveHealth : Immovable {
   std::atomic<bool> doubted_ = false;
 
   std::mutex mutex_;
-  std::optional<Update> news_;
+  std::optional<Update> update_;
 
   WakeSignal wake_copier_;
   WakeSignal wake_worker_;

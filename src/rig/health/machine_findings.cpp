@@ -7,7 +7,7 @@
 namespace stereoscope::health {
 namespace {
 
-Finding apart(const MachineFacts& facts) {
+Finding other_gpu_finding(const MachineFacts& facts) {
   const bool on_nvidia = contains(to_lower(facts.gl_renderer), "nvidia");
   std::string remedy =
       "On a hybrid laptop, set __NV_PRIME_RENDER_OFFLOAD=1 and __GLX_VENDOR_LIBRARY_NAME=nvidia; "
@@ -24,7 +24,7 @@ Finding apart(const MachineFacts& facts) {
           remedy};
 }
 
-Finding unsynced(const MachineFacts& facts) {
+Finding vsync_finding(const MachineFacts& facts) {
   return {
       Code::vsync_ignored,
       fmt::format("With vsync on, swaps on {} do not wait for a refresh, so a timer paces the "
@@ -36,7 +36,7 @@ Finding unsynced(const MachineFacts& facts) {
             "compositor's settings."};
 }
 
-Finding narrow(const cuda::PcieLink& link, const std::string& device) {
+Finding narrow_link_finding(const cuda::PcieLink& link, const std::string& device) {
   return {Code::narrow_pcie_link,
           fmt::format("{} has {} of its {} PCIe lanes, and takes frames at {:.1f} GB/s.", device,
                       link.lanes, link.most_lanes, link.upload_gb_per_s),
@@ -48,10 +48,10 @@ Finding narrow(const cuda::PcieLink& link, const std::string& device) {
 
 Findings judge_machine(const MachineFacts& facts) {
   Findings found;
-  if (!facts.cuda_shares_with_gl.value_or(true)) found.push_back(apart(facts));
-  if (!facts.swaps_follow_refresh.value_or(true)) found.push_back(unsynced(facts));
+  if (!facts.cuda_shares_with_gl.value_or(true)) found.push_back(other_gpu_finding(facts));
+  if (!facts.swaps_follow_refresh.value_or(true)) found.push_back(vsync_finding(facts));
   if (facts.link && facts.link->lanes < facts.link->most_lanes)
-    found.push_back(narrow(*facts.link, facts.cuda_device));
+    found.push_back(narrow_link_finding(*facts.link, facts.cuda_device));
   return found;
 }
 

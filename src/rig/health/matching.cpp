@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/log.hpp"
+#include "base/vectors.hpp"
 #include "rig/health/pictures.hpp"
 
 namespace stereoscope::health {
@@ -49,13 +50,13 @@ Features find_features(const Picture& picture) {
 std::vector<int> clear_partners(const cv::Mat& own, const cv::Mat& others) {
   constexpr float most_ratio = 0.75F;
   // Of a descriptor's length of 512. A chessboard's squares differ by less, at any ratio.
-  constexpr float least_lead = 50;
+  constexpr float least_margin = 50;
   std::vector<std::vector<cv::DMatch>> nearest;
   cv::BFMatcher().knnMatch(own, others, nearest, 2);
   std::vector<int> partners;
   for (const std::vector<cv::DMatch>& two : nearest) {
     const bool clear = two[0].distance < most_ratio * two[1].distance &&
-                       two[1].distance - two[0].distance > least_lead;
+                       two[1].distance - two[0].distance > least_margin;
     partners.push_back(clear ? two[0].trainIdx : -1);
   }
   return partners;
@@ -127,12 +128,8 @@ Matches refine(const Pictures& pictures, const Matches& rough) {
   const double reduction = reduction_of(pictures[0].grey.size());
   const int window = 2 * cvRound(5 + 3 * reduction) + 1;
   const std::array level{levelled(pictures[0].grey, window), levelled(pictures[1].grey, window)};
-  std::vector<cv::Point2f> left;
-  std::vector<cv::Point2f> right;
-  for (const Match& match : rough) {
-    left.push_back(match.left);
-    right.push_back(match.right);
-  }
+  const std::vector<cv::Point2f> left = transformed(rough, &Match::left);
+  std::vector<cv::Point2f> right = transformed(rough, &Match::right);
   std::vector<std::uint8_t> found;
   cv::calcOpticalFlowPyrLK(level[0], level[1], left, right, found, cv::noArray(), {window, window},
                            reduction > 2 ? 1 : 0,

@@ -3,9 +3,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "base/log.hpp"
+#include "base/statistics.hpp"
 #include "base/text.hpp"
 #include "image/frame.hpp"
-#include "rig/health/statistics.hpp"
 
 namespace stereoscope::health {
 namespace {
@@ -30,8 +30,10 @@ cv::Vec4d site_means(const cv::Mat& block) {
 }
 
 SiteContrast typical(const std::vector<SiteContrast>& frames) {
-  return {median(each(frames, &SiteContrast::falling)), median(each(frames, &SiteContrast::rising)),
-          median(each(frames, &SiteContrast::between)), median(each(frames, &SiteContrast::scene))};
+  return {median(values_of(frames, &SiteContrast::falling)),
+          median(values_of(frames, &SiteContrast::rising)),
+          median(values_of(frames, &SiteContrast::between)),
+          median(values_of(frames, &SiteContrast::scene))};
 }
 
 /// The declared pattern, unless another clearly fits better.
@@ -78,11 +80,12 @@ SiteContrast site_contrast(const cv::Mat& samples) {
       blocks.push_back(site_means(samples({x, y, block_side, block_side})));
   }
   const std::vector<double> levels =
-      each(blocks, [](const cv::Vec4d& s) { return cv::sum(s)[0] / 4; });
+      values_of(blocks, [](const cv::Vec4d& s) { return cv::sum(s)[0] / 4; });
   const double level = blocks.empty() ? 0 : cv::mean(levels)[0];
   if (level <= 0) return {};
   const auto contrast = [&](const cv::Vec4d& signs) {
-    return quantile(each(blocks, [&](const cv::Vec4d& s) { return std::abs(s.dot(signs)); }), 0.9) /
+    return quantile(values_of(blocks, [&](const cv::Vec4d& s) { return std::abs(s.dot(signs)); }),
+                    0.9) /
            level;
   };
   return {contrast({1, 0, 0, -1}), contrast({0, 1, -1, 0}), contrast({0.5, -0.5, -0.5, 0.5}),

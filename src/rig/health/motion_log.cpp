@@ -4,14 +4,14 @@
 #include <opencv2/video/tracking.hpp>
 
 #include "base/log.hpp"
+#include "base/statistics.hpp"
 #include "image/unpack.hpp"
 #include "rig/health/pictures.hpp"
-#include "rig/health/statistics.hpp"
 
 namespace stereoscope::health {
 namespace {
 
-using Film = std::vector<cv::Mat1f>;
+using PictureSeries = std::vector<cv::Mat1f>;
 
 constexpr int small_side = 240;
 constexpr std::size_t most_pairs = 150;
@@ -37,10 +37,11 @@ float block_sum(const RawView& frame, cv::Vec2f centre, int side) {
 }
 
 /// With the baseline along the rows, and a mean level of 1.
-Film prepared(const Film& film, const cv::Matx23d& from_left, bool columns) {
-  const double level = cv::mean(each(film, [](const cv::Mat1f& p) { return cv::mean(p)[0]; }))[0];
-  Film result;
-  for (const cv::Mat1f& picture : film) {
+PictureSeries prepared(const PictureSeries& pictures, const cv::Matx23d& from_left, bool columns) {
+  const double level =
+      cv::mean(values_of(pictures, [](const cv::Mat1f& p) { return cv::mean(p)[0]; }))[0];
+  PictureSeries result;
+  for (const cv::Mat1f& picture : pictures) {
     cv::Mat1f moved;
     cv::GaussianBlur(picture / std::max(level, 1.0), moved, {}, 1);
     cv::warpAffine(moved.clone(), moved, from_left, moved.size(),
@@ -52,12 +53,12 @@ Film prepared(const Film& film, const cv::Matx23d& from_left, bool columns) {
 
 /// A row for each step in time, holding how much more each row of the picture changed than in the
 /// step before. Disparity moves things along rows, so both eyes should give the same.
-cv::Mat row_activity(const Film& film) {
+cv::Mat row_activity(const PictureSeries& pictures) {
   constexpr double noise = 0.01;
   cv::Mat1f changes;
-  for (std::size_t i = 1; i < film.size(); ++i) {
+  for (std::size_t i = 1; i < pictures.size(); ++i) {
     cv::Mat1f change;
-    cv::absdiff(film[i], film[i - 1], change);
+    cv::absdiff(pictures[i], pictures[i - 1], change);
     cv::Mat1f rows;
     cv::reduce(cv::max(change - noise, 0), rows, 1, cv::REDUCE_AVG);
     cv::GaussianBlur(rows, rows, {1, 5}, 0, 0.7);
@@ -82,13 +83,13 @@ double share_better(const std::array<cv::Mat1f, max_eyes>& activity, int lag) {
   const auto [left, late] = overlap(activity, lag);
   const cv::Mat1f prompt = overlap({activity[1], activity[1]}, lag)[0];
   const double least = 0.2 * cv::norm(left) / std::sqrt(left.rows);
-  std::vector<double> leads;
+  std::vector<double> improvements;
   for (int step = 0; step < left.rows; ++step) {
     if (cv::norm(left.row(step)) < least) continue;
-    leads.push_back(cv::norm(left.row(step), prompt.row(step)) -
-                    cv::norm(left.row(step), late.row(step)));
+    improvements.push_back(cv::norm(left.row(step), prompt.row(step)) -
+                           cv::norm(left.row(step), late.row(step)));
   }
-  return share_of(leads, [](double lead) { return lead > 0; });
+  return share_of(improvements, [](double improvement) { return improvement > 0; });
 }
 
 /// The typical movement of what moved from one picture to the next.
@@ -106,15 +107,16 @@ cv::Point2d movement(const cv::Mat1f& before, const cv::Mat1f& after) {
   for (std::size_t i = 0; i < from.size(); ++i) {
     if (found[i] != 0 && cv::norm(to[i] - from[i]) > 0.1) moves.push_back(to[i] - from[i]);
   }
-  return {median(each(moves, &cv::Point2f::x)),
-          median(each(moves, [](const cv::Point2f& move) { return std::abs(move.y); }))};
+  return {median(values_of(moves, &cv::Point2f::x)),
+          median(values_of(moves, [](const cv::Point2f& move) { return std::abs(move.y); }))};
 }
 
 /// Steady movement along the rows looks just the same late as it does nearer or farther.
-bool glides_along_rows(const Film& film) {
+bool glides_along_rows(const PictureSeries& pictures) {
   std::vector<cv::Point2d> moves;
-  for (std::size_t i = 1; i < film.size(); ++i) moves.push_back(movement(film[i - 1], film[i]));
-  const double speed = median(each(moves, &cv::Point2d::x));
+  for (std::size_t i = 1; i < pictures.size(); ++i)
+    moves.push_back(movement(pictures[i - 1], pictures[i]));
+  const double speed = median(values_of(moves, &cv::Point2d::x));
   return share_of(moves, [&](const cv::Point2d& move) {
            return std::max(std::abs(move.x - speed), move.y) < 0.2 * std::abs(speed);
          }) > 0.7;
@@ -175,7 +177,7 @@ void MotionLog::add(const FramePair& pair) {
 MotionLog::Verdict MotionLog::judge(const Alignment& alignment) const {
   const int steps = static_cast<int>(pictures_[0].size()) - 2;
   if (steps <= least_steps) return {};
-  const Film left = prepared(pictures_[0], cv::Matx23d::eye(), alignment.columns);
+  const PictureSeries left = prepared(pictures_[0], cv::Matx23d::eye(), alignment.columns);
   const std::array<cv::Mat1f, max_eyes> activity{
       row_activity(left),
       row_activity(prepared(pictures_[1], row_map(alignment, places_[0].size(), reduction_),
@@ -199,12 +201,12 @@ MotionLog::Verdict MotionLog::judge(const Alignment& alignment) const {
   return {true, lag_finding(best, fit(best), fit(0))};
 }
 
-bool MotionLog::is_film() const {
-  const Film& film = pictures_[0];
+bool MotionLog::is_video() const {
+  const PictureSeries& pictures = pictures_[0];
   std::vector<double> likeness;
-  for (std::size_t i = 1; i < film.size(); ++i)
-    likeness.push_back(
-        correlation(film[i] - cv::mean(film[i]), film[i - 1] - cv::mean(film[i - 1])));
+  for (std::size_t i = 1; i < pictures.size(); ++i)
+    likeness.push_back(correlation(pictures[i] - cv::mean(pictures[i]),
+                                   pictures[i - 1] - cv::mean(pictures[i - 1])));
   return median(likeness) > 0.85;
 }
 

@@ -24,8 +24,8 @@ class MotionLog {
   /// `alignment` says how the eyes' rows relate.
   [[nodiscard]] Verdict judge(const Alignment& alignment) const;
 
-  /// Whether each pair resembles the last, as in a film and not in a set of stills.
-  [[nodiscard]] bool is_film() const;
+  /// Whether each pair resembles the last, as in a video and not in a set of stills.
+  [[nodiscard]] bool is_video() const;
 
  private:
   double reduction_;

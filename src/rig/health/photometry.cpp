@@ -3,10 +3,10 @@
 #include <opencv2/imgproc.hpp>
 
 #include "base/log.hpp"
+#include "base/statistics.hpp"
 #include "base/text.hpp"
 #include "rig/health/mosaic.hpp"
 #include "rig/health/pictures.hpp"
-#include "rig/health/statistics.hpp"
 
 namespace stereoscope::health {
 namespace {
@@ -81,23 +81,23 @@ double blur_between(const StoredPictures& pictures, std::vector<Squares> squares
   const std::size_t step = squares.size() / enough + 1;
   for (std::size_t i = 0; i * step < squares.size(); ++i) squares[i] = squares[i * step];
   squares.resize((squares.size() + step - 1) / step);
-  const auto left_lead = [&](double blur) {
-    return median(each(squares, [&](const Squares& at) {
+  const auto sharpness_log_ratio = [&](double blur) {
+    return median(values_of(squares, [&](const Squares& at) {
       return sharpness(pictures[0].grey(at[0]), std::max(blur, 0.0)) -
              sharpness(pictures[1].grey(at[1]), std::max(-blur, 0.0));
     }));
   };
-  const double lead = left_lead(0);
-  log::debug("the left eye has {:.2f} times the right's fine detail", std::exp(lead));
+  const double log_ratio = sharpness_log_ratio(0);
+  log::debug("the left eye has {:.2f} times the right's fine detail", std::exp(log_ratio));
   // Between two soft pictures, a pixel of blur is too little to measure.
-  constexpr double least_lead = 0.1;
-  if (std::abs(lead) < least_lead) return 0;
+  constexpr double least_log_ratio = 0.1;
+  if (std::abs(log_ratio) < least_log_ratio) return 0;
   constexpr double widest = 6;
   double too_little = 0;
-  double too_much = std::copysign(widest, lead);
+  double too_much = std::copysign(widest, log_ratio);
   for (int round = 0; round < 6; ++round) {
     const double blur = (too_little + too_much) / 2;
-    (left_lead(blur) * lead > 0 ? too_little : too_much) = blur;
+    (sharpness_log_ratio(blur) * log_ratio > 0 ? too_little : too_much) = blur;
   }
   return (too_little + too_much) / 2;
 }
@@ -139,16 +139,16 @@ double EyeComparison::add(const StoredPictures& pictures, const Matches& matches
 }
 
 std::optional<Finding> EyeComparison::judge_exposure() const {
-  const double lead =
-      median(each(best_colours(), [](const Colours& c) { return c[1][green] - c[0][green]; }));
-  const double ratio = std::exp(std::abs(lead));
-  log::debug("the right eye is {:.2f} times as bright as the left", std::exp(lead));
+  const double log_ratio =
+      median(values_of(best_colours(), [](const Colours& c) { return c[1][green] - c[0][green]; }));
+  const double ratio = std::exp(std::abs(log_ratio));
+  log::debug("the right eye is {:.2f} times as bright as the left", std::exp(log_ratio));
   // Whole frames do not show quite the same things.
   if (ratio < (matched_.empty() ? 1.3 : 1.15)) return std::nullopt;
   return Finding{
       Code::exposure_mismatch,
-      fmt::format("The {} eye is {:.2f} times as bright as the {}, {}.", eye_name(lead > 0 ? 1 : 0),
-                  ratio, eye_name(lead > 0 ? 0 : 1),
+      fmt::format("The {} eye is {:.2f} times as bright as the {}, {}.",
+                  eye_name(log_ratio > 0 ? 1 : 0), ratio, eye_name(log_ratio > 0 ? 0 : 1),
                   matched_.empty() ? "over the whole frame"
                                    : fmt::format("at {} matched points", matched_.size())),
       "Give both cameras one --exposure and --gain, which ends their automatic "
@@ -157,7 +157,7 @@ std::optional<Finding> EyeComparison::judge_exposure() const {
 
 std::optional<Finding> EyeComparison::judge_colour() const {
   const auto tint = [&](int channel) {
-    return median(each(best_colours(), [&](const Colours& c) {
+    return median(values_of(best_colours(), [&](const Colours& c) {
       return c[1][channel] - c[1][green] - (c[0][channel] - c[0][green]);
     }));
   };
@@ -177,7 +177,8 @@ std::optional<Finding> EyeComparison::judge_red_and_blue() const {
   if (matched_.empty() || !is_mosaic(patterns_[0]) || !is_mosaic(patterns_[1])) return std::nullopt;
   const auto warmth = [&](std::size_t eye) {
     cv::Mat1d values(
-        each(matched_, [&](const Colours& c) { return c.at(eye)[red] - c.at(eye)[blue]; }), true);
+        values_of(matched_, [&](const Colours& c) { return c.at(eye)[red] - c.at(eye)[blue]; }),
+        true);
     values -= cv::mean(values);
     return values;
   };
@@ -235,8 +236,8 @@ std::optional<Finding> judge_clipping(const std::vector<std::vector<ClippedShare
   std::vector<std::string> evidence;
   bool too_bright = false;
   for (std::size_t eye = 0; eye < eyes.size(); ++eye) {
-    const double white = median(each(eyes[eye], &ClippedShares::white));
-    const double black = median(each(eyes[eye], &ClippedShares::black));
+    const double white = median(values_of(eyes[eye], &ClippedShares::white));
+    const double black = median(values_of(eyes[eye], &ClippedShares::black));
     if (white <= most_white && black <= most_black) continue;
     too_bright = too_bright || white > most_white;
     evidence.push_back(fmt::format("{:.1f}% of the {} eye's samples are {}",

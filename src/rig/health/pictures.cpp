@@ -3,8 +3,8 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
+#include "base/statistics.hpp"
 #include "image/unpack.hpp"
-#include "rig/health/statistics.hpp"
 
 namespace stereoscope::health {
 namespace {

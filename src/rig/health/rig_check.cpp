@@ -3,10 +3,10 @@
 #include <opencv2/imgproc.hpp>
 
 #include "rig/health/geometry_findings.hpp"
+#include "rig/health/measure_failure.hpp"
 #include "rig/health/mosaic.hpp"
 #include "rig/health/motion_log.hpp"
 #include "rig/health/photometry.hpp"
-#include "rig/health/unmeasured.hpp"
 
 namespace stereoscope::health {
 namespace {
@@ -38,8 +38,8 @@ struct PairEvidence {
   Matches matches;
   EyeComparison comparison;
   std::size_t copies = 0;
-  std::vector<double> errors_px;       ///< Of each pair that was measured.
-  std::vector<Unmeasured> unmeasured;  ///< Of each pair that gave no matches.
+  std::vector<double> errors_px;         ///< Of each pair that was measured.
+  std::vector<MeasureFailure> failures;  ///< Of each pair that gave no matches.
 
   void add(const StoredPictures& stored, const StereoView& view) {
     Pictures pictures{view.eyes[0].render(stored[0].grey), view.eyes[1].render(stored[1].grey)};
@@ -58,14 +58,14 @@ struct PairEvidence {
       matches.insert(matches.end(), fit->matches.begin(), fit->matches.end());
       errors_px.push_back(fit->alignment.error_px);
     } else {
-      unmeasured.push_back(explain_unmeasured(stored, fine.size()));
+      failures.push_back(explain_failure(stored, fine.size()));
     }
     copies += are_copies(stored) ? 1 : 0;
   }
 
-  [[nodiscard]] const Unmeasured& commonest_unmeasured() const {
-    return *std::ranges::max_element(unmeasured, {}, [&](const Unmeasured& one) {
-      return std::ranges::count(unmeasured, one.remedy, &Unmeasured::remedy);
+  [[nodiscard]] const MeasureFailure& commonest_failure() const {
+    return *std::ranges::max_element(failures, {}, [&](const MeasureFailure& one) {
+      return std::ranges::count(failures, one.remedy, &MeasureFailure::remedy);
     });
   }
 };
@@ -152,19 +152,19 @@ void RigCheck::judge_pictures(Report& report) const {
   }
   const std::optional<RowFit> fit = fit_rows(pairs.matches, *view_);
   if (!fit) {
-    const Unmeasured why =
+    const MeasureFailure why =
         pairs.matches.empty()
-            ? pairs.commonest_unmeasured()
-            : Unmeasured{"the pairs disagree about the rows",
-                         "Check that all the pairs are from one rig, and that it is rigid."};
+            ? pairs.commonest_failure()
+            : MeasureFailure{"the pairs disagree about the rows",
+                             "Check that all the pairs are from one rig, and that it is rigid."};
     report.why_no_alignment = why.cause;
     report.how_to_measure = why.remedy;
     return;
   }
-  if (!pairs.unmeasured.empty()) {
+  if (!pairs.failures.empty()) {
     report.notes.push_back(fmt::format("{} of the {} pairs examined could not be measured: {}.",
-                                       pairs.unmeasured.size(), kept_.size(),
-                                       pairs.commonest_unmeasured().cause));
+                                       pairs.failures.size(), kept_.size(),
+                                       pairs.commonest_failure().cause));
   }
   report.alignment = fit->alignment;
   // The median over all pairs hides a knock late in the run.
@@ -175,7 +175,7 @@ void RigCheck::judge_pictures(Report& report) const {
         "the run, or its eyes may be out of step.",
         worst));
   }
-  if (!misfit_) std::ranges::move(limits_of(*fit, *view_), std::back_inserter(report.notes));
+  if (!misfit_) std::ranges::move(coverage_notes(*fit, *view_), std::back_inserter(report.notes));
   for (const Finding& finding : judge_geometry(*fit, *view_)) {
     // With the calibration unusable, of course the rows differ.
     if (!misfit_ || finding.code == Code::same_camera) report.findings.push_back(finding);
@@ -205,7 +205,7 @@ Report RigCheck::conclude(const Delivery& delivery) const {
     report.alignment.reset();
     report.why_no_alignment = "the calibration does not fit the frames";
   }
-  append(report.findings, judge_delivery(delivery, motion_ && motion_->is_film()));
+  append(report.findings, judge_delivery(delivery, motion_ && motion_->is_video()));
   std::ranges::stable_sort(report.findings, {}, &Finding::code);
   return report;
 }

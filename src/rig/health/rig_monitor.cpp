@@ -5,7 +5,7 @@
 #include "rig/health/correction.hpp"
 #include "rig/health/disparity.hpp"
 #include "rig/health/geometry_findings.hpp"
-#include "rig/health/unmeasured.hpp"
+#include "rig/health/measure_failure.hpp"
 
 namespace stereoscope::health {
 namespace {
@@ -26,25 +26,25 @@ std::string warning_for(const Correction& correction, const RowFit& fit, const S
 struct RigMonitor::State {
   RigSetup setup;  ///< With the rig in use, and without its tables, which are large.
   StereoView view;
-  std::string obstacle;
+  std::string why_not;
   std::shared_ptr<const RectifiedRig> given;
   std::optional<RowFit> fit;
-  Unmeasured unmeasured;  ///< Why there is no fit.
+  MeasureFailure failure;  ///< Why there is no fit.
   std::string doubt;
 };
 
 RigMonitor::RigMonitor(RigSetup setup) {
   StereoView view(setup);
-  std::string obstacle = obstacle_to_correcting(setup);
+  std::string why_not = why_not_correctable(setup);
   std::shared_ptr<const RectifiedRig> given = setup.calibration ? setup.calibration->rig : nullptr;
   if (setup.calibration) setup.calibration->tables.clear();
   state_ = std::make_unique<State>(
-      State{std::move(setup), std::move(view), std::move(obstacle), std::move(given)});
+      State{std::move(setup), std::move(view), std::move(why_not), std::move(given)});
 }
 
 RigMonitor::~RigMonitor() = default;
 
-std::string RigMonitor::obstacle_to_correcting(const RigSetup& setup) {
+std::string RigMonitor::why_not_correctable(const RigSetup& setup) {
   if (setup.source.eyes.size() < max_eyes)
     return "one eye has nothing to line up with. Give two sources, or --split.";
   if (!setup.calibration) return "there is no calibration to correct. Give --calib.";
@@ -67,9 +67,9 @@ Measurement RigMonitor::measure(const PairCopy& pair, std::size_t index, bool wi
   Measurement measurement{index};
   if (with_preview) measurement.preview = make_preview(pictures, view, fit);
   if (!fit) {
-    state_->unmeasured = copies ? Unmeasured{std::string(copies_cause), same_camera({}).remedy}
-                                : explain_unmeasured(stored, matches.size());
-    measurement.why_no_alignment = state_->unmeasured.cause;
+    state_->failure = copies ? MeasureFailure{std::string(copies_cause), same_camera({}).remedy}
+                             : explain_failure(stored, matches.size());
+    measurement.why_no_alignment = state_->failure.cause;
     return measurement;
   }
   measurement.alignment = fit->alignment;
@@ -89,7 +89,7 @@ std::vector<RemapTable> RigMonitor::use(std::shared_ptr<const RectifiedRig> rig)
   setup.calibration->rig = std::move(rig);
   state_->view = StereoView(setup);
   state_->fit.reset();
-  state_->unmeasured = {};
+  state_->failure = {};
   state_->setup.calibration->rig = setup.calibration->rig;
   return std::move(setup.calibration->tables);
 }
@@ -103,9 +103,9 @@ bool RigMonitor::corrected() const { return rig() != state_->given; }
 const std::string& RigMonitor::doubt() const { return state_->doubt; }
 
 RigMonitor::Change RigMonitor::correct() {
-  if (!state_->obstacle.empty()) throw Error("{}", state_->obstacle);
+  if (!state_->why_not.empty()) throw Error("{}", state_->why_not);
   if (!state_->fit) {
-    const Unmeasured& why = state_->unmeasured;
+    const MeasureFailure& why = state_->failure;
     if (why.cause.empty()) throw Error("no pair has been measured yet. Try again.");
     throw Error("no correction can be found: {}. {}", why.cause, why.remedy);
   }
@@ -124,7 +124,7 @@ RigMonitor::Change RigMonitor::correct() {
 }
 
 void RigMonitor::need_correction(std::string_view verb) const {
-  if (!state_->obstacle.empty()) throw Error("{}", state_->obstacle);
+  if (!state_->why_not.empty()) throw Error("{}", state_->why_not);
   if (!corrected()) throw Error("there is no correction to {}. Apply one first.", verb);
 }
 

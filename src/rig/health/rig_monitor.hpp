@@ -14,7 +14,7 @@
 namespace stereoscope::health {
 
 /// One point of the scene.
-struct Mark {
+struct MatchedPoint {
   std::array<std::array<float, 2>, max_eyes> at;  ///< x and y in each eye's rectified output.
   float difference_px;                            ///< Of rows, as in `Alignment`.
 };
@@ -22,7 +22,7 @@ struct Mark {
 struct Measurement {
   std::size_t pair_index = 0;
   std::optional<Alignment> alignment;  ///< Nothing if it cannot tell.
-  std::vector<Mark> marks;
+  std::vector<MatchedPoint> marks;
   std::optional<DisparityPreview> preview;
   std::string why_no_alignment;  ///< A clause, as "the left eye shows a dark picture".
 };
@@ -35,7 +35,7 @@ class RigMonitor : Immovable {
   ~RigMonitor() override;
 
   /// Why the rig's calibration cannot be corrected, with the remedy; empty if it can.
-  static std::string obstacle_to_correcting(const RigSetup& setup);
+  static std::string why_not_correctable(const RigSetup& setup);
 
   Measurement measure(const PairCopy& pair, std::size_t index, bool with_preview);
 

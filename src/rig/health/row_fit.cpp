@@ -5,7 +5,7 @@
 #include <numbers>
 #include <opencv2/core.hpp>
 
-#include "rig/health/statistics.hpp"
+#include "base/statistics.hpp"
 
 namespace stereoscope::health {
 namespace {
@@ -15,7 +15,8 @@ class Plane {
  public:
   Plane(const Matches& matches, cv::Size size, bool columns)
       : centre_((size.width - 1) / 2.0, (size.height - 1) / 2.0), columns_(columns) {
-    terms_[0] = median(each(matches, [&](const Match& m) { return row_difference(m, columns); }));
+    terms_[0] =
+        median(values_of(matches, [&](const Match& m) { return row_difference(m, columns); }));
     constexpr int rounds = 15;
     for (int round = 0; round < rounds; ++round) improve(matches);
   }
@@ -26,7 +27,7 @@ class Plane {
     return std::abs(row_difference(match, columns_) - terms_.dot(factors(match)));
   }
   [[nodiscard]] double typical_miss(const Matches& matches) const {
-    return median(each(matches, [&](const Match& match) { return miss(match); }));
+    return median(values_of(matches, [&](const Match& match) { return miss(match); }));
   }
 
  private:
@@ -56,11 +57,12 @@ class Plane {
 bool looks_vertical(const Matches& matches, cv::Size size) {
   const auto scatter = [&](bool columns) {
     const Plane plane(matches, size, columns);
-    return quantile(each(matches, [&](const Match& match) { return plane.miss(match); }), 0.75);
+    return quantile(values_of(matches, [&](const Match& match) { return plane.miss(match); }),
+                    0.75);
   };
   const auto shift = [&](bool columns) {
     return median(
-        each(matches, [&](const Match& m) { return std::abs(row_difference(m, columns)); }));
+        values_of(matches, [&](const Match& m) { return std::abs(row_difference(m, columns)); }));
   };
   return scatter(false) > 4 * scatter(true) + 0.3 && shift(false) > 2 * shift(true);
 }
@@ -89,8 +91,8 @@ std::optional<RowFit> fit_rows(const Matches& matches, const StereoView& view) {
   if (fit.matches.size() < least_matches) return std::nullopt;
   const cv::Vec3d& terms = plane.terms();
   fit.alignment = {
-      .error_px = median(
-          each(fit.matches, [&](const Match& m) { return std::abs(row_difference(m, columns)); })),
+      .error_px = median(values_of(
+          fit.matches, [&](const Match& m) { return std::abs(row_difference(m, columns)); })),
       .offset_px = terms[0],
       .roll_deg = std::atan(columns ? -terms[2] : terms[1]) * 180 / std::numbers::pi,
       .scale_percent = 100 * (columns ? terms[1] : terms[2]),

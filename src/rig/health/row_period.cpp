@@ -81,11 +81,11 @@ std::optional<RowPeriod> other_row_period(std::span<const std::uint8_t> bytes,
   const double peak = found - std::max(likeness[2 * best - aside], likeness[2 * best + aside]);
   // A pattern that repeats along the rows is as alike at shorter distances.
   const double along_rows = std::ranges::max(std::span(likeness).subspan(aside, best / 3));
-  const double lead = found - std::max(likeness[2 * declared], along_rows);
+  const double margin = found - std::max(likeness[2 * declared], along_rows);
   log::debug("rows fit best at a stride of {}: {:.3f} alike, {:.3f} above the flanks, {:.3f} ahead",
-             best, found, peak, lead);
+             best, found, peak, margin);
   if (best == 2 * declared || 2 * best == declared || peak < 0.02 ||
-      lead < std::max(0.008, 0.08 * peak))
+      margin < std::max(0.008, 0.08 * peak))
     return std::nullopt;
   return RowPeriod{best, found, likeness[2 * declared]};
 }

@@ -102,4 +102,30 @@ inline std::vector<std::string> take_names(const char** names, guint count) {
 /// Throws if no camera answers to `id`. With `usb_only`, the network is not searched.
 Features connect(const std::string& id, bool usb_only = false);
 
+/// What a buffer that has come back holds.
+struct Payload {
+  enum class Kind { image, damaged, too_short, no_image, other_format };
+
+  Kind kind = Kind::damaged;
+  std::size_t offset = 0;  ///< Of the image, in the buffer.
+  RawFormat format;
+};
+
+/// `state` and `pixel_code` are what the camera was set to.
+Payload find_image(ArvBuffer* buffer, const CameraState& state, ArvPixelFormat pixel_code,
+                   bool gige);
+
+// Our settings, as a GenICam camera's features.
+
+/// For a camera that is stopped. The result is the same if it already has some of them.
+void apply_all(const Features& camera, const CameraSettings& settings);
+/// Exposure and gain, which may change while it streams.
+void apply_exposure(const Features& camera, const CameraSettings& settings);
+CameraState read_state(const Features& camera, const CameraSettings& settings);
+
+/// The features that decide what a frame shows and when it is taken, whoever set them. A camera
+/// forgets them when it loses power.
+std::vector<Feature> read_readout(const Features& camera);
+void restore_readout(const Features& camera, const std::vector<Feature>& readout);
+
 }  // namespace stereoscope::aravis

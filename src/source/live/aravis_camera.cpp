@@ -4,9 +4,8 @@
 #include <map>
 #include <utility>
 
+#include "source/live/aravis.hpp"
 #include "source/live/aravis_clock.hpp"
-#include "source/live/aravis_payload.hpp"
-#include "source/live/aravis_settings.hpp"
 
 namespace stereoscope {
 namespace {
@@ -18,18 +17,18 @@ constexpr ArvUvUsbMode usb_mode =
     ARAVIS_CHECK_VERSION(0, 8, 28) ? ARV_UV_USB_MODE_ASYNC : ARV_UV_USB_MODE_SYNC;
 
 /// What is known of a camera from when it was last open.
-struct Memory {
+struct AravisLastState {
   bool usb = false;
   std::vector<Feature> readout;
 };
 
 class AravisCamera final : public Camera {
  public:
-  AravisCamera(const std::string& id, std::shared_ptr<Memory> memory)
-      : features_(aravis::connect(id, memory->usb)), memory_(std::move(memory)) {
+  AravisCamera(const std::string& id, std::shared_ptr<AravisLastState> last)
+      : features_(aravis::connect(id, last->usb)), last_(std::move(last)) {
     ArvCamera* camera = features_.camera();
-    memory_->usb = arv_camera_is_uv_device(camera) != 0;
-    if (memory_->usb) arv_camera_uv_set_usb_mode(camera, usb_mode);
+    last_->usb = arv_camera_is_uv_device(camera) != 0;
+    if (last_->usb) arv_camera_uv_set_usb_mode(camera, usb_mode);
     if (features_.is_gige()) {
       if (arv_gv_device_is_controller(ARV_GV_DEVICE(arv_camera_get_device(camera))) == 0) {
         throw Error(
@@ -53,14 +52,14 @@ class AravisCamera final : public Camera {
     if (stream_) {
       aravis::apply_exposure(features_, settings);
     } else {
-      if (!std::exchange(configured_, true)) aravis::restore_readout(features_, memory_->readout);
+      if (!std::exchange(configured_, true)) aravis::restore_readout(features_, last_->readout);
       aravis::apply_all(features_, settings);
     }
     state_ = aravis::read_state(features_, settings);
     std::vector<Feature> readout = aravis::read_readout(features_);
     pixel_code_ = features_.call("read its pixel format", arv_camera_get_pixel_format);
     // Only now is it sure that the camera was still there.
-    memory_->readout = std::move(readout);
+    last_->readout = std::move(readout);
     return state_;
   }
 
@@ -87,7 +86,7 @@ class AravisCamera final : public Camera {
     usb_buffers_.clear();
   }
 
-  Capture next(FramePool& pool, TimePoint deadline) override {
+  Grab next(FramePool& pool, TimePoint deadline) override {
     if (lost_) throw Error("{} no longer answers. Check its power and cable.", features_.name());
     refill(pool);
     // Reading the clock must hold up neither a frame nor a software trigger.
@@ -99,7 +98,7 @@ class AravisCamera final : public Camera {
       buffer.reset(
           arv_stream_timeout_pop_buffer(stream_.get(), std::max<std::int64_t>(wait.count(), 0)));
     }
-    if (!buffer) return {lent_.empty() ? Capture::Result::no_buffer : Capture::Result::nothing};
+    if (!buffer) return {lent_.empty() ? Grab::Result::no_buffer : Grab::Result::nothing};
     return examine(buffer.get(), std::move(lent_.extract(buffer.get()).mapped()), Clock::now());
   }
 
@@ -121,7 +120,7 @@ class AravisCamera final : public Camera {
   /// The caller owns a reference.
   ArvBuffer* buffer_over(std::uint8_t* data) {
     // Over GigE, a used ArvBuffer can come back untouched, with its old status.
-    if (!memory_->usb) return arv_buffer_new(state_.buffer_bytes, data);
+    if (!last_->usb) return arv_buffer_new(state_.buffer_bytes, data);
     // Over USB, Aravis remembers each ArvBuffer's memory by the ArvBuffer's address. A new one at
     // an old address would be filled into the old memory, so each lasts as long as the stream.
     Owned<ArvBuffer>& lasting = usb_buffers_[data];
@@ -139,24 +138,24 @@ class AravisCamera final : public Camera {
     }
   }
 
-  Capture examine(ArvBuffer* buffer, BufferLease lease, TimePoint arrival) {
+  Grab examine(ArvBuffer* buffer, BufferLease lease, TimePoint arrival) {
     using Kind = aravis::Payload::Kind;
     const aravis::Payload payload =
         aravis::find_image(buffer, state_, pixel_code_, features_.is_gige());
     if (payload.kind == Kind::other_format)
       throw Error("{} sends another format than it was set to.", features_.name());
-    if (payload.kind == Kind::too_short) return {Capture::Result::too_short};
+    if (payload.kind == Kind::too_short) return {Grab::Result::too_short};
     if (payload.kind != Kind::damaged) sent_no_image_ = payload.kind == Kind::no_image;
-    if (payload.kind != Kind::image) return {Capture::Result::damaged};
+    if (payload.kind != Kind::image) return {Grab::Result::damaged};
     const std::optional<FrameStamp> stamp =
         clock_->stamp(arv_buffer_get_frame_id(buffer), arv_buffer_get_timestamp(buffer), arrival);
-    if (!stamp) return {Capture::Result::mistimed};
-    return {Capture::Result::frame, {std::move(lease), payload.offset, payload.format, *stamp}};
+    if (!stamp) return {Grab::Result::mistimed};
+    return {Grab::Result::frame, {std::move(lease), payload.offset, payload.format, *stamp}};
   }
 
   std::atomic<bool> lost_ = false;  ///< Outlives the device, whose thread sets it.
   aravis::Features features_;
-  std::shared_ptr<Memory> memory_;
+  std::shared_ptr<AravisLastState> last_;
   bool configured_ = false;
   CameraState state_;
   ArvPixelFormat pixel_code_ = 0;
@@ -170,8 +169,8 @@ class AravisCamera final : public Camera {
 }  // namespace
 
 CameraOpener aravis_opener(const std::string& id) {
-  return [id, memory = std::make_shared<Memory>()] {
-    return std::make_unique<AravisCamera>(id, memory);
+  return [id, last = std::make_shared<AravisLastState>()] {
+    return std::make_unique<AravisCamera>(id, last);
   };
 }
 

@@ -1,4 +1,4 @@
-#include "source/live/aravis_payload.hpp"
+#include "source/live/aravis.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -7,7 +7,7 @@ namespace stereoscope {
 namespace aravis {
 namespace {
 
-struct Listed {
+struct DeviceEntry {
   std::string id;
   std::string serial;
   std::string locator;  ///< Its address, which opens it with no search; for USB, its id.
@@ -17,10 +17,10 @@ struct Listed {
 /// Aravis's lists are global, and both eyes may be searching.
 std::mutex list_mutex;
 
-std::vector<Listed> search() {
+std::vector<DeviceEntry> search() {
   const std::scoped_lock lock(list_mutex);
   arv_update_device_list();
-  std::vector<Listed> found;
+  std::vector<DeviceEntry> found;
   for (unsigned index = 0; index < arv_get_n_devices(); ++index) {
     const std::string id = text_of(arv_get_device_id(index));
     const std::string address = text_of(arv_get_device_address(index));
@@ -58,7 +58,7 @@ Owned<ArvCamera> open_camera(const std::string& id, bool usb_only, Failure& fail
   if (g_hostname_is_ip_address(id.c_str()) == 0) {
     if (std::optional<Owned<ArvCamera>> usb = open_usb_camera(id, failure)) return std::move(*usb);
     if (usb_only) return nullptr;
-    for (const Listed& camera : search()) {
+    for (const DeviceEntry& camera : search()) {
       if (camera.serial == id || camera.id == id) name = camera.locator;
     }
   }
@@ -87,7 +87,7 @@ Features connect(const std::string& id, bool usb_only) {
 
 std::vector<FoundCamera> find_aravis_cameras() {
   std::vector<FoundCamera> cameras;
-  for (const aravis::Listed& listed : aravis::search()) {
+  for (const aravis::DeviceEntry& listed : aravis::search()) {
     FoundCamera& camera = cameras.emplace_back(
         FoundCamera{"aravis:" + (listed.serial.empty() ? listed.id : listed.serial), listed.name});
     try {

@@ -1,5 +1,3 @@
-#include "source/live/aravis_settings.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -7,6 +5,7 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "image/pixel_format.hpp"
+#include "source/live/aravis.hpp"
 
 namespace stereoscope::aravis {
 namespace {

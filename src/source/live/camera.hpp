@@ -10,7 +10,7 @@
 
 namespace stereoscope {
 
-struct Capture {
+struct Grab {
   enum class Result { nothing, frame, damaged, too_short, mistimed, no_buffer };
 
   Result result = Result::nothing;
@@ -32,7 +32,7 @@ class Camera : Immovable {
   /// Gives back every buffer. Never throws.
   virtual void stop() = 0;
   /// Waits for a frame until `deadline`, and never for the pool.
-  virtual Capture next(FramePool& pool, TimePoint deadline) = 0;
+  virtual Grab next(FramePool& pool, TimePoint deadline) = 0;
   virtual void fire_trigger() = 0;
   /// What to do about many damaged frames.
   [[nodiscard]] virtual std::string remedy_for_damage() const = 0;

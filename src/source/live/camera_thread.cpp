@@ -26,8 +26,8 @@ bool needs_restart(CameraSettings from, const CameraSettings& to) {
 }
 
 /// Settings that undo a change, part of which may have been made. Leaving a field empty would not.
-CameraSettings undoing(const CameraSettings& change, CameraSettings before,
-                       const CameraState& state) {
+CameraSettings settings_to_undo(const CameraSettings& change, CameraSettings before,
+                                const CameraState& state) {
   if (change.exposure_us && !before.exposure_us) before.exposure_us = state.exposure_us;
   if (change.gain && !before.gain) before.gain = state.gain;
   if (change.fps && !before.fps) before.fps = state.fps;
@@ -44,7 +44,7 @@ TimePoint next_multiple(Duration period) {
 }
 
 /// Cameras round, and clamp to what they can do.
-bool falls_short(const CameraSettings& asked, const CameraState& state) {
+bool differs_from_request(const CameraSettings& asked, const CameraState& state) {
   const auto differs = [](std::optional<double> wanted, std::optional<double> got) {
     return wanted && got && std::abs(*got - *wanted) > 0.05 * std::abs(*wanted);
   };
@@ -131,7 +131,7 @@ void CameraThread::apply_change() {
     configure(settings);
   } catch (const Error& refusal) {
     log::warn("{}: {} Going back to the settings before.", label_, refusal.what());
-    const CameraSettings before = undoing(settings, applied_, state_);
+    const CameraSettings before = settings_to_undo(settings, applied_, state_);
     listener_.on_refusal(before);
     configure(before);
   }
@@ -142,7 +142,7 @@ void CameraThread::apply_change() {
 void CameraThread::configure(const CameraSettings& settings) {
   CameraState state = camera_->configure(settings);
   if (state.trigger == Trigger::software) state.fps = settings.fps.value_or(usual_trigger_hz);
-  if (falls_short(settings, state)) {
+  if (differs_from_request(settings, state)) {
     log::warn("{}: {} cannot do all that was asked; it has {}", label_, state.name,
               to_string(state));
   } else {
@@ -164,7 +164,7 @@ void CameraThread::start_streaming() {
   listener_.on_start(period_);
   camera_->start(*pool_);
   streaming_ = true;
-  last_heard_ = Clock::now();
+  last_activity_ = Clock::now();
   next_trigger_ = state_.trigger == Trigger::software ? next_multiple(*period_) : TimePoint::max();
 }
 
@@ -173,26 +173,25 @@ void CameraThread::receive() {
     camera_->fire_trigger();
     next_trigger_ = next_multiple(*period_);
   }
-  Capture capture = camera_->next(*pool_, std::min(Clock::now() + longest_wait, next_trigger_));
-  if (capture.result != Capture::Result::nothing) {
-    note(capture);
-    return listener_.on_capture(std::move(capture));
+  Grab grab = camera_->next(*pool_, std::min(Clock::now() + longest_wait, next_trigger_));
+  if (grab.result != Grab::Result::nothing) {
+    track_damage(grab);
+    return listener_.on_grab(std::move(grab));
   }
   // A trigger line may be silent for as long as it likes.
   const Duration frame_time = std::max(period_.value_or(Duration()),
                                        from_milliseconds(state_.exposure_us.value_or(0) / 1000));
   if (state_.trigger != Trigger::line &&
-      Clock::now() - last_heard_ > tolerated_silence + 3 * frame_time) {
+      Clock::now() - last_activity_ > tolerated_silence + 3 * frame_time) {
     throw Error("{} sends no frames. Check its cable, its trigger and the firewall.", state_.name);
   }
 }
 
-void CameraThread::note(const Capture& capture) {
-  last_heard_ = Clock::now();
-  if (capture.result == Capture::Result::no_buffer || capture.result == Capture::Result::mistimed)
-    return;
+void CameraThread::track_damage(const Grab& grab) {
+  last_activity_ = Clock::now();
+  if (grab.result == Grab::Result::no_buffer || grab.result == Grab::Result::mistimed) return;
   back_off_ = {};
-  const bool whole = capture.result == Capture::Result::frame;
+  const bool whole = grab.result == Grab::Result::frame;
   recent_damage_ = recent_damage_ << 1 | (whole ? 0 : 1);
   constexpr int heavy_damage = 8;
   if (std::popcount(recent_damage_) >= heavy_damage) {
@@ -202,9 +201,9 @@ void CameraThread::note(const Capture& capture) {
     set_problem({});
   }
   // Only a frame shows whether a camera pads its rows.
-  if (whole && capture.frame.format != state_.format) {
+  if (whole && grab.frame.format != state_.format) {
     const std::scoped_lock lock(mutex_);
-    state_.format = capture.frame.format;
+    state_.format = grab.frame.format;
   }
 }
 

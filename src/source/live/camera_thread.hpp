@@ -17,7 +17,7 @@ class CameraThread : Immovable {
   struct Listener {
     /// With the period that the camera should keep, if any.
     std::function<void(std::optional<Duration>)> on_start;
-    std::function<void(Capture)> on_capture;
+    std::function<void(Grab)> on_grab;
     /// With the last settings that worked.
     std::function<void(const CameraSettings&)> on_refusal;
     /// With each new problem.
@@ -50,7 +50,7 @@ class CameraThread : Immovable {
   void configure(const CameraSettings& settings);
   void start_streaming();
   void receive();
-  void note(const Capture& capture);
+  void track_damage(const Grab& grab);
   void set_problem(const std::string& problem);
 
   std::string label_;
@@ -65,7 +65,7 @@ class CameraThread : Immovable {
   CameraSettings applied_;
   bool streaming_ = false;
   std::optional<Duration> period_;
-  TimePoint last_heard_;
+  TimePoint last_activity_;
   TimePoint next_trigger_;
   Duration back_off_{};
   std::uint32_t recent_damage_ = 0;  ///< A bit for each of the last frames.

@@ -31,13 +31,13 @@ std::uint64_t frames_between(const FrameStamp& from, const FrameStamp& to) {
 
 }  // namespace
 
-FrameHistory::Placed FrameHistory::add(const FrameStamp& stamp) {
+FrameHistory::Timing FrameHistory::add(const FrameStamp& stamp) {
   const auto is_same = [&](const FrameStamp& other) {
     return other.id == stamp.id && other.device_time == stamp.device_time;
   };
   if (std::ranges::any_of(recent_, is_same)) return {Verdict::repeated};
 
-  Placed placed;
+  Timing timing;
   if (!recent_.empty()) {
     const bool backward = stamp.device_time <= recent_.back().device_time;
     if (backward && ++backward_run_ < backward_run_of_a_reset) {
@@ -45,25 +45,25 @@ FrameHistory::Placed FrameHistory::add(const FrameStamp& stamp) {
       return {Verdict::out_of_order};
     }
     const std::optional<std::uint64_t> step = id_step(recent_.back().id, stamp.id);
-    placed.restarted = backward || !step;
-    if (placed.restarted) {
+    timing.restarted = backward || !step;
+    if (timing.restarted) {
       *this = {};
     } else {
       // Some drivers leave every id at zero.
       const std::uint64_t frames = std::max<std::uint64_t>(*step, 1);
       count_ += static_cast<std::int64_t>(frames);
-      placed.missed = frames - 1 - std::min(frames - 1, skipped_);
+      timing.missed = frames - 1 - std::min(frames - 1, skipped_);
     }
   }
   skipped_ = 0;
   backward_run_ = 0;
   if (recent_.size() == remembered_frames) recent_.pop_front();
   recent_.push_back(stamp);
-  placed.time = stamp.on_host_clock ? TimePoint(stamp.device_time)
+  timing.time = stamp.on_host_clock ? TimePoint(stamp.device_time)
                                     : clock_.add(stamp.device_time, stamp.arrival);
-  placed.count = count_;
-  placed.time_trusted = stamp.on_host_clock || clock_.frames() >= frames_to_trust_time;
-  return placed;
+  timing.count = count_;
+  timing.time_trusted = stamp.on_host_clock || clock_.frames() >= frames_to_trust_time;
+  return timing;
 }
 
 std::optional<Duration> FrameHistory::period() const {

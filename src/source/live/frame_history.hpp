@@ -14,7 +14,7 @@ class FrameHistory {
  public:
   enum class Verdict { fresh, repeated, out_of_order };
 
-  struct Placed {
+  struct Timing {
     Verdict verdict = Verdict::fresh;
     TimePoint time;
     std::int64_t count = 0;     ///< The id, without its wraps.
@@ -23,7 +23,7 @@ class FrameHistory {
     bool time_trusted = false;  ///< Enough frames have come to trust `time`.
   };
 
-  Placed add(const FrameStamp& stamp);
+  Timing add(const FrameStamp& stamp);
   /// For a frame that arrived damaged, so that its id does not count as missed too.
   void skip() { ++skipped_; }
 

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "base/vectors.hpp"
 #include "io/frames/interleaved_format.hpp"
 
 namespace stereoscope {
@@ -17,9 +18,9 @@ constexpr Duration least_stale_age = 50ms;
 constexpr Duration period_if_unknown = 333ms;
 constexpr double rate_accuracy = 0.05;
 
-std::string_view cause_of(Capture::Result result) {
-  if (result == Capture::Result::mistimed) return "out_of_order";
-  return result == Capture::Result::too_short ? "short" : "damaged";
+std::string_view cause_of(Grab::Result result) {
+  if (result == Grab::Result::mistimed) return "out_of_order";
+  return result == Grab::Result::too_short ? "short" : "damaged";
 }
 
 }  // namespace
@@ -69,8 +70,7 @@ SourceInfo LiveSource::info() const {
     if (state.fps) info.fps = std::min(*state.fps, info.fps.value_or(*state.fps));
   }
   if (options_.split) {
-    const std::array<EyeInfo, 2> halves = split_frame(info.eyes.front(), *options_.split);
-    info.eyes.assign(halves.begin(), halves.end());
+    info.eyes = split_frame(info.eyes.front(), *options_.split);
     Pattern& right = info.eyes[1].format.pattern;
     if (options_.patterns[1] != options_.patterns[0] && right != Pattern::rgb)
       right = options_.patterns[1].value_or(right);
@@ -85,18 +85,13 @@ bool LiveSource::reshaped() const {
   // Stopping a lost camera would block, and until it is back there is nothing to show.
   if (!std::ranges::all_of(threads_, &CameraThread::up_to_date)) return false;
   const SourceInfo now = info();
-  const auto alike = [](const EyeInfo& a, const EyeInfo& b) {
-    return a.format == b.format && a.origin == b.origin;
-  };
-  return now.buffer_bytes > shape_.buffer_bytes ||
-         !std::ranges::equal(now.eyes, shape_.eyes, alike);
+  return now.buffer_bytes > shape_.buffer_bytes || !have_same_frames(now.eyes, shape_.eyes);
 }
 
 void LiveSource::start(FramePool& pool, std::function<void()> on_news) {
   on_news_ = std::move(on_news);
   shape_ = info();
-  camera_formats_.clear();
-  for (const CameraState& state : states()) camera_formats_.push_back(state.format);
+  camera_formats_ = transformed(states(), &CameraState::format);
   last_pair_.reset();
   // Only the frames show the true rate, so a recording leaves it to their times.
   shape_.fps.reset();
@@ -107,7 +102,7 @@ void LiveSource::start(FramePool& pool, std::function<void()> on_news) {
       pairer_.restart(camera, period);
     };
     threads_[camera].start(
-        pool, {on_start, [this, camera](Capture capture) { receive(camera, std::move(capture)); },
+        pool, {on_start, [this, camera](Grab grab) { receive(camera, std::move(grab)); },
                [this](const CameraSettings& good) { change(good); },
                [this](const std::string& problem) {
                  if (tap() != nullptr) tap()->on_fault(problem);
@@ -128,20 +123,20 @@ void LiveSource::set_pool(FramePool& pool) {
   for (CameraThread& thread : threads_) thread.set_pool(pool);
 }
 
-void LiveSource::receive(std::size_t camera, Capture capture) {
-  if (const Frame& frame = capture.frame; frame.buffer && options_.split == Split::columns)
+void LiveSource::receive(std::size_t camera, Grab grab) {
+  if (const Frame& frame = grab.frame; frame.buffer && options_.split == Split::columns)
     separate_columns(frame.format, frame.buffer.data() + frame.offset);
   std::unique_lock lock(mutex_);
   // A frame that found no buffer shows as a gap in the ids.
-  if (capture.result == Capture::Result::no_buffer) return;
-  if (capture.result != Capture::Result::frame)
-    return pairer_.reject(camera, std::string(cause_of(capture.result)));
-  if (capture.frame.format != camera_formats_[camera]) return;
-  last_frame_.at(camera) = capture.frame.stamp.arrival;
-  std::optional<FramePair> pair = pairer_.add(camera, std::move(capture.frame));
-  tell_of_time_source();
+  if (grab.result == Grab::Result::no_buffer) return;
+  if (grab.result != Grab::Result::frame)
+    return pairer_.reject(camera, std::string(cause_of(grab.result)));
+  if (grab.frame.format != camera_formats_[camera]) return;
+  last_frame_.at(camera) = grab.frame.stamp.arrival;
+  std::optional<FramePair> pair = pairer_.add(camera, std::move(grab.frame));
+  log_time_source();
   const std::string problem = pairer_.problem();
-  if (!std::exchange(told_of_pairing_, !problem.empty()) && !problem.empty())
+  if (!std::exchange(warned_of_pairing_, !problem.empty()) && !problem.empty())
     log::warn("nothing pairs: {}", problem);
   if (!pair) return;
   const bool news = deliver(std::move(*pair));
@@ -150,9 +145,9 @@ void LiveSource::receive(std::size_t camera, Capture capture) {
   if (tap() != nullptr) feed_tap();
 }
 
-void LiveSource::tell_of_time_source() {
+void LiveSource::log_time_source() {
   const std::optional<TimeSource> source = pairer_.time_source();
-  if (std::exchange(told_time_source_, source) == source) return;
+  if (std::exchange(logged_time_source_, source) == source) return;
   if (source == TimeSource::arrival) {
     log::warn(
         "pairing rests on arrival times alone, as the cameras' clocks cannot both be read. If one "

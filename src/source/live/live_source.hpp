@@ -53,10 +53,10 @@ class LiveSource final : public FrameSource, private CameraControl {
   void change(const CameraSettings& settings) override;
   [[nodiscard]] std::vector<CameraState> states() const override;
 
-  void receive(std::size_t camera, Capture capture);
+  void receive(std::size_t camera, Grab grab);
   /// Whether there is news.
   bool deliver(FramePair pair);
-  void tell_of_time_source();
+  void log_time_source();
   void feed_tap();
   [[nodiscard]] std::string cause_of_silence(std::size_t camera, TimePoint now) const;
   [[nodiscard]] Duration stale_after(std::size_t camera) const;
@@ -73,8 +73,8 @@ class LiveSource final : public FrameSource, private CameraControl {
   std::deque<FramePair> untapped_;
   std::array<TimePoint, max_eyes> last_frame_{};
   std::optional<TimePoint> last_pair_;
-  bool told_of_pairing_ = false;
-  std::optional<TimeSource> told_time_source_;
+  bool warned_of_pairing_ = false;
+  std::optional<TimeSource> logged_time_source_;
   bool paused_ = false;
   bool stepping_ = false;
   std::uint64_t delivered_ = 0;

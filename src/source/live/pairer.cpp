@@ -16,46 +16,46 @@ constexpr Duration exposure_accuracy = 3ms;
 // At such periods no delay in arriving can make a frame look like the next.
 constexpr Duration long_period = 200ms;
 // Triggers that came seconds apart may next come close together.
-constexpr Duration most_skew_on_a_line = 50ms;
+constexpr Duration most_line_triggered_skew = 50ms;
 constexpr std::size_t frames_before_complaint = 8;
 
 }  // namespace
 
 std::optional<FramePair> Pairer::add(std::size_t eye, Frame frame) {
-  Side& own = sides_.at(eye);
-  const FrameHistory::Placed placed = own.history.add(frame.stamp);
-  if (placed.verdict != FrameHistory::Verdict::fresh) {
-    ++drops_[placed.verdict == FrameHistory::Verdict::repeated ? "repeated" : "out_of_order"];
+  EyeState& own = sides_.at(eye);
+  const FrameHistory::Timing timing = own.history.add(frame.stamp);
+  if (timing.verdict != FrameHistory::Verdict::fresh) {
+    ++drops_[timing.verdict == FrameHistory::Verdict::repeated ? "repeated" : "out_of_order"];
     return std::nullopt;
   }
-  drops_["missed"] += placed.missed;
+  drops_["missed"] += timing.missed;
   const TimePoint arrival = frame.stamp.arrival;
   if (eyes_ == 1) return FramePair{.eyes = {std::move(frame)}, .arrival = arrival};
 
-  if (placed.restarted) {
+  if (timing.restarted) {
     drop_oldest(own, own.waiting.size());
     count_offset_.reset();
   }
   note_time_source(eye, frame.stamp);
   const bool by_exposure =
       frame.stamp.exposed && time_source_.value_or(TimeSource::exposure) == TimeSource::exposure;
-  if (!by_exposure && !placed.time_trusted &&
+  if (!by_exposure && !timing.time_trusted &&
       shortest_period().value_or(long_period) < long_period) {
     ++drops_["unpaired"];
     return std::nullopt;
   }
   ++own.since_pair;
-  Waiting mine{std::move(frame), placed.time, placed.count};
+  QueuedFrame mine{std::move(frame), timing.time, timing.count};
   const std::optional<std::size_t> place = find_partner(eye, mine);
   if (!place) {
     hold(eye, std::move(mine));
     return std::nullopt;
   }
 
-  Side& other = sides_.at(1 - eye);
+  EyeState& other = sides_.at(1 - eye);
   drop_oldest(own, own.waiting.size());
   drop_oldest(other, *place);
-  std::array<Waiting, max_eyes> both{std::move(mine), std::move(other.waiting.front())};
+  std::array<QueuedFrame, max_eyes> both{std::move(mine), std::move(other.waiting.front())};
   other.waiting.pop_front();
   if (eye == 1) std::swap(both[0], both[1]);
   if (options_.by == PairBy::id) count_offset_ = both[1].count - both[0].count;
@@ -80,43 +80,43 @@ void Pairer::note_time_source(std::size_t eye, const FrameStamp& stamp) {
   if (std::exchange(time_source_, common) != common) last_skew_.reset();
 }
 
-TimePoint Pairer::time_of(const Waiting& frame) const {
+TimePoint Pairer::time_of(const QueuedFrame& frame) const {
   return time_source_ == TimeSource::exposure ? frame.frame.stamp.exposed.value_or(frame.time)
                                               : frame.time;
 }
 
-void Pairer::hold(std::size_t eye, Waiting frame) {
-  Side& own = sides_.at(eye);
-  Side& other = sides_.at(1 - eye);
+void Pairer::hold(std::size_t eye, QueuedFrame frame) {
+  EyeState& own = sides_.at(eye);
+  EyeState& other = sides_.at(1 - eye);
   const TimePoint time = time_of(frame);
-  if (other.crowded_out && time <= *other.crowded_out + tolerance()) late_eye_ = eye;
+  if (other.last_evicted && time <= *other.last_evicted + tolerance()) late_eye_ = eye;
   // This eye's later frames are later still, so these have lost their chance.
   const Duration reach = 2 * std::max(half_period().value_or(tolerance()), tolerance());
   while (!other.waiting.empty() && time - time_of(other.waiting.front()) > reach)
     drop_oldest(other, 1);
   own.waiting.push_back(std::move(frame));
   if (own.waiting.size() + other.waiting.size() <= most_waiting) return;
-  Side& fuller = own.waiting.size() >= other.waiting.size() ? own : other;
-  fuller.crowded_out = time_of(fuller.waiting.front());
+  EyeState& fuller = own.waiting.size() >= other.waiting.size() ? own : other;
+  fuller.last_evicted = time_of(fuller.waiting.front());
   drop_oldest(fuller, 1);
 }
 
 /// Triggers on a line may suddenly come close together, but the skew stays as it was.
 bool Pairer::is_usual_skew(std::size_t eye, Duration skew) const {
-  if (time_source_ != TimeSource::exposure || !on_a_line() || options_.tolerance) return true;
+  if (time_source_ != TimeSource::exposure || !line_triggered() || options_.tolerance) return true;
   const bool changed_for_good =
       std::min(sides_[0].since_pair, sides_[1].since_pair) > frames_before_complaint / 4;
   return changed_for_good || std::chrono::abs((eye == 0 ? skew : -skew) -
                                               last_skew_.value_or(Duration())) <= exposure_accuracy;
 }
 
-std::optional<std::size_t> Pairer::find_partner(std::size_t eye, const Waiting& frame) {
-  const std::deque<Waiting>& others = sides_.at(1 - eye).waiting;
-  const auto offset = [&](const Waiting& other) { return time_of(other) - time_of(frame); };
-  const auto skew = [&](const Waiting& other) { return std::chrono::abs(offset(other)); };
+std::optional<std::size_t> Pairer::find_partner(std::size_t eye, const QueuedFrame& frame) {
+  const std::deque<QueuedFrame>& others = sides_.at(1 - eye).waiting;
+  const auto offset = [&](const QueuedFrame& other) { return time_of(other) - time_of(frame); };
+  const auto skew = [&](const QueuedFrame& other) { return std::chrono::abs(offset(other)); };
   if (count_offset_) {
     const auto found = std::ranges::find(
-        others, frame.count + (eye == 0 ? *count_offset_ : -*count_offset_), &Waiting::count);
+        others, frame.count + (eye == 0 ? *count_offset_ : -*count_offset_), &QueuedFrame::count);
     if (found != others.end() && skew(*found) < half_period().value_or(tolerance()) * 3 / 2 &&
         is_usual_skew(eye, offset(*found)))
       return found - others.begin();
@@ -133,7 +133,7 @@ std::optional<std::size_t> Pairer::find_partner(std::size_t eye, const Waiting& 
   return std::nullopt;
 }
 
-void Pairer::drop_oldest(Side& side, std::size_t count) {
+void Pairer::drop_oldest(EyeState& side, std::size_t count) {
   side.waiting.erase(side.waiting.begin(),
                      side.waiting.begin() + static_cast<std::ptrdiff_t>(count));
   drops_["unpaired"] += count;
@@ -163,13 +163,15 @@ std::optional<Duration> Pairer::shortest_period() const {
   return left ? left : right;
 }
 
-bool Pairer::on_a_line() const { return !sides_[0].claimed_period && !sides_[1].claimed_period; }
+bool Pairer::line_triggered() const {
+  return !sides_[0].claimed_period && !sides_[1].claimed_period;
+}
 
 std::optional<Duration> Pairer::half_period() const {
   const std::optional<Duration> period = shortest_period();
   if (!period) return std::nullopt;
-  return !on_a_line() || options_.tolerance ? *period / 2
-                                            : std::min(*period / 2, most_skew_on_a_line);
+  return !line_triggered() || options_.tolerance ? *period / 2
+                                                 : std::min(*period / 2, most_line_triggered_skew);
 }
 
 Duration Pairer::tolerance() const {

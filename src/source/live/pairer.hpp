@@ -44,35 +44,35 @@ class Pairer {
   [[nodiscard]] const std::map<std::string, std::uint64_t>& drops() const { return drops_; }
 
  private:
-  struct Waiting {
+  struct QueuedFrame {
     Frame frame;
     TimePoint time;
     std::int64_t count = 0;
   };
-  struct Side {
+  struct EyeState {
     FrameHistory history;
     std::optional<Duration> claimed_period;
-    std::deque<Waiting> waiting;
+    std::deque<QueuedFrame> waiting;
     std::size_t since_pair = 0;
     std::optional<TimeSource> time_source;
-    std::optional<TimePoint> crowded_out;  ///< The time of the last frame that found no room.
+    std::optional<TimePoint> last_evicted;  ///< The time of the last frame that found no room.
   };
 
   [[nodiscard]] std::optional<Duration> shortest_period() const;
   [[nodiscard]] std::optional<Duration> half_period() const;
-  [[nodiscard]] bool on_a_line() const;
+  [[nodiscard]] bool line_triggered() const;
   /// The best that both eyes have.
-  [[nodiscard]] TimePoint time_of(const Waiting& frame) const;
+  [[nodiscard]] TimePoint time_of(const QueuedFrame& frame) const;
   [[nodiscard]] bool is_usual_skew(std::size_t eye, Duration skew) const;
   void note_time_source(std::size_t eye, const FrameStamp& stamp);
-  void hold(std::size_t eye, Waiting frame);
+  void hold(std::size_t eye, QueuedFrame frame);
   /// The place among the other eye's waiting frames.
-  std::optional<std::size_t> find_partner(std::size_t eye, const Waiting& frame);
-  void drop_oldest(Side& side, std::size_t count);
+  std::optional<std::size_t> find_partner(std::size_t eye, const QueuedFrame& frame);
+  void drop_oldest(EyeState& side, std::size_t count);
 
   std::size_t eyes_;
   PairingOptions options_;
-  std::array<Side, max_eyes> sides_;
+  std::array<EyeState, max_eyes> sides_;
   std::optional<std::int64_t>
       count_offset_;  ///< The right count less the left, when pairing by id.
   Duration nearest_miss_ = Duration::max();

@@ -21,8 +21,8 @@ namespace fs = std::filesystem;
 using v4l2::Device;
 
 /// A v4l2_buffer with the one plane that a multi-planar device needs beside it.
-struct Slot : Immovable {
-  explicit Slot(const Device& device, std::uint32_t index = 0)
+struct BufferInfo : Immovable {
+  explicit BufferInfo(const Device& device, std::uint32_t index = 0)
       : multi_planar(device.multi_planar()) {
     buffer.index = index;
     buffer.type = device.type();
@@ -39,7 +39,7 @@ struct Slot : Immovable {
 
 class Mapping : Immovable {
  public:
-  Mapping(const Device& device, const Slot& slot)
+  Mapping(const Device& device, const BufferInfo& slot)
       : length_(slot.multi_planar ? slot.plane.length : slot.buffer.length),
         start_(mmap(nullptr, length_, PROT_READ, MAP_SHARED, device.descriptor(),
                     slot.multi_planar ? slot.plane.m.mem_offset : slot.buffer.m.offset)) {
@@ -49,7 +49,7 @@ class Mapping : Immovable {
   ~Mapping() override { munmap(start_, length_); }
 
   /// What the driver filled.
-  [[nodiscard]] std::span<const std::uint8_t> used(const Slot& slot) const {
+  [[nodiscard]] std::span<const std::uint8_t> used(const BufferInfo& slot) const {
     const std::size_t end = std::min<std::size_t>(
         slot.multi_planar ? slot.plane.bytesused : slot.buffer.bytesused, length_);
     return std::span(static_cast<const std::uint8_t*>(start_), end)
@@ -75,7 +75,7 @@ FrameStamp stamp_of(const v4l2_buffer& buffer) {
 }
 
 /// What is known of a camera from when it was last open. It forgets its readout when unplugged.
-struct V4l2Memory {
+struct V4l2LastState {
   std::string identity;
   std::string pixel_format;
   std::optional<Size> size;
@@ -88,8 +88,8 @@ bool holds_both_eyes(std::string_view pixel_format) {
 
 class V4l2Camera final : public Camera {
  public:
-  V4l2Camera(Device device, std::shared_ptr<V4l2Memory> memory)
-      : device_(std::move(device)), memory_(std::move(memory)) {}
+  V4l2Camera(Device device, std::shared_ptr<V4l2LastState> last)
+      : device_(std::move(device)), last_(std::move(last)) {}
   ~V4l2Camera() override { stop(); }
 
   [[nodiscard]] std::string identity() const override { return device_.identity(); }
@@ -114,7 +114,7 @@ class V4l2Camera final : public Camera {
     v4l2_requestbuffers request{.count = 4, .type = device_.type(), .memory = V4L2_MEMORY_MMAP};
     device_.call(VIDIOC_REQBUFS, &request, "allocate buffers");
     for (std::uint32_t index = 0; index < request.count; ++index) {
-      Slot slot(device_, index);
+      BufferInfo slot(device_, index);
       device_.call(VIDIOC_QUERYBUF, &slot.buffer, "describe its buffers");
       mappings_.emplace_back(device_, slot);
       device_.call(VIDIOC_QBUF, &slot.buffer, "queue a buffer");
@@ -132,21 +132,21 @@ class V4l2Camera final : public Camera {
     device_.try_call(VIDIOC_REQBUFS, &none);
   }
 
-  Capture next(FramePool& pool, TimePoint deadline) override {
+  Grab next(FramePool& pool, TimePoint deadline) override {
     pollfd watched{device_.descriptor(), POLLIN};
     const auto wait = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
     if (poll(&watched, 1, static_cast<int>(std::max<std::int64_t>(wait.count(), 0))) <= 0)
       return {};
-    Slot slot(device_);
+    BufferInfo slot(device_);
     if (!device_.try_call(VIDIOC_DQBUF, &slot.buffer)) {
       // After an error, poll returns at once for ever.
       if (errno != EAGAIN || (watched.revents & (POLLERR | POLLHUP)) != 0)
         device_.fail("deliver a frame");
       return {};
     }
-    Capture capture = take(slot, pool);
+    Grab grab = take(slot, pool);
     device_.call(VIDIOC_QBUF, &slot.buffer, "queue a buffer");
-    return capture;
+    return grab;
   }
 
   void fire_trigger() override { throw Error("{} has no software trigger.", device_.path()); }
@@ -159,9 +159,9 @@ class V4l2Camera final : public Camera {
  private:
   void apply_readout(CameraSettings settings) {
     if (!std::exchange(configured_, true)) {
-      for (const Feature& flip : memory_->flips) device_.try_apply(flip);
-      if (settings.pixel_format.empty()) settings.pixel_format = memory_->pixel_format;
-      if (!settings.size) settings.size = memory_->size;
+      for (const Feature& flip : last_->flips) device_.try_apply(flip);
+      if (settings.pixel_format.empty()) settings.pixel_format = last_->pixel_format;
+      if (!settings.size) settings.size = last_->size;
     }
     // A mirror renames the mosaic, so it comes before the format.
     for (const Feature& feature : settings.features) device_.try_apply(feature);
@@ -170,7 +170,7 @@ class V4l2Camera final : public Camera {
 
   void remember_readout() {
     // The number of eyes is fixed while the program runs.
-    const std::string& first = memory_->size ? memory_->pixel_format : state_.pixel_format;
+    const std::string& first = last_->size ? last_->pixel_format : state_.pixel_format;
     const auto has_other_eyes = [both = holds_both_eyes(first)](const std::string& name) {
       return holds_both_eyes(name) != both;
     };
@@ -179,9 +179,9 @@ class V4l2Camera final : public Camera {
                   device_.path(), state_.pixel_format);
     }
     std::erase_if(state_.pixel_formats, has_other_eyes);
-    memory_->pixel_format = state_.pixel_format;
-    memory_->size = state_.region.size;
-    memory_->flips = device_.flips();
+    last_->pixel_format = state_.pixel_format;
+    last_->size = state_.region.size;
+    last_->flips = device_.flips();
   }
 
   /// Whether converting has fallen behind the camera, and a newer frame is waiting.
@@ -192,24 +192,24 @@ class V4l2Camera final : public Camera {
            poll(&watched, 1, 0) > 0;
   }
 
-  Capture take(const Slot& slot, FramePool& pool) {
+  Grab take(const BufferInfo& slot, FramePool& pool) {
     const FrameStamp stamp = stamp_of(slot.buffer);
     const std::span<const std::uint8_t> bytes = mappings_.at(slot.buffer.index).used(slot);
     const bool compressed = v4l2::is_jpeg(state_.pixel_format);
-    if ((slot.buffer.flags & V4L2_BUF_FLAG_ERROR) != 0) return {Capture::Result::damaged};
-    if (!compressed && bytes.size() < stored_.used_bytes()) return {Capture::Result::too_short};
+    if ((slot.buffer.flags & V4L2_BUF_FLAG_ERROR) != 0) return {Grab::Result::damaged};
+    if (!compressed && bytes.size() < stored_.used_bytes()) return {Grab::Result::too_short};
     BufferLease lease = lags(stamp) ? BufferLease() : pool.try_acquire();
-    if (!lease) return {Capture::Result::no_buffer};
+    if (!lease) return {Grab::Result::no_buffer};
     if (!v4l2::is_converted(state_.pixel_format)) {
       std::copy_n(bytes.begin(), stored_.used_bytes(), lease.data());
     } else if (!converter_.to_rgb(state_.pixel_format, bytes, stored_, lease.data())) {
-      return {Capture::Result::damaged};
+      return {Grab::Result::damaged};
     }
-    return {Capture::Result::frame, {std::move(lease), 0, state_.format, stamp}};
+    return {Grab::Result::frame, {std::move(lease), 0, state_.format, stamp}};
   }
 
   Device device_;
-  std::shared_ptr<V4l2Memory> memory_;
+  std::shared_ptr<V4l2LastState> last_;
   bool configured_ = false;
   v4l2::Converter converter_;
   CameraState state_;
@@ -247,10 +247,10 @@ Device reopen(const std::string& path, const std::string& identity) {
 }  // namespace
 
 CameraOpener v4l2_opener(const std::string& path) {
-  return [path, memory = std::make_shared<V4l2Memory>()] {
-    Device device = memory->identity.empty() ? Device(path) : reopen(path, memory->identity);
-    memory->identity = device.identity();
-    return std::make_unique<V4l2Camera>(std::move(device), memory);
+  return [path, last = std::make_shared<V4l2LastState>()] {
+    Device device = last->identity.empty() ? Device(path) : reopen(path, last->identity);
+    last->identity = device.identity();
+    return std::make_unique<V4l2Camera>(std::move(device), last);
   };
 }
 

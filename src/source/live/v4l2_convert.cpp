@@ -40,9 +40,9 @@ bool Converter::decode(std::span<const std::uint8_t> bytes, Size size, std::uint
   // A flaw in most frames is the camera's habit. In a few, it is damage.
   const bool flawed = !picture.warning.empty();
   recent_flaws_ = static_cast<std::uint8_t>(recent_flaws_ << 1 | (flawed ? 1 : 0));
-  constexpr int flaws_of_a_habit = 6;
-  if (flawed && std::popcount(recent_flaws_) < flaws_of_a_habit) return false;
-  if (flawed && !std::exchange(told_of_habit_, true))
+  constexpr int least_usual_flaws = 6;
+  if (flawed && std::popcount(recent_flaws_) < least_usual_flaws) return false;
+  if (flawed && !std::exchange(warned_of_flaws_, true))
     log::warn("{} (most frames are like that, so they are shown)", picture.warning);
 
   const RawFormat& format = picture.frame.format;

@@ -84,7 +84,7 @@ class Converter {
 
   std::string scratch_;
   std::uint8_t recent_flaws_ = 0;  ///< A bit for each of the last frames.
-  bool told_of_habit_ = false;
+  bool warned_of_flaws_ = false;
 };
 
 }  // namespace stereoscope::v4l2

@@ -8,7 +8,7 @@
 
 namespace stereoscope {
 
-bool BagCalibration::is_news(const std::string& topic, const ros::CameraInfo& info) const {
+bool BagCalibration::is_change(const std::string& topic, const ros::CameraInfo& info) const {
   const auto known = topics_.find(topic);
   return info.k[0] != 0 &&
          (known == topics_.end() || known->second.back().content != ros::serialize({}, info));

@@ -12,7 +12,7 @@ namespace stereoscope {
 class BagCalibration {
  public:
   /// Whether this is calibrated, and says something else than the topic's last one.
-  [[nodiscard]] bool is_news(const std::string& topic, const ros::CameraInfo& info) const;
+  [[nodiscard]] bool is_change(const std::string& topic, const ros::CameraInfo& info) const;
   void add(const std::string& topic, const ros::CameraInfo& info, std::int64_t stamp,
            std::int64_t logged);
   [[nodiscard]] std::size_t added() const { return added_; }

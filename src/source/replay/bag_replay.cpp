@@ -20,7 +20,7 @@ constexpr std::size_t max_images = 8'000'000;
 constexpr std::size_t max_camera_infos = 200'000;
 
 /// Not an Error, which a scan takes for damage and passes over.
-class TooLarge : public std::runtime_error {
+class LimitExceeded : public std::runtime_error {
  public:
   using runtime_error::runtime_error;
 };
@@ -69,7 +69,7 @@ class BagReplay final : public Replay {
       const std::string loss = mcap::scan_messages(
           file, [&](const mcap::ScannedMessage& message) { take(file, message); });
       if (!loss.empty()) log::warn("{} {}. Playing what remains.", file.name(), loss);
-    } catch (const TooLarge& limit) {
+    } catch (const LimitExceeded& limit) {
       throw Error("{} passes the limit of {} in a bag. Split it, and name one part.", file.name(),
                   limit.what());
     }
@@ -89,7 +89,7 @@ class BagReplay final : public Replay {
         std::min<std::uint64_t>(message.time, latest_recorded_time.count()));
     const bool compressed = topic.schema_name == ros::compressed_image_type;
     if (compressed || topic.schema_name == ros::image_type) {
-      if (++images_seen_ > max_images) throw TooLarge(fmt::format("{} images", max_images));
+      if (++images_seen_ > max_images) throw LimitExceeded(fmt::format("{} images", max_images));
       const BagFrame found{&file, message.place, ros::parse_time(start_of(message, stamp_bytes)),
                            logged};
       images_.try_emplace(topic.name, ImageTopic{topic.name, compressed})
@@ -103,11 +103,11 @@ class BagReplay final : public Replay {
                         std::int64_t logged) {
     const std::string& topic = message.topic.name;
     if (message.place.length > max_camera_info_bytes ||
-        !calibration_.is_news(topic,
-                              ros::parse_camera_info(start_of(message, max_camera_info_bytes))))
+        !calibration_.is_change(topic,
+                                ros::parse_camera_info(start_of(message, max_camera_info_bytes))))
       return;
     if (calibration_.added() == max_camera_infos)
-      throw TooLarge(fmt::format("{} changes of CameraInfo", max_camera_infos));
+      throw LimitExceeded(fmt::format("{} changes of CameraInfo", max_camera_infos));
     // Again through the reader, which tests the chunk's checksum.
     const std::string_view data =
         unpacked(readers_[0].read(file, message.place), max_camera_info_bytes, scratch_[0]);
@@ -151,9 +151,9 @@ class BagReplay final : public Replay {
     return view;
   }
 
-  Loaded load(std::size_t index) override {
+  LoadedPair load(std::size_t index) override {
     const std::int64_t time = frame(index, 0).stamp;
-    Loaded pair{{index, TimePoint(Duration(std::max<std::int64_t>(time, 0)))}, {.fps = fps_}};
+    LoadedPair pair{{index, TimePoint(Duration(std::max<std::int64_t>(time, 0)))}, {.fps = fps_}};
     std::vector<std::int64_t> stamps;
     for (std::size_t eye = 0; eye < eyes_.size(); ++eye) {
       const BagFrame& stored = frame(index, eye);

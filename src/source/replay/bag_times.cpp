@@ -5,6 +5,7 @@
 
 #include "base/log.hpp"
 #include "base/statistics.hpp"
+#include "base/vectors.hpp"
 
 namespace stereoscope {
 namespace {
@@ -13,11 +14,8 @@ constexpr std::int64_t second = 1'000'000'000;
 
 /// Not if most are empty, stuck, or too coarse to tell the frames apart.
 bool has_useful_stamps(const ImageTopic& eye) {
-  std::vector<std::int64_t> stamps;
-  for (const BagFrame& frame : eye.frames) stamps.push_back(frame.stamp);
-  std::ranges::sort(stamps);
-  stamps.erase(std::unique(stamps.begin(), stamps.end()), stamps.end());
-  return eye.frames.size() == 1 || (stamps.size() > 1 && 2 * stamps.size() >= eye.frames.size());
+  const std::size_t distinct = sorted_unique(transformed(eye.frames, &BagFrame::stamp)).size();
+  return eye.frames.size() == 1 || (distinct > 1 && 2 * distinct >= eye.frames.size());
 }
 
 /// Each gets the delay of the stamped frame that was logged before it.
@@ -45,12 +43,9 @@ void fill_empty_stamps(ImageTopic& eye) {
 
 /// In the order of logging, because sorting interleaves the frames around a jump.
 double usual_step(const ImageTopic& eye) {
-  std::vector<double> steps;
-  for (std::size_t i = 1; i < eye.frames.size(); ++i) {
-    const std::int64_t step = eye.frames[i].stamp - eye.frames[i - 1].stamp;
-    if (step > 0) steps.push_back(static_cast<double>(step));
-  }
-  return steps.empty() ? 0 : median(steps);
+  std::vector<std::int64_t> steps = steps_between(transformed(eye.frames, &BagFrame::stamp));
+  std::erase_if(steps, [](std::int64_t step) { return step <= 0; });
+  return static_cast<double>(median(steps));
 }
 
 /// A message that its neighbours overtook goes back by whole periods, and is no jump.
@@ -104,11 +99,8 @@ FrameLabels labels_of(const ImageTopic& eye, std::int64_t origin) {
 }
 
 std::int64_t usual_delay(const ImageTopic& eye) {
-  std::vector<std::int64_t> delays;
-  for (const BagFrame& frame : eye.frames) delays.push_back(frame.logged - frame.stamp);
-  const auto middle = delays.begin() + std::ssize(delays) / 2;
-  std::ranges::nth_element(delays, middle);
-  return *middle;
+  return median(
+      transformed(eye.frames, [](const BagFrame& frame) { return frame.logged - frame.stamp; }));
 }
 
 }  // namespace stereoscope

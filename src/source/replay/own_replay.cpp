@@ -39,7 +39,7 @@ std::optional<PairMessages> messages_in(std::string_view records) {
 
 /// The header cannot tell: it may be damaged, and a program that copies a file may keep it. But
 /// such a program writes each channel once, so that its second chunk gives it away.
-bool is_laid_out_by_us(const InputFile& file) {
+bool is_own_recording(const InputFile& file) {
   // Damage can leave a few messages outside any chunk.
   constexpr int most_loose_messages = 64;
   mcap::Walker walker(file);
@@ -71,17 +71,17 @@ class OwnReplay final : public Replay {
     facts_.version = recording_version;
     for (std::size_t eye = 0; eye < setup().eyes.size(); ++eye)
       facts_.topics.push_back(eye_topic(eye, "image_raw"));
-    read_the_end();
+    read_totals();
     find_true_rate();
     report();
   }
 
  private:
-  void read_the_end() {
+  void read_totals() {
     std::uint64_t written = 0;
     for (std::size_t index = contents_.chunks(); index-- > 0 && written == 0;) {
       try {
-        const Loaded last = load_without_calibration(index);
+        const LoadedPair last = load_without_calibration(index);
         facts_.last = last.note;
         if (!info_.fps) info_.fps = last.setup.fps;
         written = facts_.last.number + contents_.chunks() - index;
@@ -136,18 +136,18 @@ class OwnReplay final : public Replay {
     }
   }
 
-  Loaded load(std::size_t index) override {
-    Loaded pair = load_without_calibration(index);
+  LoadedPair load(std::size_t index) override {
+    LoadedPair pair = load_without_calibration(index);
     if (std::shared_ptr<const StoredCalibration>& named = pair.setup.calibration)
       named = calibrations_.find(*named, pair.note.calibration_number);
     return pair;
   }
 
-  Loaded load_without_calibration(std::size_t index) {
+  LoadedPair load_without_calibration(std::size_t index) {
     const std::optional<PairMessages> messages =
         messages_in(reader_.read_chunk(file_, contents_.chunk_offset(index)));
     if (!messages) throw DamageError("its chunk holds no pair");
-    Loaded pair;
+    LoadedPair pair;
     try {
       std::tie(pair.note, pair.setup) = parse_note(ros::parse_string(messages->note));
     } catch (const NewerRecording& refusal) {
@@ -181,7 +181,7 @@ class OwnReplay final : public Replay {
 
 std::unique_ptr<Replay> open_own_recording(const std::filesystem::path& path,
                                            const FileOptions& overrides) {
-  if (!is_laid_out_by_us(InputFile(path))) return nullptr;
+  if (!is_own_recording(InputFile(path))) return nullptr;
   return std::make_unique<OwnReplay>(path, overrides);
 }
 

@@ -6,21 +6,14 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "io/damage.hpp"
+#include "io/frames/interleaved_format.hpp"
 #include "os/files.hpp"
-#include "source/replay/other_bags.hpp"
 #include "source/replay/replay_kinds.hpp"
-#include "source/stored/interleaved_eyes.hpp"
 
 namespace stereoscope {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool has_same_frames(const RecordingSetup& a, const RecordingSetup& b) {
-  return std::ranges::equal(a.eyes, b.eyes, [](const EyeInfo& one, const EyeInfo& other) {
-    return one.format == other.format && one.origin == other.origin;
-  });
-}
 
 bool has_same_calibration(const RecordingSetup& a, const RecordingSetup& b) {
   const auto value = [](const RecordingSetup& setup, std::string_view name) {
@@ -33,7 +26,7 @@ bool has_same_calibration(const RecordingSetup& a, const RecordingSetup& b) {
          });
 }
 
-void overrule(RawFormat& format, std::optional<Pattern> pattern, const RawOptions& raw) {
+void apply_overrides(RawFormat& format, std::optional<Pattern> pattern, const RawOptions& raw) {
   if (format.pattern != Pattern::rgb && pattern != Pattern::rgb)
     format.pattern = pattern.value_or(format.pattern);
   if (format.bits == 8) return;
@@ -45,7 +38,7 @@ void overrule(RawFormat& format, std::optional<Pattern> pattern, const RawOption
 }
 
 /// Those of a bag's folder. One that was not closed has no metadata.yaml.
-std::vector<fs::path> parts_in(const fs::path& folder) {
+std::vector<fs::path> bag_files_in(const fs::path& folder) {
   std::vector<fs::path> parts;
   std::error_code error;
   const bool described = fs::exists(folder / "metadata.yaml", error);
@@ -79,7 +72,7 @@ void Replay::open(const std::string& name, std::size_t pairs) {
                   name, first_failure.what());
     }
     try {
-      Loaded first = load(index);
+      LoadedPair first = load(index);
       next_setup_ = std::move(first.setup);
       note_ = std::move(first.note);
       break;
@@ -105,21 +98,20 @@ void Replay::adopt_shape() {
   info_.eyes.clear();
   info_.buffer_bytes = 0;
   for (EyeInfo eye : setup_.eyes) {
-    overrule(eye.format, overrides_.raw.pattern, overrides_.raw);
+    apply_overrides(eye.format, overrides_.raw.pattern, overrides_.raw);
     offsets_.at(info_.eyes.size()) = info_.buffer_bytes;
     info_.add_eye(eye);
   }
-  if (overrides_.split && info_.eyes.size() == 1) {
-    const std::array<EyeInfo, 2> halves = split_frame(info_.eyes.front(), *overrides_.split);
-    info_.eyes.assign(halves.begin(), halves.end());
-  }
-  if (info_.eyes.size() == max_eyes) overrule(info_.eyes[1].format, overrides_.right_pattern, {});
+  if (overrides_.split && info_.eyes.size() == 1)
+    info_.eyes = split_frame(info_.eyes.front(), *overrides_.split);
+  if (info_.eyes.size() == max_eyes)
+    apply_overrides(info_.eyes[1].format, overrides_.right_pattern, {});
   if (!info_.fps) info_.fps = setup_.fps;
 }
 
 void Replay::fill(std::size_t index, std::uint8_t* buffer) {
-  Loaded pair = load(index);
-  if (!has_same_frames(pair.setup, setup_) ||
+  LoadedPair pair = load(index);
+  if (!have_same_frames(pair.setup.eyes, setup_.eyes) ||
       (!calibration_replaced_ && !has_same_calibration(pair.setup, setup_))) {
     next_setup_ = std::move(pair.setup);
     throw ShapeChanged();
@@ -141,10 +133,10 @@ void Replay::label(FramePair& pair) const {
 
 bool is_recording(const std::string& source) {
   std::error_code ignored;
-  if (fs::is_directory(source, ignored)) return !parts_in(source).empty();
+  if (fs::is_directory(source, ignored)) return !bag_files_in(source).empty();
   if (!fs::is_regular_file(source, ignored)) return false;
   // The name counts too, because the first bytes may be the damaged ones.
-  return has_extension(source, ".mcap") || is_other_bag(source) ||
+  return has_extension(source, ".mcap") || is_unsupported_bag(source) ||
          InputFile(source).read_some(0, mcap::magic.size()) == mcap::magic;
 }
 
@@ -152,8 +144,8 @@ std::unique_ptr<Replay> open_recording(const std::string& source, const ReplayOp
   const ErrorScope errors(ErrorKind::input);
   std::error_code ignored;
   const std::vector<fs::path> paths =
-      fs::is_directory(source, ignored) ? parts_in(source) : std::vector<fs::path>{source};
-  refuse_other_bags(source, paths);
+      fs::is_directory(source, ignored) ? bag_files_in(source) : std::vector<fs::path>{source};
+  refuse_unsupported_bags(source, paths);
   const std::vector own_topics{eye_topic(0, "image_raw"), eye_topic(1, "image_raw")};
   try {
     if (options.topics.empty() || options.topics == own_topics) {

@@ -40,7 +40,7 @@ class Replay : public PairReader {
   [[nodiscard]] const ReplayFacts& facts() const { return facts_; }
 
  protected:
-  struct Loaded {
+  struct LoadedPair {
     PairNote note;
     RecordingSetup setup;
     std::array<const std::uint8_t*, max_eyes> pixels{};  ///< Without padding.
@@ -55,7 +55,7 @@ class Replay : public PairReader {
 
  private:
   /// The pixels last until the next call. Throws for damage.
-  virtual Loaded load(std::size_t index) = 0;
+  virtual LoadedPair load(std::size_t index) = 0;
 
   void fill(std::size_t index, std::uint8_t* buffer) final;
   void label(FramePair& pair) const final;

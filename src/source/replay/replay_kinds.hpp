@@ -1,5 +1,8 @@
 #pragma once
 
+#include <filesystem>
+#include <vector>
+
 #include "os/files.hpp"
 #include "source/replay/replay.hpp"
 
@@ -13,5 +16,14 @@ std::unique_ptr<Replay> open_own_recording(const std::filesystem::path& path,
 std::unique_ptr<Replay> open_bag(const std::string& name,
                                  const std::vector<std::filesystem::path>& paths,
                                  const ReplayOptions& options);
+
+// ROS bags that are not plain MCAP files.
+
+/// By its name, or else by its first bytes.
+bool is_unsupported_bag(const std::filesystem::path& file);
+
+/// Throws, with the command that converts it, if any of a source's files is one.
+void refuse_unsupported_bags(const std::filesystem::path& source,
+                             const std::vector<std::filesystem::path>& files);
 
 }  // namespace stereoscope

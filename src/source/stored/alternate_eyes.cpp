@@ -1,4 +1,3 @@
-#include "source/stored/alternate_eyes.hpp"
 
 #include <algorithm>
 #include <set>
@@ -6,16 +5,17 @@
 #include "base/log.hpp"
 #include "base/statistics.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "io/frames/name_times.hpp"
-#include "source/stored/stream_places.hpp"
+#include "source/stored/frame_matching.hpp"
+#include "source/stored/stream_positions.hpp"
 #include "source/stored/time_matching.hpp"
 
 namespace stereoscope {
 namespace {
 
-using Matches = std::vector<Match>;
 using Words = std::vector<std::string>;
-using FramePlaces = std::vector<std::optional<std::uint64_t>>;
+using FramePositions = std::vector<std::optional<std::uint64_t>>;
 
 /// The runs of letters and the runs of digits, in lower case.
 Words words_in(const std::string& name) {
@@ -50,11 +50,11 @@ std::vector<bool> sides_at(const std::vector<Words>& names, std::size_t place) {
       place > 0 && names.front()[place - 1].starts_with("cam") && (both == "0 1" || both == "1 2");
   const bool says_sides =
       cameras || both == "l r" || (contains(left, "left") && contains(right, "right"));
-  const bool takes_turns = changes > 1 && 3 * changes >= names.size() &&
-                           (both == "0 1" || both == "1 2" || both == "a b" ||
-                            (left.ends_with('l') && right.ends_with('r')));
+  const bool alternates = changes > 1 && 3 * changes >= names.size() &&
+                          (both == "0 1" || both == "1 2" || both == "a b" ||
+                           (left.ends_with('l') && right.ends_with('r')));
   std::vector<bool> is_right;
-  for (std::size_t i = 0; (says_sides || takes_turns) && i < names.size(); ++i)
+  for (std::size_t i = 0; (says_sides || alternates) && i < names.size(); ++i)
     is_right.push_back(names[i][place] == right);
   return is_right;
 }
@@ -62,8 +62,7 @@ std::vector<bool> sides_at(const std::vector<Words>& names, std::size_t place) {
 /// From names such as 0007_left and 0007_right, or 0007_0 and 0007_1.
 std::vector<bool> sides_in(Words names) {
   if (const std::optional<NameTimes> timed = times_in_names(names)) names = timed->rests;
-  std::vector<Words> words;
-  std::ranges::transform(names, std::back_inserter(words), words_in);
+  const std::vector<Words> words = transformed(names, words_in);
   for (std::size_t place = words.empty() ? 0 : words.front().size(); place-- > 0;) {
     if (std::vector<bool> sides = sides_at(words, place); !sides.empty()) return sides;
   }
@@ -83,7 +82,7 @@ Matches neighbours(std::size_t count, const Test& belong_together) {
 }
 
 Matches by_sides(const FrameLabels& frames, const std::vector<bool>& is_right,
-                 const FramePlaces& places) {
+                 const FramePositions& positions) {
   std::array<FrameLabels, 2> eyes;
   std::array<std::vector<std::size_t>, 2> indices;
   const bool timed = !frames.seconds.empty();
@@ -97,7 +96,7 @@ Matches by_sides(const FrameLabels& frames, const std::vector<bool>& is_right,
   Matches in_turn = neighbours(frames.count, [&](std::size_t i) {
     if (is_right[i] || !is_right[i + 1]) return false;
     if (timed) return period == 0 || frames.seconds[i + 1] - frames.seconds[i] < 0.75 * period;
-    return places[i] && places[i + 1] == *places[i] + 1;
+    return positions[i] && positions[i + 1] == *positions[i] + 1;
   });
   Matches alike = timed ? match_nearest(eyes[0].seconds, eyes[1].seconds)
                         : match_names(eyes[0].names, eyes[1].names);
@@ -108,9 +107,11 @@ Matches by_sides(const FrameLabels& frames, const std::vector<bool>& is_right,
 
 /// A left eye has an even place. But where plain order leaves no frame over and no gap inside a
 /// pair, the gaps may as well be pauses, or shots that were deleted.
-Matches by_places(const FrameLabels& frames, const FramePlaces& places) {
-  const auto adjacent = [&](std::size_t i) { return places[i] && places[i + 1] == *places[i] + 1; };
-  const auto is_even = [&](std::size_t i) { return places[i].value_or(0) % 2 == 0; };
+Matches by_positions(const FrameLabels& frames, const FramePositions& positions) {
+  const auto adjacent = [&](std::size_t i) {
+    return positions[i] && positions[i + 1] == *positions[i] + 1;
+  };
+  const auto is_even = [&](std::size_t i) { return positions[i].value_or(0) % 2 == 0; };
   Matches plain = neighbours(frames.count, adjacent);
   if (2 * plain.size() != frames.count)
     return neighbours(frames.count, [&](std::size_t i) { return is_even(i) && adjacent(i); });
@@ -130,12 +131,10 @@ Matches by_places(const FrameLabels& frames, const FramePlaces& places) {
 std::optional<Matches> by_times(const FrameLabels& frames) {
   const std::vector<double>& seconds = frames.seconds;
   if (seconds.size() < 4) return std::nullopt;
-  std::vector<double> gaps;
+  const std::vector<double> gaps = steps_between(seconds);
   std::vector<double> double_gaps;
-  for (std::size_t i = 1; i < seconds.size(); ++i) {
-    gaps.push_back(seconds[i] - seconds[i - 1]);
-    if (i > 1) double_gaps.push_back(seconds[i] - seconds[i - 2]);
-  }
+  for (std::size_t i = 2; i < seconds.size(); ++i)
+    double_gaps.push_back(seconds[i] - seconds[i - 2]);
   const double short_gap = quantile(gaps, 0.2);
   const double period = quantile(double_gaps, 0.25);
   // Partners that were taken together lie closer than one pair and the next.
@@ -156,34 +155,35 @@ std::optional<Matches> by_times(const FrameLabels& frames) {
     ++count;
   }
   if (count < 0.55 * static_cast<double>(gaps.size())) return std::nullopt;
-  const Places places = places_by_time(seconds, sum / count);
-  if (places.empty()) return std::nullopt;
-  return by_places(frames, FramePlaces(places.begin(), places.end()));
+  const Positions positions = positions_by_time(seconds, sum / count);
+  if (positions.empty()) return std::nullopt;
+  return by_positions(frames, FramePositions(positions.begin(), positions.end()));
 }
 
 /// Where whole files hold whole pairs, each starts with a left eye, whatever was lost before it.
-FramePlaces places_for_pairs(const std::vector<FileSpan>& files) {
+FramePositions positions_for_pairs(const std::vector<FileSpan>& files) {
   const auto has_whole_pairs = [&](const FileSpan& file) {
     return !file.readable || file.cut_short || file.count % 2 == 0 ||
            (&file == &files.back() && file.count > 1);
   };
   const std::optional<std::size_t> usual = usual_count(files);
   if (usual ? *usual % 2 != 0 : !std::ranges::all_of(files, has_whole_pairs))
-    return frame_places(files);
-  FramePlaces places;
+    return frame_positions(files);
+  FramePositions positions;
   std::uint64_t next = 0;
   for (const FileSpan& file : files) {
     next = round_up(next, 2);
     for (std::size_t frame = 0; frame < file.count; ++frame)
-      places.push_back(file.readable ? std::optional(next++) : std::nullopt);
+      positions.push_back(file.readable ? std::optional(next++) : std::nullopt);
   }
-  return places;
+  return positions;
 }
 
-void warn_of_gaps(const FrameLabels& frames, const FramePlaces& places) {
+void warn_of_gaps(const FrameLabels& frames, const FramePositions& positions) {
   const double period = typical_period(frames.seconds);
   for (std::size_t i = 1; i < frames.seconds.size(); ++i) {
-    const bool explained = !places[i] || !places[i - 1] || *places[i] != *places[i - 1] + 1;
+    const bool explained =
+        !positions[i] || !positions[i - 1] || *positions[i] != *positions[i - 1] + 1;
     if (explained || frames.seconds[i] - frames.seconds[i - 1] < 1.75 * period) continue;
     return log::warn(
         "{}: its timestamps are uneven, with a gap before frame {}. If a frame was lost there, the "
@@ -212,27 +212,27 @@ void report(const FrameLabels& frames, const Matches& matches, bool sides_known)
 }
 
 Matches by_order(const FrameLabels& frames, const std::vector<FileSpan>& files,
-                 const FramePlaces& places) {
+                 const FramePositions& positions) {
   if (std::optional<Matches> timed = by_times(frames)) return *timed;
-  warn_of_gaps(frames, places);
+  warn_of_gaps(frames, positions);
   const auto lost = std::ranges::find_if(
-      files, [&](const FileSpan& file) { return file.readable && !places[file.first]; });
+      files, [&](const FileSpan& file) { return file.readable && !positions[file.first]; });
   if (lost != files.end()) {
     log::warn(
         "{}: an unknown number of frames is missing before {}, so the eyes cannot be told apart "
         "from there on. Play those files by themselves",
         frames.source, lost->name);
   }
-  return by_places(frames, places);
+  return by_positions(frames, positions);
 }
 
 }  // namespace
 
 Matches match_alternate(const FrameLabels& frames, const std::vector<FileSpan>& files) {
-  const FramePlaces places = places_for_pairs(files);
+  const FramePositions positions = positions_for_pairs(files);
   const std::vector<bool> is_right = sides_in(frames.names);
   Matches matches =
-      is_right.empty() ? by_order(frames, files, places) : by_sides(frames, is_right, places);
+      is_right.empty() ? by_order(frames, files, positions) : by_sides(frames, is_right, positions);
   if (frames.count > 1) report(frames, matches, !is_right.empty());
   return matches;
 }

@@ -48,13 +48,13 @@ float noise(int x, int y) {
 }
 
 /// Where a ray enters and leaves a box, and through faces across which axes.
-struct Crossing {
+struct BoxIntersection {
   float enter = -1e9F;
   float leave = 1e9F;
   int enter_axis = 0;
   int leave_axis = 0;
 
-  Crossing(const Box& box, const Vec& origin, const Vec& inverse_direction) {
+  BoxIntersection(const Box& box, const Vec& origin, const Vec& inverse_direction) {
     for (int axis = 0; axis < 3; ++axis) {
       const float a = (box.low[axis] - origin[axis]) * inverse_direction[axis];
       const float b = (box.high[axis] - origin[axis]) * inverse_direction[axis];
@@ -135,7 +135,7 @@ float lamp_light(const Vec& position, const Vec& normal, bool with_shadows) {
   const Vec inverse_direction = inverse(to_lamp);
   const Vec start = position + normal * 1e-3F;
   const auto blocks = [&](const Box& box) {
-    return Crossing(box, start, inverse_direction).hits_before(1);
+    return BoxIntersection(box, start, inverse_direction).hits_before(1);
   };
   if (with_shadows && std::ranges::any_of(furniture, blocks)) return 0;
   return 0.95F * facing / (1 + 0.035F * distance * distance);
@@ -143,12 +143,12 @@ float lamp_light(const Vec& position, const Vec& normal, bool with_shadows) {
 
 RoomPoint trace(const Ray& ray, bool with_shadows) {
   const Vec inverse_direction = inverse(ray.direction);
-  const Crossing walls(room, ray.origin, inverse_direction);
+  const BoxIntersection walls(room, ray.origin, inverse_direction);
   float distance = walls.leave;
   int axis = walls.leave_axis;
   const Box* hit = nullptr;
   for (const Box& box : furniture) {
-    const Crossing crossing(box, ray.origin, inverse_direction);
+    const BoxIntersection crossing(box, ray.origin, inverse_direction);
     if (!crossing.hits_before(distance)) continue;
     distance = crossing.enter;
     axis = crossing.enter_axis;

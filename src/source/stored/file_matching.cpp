@@ -1,32 +1,30 @@
-#include "source/stored/file_matching.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "base/error.hpp"
 #include "base/log.hpp"
-#include "source/stored/stream_places.hpp"
+#include "source/stored/frame_matching.hpp"
+#include "source/stored/stream_positions.hpp"
 #include "source/stored/time_matching.hpp"
 
 namespace stereoscope {
 namespace {
-
-using Matches = std::vector<Match>;
 
 /// One eye's files, and the stream that they were cut from.
 struct Stream {
   explicit Stream(const Sequence& sequence)
       : files(sequence.files()),
         usual(usual_count(files)),
-        places(frame_places(files)),
-        slots(file_places(files).back() + 1) {
-    for (const std::optional<std::uint64_t>& place : places) length = place ? *place + 1 : length;
+        positions(frame_positions(files)),
+        slots(file_positions(files).back() + 1) {
+    for (const std::optional<std::uint64_t>& place : positions)
+      length = place ? *place + 1 : length;
   }
 
   const std::vector<FileSpan>& files;
   std::optional<std::size_t> usual;
-  std::vector<std::optional<std::uint64_t>> places;
+  std::vector<std::optional<std::uint64_t>> positions;
   std::uint64_t slots;       ///< Files, with those that are missing.
   std::uint64_t length = 0;  ///< Frames, likewise.
 };
@@ -81,12 +79,13 @@ Matches within_files(const Stream& left, const Stream& right, const Matches& par
 
 Matches along_streams(const Stream& left, const Stream& right) {
   std::map<std::uint64_t, std::size_t> right_frames;
-  for (std::size_t i = 0; i < right.places.size(); ++i) {
-    if (right.places[i]) right_frames.emplace(*right.places[i], i);
+  for (std::size_t i = 0; i < right.positions.size(); ++i) {
+    if (right.positions[i]) right_frames.emplace(*right.positions[i], i);
   }
   Matches matches;
-  for (std::size_t i = 0; i < left.places.size(); ++i) {
-    const auto found = left.places[i] ? right_frames.find(*left.places[i]) : right_frames.end();
+  for (std::size_t i = 0; i < left.positions.size(); ++i) {
+    const auto found =
+        left.positions[i] ? right_frames.find(*left.positions[i]) : right_frames.end();
     if (found != right_frames.end()) matches.push_back({i, found->second});
   }
   return matches;

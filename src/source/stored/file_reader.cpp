@@ -6,10 +6,8 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "io/frames/sequence.hpp"
-#include "source/stored/alternate_eyes.hpp"
-#include "source/stored/file_matching.hpp"
 #include "source/stored/frame_matching.hpp"
-#include "source/stored/stream_places.hpp"
+#include "source/stored/stream_positions.hpp"
 
 namespace stereoscope {
 namespace {
@@ -168,8 +166,7 @@ class FileReader final : public PairReader {
           {formats.at(eye), 0, std::string(sequence(eye).container()), sequence(eye).levels()});
     }
     if (frames_in_pair_ == 1 && options_.split) {
-      const std::array<EyeInfo, 2> halves = split_frame(shaped.eyes.front(), *options_.split);
-      shaped.eyes.assign(halves.begin(), halves.end());
+      shaped.eyes = split_frame(shaped.eyes.front(), *options_.split);
       Pattern& right = shaped.eyes[1].format.pattern;
       right = options_.right_pattern.value_or(right);
     }
@@ -205,7 +202,7 @@ class FileReader final : public PairReader {
   std::size_t frames_in_pair_;
   Sequence left_;
   std::optional<Sequence> right_;
-  std::vector<Match> matches_;
+  Matches matches_;
   Duration clock_offset_{};
   Formats formats_;  ///< Of the stored frames that `info_` describes.
   Formats next_formats_;
@@ -214,7 +211,7 @@ class FileReader final : public PairReader {
 
 }  // namespace
 
-std::array<EyeInfo, 2> split_frame(const EyeInfo& whole, Split split) {
+std::vector<EyeInfo> split_frame(const EyeInfo& whole, Split split) {
   const bool across = split == Split::side_by_side || split == Split::columns;
   EyeInfo left = whole;
   RawFormat& format = left.format;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "source/pair_reader.hpp"
 
 namespace stereoscope {
@@ -11,6 +9,6 @@ std::unique_ptr<PairReader> open_files(const std::vector<std::string>& sources,
                                        const FileOptions& options);
 
 /// The two eyes of one frame, as views of it. Throws if it cannot be halved.
-std::array<EyeInfo, 2> split_frame(const EyeInfo& whole, Split split);
+std::vector<EyeInfo> split_frame(const EyeInfo& whole, Split split);
 
 }  // namespace stereoscope

@@ -9,12 +9,12 @@
 #include "base/log.hpp"
 #include "base/statistics.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "source/stored/time_matching.hpp"
 
 namespace stereoscope {
 namespace {
 
-using Matches = std::vector<Match>;
 using Keys = std::vector<std::string>;
 
 /// The runs of digits in a name, without leading zeros; a decimal point stays inside its number.
@@ -33,45 +33,39 @@ std::vector<std::string> numbers_in(std::string_view name) {
 
 std::string without_side(const std::string& name) {
   std::string key = to_lower(name);
-  for (const std::string_view side : {"left", "right"}) {
-    if (const std::size_t at = key.find(side); at != std::string::npos) key.erase(at, side.size());
-  }
+  for (const std::string_view side : {"left", "right"}) replace_first(key, side);
   return key;
 }
 
 /// The last `fields` numbers of each name.
 Keys number_keys(const Keys& names, std::size_t fields) {
-  Keys keys;
-  for (const std::string& name : names) {
+  return transformed(names, [&](const std::string& name) {
     const std::vector<std::string> numbers = numbers_in(name);
     const auto kept = static_cast<std::ptrdiff_t>(std::min(fields, numbers.size()));
-    keys.push_back(join({numbers.end() - kept, numbers.end()}, " "));
-  }
-  return keys;
+    return join({numbers.end() - kept, numbers.end()}, " ");
+  });
 }
 
 /// Each name's `field`th number from the end.
 Keys one_number_keys(const Keys& names, std::size_t field) {
-  Keys keys;
-  for (const std::string& name : names) {
+  return transformed(names, [&](const std::string& name) {
     const std::vector<std::string> numbers = numbers_in(name);
-    keys.push_back(field < numbers.size() ? numbers[numbers.size() - 1 - field] : "");
-  }
-  return keys;
+    return field < numbers.size() ? numbers[numbers.size() - 1 - field] : "";
+  });
 }
 
 /// Nothing unless the keys tell each side's frames apart.
 Matches match_equal(const Keys& left, const Keys& right) {
   const auto index = [](const Keys& keys) {
-    std::map<std::string_view, std::size_t> places;
-    for (const std::string& key : keys) places.emplace(key, places.size());
-    return places;
+    std::map<std::string_view, std::size_t> positions;
+    for (const std::string& key : keys) positions.emplace(key, positions.size());
+    return positions;
   };
-  const auto right_places = index(right);
+  const auto right_positions = index(right);
   Matches matches;
-  if (index(left).size() != left.size() || right_places.size() != right.size()) return matches;
+  if (index(left).size() != left.size() || right_positions.size() != right.size()) return matches;
   for (std::size_t i = 0; i < left.size(); ++i) {
-    if (const auto found = right_places.find(left[i]); found != right_places.end())
+    if (const auto found = right_positions.find(left[i]); found != right_positions.end())
       matches.push_back({i, found->second});
   }
   return matches;
@@ -148,17 +142,13 @@ void report_repeats(const FrameLabels& side, std::size_t paired) {
 Matches match_names(const Keys& left, const Keys& right) {
   if (left.empty() || right.empty()) return {};
   // The reading of the names that pairs the most frames wins.
-  Keys plain_left;
-  Keys plain_right;
-  std::ranges::transform(left, std::back_inserter(plain_left), without_side);
-  std::ranges::transform(right, std::back_inserter(plain_right), without_side);
-  Matches best = match_equal(plain_left, plain_right);
+  Matches best = match_equal(transformed(left, without_side), transformed(right, without_side));
   const auto consider = [&](Matches matches) {
     if (matches.size() > best.size()) best = std::move(matches);
   };
   const std::size_t fields =
       std::min(numbers_in(left.front()).size(), numbers_in(right.front()).size());
-  // Longer keys first: a shorter one might pair frames of different takes.
+  // Longer keys first: a shorter one might pair frames of different recordings.
   for (std::size_t count = fields; count > 0 && best.empty(); --count) {
     consider(match_equal(number_keys(left, count), number_keys(right, count)));
   }
@@ -195,8 +185,7 @@ void report_unpaired(const FrameLabels& side, std::size_t eye, const Matches& ma
 }
 
 double typical_gap(const std::vector<double>& values) {
-  std::vector<double> gaps;
-  for (std::size_t i = 1; i < values.size(); ++i) gaps.push_back(values[i] - values[i - 1]);
+  std::vector<double> gaps = steps_between(values);
   std::ranges::sort(gaps);
   return gaps.empty() ? 0 : gaps[(gaps.size() - 1) / 2];
 }
@@ -207,8 +196,7 @@ std::optional<double> frame_rate(const std::vector<double>& seconds) {
   // The mean undoes rounding: 30 frames a second are 33, 33 and 34 ms apart.
   double sum = 0;
   double count = 0;
-  for (std::size_t i = 1; i < seconds.size(); ++i) {
-    const double gap = seconds[i] - seconds[i - 1];
+  for (const double gap : steps_between(seconds)) {
     if (std::abs(gap - usual) > usual / 4) continue;
     sum += gap;
     ++count;

@@ -4,7 +4,6 @@
 #include <string_view>
 #include <vector>
 
-#include "io/frames/interleaved_format.hpp"
 #include "source/stored/file_reader.hpp"
 
 namespace stereoscope {

@@ -6,12 +6,12 @@
 #include <cmath>
 
 #include "base/statistics.hpp"
+#include "base/vectors.hpp"
 
 namespace stereoscope {
 namespace {
 
 using Times = std::vector<double>;
-using Matches = std::vector<Match>;
 
 /// No working camera delivers this much later than its partner.
 constexpr double longest_delay = 0.25;
@@ -56,7 +56,7 @@ Matches match_within(const Times& left, const Times& right, double offset, doubl
 }
 
 /// One way to set the clocks against each other, and how well it fits.
-struct Fit {
+struct OffsetFit {
   Matches matches;
   double offset = 0;   ///< The usual difference between partners.
   double scatter = 0;  ///< The mean distance from that.
@@ -64,8 +64,8 @@ struct Fit {
   std::size_t holes = 0;
 };
 
-Fit fit_at(const FrameLabels& left, const FrameLabels& right, double offset) {
-  Fit fit{match_nearest(left.seconds, right.seconds, offset)};
+OffsetFit fit_at(const FrameLabels& left, const FrameLabels& right, double offset) {
+  OffsetFit fit{match_nearest(left.seconds, right.seconds, offset)};
   if (fit.matches.empty()) return fit;
   const Times differences = time_differences(left, right, fit.matches);
   fit.offset = median(differences);
@@ -76,13 +76,13 @@ Fit fit_at(const FrameLabels& left, const FrameLabels& right, double offset) {
   return fit;
 }
 
-Fit fit_near(const FrameLabels& left, const FrameLabels& right, double guess) {
-  const Fit rough = fit_at(left, right, guess);
+OffsetFit fit_near(const FrameLabels& left, const FrameLabels& right, double guess) {
+  const OffsetFit rough = fit_at(left, right, guess);
   return rough.matches.empty() ? rough : fit_at(left, right, rough.offset);
 }
 
 /// Whether the eyes' gaps or jitter coincide in `fit`, and clearly not in `other`.
-bool rhythm_favours(const Fit& fit, const Fit& other, double period) {
+bool rhythm_favours(const OffsetFit& fit, const OffsetFit& other, double period) {
   constexpr std::size_t least_pairs = 6;
   if (fit.matches.size() < std::max(least_pairs, other.matches.size())) return false;
   const bool gaps_coincide = other.holes >= 2 && fit.holes <= other.holes / 4 &&
@@ -101,9 +101,9 @@ std::optional<double> delay_of(const FrameLabels& side, double period) {
   return median(delays);
 }
 
-class Clocks {
+class ClockMatcher {
  public:
-  Clocks(const FrameLabels& left, const FrameLabels& right)
+  ClockMatcher(const FrameLabels& left, const FrameLabels& right)
       : left_(left),
         right_(right),
         period_(shared_period(left.seconds, right.seconds)),
@@ -129,7 +129,7 @@ class Clocks {
   [[nodiscard]] TimeMatches by_arrivals(double left_delay, double right_delay) const {
     const double apart = left_delay - right_delay;
     if (std::abs(apart) < period_ / 2 && !plain_.matches.empty()) return {plain_.matches};
-    const Fit moved = fit_near(left_, right_, apart);
+    const OffsetFit moved = fit_near(left_, right_, apart);
     if (moved.matches.empty() || moved.matches == plain_.matches ||
         rhythm_favours(plain_, moved, period_))
       return {plain_.matches};
@@ -139,13 +139,15 @@ class Clocks {
     // Equal stamps yield only if one eye's delay is usual and the other's is far from possible.
     if (stamps_are_equal() &&
         !(arrives_before_taken && too_late && longer < longest_delay && -shorter > longer))
-      return arrives_before_taken || too_late ? doubted(moved.offset) : TimeMatches{plain_.matches};
+      return arrives_before_taken || too_late ? uncorrected_with_warning(moved.offset)
+                                              : TimeMatches{plain_.matches};
     if (plain_.matches.empty() || rhythm_favours(moved, plain_, period_) ||
         (arrives_before_taken && 2 * moved.matches.size() > plain_.matches.size()))
       return corrected(moved, "as the times of arrival show");
     // No proof: a recording cuts a delayed topic at other frames, so a shift pairs more there too.
     const bool pairs_more = moved.matches.size() > plain_.matches.size();
-    return pairs_more || too_late ? doubted(moved.offset) : TimeMatches{plain_.matches};
+    return pairs_more || too_late ? uncorrected_with_warning(moved.offset)
+                                  : TimeMatches{plain_.matches};
   }
 
   /// With the stamps alone, a clock that is ahead looks like a camera that started later.
@@ -154,8 +156,8 @@ class Clocks {
     const Times& right = right_.seconds;
     const double starts = right.front() - left.front();
     const double ends = right.back() - left.back();
-    const Fit together = fit_near(left_, right_, starts);
-    Fit best = together;
+    const OffsetFit together = fit_near(left_, right_, starts);
+    OffsetFit best = together;
     // Either eye may lack its first few frames.
     constexpr std::size_t most_lacking = 4;
     Times guesses{ends};
@@ -164,7 +166,7 @@ class Clocks {
       if (i < left.size()) guesses.push_back(right.front() - left[i]);
     }
     for (const double guess : guesses) {
-      Fit fit = fit_near(left_, right_, guess);
+      OffsetFit fit = fit_near(left_, right_, guess);
       if (rhythm_favours(fit, best, period_)) best = std::move(fit);
     }
     if (plain_.matches.empty()) {
@@ -173,12 +175,12 @@ class Clocks {
                                  : "as the gaps between their frames show");
     }
     if (best.matches != plain_.matches && rhythm_favours(best, plain_, period_))
-      return stamps_are_equal() ? doubted(best.offset)
+      return stamps_are_equal() ? uncorrected_with_warning(best.offset)
                                 : corrected(best, "as the gaps between their frames show");
     const bool slid = starts * ends > 0 &&
                       std::min(std::abs(starts), std::abs(ends)) >= period_ / 2 &&
                       std::abs(starts - ends) <= std::max(std::abs(starts), std::abs(ends)) * 0.6;
-    return slid ? doubted(starts) : TimeMatches{plain_.matches};
+    return slid ? uncorrected_with_warning(starts) : TimeMatches{plain_.matches};
   }
 
   [[nodiscard]] std::string relation(double offset) const {
@@ -186,13 +188,13 @@ class Clocks {
                        offset > 0 ? "ahead of" : "behind", left_.source);
   }
 
-  [[nodiscard]] TimeMatches corrected(const Fit& fit, std::string_view evidence) const {
+  [[nodiscard]] TimeMatches corrected(const OffsetFit& fit, std::string_view evidence) const {
     return {fit.matches, fit.offset,
             fmt::format("the clock of {} is {}, {}; pairing by timestamps with that taken off",
                         right_.source, relation(fit.offset), evidence)};
   }
 
-  [[nodiscard]] TimeMatches doubted(double offset) const {
+  [[nodiscard]] TimeMatches uncorrected_with_warning(double offset) const {
     return {plain_.matches, 0,
             fmt::format("the clock of {} may be {}, or one camera was just later. Pairing by the "
                         "timestamps as they are, which is wrong if the clocks differ",
@@ -202,7 +204,7 @@ class Clocks {
   const FrameLabels& left_;
   const FrameLabels& right_;
   double period_;
-  Fit plain_;
+  OffsetFit plain_;
 };
 
 }  // namespace
@@ -231,14 +233,13 @@ Matches match_nearest(const Times& left, const Times& right, double offset) {
 
 TimeMatches match_times(const FrameLabels& left, const FrameLabels& right) {
   if (!is_usable(left.seconds) || !is_usable(right.seconds)) return {};
-  return Clocks(left, right).match();
+  return ClockMatcher(left, right).match();
 }
 
 Times time_differences(const FrameLabels& left, const FrameLabels& right, const Matches& matches) {
-  Times differences;
-  for (const Match& match : matches)
-    differences.push_back(right.seconds.at(match[1]) - left.seconds.at(match[0]));
-  return differences;
+  return transformed(matches, [&](const Match& match) {
+    return right.seconds.at(match[1]) - left.seconds.at(match[0]);
+  });
 }
 
 }  // namespace stereoscope

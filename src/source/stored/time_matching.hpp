@@ -12,11 +12,11 @@ double shared_period(const std::vector<double>& left, const std::vector<double>&
 
 /// Pairs times that are each other's nearest, and less than half a period apart once `offset` is
 /// taken from the right ones. Frames that share a time pair in order. Empty for unsorted times.
-std::vector<Match> match_nearest(const std::vector<double>& left, const std::vector<double>& right,
-                                 double offset = 0);
+Matches match_nearest(const std::vector<double>& left, const std::vector<double>& right,
+                      double offset = 0);
 
 struct TimeMatches {
-  std::vector<Match> matches;
+  Matches matches;
   double offset = 0;    ///< By which the right clock is taken to be ahead.
   std::string warning;  ///< If the clocks differ, or may.
 };
@@ -25,6 +25,6 @@ TimeMatches match_times(const FrameLabels& left, const FrameLabels& right);
 
 /// How much later each match's right frame is than its left.
 std::vector<double> time_differences(const FrameLabels& left, const FrameLabels& right,
-                                     const std::vector<Match>& matches);
+                                     const Matches& matches);
 
 }  // namespace stereoscope

@@ -1,6 +1,6 @@
 // Stamps, order and units that look faulty are kept, unless something proves them wrong.
 #include "source/replay/bag_times.hpp"
-#include "source/stored/alternate_eyes.hpp"
+#include "source/stored/stream_positions.hpp"
 #include "source/stored/time_matching.hpp"
 #include "support/calibrating.hpp"
 #include "support/testing.hpp"
@@ -8,7 +8,6 @@
 namespace stereoscope::test {
 namespace {
 
-using Matches = std::vector<Match>;
 using Numbers = std::vector<int>;
 
 /// Frames `first` to `last`, 50 ms apart, stamped `ahead` later and logged `delay` later.

@@ -1,10 +1,11 @@
-#include "source/stored/stream_places.hpp"
+#include "source/stored/stream_positions.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "io/frames/name_times.hpp"
 #include "source/stored/time_matching.hpp"
 
@@ -34,22 +35,22 @@ std::optional<NameNumber> number_in(std::string_view name, std::size_t field) {
   }
 }
 
-/// Empty unless this number rises in steps of one size, or multiples of it. With `takes`, it may
-/// start again where the name before it changes.
-Places places_by_number(const Words& names, std::size_t field, bool takes) {
+/// Empty unless this number rises in steps of one size, or multiples of it. With `may_restart`, it
+/// may start again where the name before it changes.
+Positions positions_by_number(const Words& names, std::size_t field, bool may_restart) {
   std::vector<NameNumber> numbers;
   for (const std::string& name : names) {
     const std::optional<NameNumber> number = number_in(name, field);
     if (!number) return {};
     numbers.push_back(*number);
   }
-  const auto starts_take = [&](std::size_t i) {
-    return takes && numbers[i].before != numbers[i - 1].before;
+  const auto starts_recording = [&](std::size_t i) {
+    return may_restart && numbers[i].before != numbers[i - 1].before;
   };
   std::uint64_t step = 0;
   std::uint64_t least_step = ~std::uint64_t{0};
   for (std::size_t i = 1; i < numbers.size(); ++i) {
-    if (starts_take(i)) continue;
+    if (starts_recording(i)) continue;
     if (numbers[i].value <= numbers[i - 1].value) return {};
     step = std::gcd(step, numbers[i].value - numbers[i - 1].value);
     least_step = std::min(least_step, numbers[i].value - numbers[i - 1].value);
@@ -58,29 +59,23 @@ Places places_by_number(const Words& names, std::size_t field, bool takes) {
   // Of two files, one step may be any number of lost ones.
   if (numbers.size() == 2 && step < 10) step = 1;
   const std::uint64_t lowest = std::ranges::min(numbers, {}, &NameNumber::value).value;
-  Places places;
+  Positions positions;
   std::uint64_t start = 0;
   for (std::size_t i = 0; i < numbers.size(); ++i) {
-    // Each take starts with a left eye.
-    if (i > 0 && starts_take(i)) start = round_up(places.back() + 1, 2);
-    places.push_back(start + (numbers[i].value - lowest) / step);
+    // Each recording starts with a left eye.
+    if (i > 0 && starts_recording(i)) start = round_up(positions.back() + 1, 2);
+    positions.push_back(start + (numbers[i].value - lowest) / step);
   }
-  return places;
+  return positions;
 }
 
 }  // namespace
 
 std::vector<double> to_seconds(const std::vector<Duration>& times, Duration origin) {
-  std::vector<double> seconds;
-  for (const Duration time : times) seconds.push_back(to_milliseconds(time - origin) / 1000);
-  return seconds;
+  return transformed(times, [&](Duration time) { return to_milliseconds(time - origin) / 1000; });
 }
 
-Words names_of(const std::vector<FileSpan>& files) {
-  Words names;
-  for (const FileSpan& file : files) names.push_back(file.name);
-  return names;
-}
+Words names_of(const std::vector<FileSpan>& files) { return transformed(files, &FileSpan::name); }
 
 std::vector<Duration> file_times(const std::vector<FileSpan>& files) {
   std::vector<Duration> times;
@@ -93,39 +88,40 @@ std::vector<Duration> file_times(const std::vector<FileSpan>& files) {
   return times;
 }
 
-Places places_by_time(const std::vector<double>& seconds, double period) {
+Positions positions_by_time(const std::vector<double>& seconds, double period) {
   if (seconds.empty() || !(period > 0)) return {};
   constexpr double most_periods = 1e9;
-  Places places{0};
-  for (std::size_t i = 1; i < seconds.size(); ++i) {
-    const double periods = (seconds[i] - seconds[i - 1]) / period;
+  Positions positions{0};
+  for (const double gap : steps_between(seconds)) {
+    const double periods = gap / period;
     if (periods < 0.5 || periods > most_periods || std::abs(periods - std::round(periods)) > 0.3)
       return {};
-    places.push_back(places.back() + std::llround(periods));
+    positions.push_back(positions.back() + std::llround(periods));
   }
-  return places;
+  return positions;
 }
 
-Places file_places(const std::vector<FileSpan>& files) {
+Positions file_positions(const std::vector<FileSpan>& files) {
   Words names = names_of(files);
   const std::optional<NameTimes> timed = times_in_names(names);
   if (timed) names = timed->rests;
   constexpr std::size_t most_fields = 8;
   for (std::size_t field = 0; field < most_fields; ++field) {
-    if (Places places = places_by_number(names, field, false); !places.empty()) return places;
+    if (Positions positions = positions_by_number(names, field, false); !positions.empty())
+      return positions;
   }
-  Places places;
+  Positions positions;
   if (!timed) {
-    places = places_by_number(names, 0, true);
+    positions = positions_by_number(names, 0, true);
   } else if (const std::vector<Duration> times = file_times(files); !times.empty()) {
     const std::vector<double> seconds = to_seconds(times, times.front());
-    places = places_by_time(seconds, typical_period(seconds));
+    positions = positions_by_time(seconds, typical_period(seconds));
   }
-  if (places.empty()) {
-    places.resize(files.size());
-    std::iota(places.begin(), places.end(), 0);
+  if (positions.empty()) {
+    positions.resize(files.size());
+    std::iota(positions.begin(), positions.end(), 0);
   }
-  return places;
+  return positions;
 }
 
 std::optional<std::size_t> usual_count(const std::vector<FileSpan>& files) {
@@ -141,10 +137,10 @@ std::optional<std::size_t> usual_count(const std::vector<FileSpan>& files) {
   return usual ? std::optional(most) : std::nullopt;
 }
 
-std::vector<std::optional<std::uint64_t>> frame_places(const std::vector<FileSpan>& files) {
-  const Places slots = file_places(files);
+std::vector<std::optional<std::uint64_t>> frame_positions(const std::vector<FileSpan>& files) {
+  const Positions slots = file_positions(files);
   const std::optional<std::size_t> usual = usual_count(files);
-  std::vector<std::optional<std::uint64_t>> places;
+  std::vector<std::optional<std::uint64_t>> positions;
   std::uint64_t next = 0;
   bool known = true;
   for (std::size_t i = 0; i < files.size(); ++i) {
@@ -154,12 +150,12 @@ std::vector<std::optional<std::uint64_t>> frame_places(const std::vector<FileSpa
     next += missing * usual.value_or(0);
     const bool placed = known && (file.readable || usual == std::size_t{1});
     for (std::size_t frame = 0; frame < file.count; ++frame)
-      places.push_back(placed ? std::optional(next + frame) : std::nullopt);
+      positions.push_back(placed ? std::optional(next + frame) : std::nullopt);
     const bool lost_frames = !file.readable || file.cut_short;
     known = known && (usual || !lost_frames);
     next += lost_frames ? usual.value_or(0) : file.count;
   }
-  return places;
+  return positions;
 }
 
 }  // namespace stereoscope

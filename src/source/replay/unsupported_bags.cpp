@@ -1,12 +1,12 @@
-#include "source/replay/other_bags.hpp"
-
 #include <algorithm>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "io/mcap/format.hpp"
 #include "os/files.hpp"
 #include "os/new_file.hpp"
+#include "source/replay/replay_kinds.hpp"
 
 namespace stereoscope {
 namespace {
@@ -25,7 +25,7 @@ std::string_view kind_of(const fs::path& file) {
 }
 
 /// As one word of a shell's command, which is not taken for an option.
-std::string as_word(const fs::path& path) {
+std::string shell_quoted(const fs::path& path) {
   std::string text = (path.string().starts_with('-') ? "." / path : path).string();
   constexpr std::string_view plain =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:";
@@ -33,12 +33,6 @@ std::string as_word(const fs::path& path) {
   std::string word(1, '\'');
   for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
   return word + '\'';
-}
-
-std::string as_words(const std::vector<fs::path>& paths) {
-  std::vector<std::string> words;
-  for (const fs::path& path : paths) words.push_back(as_word(path));
-  return join(words, " ");
 }
 
 /// Beside the source. The converter refuses a name that is taken.
@@ -54,31 +48,32 @@ fs::path free_folder_for(const fs::path& source) {
 
 }  // namespace
 
-bool is_other_bag(const fs::path& file) { return !kind_of(file).empty(); }
+bool is_unsupported_bag(const fs::path& file) { return !kind_of(file).empty(); }
 
-void refuse_other_bags(const fs::path& source, const std::vector<fs::path>& files) {
+void refuse_unsupported_bags(const fs::path& source, const std::vector<fs::path>& files) {
   std::vector<fs::path> others;
-  std::ranges::copy_if(files, std::back_inserter(others), is_other_bag);
+  std::ranges::copy_if(files, std::back_inserter(others), is_unsupported_bag);
   if (others.empty()) return;
   const fs::path& first = others.front();
+  const std::string all_others = join(transformed(others, shell_quoted), " ");
   const std::string_view kind = kind_of(first);
   std::error_code ignored;
   const bool described = fs::exists(source / "metadata.yaml", ignored);
   if (kind == ".zstd" && (!described || has_extension(first, ".mcap.zstd"))) {
     throw Error("{} is a packed ROS bag. Unpack it with `zstd -d {}`, and name {}.", first.string(),
-                as_words(others), first == source ? "the result" : "the folder again");
+                all_others, first == source ? "the result" : "the folder again");
   }
   const bool misnamed = !described && first.extension() != kind;
-  const std::string folder = as_word(free_folder_for(source));
+  const std::string folder = shell_quoted(free_folder_for(source));
   const fs::path renamed = first.string() + std::string(kind);
   throw Error(
       "{} is a {}, and only MCAP is read. Convert it with `{}rosbags-convert --src {} --dst {} "
       "--dst-storage mcap`, and open {}. That program is in the Python package rosbags.",
       source.string(), kind == ".bag" ? "ROS 1 bag" : "ROS 2 bag in SQLite",
-      misnamed ? fmt::format("ln {} {} && ", as_word(first), as_word(renamed)) : "",
-      misnamed    ? as_word(renamed)
-      : described ? as_word(source)
-                  : as_words(others),
+      misnamed ? fmt::format("ln {} {} && ", shell_quoted(first), shell_quoted(renamed)) : "",
+      misnamed    ? shell_quoted(renamed)
+      : described ? shell_quoted(source)
+                  : all_others,
       folder, folder);
 }
 

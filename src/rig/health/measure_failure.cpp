@@ -1,29 +1,30 @@
-#include "rig/health/unmeasured.hpp"
+#include "rig/health/measure_failure.hpp"
 
 #include <opencv2/imgproc.hpp>
 
 #include "base/log.hpp"
+#include "base/statistics.hpp"
 #include "rig/health/pictures.hpp"
-#include "rig/health/statistics.hpp"
 
 namespace stereoscope::health {
 namespace {
 
 /// What keeps one eye from being matched with any other.
-struct Lack {
+struct PictureDefect {
   std::string_view words;
   std::string_view remedy;
 };
 
 constexpr std::string_view aim = "Aim the rig at a detailed scene, in focus.";
-constexpr Lack tiny{"too few pixels", "Use larger frames."};
-constexpr Lack dark{"a dark picture", "Uncover the lens, or raise --exposure or --gain."};
-constexpr Lack saturated{"a saturated picture", "Lower --exposure or --gain, or close the iris."};
-constexpr Lack blank{"a blank picture", aim};
-constexpr Lack noise{"only noise",
-                     "Light the scene and lower --gain. For raw files, check the format."};
-constexpr Lack stripes{"texture in one direction only",
-                       "Aim the rig at a scene with corners, not only lines."};
+constexpr PictureDefect tiny{"too few pixels", "Use larger frames."};
+constexpr PictureDefect dark{"a dark picture", "Uncover the lens, or raise --exposure or --gain."};
+constexpr PictureDefect saturated{"a saturated picture",
+                                  "Lower --exposure or --gain, or close the iris."};
+constexpr PictureDefect blank{"a blank picture", aim};
+constexpr PictureDefect only_noise{
+    "only noise", "Light the scene and lower --gain. For raw files, check the format."};
+constexpr PictureDefect stripes{"texture in one direction only",
+                                "Aim the rig at a scene with corners, not only lines."};
 
 cv::Mat1f blurred(const cv::Mat1f& levels, double sigma) {
   cv::Mat1f result;
@@ -36,7 +37,7 @@ double rms(const cv::Mat& values) {
 }
 
 /// Null if the picture has detail of a kind that can be matched.
-const Lack* lack_of(const StoredPicture& picture) {
+const PictureDefect* defect_of(const StoredPicture& picture) {
   constexpr int least_side = 32;
   const cv::Mat1f levels = small_levels(picture.samples, picture.format.white());
   if (std::min(picture.samples.cols, picture.samples.rows) < 2 * least_side || levels.empty())
@@ -51,7 +52,7 @@ const Lack* lack_of(const StoredPicture& picture) {
   if (detail < 0.006 && grain < 0.015) return &blank;
   if (coherence(smooth) > 0.8 || coherence(levels) > 0.8) return &stripes;
   // White noise gives 0.18, and a scene about 1.
-  return detail < 0.3 * grain ? &noise : nullptr;
+  return detail < 0.3 * grain ? &only_noise : nullptr;
 }
 
 }  // namespace
@@ -67,14 +68,14 @@ bool are_copies(const StoredPictures& pictures) {
   return cv::norm(left, right, cv::NORM_INF) == 0 && cv::norm(above, below, cv::NORM_INF) > 1;
 }
 
-Unmeasured explain_unmeasured(const StoredPictures& pictures, std::size_t matches) {
-  const std::array lacks{lack_of(pictures[0]), lack_of(pictures[1])};
-  if (lacks[0] != nullptr && lacks[0] == lacks[1])
-    return {fmt::format("both eyes show {}", lacks[0]->words), std::string(lacks[0]->remedy)};
+MeasureFailure explain_failure(const StoredPictures& pictures, std::size_t matches) {
+  const std::array defects{defect_of(pictures[0]), defect_of(pictures[1])};
+  if (defects[0] != nullptr && defects[0] == defects[1])
+    return {fmt::format("both eyes show {}", defects[0]->words), std::string(defects[0]->remedy)};
   for (std::size_t eye = 0; eye < max_eyes; ++eye) {
-    if (const Lack* lack = lacks.at(eye)) {
-      return {fmt::format("the {} eye shows {}", eye_name(eye), lack->words),
-              std::string(lack->remedy)};
+    if (const PictureDefect* defect = defects.at(eye)) {
+      return {fmt::format("the {} eye shows {}", eye_name(eye), defect->words),
+              std::string(defect->remedy)};
     }
   }
   if (matches >= least_matches) {

@@ -8,7 +8,7 @@
 namespace stereoscope::health {
 
 /// Why a pair's rows could not be compared.
-struct Unmeasured {
+struct MeasureFailure {
   std::string cause;   ///< A clause, as "the left eye is dark".
   std::string remedy;  ///< A sentence.
 };
@@ -19,6 +19,6 @@ inline constexpr std::string_view copies_cause =
     "the eyes are copies, whose noise matches as well as any texture";
 
 /// For a pair that gave no fit from this many refined matches.
-Unmeasured explain_unmeasured(const StoredPictures& pictures, std::size_t matches);
+MeasureFailure explain_failure(const StoredPictures& pictures, std::size_t matches);
 
 }  // namespace stereoscope::health
