@@ -99,10 +99,12 @@ std::vector<double> read_npy_numbers(const NpyHeader& header, std::string_view f
   return numbers;
 }
 
-std::string to_npy(const std::vector<float>& values, const std::vector<int>& shape) {
+template <class Number>
+std::string to_npy(const std::vector<Number>& values, const std::vector<int>& shape) {
   constexpr std::size_t preamble_bytes = 10;
   constexpr std::size_t alignment = 64;
-  std::string dictionary = "{'descr': '<f4', 'fortran_order': False, 'shape': (";
+  std::string dictionary = fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': (",
+                                       std::is_integral_v<Number> ? 'i' : 'f', sizeof(Number));
   for (const int side : shape) dictionary += fmt::format("{}, ", side);
   dictionary += "), }";
   dictionary.resize(round_up(preamble_bytes + dictionary.size() + 1, alignment) - preamble_bytes,
@@ -112,8 +114,12 @@ std::string to_npy(const std::vector<float>& values, const std::vector<int>& sha
   std::string file(npy_magic);
   file += {1, 0, static_cast<char>(dictionary.size()), 0};
   file += dictionary;
-  file.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float));
+  file.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Number));
   return file;
 }
+
+template std::string to_npy(const std::vector<float>&, const std::vector<int>&);
+template std::string to_npy(const std::vector<double>&, const std::vector<int>&);
+template std::string to_npy(const std::vector<int>&, const std::vector<int>&);
 
 }  // namespace stereoscope

@@ -32,7 +32,8 @@ NpyHeader parse_npy_header(std::string_view start, std::uint64_t file_bytes, std
 double read_npy_number(const NpyHeader& header, std::string_view file, std::size_t index);
 std::vector<double> read_npy_numbers(const NpyHeader& header, std::string_view file);
 
-/// A whole file of float32.
-std::string to_npy(const std::vector<float>& values, const std::vector<int>& shape);
+/// A whole file. `Number` is float, double or int.
+template <class Number = float>
+std::string to_npy(const std::vector<Number>& values, const std::vector<int>& shape);
 
 }  // namespace stereoscope

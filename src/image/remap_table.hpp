@@ -26,4 +26,7 @@ RemapTable identity_table(Size size);
 /// The share of output pixels that fall inside a source of this size.
 double valid_share(const RemapTable& table, Size source);
 
+/// A large rectangle of output pixels that have no share of the black around the source.
+Rectangle valid_rectangle(const RemapTable& table, Size source);
+
 }  // namespace stereoscope

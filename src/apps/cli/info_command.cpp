@@ -2,6 +2,7 @@
 
 #include "apps/cli/commands.hpp"
 #include "apps/cli/findings_output.hpp"
+#include "apps/cli/geometry_output.hpp"
 #include "apps/cli/run_report.hpp"
 #include "apps/viewer/vsync_probe.hpp"
 #include "apps/viewer/window.hpp"
@@ -9,6 +10,7 @@
 #include "base/log.hpp"
 #include "capture/input.hpp"
 #include "io/calib/load_calibration.hpp"
+#include "rig/geometry/stereo_geometry.hpp"
 #include "rig/geometry/unit.hpp"
 #include "rig/health/machine_findings.hpp"
 
@@ -148,20 +150,25 @@ void print_machine(bool as_json) {
 
 void run_info(const Options& options) {
   Json result;
+  std::optional<Calibration> calibration;
   if (!options.sources.empty()) {
     const Input input(options);
     result["source"] = describe(input.source().info());
     if (input.replay() != nullptr) result["recording"] = describe_recording(*input.replay());
     if (const CameraControl* cameras = input.source().cameras())
       result["cameras"] = describe_cameras(*cameras);
-    if (const auto calibration = input.calibration())
-      result["calibration"] = describe(*calibration);
+    calibration = input.calibration();
   } else if (!options.calibration.empty()) {
     const std::optional<Size>& size = options.files.raw.size;
-    result["calibration"] = describe(load_calibration(
-        options.calibration, size ? std::vector{*size, *size} : std::vector<Size>{}));
+    calibration = load_calibration(options.calibration,
+                                   size ? std::vector{*size, *size} : std::vector<Size>{});
   } else {
     return print_machine(options.json);
+  }
+  if (calibration) {
+    const StereoGeometry geometry = geometry_of(*calibration);
+    result["calibration"] = describe(*calibration);
+    result["geometry"] = options.json ? describe_geometry(geometry) : summarise_geometry(geometry);
   }
   print(options.json ? to_text(result) : to_outline(result));
 }

@@ -1,13 +1,14 @@
 #include <nlohmann/json.hpp>
 
 #include "apps/cli/commands.hpp"
-#include "apps/cli/output.hpp"
+#include "apps/cli/geometry_output.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "capture/input.hpp"
 #include "capture/input_guard.hpp"
 #include "io/calib/load_calibration.hpp"
 #include "io/calib/npz.hpp"
+#include "rig/geometry/stereo_geometry.hpp"
 
 namespace stereoscope {
 
@@ -29,7 +30,8 @@ void run_maps(const Options& options) {
         "--size WxH.",
         to_string(source));
   }
-  file.write_whole(to_npz(calibration.tables, source));
+  const StereoGeometry geometry = geometry_of(calibration);
+  file.write_whole(to_npz(calibration.tables, source, geometry));
 
   const std::string table_size = to_string(calibration.tables.front().size);
   log::info("wrote left_x, left_y, right_x and right_y, each {}, to {}", table_size,
@@ -38,6 +40,7 @@ void run_maps(const Options& options) {
     print(to_text({{"file", options.output.string()},
                    {"size", table_size},
                    {"source_size", to_string(source)},
+                   {"geometry", describe_geometry(geometry)},
                    {"warnings", calibration.report.warnings}}));
   }
 }

@@ -127,7 +127,7 @@ Calibration from_tables(const CalibrationOptions& options, const std::vector<Siz
   for (const auto& [given, option] : {std::pair{options.alpha != 0, "--alpha"},
                                       {options.lens_model.has_value(), "--lens-model"},
                                       {options.cameras.has_value(), "--cameras"},
-                                      {options.unit.has_value(), "--unit"}}) {
+                                      {options.unit && ready.projections.empty(), "--unit"}}) {
     if (given) calibration.report.warn(fmt::format("{} has no effect on ready tables.", option));
   }
   const std::size_t eyes = eyes_to_use(ready.tables.size(), frames, files, calibration.report);
@@ -137,6 +137,11 @@ Calibration from_tables(const CalibrationOptions& options, const std::vector<Siz
     const WindowFit fit(options.window, source, frame, files);
     add_table(calibration, fit.apply(std::move(ready.tables[eye])),
               {.name = std::string(eye_name(eye)), .size = frame}, files);
+    if (ready.projections.empty()) continue;
+    StereoGeometry& stated = calibration.stated_geometry;
+    (eye == 0 ? stated.p1 : stated.p2) =
+        std::to_array((fit.to_frame() * cv::Matx34d(ready.projections[eye].data())).val);
+    if (eye == 1) stated.metres_per_unit = options.unit ? options.unit : ready.unit;
   }
   return calibration;
 }

@@ -145,7 +145,8 @@ void parse_npz(std::string content, std::size_t max_bytes, Document& document) {
   }
 }
 
-std::string to_npz(const std::vector<RemapTable>& tables, Size source) {
+std::string to_npz(const std::vector<RemapTable>& tables, Size source,
+                   const StereoGeometry& geometry) {
   const Source output = memory_source({});
   std::deque<std::string> arrays;
   Archive archive = open_archive(output, ZIP_TRUNCATE);
@@ -169,6 +170,21 @@ std::string to_npz(const std::vector<RemapTable>& tables, Size source) {
   if (source != tables.front().size) {
     add("source_size",
         to_npy({static_cast<float>(source.width), static_cast<float>(source.height)}, {2}));
+  }
+  // No array here may look like a table, which has at least four rows and over 16 numbers.
+  const auto add_matrix = [&](const std::string& name, const auto& matrix, int rows) {
+    if (matrix) add(name, to_npy<double>({matrix->begin(), matrix->end()}, {rows, 4}));
+  };
+  add_matrix("P1", geometry.p1, 3);
+  add_matrix("P2", geometry.p2, 3);
+  add_matrix("Q", geometry.q, 4);
+  if (geometry.metres_per_unit)
+    add("metres_per_unit", to_npy<double>({*geometry.metres_per_unit}, {}));
+  if (geometry.rectified) {
+    std::vector<int> valid;
+    for (const auto& [x, y, size] : geometry.valid)
+      valid.insert(valid.end(), {x, y, size.width, size.height});
+    add("valid", to_npy(valid, {2, 4}));
   }
   require_packed(zip_close(archive.get()) == 0);
   archive.release();

@@ -68,6 +68,8 @@ void label_by_file(const Documents& documents, std::vector<LabelledEntry>& found
 std::vector<LabelledEntry> find_fields(const Documents& documents) {
   std::vector<LabelledEntry> found;
   for (const Document& document : documents) {
+    // What `maps` wrote may lie beside its calibration. Its P1 and P2 are only for its tables.
+    if (document.find("left_x") != nullptr && document.find("valid") != nullptr) continue;
     for (const Entry& entry : document.entries) {
       if (const std::optional<KeyMeaning> meaning = meaning_of(entry)) {
         found.push_back({&document, &entry, meaning->field, meaning->label});

@@ -173,6 +173,27 @@ std::optional<Size> find_source_size(const Documents& documents) {
   return std::nullopt;
 }
 
+/// Tables work without their geometry, so a file is never refused for it.
+void find_geometry(const Documents& documents, ReadyTables& ready) {
+  const auto numbers = [&](std::string_view key, std::size_t count) {
+    const auto is_sane = [](double value) { return std::abs(value) < 1e15; };
+    for (const Document& document : documents) {
+      for (const Entry& entry : document.entries) {
+        if (entry.path.size() == 1 && entry.path[0] == key && entry.numbers.size() == count &&
+            std::ranges::all_of(entry.numbers, is_sane))
+          return entry.numbers;
+      }
+    }
+    return std::vector<double>(count);
+  };
+  for (const char* key : {"p1", "p2"}) {
+    const std::vector<double> p = numbers(key, 12);
+    if (p[0] <= 0 || p[5] <= 0 || p[10] != 1) return ready.projections.clear();
+    std::ranges::copy(p, ready.projections.emplace_back().begin());
+  }
+  if (const double unit = numbers("metresperunit", 1)[0]; unit > 0) ready.unit = unit;
+}
+
 }  // namespace
 
 bool holds_tables(const Documents& documents) { return !find_parts(documents).empty(); }
@@ -195,6 +216,7 @@ ReadyTables read_tables(const Documents& documents, CalibrationReport& report) {
                     file_names(documents), join(report.keys, ", ")));
   }
   ReadyTables ready{{}, find_source_size(documents)};
+  find_geometry(documents, ready);
   for (std::span<const Part> rest(parts); !rest.empty();) {
     const std::string where = rest.front().entry->where();
     if (ready.tables.size() == max_eyes) {

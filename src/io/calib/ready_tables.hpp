@@ -11,6 +11,8 @@ namespace stereoscope {
 struct ReadyTables {
   std::vector<RemapTable> tables;  ///< Left, then right.
   std::optional<Size> source;      ///< The frames they are for, if not of their own size.
+  std::vector<StereoGeometry::Projection> projections;  ///< P1 and P2, or none.
+  std::optional<double> unit;                           ///< Metres in their unit.
 };
 
 bool holds_tables(const Documents& documents);

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <stereoscope/geometry.hpp>
 #include <stereoscope/source_options.hpp>
 #include <string>
 #include <vector>
@@ -79,6 +80,7 @@ struct Calibration {
   CalibrationReport report;
   std::vector<std::string> files;           ///< Those that were read.
   std::shared_ptr<const RectifiedRig> rig;  ///< What the tables came from; null for ready ones.
+  StereoGeometry stated_geometry;           ///< The P1, P2 and unit that came with ready tables.
 };
 
 }  // namespace stereoscope
