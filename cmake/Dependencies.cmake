@@ -2,7 +2,6 @@
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)

@@ -1,15 +1,16 @@
+// The options of the program and the library. `stereoscope --help` says what each does.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <stereoscope/log.hpp>
 #include <stereoscope/picture_options.hpp>
 #include <stereoscope/source_options.hpp>
 #include <stereoscope/view_options.hpp>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace stereoscope {
@@ -27,8 +28,6 @@ struct RecordingOptions {
   std::vector<std::string> topics;
   std::optional<double> speed;
   std::size_t start = 0;
-
-  std::map<std::string, std::string> given;  ///< Every option that was applied.
 };
 
 enum class BenchSuite { latency, pacing, histogram, memory, recording, health };
@@ -43,18 +42,12 @@ struct BenchOptions {
   double flip_ms = 0;
 };
 
-/// An option as text: its long name without dashes, and its values. A switch has "true".
-struct Setting {
-  std::string name;
-  std::vector<std::string> values;
-};
-
 enum class Command { view, export_pairs, record, histogram, check, maps, info, list, bench };
 constexpr Names<9> enum_names(Command /*tag*/) {
   return {"view", "export", "record", "histogram", "check", "maps", "info", "list", "bench"};
 }
 
-/// Everything that the command line and its config file say.
+/// Everything that a user may choose. Set the fields, or use the functions below for text.
 struct Options {
   Command command = Command::view;
   std::vector<std::string> sources;
@@ -63,7 +56,6 @@ struct Options {
   CalibrationOptions calibration;
   CameraSettings camera;  ///< Its pixel format serves files too.
   PairingOptions pairing;
-  std::vector<Setting> input_settings;  ///< All the above as they were given, for saving.
 
   ModeRequest mode;
   ColourSettings colour;
@@ -85,5 +77,26 @@ struct Options {
   BenchOptions bench;
   LogLevel verbosity = LogLevel::info;
 };
+
+// A key is a long option without its dashes, as "white-balance", or "sources". A value's text is
+// as on the command line; a switch has "true" or "false". Failures throw `Exception`.
+
+/// A repeatable option, as "calib", gains a value with each call. A failure changes nothing.
+[[gnu::visibility("default")]] void set_option(Options& options, std::string_view key,
+                                               std::string_view text);
+/// Empty if the option is not given. A repeatable option has a line for each value.
+[[gnu::visibility("default")]] std::string get_option(const Options& options, std::string_view key);
+
+/// Throws if a field has a value that its flag would refuse.
+[[gnu::visibility("default")]] void check_options(const Options& options);
+
+/// From the command line's words without a command, as {"--config", "rig.toml", "--gamma=2"}.
+/// `sources` count as sources at the start of the words.
+[[gnu::visibility("default")]] Options parse_options(const std::vector<std::string>& words,
+                                                     const std::vector<std::string>& sources = {});
+/// From a config file.
+[[gnu::visibility("default")]] Options load_options(const std::filesystem::path& config);
+/// The text of a config file with every option that is given.
+[[gnu::visibility("default")]] std::string to_toml(const Options& options);
 
 }  // namespace stereoscope

@@ -5,7 +5,7 @@
 . "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 readonly build_packages=(g++ cmake ninja-build ccache pkg-config python3-glad fonts-roboto-unhinted
-  libaravis-dev libcli11-dev libgl-dev libgl1-mesa-dri libglx-mesa0 libglfw3-dev libicu-dev libimgui-dev
+  libaravis-dev libgl-dev libgl1-mesa-dri libglx-mesa0 libglfw3-dev libicu-dev libimgui-dev
   libjpeg-dev liblz4-dev libopencv-dev libraw-dev libspdlog-dev libstb-dev libtiff-dev libtomlplusplus-dev
   libusb-1.0-0-dev libyaml-cpp-dev libzip-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
 readonly test_packages=(aravis-tools ffmpeg iproute2 libgmock-dev libgtest-dev locales python3-numpy

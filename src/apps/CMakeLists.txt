@@ -2,7 +2,7 @@ add_library(stereoscope_apps STATIC)
 stereoscope_folders(stereoscope_apps bench cli viewer
   EXCEPT bench/bare_upload.cpp bench/classic_loop.cpp cli/main.cpp)
 target_link_libraries(stereoscope_apps PUBLIC stereoscope_core
-  PRIVATE CLI11::CLI11 glfw nlohmann_json::nlohmann_json opencv_imgproc stereoscope_glad
+  PRIVATE glfw nlohmann_json::nlohmann_json opencv_imgproc stereoscope_glad
           stereoscope_imgui stereoscope_options)
 stereoscope_precompile(stereoscope_apps)
 stereoscope_embed(stereoscope_apps

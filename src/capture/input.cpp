@@ -71,7 +71,7 @@ LiveOptions live_options(const Options& options) {
 OptionTexts recorded_options(const Replay& replay, bool of_calibration) {
   OptionTexts texts = replay.setup().options;
   std::erase_if(texts, [&](const auto& option) {
-    return (std::ranges::count(calibration_options, option.first) > 0) != of_calibration;
+    return (std::ranges::count(calibration_keys(), option.first) > 0) != of_calibration;
   });
   return texts;
 }
@@ -112,6 +112,7 @@ void Input::open_player() {
   replay_ = dynamic_cast<Replay*>(reader_.get());
   if (replay_ != nullptr) {
     adopt_recorded_options(options_, recorded_options(*replay_, false));
+    replay_->set_calibration_keys(calibration_keys());
     replay_->set_calibration_replaced(!uses_recorded_calibration());
   }
   const SourceInfo& info = reader_->info();

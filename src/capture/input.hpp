@@ -7,7 +7,9 @@
 #include "capture/options/options.hpp"
 #include "compute/pipeline/stereo_pipeline.hpp"
 #include "os/new_file.hpp"
+#include "rig/geometry/calibration.hpp"
 #include "source/frame_source.hpp"
+#include "source/pair_reader.hpp"
 
 namespace stereoscope {
 

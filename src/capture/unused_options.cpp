@@ -12,7 +12,7 @@ void warn_of_unused_options(const Options& given, const SourceInfo& source, Sour
   const auto warn = [&](bool when, std::initializer_list<const char*> names,
                         std::string_view what) {
     for (const char* name : names) {
-      if (when && given.recording.given.contains(name)) log::warn("--{} {}", name, what);
+      if (when && !get_option(given, name).empty()) log::warn("--{} {}", name, what);
     }
   };
   const auto is_mono = [](const EyeInfo& eye) { return eye.format.pattern == Pattern::mono; };

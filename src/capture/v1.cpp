@@ -12,8 +12,7 @@ namespace stereoscope {
 namespace {
 
 Options to_options(const std::vector<std::string>& sources, const Settings& settings) {
-  Options options = parse_library_options(settings.options);
-  options.sources.insert(options.sources.begin(), sources.begin(), sources.end());
+  Options options = parse_options(settings.options, sources);
   options.command = settings.real_time ? Command::view : Command::export_pairs;
   // A window's saved settings may hold these.
   options.mode.mosaic = options.histogram = false;

@@ -1,5 +1,9 @@
 // Config files as people write and save them.
-#include "capture/options/options.hpp"
+#include <nlohmann/json.hpp>
+
+#include "capture/options/option_table.hpp"
+#include "support/frames.hpp"
+#include "support/rigs.hpp"
 #include "support/testing.hpp"
 
 namespace stereoscope::test {
@@ -9,14 +13,16 @@ using Texts = std::map<std::string, std::string>;
 
 class Config : public testing::Test, public Folder {
  protected:
-  Options read(const std::string& text) {
-    return parse_library_options({"--config", write("c.toml", text)});
-  }
+  Options read(const std::string& text) { return load_options(write("c.toml", text)); }
 
-  /// Each option's last value, as the command line would have given it.
+  /// Each option's value, as the command line would have given it.
   Texts given(const std::string& text) {
-    const auto texts = read(text).recording.given;
-    return {texts.begin(), texts.end()};
+    const Options options = read(text);
+    Texts texts;
+    for (const OptionSpec& spec : option_table()) {
+      if (spec.is_given(options)) texts[spec.key] = get_option(options, spec.key);
+    }
+    return texts;
   }
 
   std::string refusal(const std::string& text) {
@@ -129,11 +135,32 @@ TEST_F(Config, DepthCostsNoStack) {
 
 TEST_F(Config, SavedSettingsAreReadAsTheyWereWritten) {
   const std::string odd = "/a \"b\" #1; [c], \\new\t\u00A0\u00E9";
-  const Options options =
-      read(to_toml({{"calib", {odd, "true"}}, {"output", {"12"}}, {"show", {"panel", "probe"}}}));
+  const Options options = read(to_toml({.calibration = {.calib = {odd, "true"}},
+                                        .view = {.panel = true, .probe = true},
+                                        .output = "12"}));
   EXPECT_THAT(options.calibration.calib, ElementsAre(odd, "true"));
   EXPECT_EQ(options.output, "12");
   EXPECT_TRUE(options.view.panel && options.view.probe);
+}
+
+TEST_F(Config, TheSourcesOfTheWordsReplaceItsOwn) {
+  const std::string config = write("c.toml", R"(sources = ["left *.pgm", "right *.pgm"])");
+  EXPECT_THAT(load_options(config).sources, ElementsAre("left *.pgm", "right *.pgm"));
+  EXPECT_THAT(parse_options({"demo", "--config", config}).sources, ElementsAre("demo"));
+  EXPECT_THAT(parse_options({"--config", config}, {"-a.pgm"}).sources, ElementsAre("-a.pgm"));
+  EXPECT_THAT(error_of([] { parse_options({"--sources", "demo"}); }), HasSubstr("not an option"));
+}
+
+TEST_F(Config, ItsSourcesServeTheCommandsThatTakeAny) {
+  const std::string grey = write("grey.pgm", Samples::flat({{32, 16}}, 7, 7, 7).pgm());
+  const std::string config =
+      write("c.toml", to_toml({.sources = {grey, grey},
+                               .calibration = {.calib = {write("rig.yml", TestRig{}.opencv())}}}));
+  const Outcome counted = run_stereoscope({"histogram", "--config", config, "--json"});
+  EXPECT_EQ(result_of(counted).at("frames").size(), 2);
+  const Outcome maps = run_stereoscope({"maps", "--config", config, "-q", "-o", path("m.npz")});
+  EXPECT_EQ(maps.status, 0);
+  EXPECT_EQ(maps.err, "");
 }
 
 }  // namespace

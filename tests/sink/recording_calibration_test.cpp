@@ -16,24 +16,12 @@
 #include "support/on_engine.hpp"
 #include "support/recordings.hpp"
 #include "support/rigs.hpp"
+#include "support/working_folder.hpp"
 
 namespace stereoscope::test {
 namespace {
 
 using Words = std::vector<std::string>;
-
-/// The window saves into the current folder.
-class WorkingFolder : Immovable {
- public:
-  explicit WorkingFolder(const std::string& folder) { std::filesystem::current_path(folder); }
-  ~WorkingFolder() override {
-    std::error_code ignored;
-    std::filesystem::current_path(before_, ignored);
-  }
-
- private:
-  std::filesystem::path before_ = std::filesystem::current_path();
-};
 
 class Recalibrated : public testing::Test, public Folder {
  protected:

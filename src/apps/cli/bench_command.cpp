@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "apps/bench/bench.hpp"
 #include "apps/cli/commands.hpp"
 #include "apps/cli/output.hpp"
 #include "base/log.hpp"

@@ -5,7 +5,6 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "capture/input_guard.hpp"
-#include "capture/options/options.hpp"
 #include "os/files.hpp"
 #include "os/new_file.hpp"
 #include "sink/video_writer.hpp"
@@ -56,16 +55,16 @@ void keep_data(const fs::path& path, std::string_view own_signature) {
 
 }  // namespace
 
-void check_output_names(const Options& options) {
+void check_output_names(const Options& options, Command command) {
   refuse_if_input(options, {options.output, options.recording.file, options.stats, options.trace,
                             options.screenshot});
   constexpr std::string_view bag = "an MCAP bag: end the name with .mcap";
-  if (options.command == Command::export_pairs) {
+  if (command == Command::export_pairs) {
     check_name("export -o", options.output, video_extensions,
                "a video (.mp4, .mkv or .mov), or a folder of PNGs: end a folder's name with /");
   }
-  if (options.command == Command::record) check_name("record -o", options.output, ".mcap", bag);
-  if (options.command == Command::maps)
+  if (command == Command::record) check_name("record -o", options.output, ".mcap", bag);
+  if (command == Command::maps)
     check_name("maps -o", options.output, ".npz .zip", "NumPy arrays: end the name with .npz");
   check_name("--record", options.recording.file, ".mcap", bag);
   check_name("--screenshot", options.screenshot, ".png", "a PNG: end the name with .png");

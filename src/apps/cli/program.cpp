@@ -1,5 +1,6 @@
 #include <new>
 
+#include "apps/cli/command_line.hpp"
 #include "apps/cli/commands.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
@@ -12,8 +13,8 @@ constexpr int exit_failure = 1;
 constexpr int exit_usage = 2;
 
 /// Gives the exit status.
-int run(const Options& options) {
-  switch (options.command) {
+int run(Command command, const Options& options) {
+  switch (command) {
     case Command::view: run_view(options, stop_on_interrupt()); break;
     case Command::export_pairs: run_export(options, stop_on_interrupt()); break;
     case Command::record: run_record(options, stop_on_interrupt()); break;
@@ -36,8 +37,8 @@ int fail(std::string_view message, int status) {
 
 int run_program(int count, const char* const* arguments) {
   try {
-    const std::optional<Options> options = parse_command_line(count, arguments);
-    return options ? run(*options) : 0;
+    const std::optional<Invocation> line = parse_command_line(count, arguments);
+    return line ? run(line->command, line->options) : 0;
   } catch (const ReportedError&) {
     return exit_failure;
   } catch (const Exception& failure) {

@@ -6,7 +6,6 @@
 #include "apps/viewer/dropped_files.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
-#include "capture/options/saved_settings.hpp"
 #include "io/frames/png_writer.hpp"
 #include "os/interrupt.hpp"
 #include "source/replay/replay.hpp"
@@ -119,14 +118,23 @@ void ViewSession::follow_source() {
   pipeline_.reconfigure(mode);
 }
 
+Options ViewSession::current_options() const {
+  Options now = given_;
+  const Mode& mode = pipeline_.mode();
+  if (now.mode.engine) now.mode.engine = mode.engine;
+  if (now.mode.interop) now.mode.interop = mode.interop;
+  now.mode.demosaic = mode.demosaic;
+  now.mode.rectify = mode.rectify || !pipeline_.calibrated();
+  now.mode.mosaic = mode.mosaic;
+  now.colour = pipeline_.grader().settings();
+  now.view = viewer_.settings();
+  return now;
+}
+
 void ViewSession::tell_recorder() {
-  OptionTexts now{{"demosaic", std::string(name_of(pipeline_.mode().demosaic))}};
-  if (pipeline_.calibrated() && !pipeline_.mode().rectify) now["no-rectify"] = "true";
-  for (const Setting& setting : to_settings(pipeline_.grader().settings()))
-    now[setting.name] = setting.values.front();
+  const OptionTexts now = live_options_to_record(current_options());
   if (std::exchange(told_, now) == now) return;
-  for (const std::string_view name : live_picture_options)
-    input_->recorder().set_option(std::string(name), now[std::string(name)]);
+  for (const auto& [key, text] : now) input_->recorder().set_option(key, text);
 }
 
 void ViewSession::reshape(const Input& input, std::optional<Calibration> calibration,
@@ -197,9 +205,8 @@ std::string ViewSession::open(const std::vector<std::string>& paths) {
 }
 
 std::string ViewSession::save() {
-  const CameraControl* cameras = input_->source().cameras();
-  Mode mode = pipeline_.mode();
-  mode.rectify = mode.rectify || !pipeline_.calibrated();
+  Options now = current_options();
+  if (const CameraControl* cameras = input_->source().cameras()) now.camera = cameras->settings();
   const Grader& grader = pipeline_.grader();
   OptionTexts recorded;
   if (input_->replay() != nullptr) {
@@ -207,11 +214,7 @@ std::string ViewSession::save() {
     recorded = input_->replay()->setup().options;
     recorded.merge(options_to_record(input_->options()));
   }
-  const std::string name = save_settings(overruling(
-      recorded,
-      current_settings(given_, mode, grader.settings(), viewer_.settings(),
-                       cameras != nullptr ? std::optional(cameras->settings()) : std::nullopt),
-      grader));
+  const std::string name = save_settings(now, recorded, grader.grade(0));
   log::info("saved {}", name);
   if (recorded.contains("match-gain") && !grader.settings().match_gain)
     log::warn("no option turns off a recording's --match-gain, so {} leaves it on", name);

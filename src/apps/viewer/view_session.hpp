@@ -34,6 +34,7 @@ class ViewSession : Immovable {
   ViewSession(Options given, Start start);
 
   /// Later pairs of a recording carry the settings that are then in use.
+  [[nodiscard]] Options current_options() const;
   void tell_recorder();
   void follow_source();
   /// For any thread.

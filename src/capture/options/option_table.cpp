@@ -1,211 +1,312 @@
 #include "capture/options/option_table.hpp"
 
-#include "base/log.hpp"
-#include "capture/options/option_specs.hpp"
-#include "rig/geometry/unit.hpp"
+#include <algorithm>
+
+#include "capture/options/option_values.hpp"
+#include "source/camera_settings.hpp"
+
+// NOLINTNEXTLINE(*-macro-*): no member pointer reaches into a nested structure.
+#define FIELD(member)               \
+  +[](Options & options) -> auto& { \
+    return options.member;          \
+  }
 
 namespace stereoscope {
+namespace option_values {
 namespace {
 
-using namespace specs;
-using enum OptionKind;
-
+constexpr unsigned saved = OptionSpec::saved;
+constexpr unsigned recorded = OptionSpec::recorded;
+constexpr unsigned live = OptionSpec::live;
 constexpr std::uint64_t any_count = std::uint64_t{1} << 60;
 
-template <typename Enum, typename Field>
-OptionSpec per_eye(std::string names, std::string help, Options& into, Field Orientation::*field) {
-  return {std::move(names), comma_list, choices<Enum>(), std::move(help),
-          [&into, field](Text text) {
-            const auto values = to_two(text, LoneValue::serves_both, to_choice<Enum>);
-            for (std::size_t eye = 0; eye < max_eyes; ++eye)
-              into.orientation.at(eye).*field = values.at(eye);
-          }};
-}
+/// Rows under one heading of the help, for the commands that they affect.
+struct Rows {
+  OptionGroup group;
+  std::vector<Command> commands;
+  std::vector<OptionSpec> specs;
+};
 
-void set_patterns(FileOptions& files, Text text) {
-  const auto patterns = to_two(text, LoneValue::serves_both, to_choice<Pattern>);
-  files.raw.pattern = patterns[0];
-  if (contains(text, ",")) files.right_pattern = patterns[1];
-}
-
-Specs frame_options(Options& into) {
-  FileOptions& files = into.files;
-  RawOptions& raw = files.raw;
+std::vector<Rows> all_rows() {
+  using enum Command;
+  using Group = OptionGroup;
+  constexpr OptionKind comma_list = OptionKind::comma_list;
+  const std::identity as_typed;
+  // clang-format off
   return {
-      {"--pixel-format", value, "NAME",
-       "A GenICam, V4L2 or ROS name, as BayerRG12p; sets the next three",
-       [&into](Text name) { into.camera.pixel_format = name; }},
-      {"--bayer", comma_list, "rggb|bggr|grbg|gbrg|mono",
-       "The top-left 2x2 of the stored frame; LEFT,RIGHT if they differ",
-       [&files](Text text) { set_patterns(files, text); }},
-      number("--bits", "N", "Bits in a sample, 8 to 16", raw.bits, 8, 16),
-      choice<Packing>("--packing", "How deeper samples are stored", raw.packing),
-      number<std::uint64_t>("--stride", "BYTES", "From one row to the next", raw.stride, 0,
-                            1 << 24),
-      number<std::uint64_t>("--offset", "BYTES", "Before a file's first frame", raw.offset, 0,
-                            any_count),
-      choice<Split>("--split", "How one source holds both eyes", files.split),
-      per_eye<Flip>("--flip", "Mirror the frames before rectifying; LEFT,RIGHT if they differ",
-                    into, &Orientation::flip),
-      per_eye<Rotation>("--rotate", "Then turn them clockwise; LEFT,RIGHT if they differ", into,
-                        &Orientation::rotation),
-  };
-}
+    {Group::general, {view, export_pairs, record, histogram, check, info}, {
+      {"sources", repeated(FIELD(sources), "[LEFT, RIGHT]", as_typed), "One or two sources"},
+    }},
+    {Group::general, {view, export_pairs, record, histogram, check, maps, info, list, bench}, {
+      {"--json", flag(FIELD(json)), "Print the result as JSON"},
+      {"-q,--quiet", flag(FIELD(verbosity), LogLevel::warning),
+       "Log only warnings and errors"},
+      {"-v,--verbose", flag(FIELD(verbosity), LogLevel::debug), "Log details too"},
+    }},
 
-Specs calibration_specs(CalibrationOptions& into) {
-  const auto factor = [](std::string_view text) { return to_number(text, 1.0 / 64, 64.0); };
-  const auto position = [](std::string_view text) { return to_number(text, 0, max_side); };
-  const auto camera = [](std::string_view text) { return to_number(text, 0, 99); };
-  return {
-      {"--calib", repeatable, "PATH",
-       "A calibration file or folder; repeat it for several, left first",
-       [&into](Text text) { into.calib.emplace_back(text); }},
-      {"--maps", repeatable, "PATH",
-       "Ready remap tables: one file, or left x, left y, right x, right y",
-       [&into](Text text) { into.maps.emplace_back(text); }},
-      number("--alpha", "0..1", "0 (default) shows only valid pixels, 1 all that the lens sees",
-             into.alpha, 0.0, 1.0),
-      {"--lens-model", value, "pinhole|equidistant",
-       "For a file that does not say, or says wrongly",
-       [&into](Text text) {
-         // The other models have parameters that only their own files give.
-         if (text != "pinhole" && text != "equidistant")
-           throw UsageError("use pinhole or equidistant");
-         into.lens_model = to_choice<LensModel>(text);
-       }},
-      {"--cameras", comma_list, "LEFT,RIGHT", "Which of a file's cameras to use (default 0,1)",
-       [&into, camera](Text text) { into.cameras = to_two(text, LoneValue::refused, camera); }},
-      {"--binning", comma_list, "N[,M]", "Calibrated pixels in one of the frame's, across and down",
-       [&into, factor](Text text) {
-         into.window.binning = to_two(text, LoneValue::serves_both, factor);
-       }},
-      {"--crop", comma_list, "X,Y", "The frame's top-left corner, in calibrated pixels",
-       [&into, position](Text text) {
-         into.window.crop = to_two(text, LoneValue::refused, position);
-       }},
-      {"--unit", value, "m|cm|mm|LENGTH",
-       "One unit of the calibration's baseline, as 108mm for a board's square",
-       [&into](Text text) {
-         into.unit = parse_unit(text);
-         if (!into.unit) throw UsageError("use m, cm or mm, or a length such as 108mm");
-       }},
-  };
-}
+    {Group::frames, {view, export_pairs, record, histogram, check, maps, info, bench}, {
+      {"--size", parsed(FIELD(files.raw.size), "WxH", to_size),
+       "Of a stored frame, where its file does not say", saved},
+    }},
+    {Group::frames, {view, export_pairs, record, histogram, check, info}, {
+      {"--pixel-format", parsed(FIELD(camera.pixel_format), "NAME", as_typed),
+       "A GenICam, V4L2 or ROS name, as BayerRG12p; sets the next three", saved},
+      {"--bayer", bayer_patterns(),
+       "The top-left 2x2 of the stored frame; LEFT,RIGHT if they differ", saved},
+      {"--bits", number(FIELD(files.raw.bits), 8, 16), "Bits in a sample, 8 to 16", saved},
+      {"--packing", choice(FIELD(files.raw.packing)), "How deeper samples are stored", saved},
+      {"--stride", number(FIELD(files.raw.stride), 0, 1 << 24, "BYTES"),
+       "From one row to the next", saved},
+      {"--offset", number(FIELD(files.raw.offset), 0, any_count, "BYTES"),
+       "Before a file's first frame", saved},
+      {"--split", choice(FIELD(files.split)), "How one source holds both eyes", saved},
+      {"--flip", per_eye(&Orientation::flip),
+       "Mirror the frames before rectifying; LEFT,RIGHT if they differ", saved | recorded},
+      {"--rotate", per_eye(&Orientation::rotation),
+       "Then turn them clockwise; LEFT,RIGHT if they differ", saved | recorded},
+    }},
 
-Specs camera_options(Options& into) {
-  CameraSettings& camera = into.camera;
-  return {
-      number("--exposure", "MICROSECONDS", "Of both eyes; ends automatic exposure",
-             camera.exposure_us, 0.0, 1e9),
-      number("--gain", "N", "In the camera's unit; ends automatic gain", camera.gain, -1e6, 1e6),
-      number("--fps", "N",
-             "Also the rate of files in the window (default: their own, or 30; 0 shows every pair)",
-             into.fps, 0.0, 1e5),
-      {"--region", value, "WxH+X+Y", "The part of the sensor to read",
-       [&camera](Text text) { camera.region = to_region(text); }},
-      choice<Trigger>("--trigger", "What starts a frame; software fires at --fps", camera.trigger),
-      {"--set", repeatable, "NAME=VALUE", "Any GenICam feature or V4L2 control",
-       [&camera](Text text) { camera.features.push_back(to_feature(text)); }},
-      choice<PairBy>("--pair", "By timestamp (default) or by frame id", into.pairing.by),
-      {"--tolerance", value, "MS", "The most skew in a pair (default and limit: half a period)",
-       [&into](Text text) {
-         into.pairing.tolerance = from_milliseconds(to_number(text, 0.0, 1e6));
-       }},
-  };
-}
+    {Group::cameras, {view, export_pairs, record, histogram, check, info}, {
+      {"--exposure", number(FIELD(camera.exposure_us), 0, 1e9, "MICROSECONDS"),
+       "Of both eyes; ends automatic exposure", saved},
+      {"--gain", number(FIELD(camera.gain), -1e6, 1e6),
+       "In the camera's unit; ends automatic gain", saved},
+      {"--fps", frame_rate(),
+       "Also the rate of files in the window (default: their own, or 30; 0 shows every pair)",
+       saved},
+      {"--region", parsed(FIELD(camera.region), "WxH+X+Y", to_region),
+       "The part of the sensor to read", saved},
+      {"--trigger", choice(FIELD(camera.trigger)),
+       "What starts a frame; software fires at --fps", saved},
+      {"--set", repeated(FIELD(camera.features), "NAME=VALUE", to_feature),
+       "Any GenICam feature or V4L2 control", saved},
+      {"--pair", choice(FIELD(pairing.by)), "By timestamp (default) or by frame id", saved},
+      {"--tolerance", parsed(FIELD(pairing.tolerance), "MS", to_tolerance),
+       "The most skew in a pair (default and limit: half a period)", saved},
+    }},
 
-Specs processing_options(Options& into) {
-  return {
-      choice<Demosaic>("--demosaic", "Default: malvar", into.mode.demosaic),
-      {"--no-rectify", flag, "", "Leave the calibration unapplied",
-       [&into](Text) { into.mode.rectify = false; }},
-  };
-}
+    // A recording's values of these go when another calibration takes the place of its own.
+    {Group::calibration, {view, export_pairs, record, check, maps, info}, {
+      {"--calib", repeated(FIELD(calibration.calib), "PATH", as_typed),
+       "A calibration file or folder; repeat it for several, left first", saved},
+      {"--maps", repeated(FIELD(calibration.maps), "PATH", as_typed),
+       "Ready remap tables: one file, or left x, left y, right x, right y", saved},
+      {"--alpha", number(FIELD(calibration.alpha), 0, 1, "0..1"),
+       "0 (default) shows only valid pixels, 1 all that the lens sees", saved | recorded},
+      // The other models have parameters that only their own files give.
+      {"--lens-model", only({"pinhole", "equidistant"}, choice(FIELD(calibration.lens_model))),
+       "For a file that does not say, or says wrongly", saved | recorded},
+      {"--cameras", two_numbers(FIELD(calibration.cameras), 0, 99, "LEFT,RIGHT"),
+       "Which of a file's cameras to use (default 0,1)", saved | recorded},
+      {"--binning", two_numbers(FIELD(calibration.window.binning), 1.0 / 64, 64.0, "N[,M]",
+                                LoneValue::serves_both),
+       "Calibrated pixels in one of the frame's, across and down", saved | recorded},
+      {"--crop", two_numbers(FIELD(calibration.window.crop), 0, max_side, "X,Y"),
+       "The frame's top-left corner, in calibrated pixels", saved | recorded},
+      {"--unit", baseline_unit(),
+       "One unit of the calibration's baseline, as 108mm for a board's square", saved | recorded},
+    }},
 
-Specs report_options(Options& into) {
-  return {
-      path("--stats", "FILE.json", "On exit, write each stage's times and the drops", into.stats),
-      path("--trace", "FILE.json", "On exit, write a trace for Perfetto or Chrome", into.trace),
-  };
-}
+    {Group::processing, {view, export_pairs, histogram, bench}, {
+      {"--engine", choice_or_auto(FIELD(mode.engine)),
+       "Default: the fastest that works here", saved | live, {"Pipeline", "Engine"}},
+    }},
+    {Group::window, {view}, {
+      {"--interop", choice_or_auto(FIELD(mode.interop)),
+       "How CUDA's pixels reach the texture", saved | live, {"Pipeline", "Interop"}},
+    }},
+    {Group::processing, {view, export_pairs, record, histogram, check, bench}, {
+      {"--frames", number(FIELD(frames), 1, any_count), "Stop after this many pairs"},
+    }},
+    {Group::processing, {view, export_pairs, record}, {
+      {"--demosaic", choice(FIELD(mode.demosaic)),
+       "Default: malvar", saved | recorded | live, {"Pipeline", "Demosaic"}},
+      {"--no-rectify", flag(FIELD(mode.rectify), false),
+       "Leave the calibration unapplied", saved | recorded | live},
+    }},
+    {Group::processing, {view, export_pairs}, {
+      {"--stats", path(FIELD(stats), "FILE.json"),
+       "On exit, write each stage's times and the drops"},
+      {"--trace", path(FIELD(trace), "FILE.json"), "On exit, write a trace for Perfetto or Chrome"},
+    }},
 
-Specs export_options(Options& into) {
-  return {
-      {"--depth", value, "8|16", "Bits a channel in the PNGs (default 8)",
-       [&into](Text text) {
-         if (text != "8" && text != "16") throw UsageError("use 8 or 16");
-         into.depth = std::stoi(text);
-       }},
-  };
-}
+    {Group::output, {export_pairs, record, maps}, {
+      {"-o,--output", path(FIELD(output), "PATH"), "The folder or file to write"},
+    }},
+    {Group::output, {view, export_pairs, record, maps}, {
+      {"--overwrite", flag(FIELD(overwrite)), "Replace what is there already"},
+    }},
+    {Group::output, {export_pairs}, {
+      {"--depth", only({"8", "16"}, number(FIELD(depth), 8, 16)),
+       "Bits a channel in the PNGs (default 8)"},
+    }},
 
-Specs bench_options(BenchOptions& into) {
-  return {
-      choice<bench::Suite>("--suite", "What to measure (default: latency)", into.suite),
-      {"--rows", comma_list, "TEXT,...",
-       "Only the latency or recording rows whose names hold one of these",
-       [&into](Text text) {
-         for (const std::string_view part : split(text, ",")) into.rows.emplace_back(part);
-       }},
-      number("--seconds", "N", "For each row (default 0.5 for latency, more for the other suites)",
-             into.seconds, 0.001, 600.0),
-      number("--flip-ms", "N", "For pacing: OpenGL work behind each swap, standing in for a flip",
-             into.flip_ms, 0.0, 100.0),
-  };
-}
+    {Group::recording, {record}, {
+      {"--duration", number(FIELD(recording.duration), 0.001, 1e9, "SECONDS"),
+       "Stop after this long"},
+    }},
+    {Group::recording, {view}, {
+      {"--record", path(FIELD(recording.file), "FILE.mcap"), "Record the raw pairs from the start"},
+    }},
+    {Group::recording, {view, record}, {
+      {"--compression", choice(FIELD(recording.compression)), "Lossless; default: none"},
+      {"--keep-last", number(FIELD(recording.keep_seconds), 0.001, 86400, "SECONDS"),
+       "Hold recent pairs in memory, to be saved by a key, a camera fault or record's end"},
+      {"--keep-memory", number(FIELD(recording.keep_megabytes), 1, 1 << 30, "MB"),
+       "The most that those may take (default: a quarter of the memory)"},
+    }},
 
-Specs general_options(Options& into) {
-  return {
-      switch_on("--json", "Print the result as JSON", into.json),
-      {"-q,--quiet", flag, "", "Log only warnings and errors",
-       [](Text) { log::set_level(log::Level::warning); }},
-      {"-v,--verbose", flag, "", "Log details too",
-       [](Text) { log::set_level(log::Level::debug); }},
+    {Group::benchmark, {bench}, {
+      {"--suite", choice(FIELD(bench.suite)), "What to measure (default: latency)"},
+      {"--rows", parsed(FIELD(bench.rows), "TEXT,...", to_list, comma_list),
+       "Only the latency or recording rows whose names hold one of these"},
+      {"--seconds", number(FIELD(bench.seconds), 0.001, 600),
+       "For each row (default 0.5 for latency, more for the other suites)"},
+      {"--flip-ms", number(FIELD(bench.flip_ms), 0, 100),
+       "For pacing: OpenGL work behind each swap, standing in for a flip"},
+    }},
+
+    {Group::colour, {view, export_pairs, record}, {
+      {"--black", number(FIELD(colour.black), 0, 65534),
+       "The sample shown as black (default: the file's, or 0)", saved | recorded | live},
+      {"--white", number(FIELD(colour.white), 1, 65535),
+       "The sample shown as white (default: the file's, or full scale)", saved | recorded | live},
+      {"--white-balance", white_balance(),
+       "Red's and blue's gains, for both eyes", saved | recorded | live},
+      {"--colour-matrix,--color-matrix",
+       parsed(FIELD(colour.matrix), "N,...|none", to_matrix, comma_list),
+       "Nine numbers, row by row, applied before gamma", saved | recorded | live},
+      {"--gamma", parsed(FIELD(colour.gamma), "N|srgb", to_gamma),
+       "Raises light to the power 1/N (default: the file's, or 1)", saved | recorded | live},
+      {"--match-gain", flag(FIELD(colour.match_gain)),
+       "Scale the right eye to the left's brightness", saved | recorded | live,
+       {"Colour", "Match brightness"}},
+    }},
+
+    {Group::stereo, {view, export_pairs}, {
+      {"--layout", choice(FIELD(view.presentation.layout), "NAME"),
+       "One of " + join(all_names<Layout>(), ", "), saved | live, {"Stereo", "Layout"}},
+      {"--swap-eyes", flag(FIELD(view.presentation.swap_eyes)),
+       "Show the left eye on the right", saved | live, {"Stereo", "Swap the eyes"}},
+      {"--mirror", choice(FIELD(view.presentation.mirror)),
+       "The sides to show mirrored", saved | live, {"Stereo", "Mirror"}},
+      {"--convergence", number(FIELD(view.presentation.convergence),
+                               -Presentation::most_convergence, Presentation::most_convergence,
+                               "PIXELS"),
+       "Moves the scene back, behind the screen", saved | live, {"Stereo", "Convergence"}},
+    }},
+
+    {Group::window, {view}, {
+      {"--vsync", choice(FIELD(view.vsync)), "Default: on", saved | live, {"Pipeline", "Vsync"}},
+      {"--window", parsed(FIELD(window), "WxH", to_size),
+       "Its size (default: pixel for pixel, if that fits)", saved},
+      {"--full-screen", flag(FIELD(view.full_screen)),
+       "Start in full screen", saved | live, {"Window", "Full screen"}},
+      {"--ui-scale", number(FIELD(view.ui_scale), 0.5, 4),
+       "The size of text (default: the monitor's scale)", saved | live},
+      {"--no-overlay", flag(FIELD(view.overlay), false),
+       "Start with the overlay hidden", saved | live},
+      {"--show", shown_parts(),
+       "Start with panel, graphs, probe, zebras, peaking, mosaic, alignment, disparity or help",
+       saved | live},
+      {"--guides", choice(FIELD(view.guides)),
+       "Epipolar guide lines", saved | live, {"Inspect", "Guide lines"}},
+      {"--histogram", flag(FIELD(histogram)),
+       "Show each eye's mean and clipped share in the title"},
+      {"--screenshot", path(FIELD(screenshot), "FILE.png"), "On exit, save what the window shows"},
+    }},
+
+    {Group::replay, {view, export_pairs, record, histogram, check, info}, {
+      {"--topics", parsed(FIELD(recording.topics), "LEFT,RIGHT", to_topics, comma_list),
+       "A bag's image topics (default: found by name)", saved},
+    }},
+    {Group::replay, {view, export_pairs, record, histogram, check}, {
+      {"--start", number(FIELD(recording.start), 0, any_count, "INDEX"),
+       "The stored pair to begin with, counting from 0"},
+    }},
+    {Group::replay, {view, record}, {
+      {"--speed", number(FIELD(recording.speed), 0.001, 1000, "FACTOR"),
+       "Play stored pairs this many times as fast as they were taken"},
+    }},
+    {Group::replay, {view, export_pairs, record}, {
+      {"--rectify", flag(FIELD(mode.rectify)),
+       "Rectify a recording that was made with --no-rectify"},
+    }},
   };
+  // clang-format on
 }
 
 }  // namespace
+}  // namespace option_values
 
-std::vector<OptionGroup> option_table(Options& into) {
-  using enum Command;
-  std::vector<OptionGroup> table{
-      {"Options",
-       {view, export_pairs, record, histogram, check, maps, info, list, bench},
-       general_options(into)},
-      {"Frames",
-       {view, export_pairs, record, histogram, check, maps, info, bench},
-       {{"--size", value, "WxH", "Of a stored frame, where its file does not say",
-         [&into](Text text) { into.files.raw.size = to_size(text, "--size"); }}}},
-      {"Frames", {view, export_pairs, record, histogram, check, info}, frame_options(into)},
-      {"Cameras", {view, export_pairs, record, histogram, check, info}, camera_options(into)},
-      {"Calibration",
-       {view, export_pairs, record, check, maps, info},
-       calibration_specs(into.calibration)},
-      {"Processing",
-       {view, export_pairs, histogram, bench},
-       {automatic("--engine", "Default: the fastest that works here", into.mode.engine)}},
-      {"Processing",
-       {view, export_pairs, record, histogram, check, bench},
-       {number<std::uint64_t>("--frames", "N", "Stop after this many pairs", into.frames, 1,
-                              any_count)}},
-      {"Processing", {view, export_pairs, record}, processing_options(into)},
-      {"Processing", {view, export_pairs}, report_options(into)},
-      {"Output",
-       {export_pairs, record, maps},
-       {path("-o,--output", "PATH", "The folder or file to write", into.output)}},
-      {"Output",
-       {view, export_pairs, record, maps},
-       {switch_on("--overwrite", "Replace what is there already", into.overwrite)}},
-      {"Recording",
-       {record},
-       {number("--duration", "SECONDS", "Stop after this long", into.recording.duration, 0.001,
-               1e9)}},
-      {"Output", {export_pairs}, export_options(into)},
-      {"Benchmark", {bench}, bench_options(into.bench)},
-  };
-  for (OptionGroup& group : picture_option_groups(into)) table.push_back(std::move(group));
-  for (OptionGroup& group : recording_option_groups(into)) table.push_back(std::move(group));
+#undef FIELD
+
+bool OptionSpec::affects(Command command) const {
+  return std::ranges::count(commands, command) > 0;
+}
+
+bool OptionSpec::is_given(const Options& options) const {
+  return value.chosen ? value.chosen(options) : value.print(options) != value.print(Options{});
+}
+
+void OptionSpec::set(Options& options, std::string_view text, std::string_view origin) const {
+  try {
+    value.parse(options, text);
+  } catch (const Error& failure) {
+    throw UsageError({.option = key}, "{}--{} cannot be '{}': {}", origin, key, text,
+                     failure.what());
+  }
+}
+
+std::vector<std::string> OptionSpec::texts(const Options& options) const {
+  std::vector<std::string> items = value.print(options);
+  if (value.kind == OptionKind::comma_list && !items.empty()) return {join(items, ",")};
+  return items;
+}
+
+const std::vector<OptionSpec>& option_table() {
+  static const std::vector<OptionSpec> table = [] {
+    std::vector<OptionSpec> all;
+    for (const option_values::Rows& rows : option_values::all_rows()) {
+      for (OptionSpec spec : rows.specs) {
+        const std::size_t dashes = spec.names.find("--");
+        spec.key = split(spec.names.substr(dashes == std::string_view::npos ? 0 : dashes + 2), ",")
+                       .front();
+        spec.group = rows.group;
+        spec.commands = rows.commands;
+        all.push_back(std::move(spec));
+      }
+    }
+    return all;
+  }();
   return table;
+}
+
+const OptionSpec* find_flag(std::string_view name) {
+  const auto found = std::ranges::find_if(option_table(), [&](const OptionSpec& spec) {
+    return std::ranges::count(split(spec.names, ","), name) > 0;
+  });
+  return found == option_table().end() ? nullptr : &*found;
+}
+
+const OptionSpec* find_option(std::string_view key) {
+  std::string name = to_lower(key);
+  std::ranges::replace(name, '_', '-');
+  const auto found = std::ranges::find(option_table(), name, &OptionSpec::key);
+  return found == option_table().end() ? find_flag("--" + name) : &*found;
+}
+
+const OptionSpec* rival_of(const OptionSpec& spec) {
+  for (const auto& [key, rival] : {std::pair{"bayer", "pixel-format"},
+                                   {"bits", "pixel-format"},
+                                   {"packing", "pixel-format"},
+                                   {"rectify", "no-rectify"},
+                                   {"no-rectify", "rectify"},
+                                   {"calib", "maps"},
+                                   {"maps", "calib"}}) {
+    if (spec.key == key) return find_option(rival);
+  }
+  return nullptr;
 }
 
 }  // namespace stereoscope

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <stereoscope/options.hpp>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "capture/options/options.hpp"
-
+// The one description of every option. See docs/config.md.
 namespace stereoscope {
 
 enum class OptionKind {
@@ -15,33 +17,90 @@ enum class OptionKind {
   repeatable,
 };
 
-struct OptionSpec {
-  std::string names;  ///< As "-o,--output".
-  OptionKind kind;
+struct NumberRange {
+  double least = 0;
+  double most = 0;
+  bool whole = false;
+};
+
+/// How an option goes from text to its field and back. option_values.hpp makes these.
+struct OptionValue {
+  OptionKind kind = OptionKind::value;
   std::string placeholder;
+  /// Throws a UsageError that says what would do.
+  std::function<void(Options&, std::string_view)> parse;
+  /// A list gives a text for each item, and an empty field gives none.
+  std::function<std::vector<std::string>(const Options&)> print;
+  /// Whether a `Defaulted` field was assigned. Empty for other fields.
+  std::function<bool(const Options&)> chosen;
+  std::vector<std::string> choices;
+  std::optional<NumberRange> range;
+  bool is_path = false;
+};
+
+/// The headings of the help, in its order.
+enum class OptionGroup {
+  general,
+  frames,
+  cameras,
+  calibration,
+  processing,
+  output,
+  recording,
+  benchmark,
+  colour,
+  stereo,
+  window,
+  replay
+};
+constexpr Names<12> enum_names(OptionGroup /*tag*/) {
+  return {"Options",   "Frames",    "Cameras", "Calibration", "Processing", "Output",
+          "Recording", "Benchmark", "Colour",  "Stereo",      "Window",     "Replay"};
+}
+
+/// Where a live option has its control.
+struct PanelPlace {
+  std::string_view section;
+  const char* label = nullptr;  ///< Null if the panel has a control made for this option.
+};
+
+struct OptionSpec {
+  static constexpr unsigned saved = 1;  ///< By Ctrl+S.
+  /// A recording carries it, and can set no other option. Make its field an `std::optional` or a
+  /// `Defaulted`, so that any value can overrule the recording's.
+  static constexpr unsigned recorded = 2;
+  /// It can change while a window is open. Its field is in `mode`, `colour` or `view`.
+  static constexpr unsigned live = 4;
+
+  std::string_view names;  ///< As "-o,--output". Without dashes, the command line has no such flag.
+  OptionValue value;
   std::string help;
-  std::function<void(const std::string&)> apply;
-  bool free_text = false;  ///< A path, in which any character may stand.
+  unsigned traits = 0;
+  PanelPlace panel;
+
+  // The table fills these in.
+  std::string key;  ///< The first long name, without dashes.
+  OptionGroup group = OptionGroup::general;
+  std::vector<Command> commands;
+
+  [[nodiscard]] bool is(unsigned wanted) const { return (traits & wanted) == wanted; }
+  [[nodiscard]] bool affects(Command command) const;
+  /// Whether the user has said something about it, in words or in its field.
+  [[nodiscard]] bool is_given(const Options& options) const;
+  /// `value.parse`, with an error that names the option after `origin`.
+  void set(Options& options, std::string_view text, std::string_view origin = {}) const;
+  /// What `set` takes: one text, or one for each value of a repeatable option.
+  [[nodiscard]] std::vector<std::string> texts(const Options& options) const;
 };
 
-struct OptionGroup {
-  std::string title;
-  std::vector<Command> commands;  ///< Those that it affects.
-  std::vector<OptionSpec> options;
-};
+/// Every option, in the order in which they are applied.
+const std::vector<OptionSpec>& option_table();
 
-/// Colour, stereo output and the window.
-std::vector<OptionGroup> picture_option_groups(Options& into);
-
-/// What --show can name.
-struct ShownPart {
-  std::string_view name;
-  bool& shown;
-};
-std::vector<ShownPart> shown_parts(ViewSettings& view, bool& mosaic);
-
-/// Every option, in the order in which they are applied to `into`.
-std::vector<OptionGroup> option_table(Options& into);
-std::vector<OptionGroup> recording_option_groups(Options& into);
+/// By a name as it is typed, as "-o" or "--output". Null if there is none.
+const OptionSpec* find_flag(std::string_view name);
+/// By a key, in any letter case and with "_" for "-". Null if there is none.
+const OptionSpec* find_option(std::string_view key);
+/// The option that says the same thing in another way, and overrules this one. Null for most.
+const OptionSpec* rival_of(const OptionSpec& spec);
 
 }  // namespace stereoscope

@@ -20,10 +20,6 @@ inline constexpr std::string_view unrecorded_key = "unrecorded";
 
 inline constexpr Duration latest_recorded_time{std::int64_t{1} << 62};
 
-/// The options that belong to a calibration, and go when another takes its place.
-inline constexpr auto calibration_options =
-    std::to_array<std::string_view>({"alpha", "lens-model", "cameras", "binning", "crop", "unit"});
-
 /// A file that is edited keeps its name, so each later calibration's attachments bear its number.
 inline std::string attachment_name(const std::string& file, std::uint64_t calibration_number) {
   return calibration_number == 0 ? file : file + " #" + std::to_string(calibration_number);

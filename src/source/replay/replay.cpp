@@ -15,15 +15,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool has_same_calibration(const RecordingSetup& a, const RecordingSetup& b) {
+bool has_same_calibration(const RecordingSetup& a, const RecordingSetup& b,
+                          const std::vector<std::string>& keys) {
   const auto value = [](const RecordingSetup& setup, std::string_view name) {
     const auto found = setup.options.find(std::string(name));
     return found == setup.options.end() ? std::string() : found->second;
   };
   return a.calibration == b.calibration && a.region_shift == b.region_shift && a.turns == b.turns &&
-         std::ranges::all_of(calibration_options, [&](std::string_view name) {
-           return value(a, name) == value(b, name);
-         });
+         std::ranges::all_of(
+             keys, [&](std::string_view name) { return value(a, name) == value(b, name); });
 }
 
 void apply_overrides(RawFormat& format, std::optional<Pattern> pattern, const RawOptions& raw) {
@@ -112,7 +112,7 @@ void Replay::adopt_shape() {
 void Replay::fill(std::size_t index, std::uint8_t* buffer) {
   LoadedPair pair = load(index);
   if (!have_same_frames(pair.setup.eyes, setup_.eyes) ||
-      (!calibration_replaced_ && !has_same_calibration(pair.setup, setup_))) {
+      (!calibration_replaced_ && !has_same_calibration(pair.setup, setup_, calibration_keys_))) {
     next_setup_ = std::move(pair.setup);
     throw ShapeChanged();
   }

@@ -32,6 +32,8 @@ class Replay : public PairReader {
   /// A pair with another calibration counts as one of another shape, unless the user's replaces it.
   /// For any thread.
   void set_calibration_replaced(bool replaced) { calibration_replaced_ = replaced; }
+  /// The recorded options that count as a part of the calibration. Set them before playing.
+  void set_calibration_keys(std::vector<std::string> keys) { calibration_keys_ = std::move(keys); }
 
   /// For the pairs that `info` describes.
   [[nodiscard]] const RecordingSetup& setup() const { return setup_; }
@@ -65,6 +67,7 @@ class Replay : public PairReader {
   RecordingSetup next_setup_;
   std::array<std::size_t, max_eyes> offsets_{};
   PairNote note_;
+  std::vector<std::string> calibration_keys_;
   std::atomic<bool> calibration_replaced_ = false;
 };
 

@@ -16,20 +16,18 @@ class OptionConflicts : public testing::Test, public Folder {};
 TEST_F(OptionConflicts, TheCommandLineWinsOverOtherKeysOfTheConfig) {
   const std::string config =
       write("c.toml", "bayer = bggr\nbits = 12\nrectify = true\nmaps = m.npz\ngamma = 2\n");
-  const Options options = parse_library_options(
+  const Options options = parse_options(
       {"--config", config, "--pixel-format", "BayerRG8", "--no-rectify", "--calib", "rig.yml"});
   EXPECT_FALSE(options.files.raw.pattern || options.files.raw.bits || options.mode.rectify);
   EXPECT_THAT(options.calibration.maps, testing::IsEmpty());
   EXPECT_TRUE(options.colour.gamma);
-  EXPECT_EQ(parse_library_options({"--config", write("d.toml", "pixel-format = Mono16\nbits = 12")})
+  EXPECT_EQ(parse_options({"--config", write("d.toml", "pixel-format = Mono16\nbits = 12")})
                 .files.raw.bits,
             12);
 }
 
 TEST_F(OptionConflicts, DoubtfulCommandLinesAreToldOf) {
-  const auto said = [](const Words& words) {
-    return log_of([&] { parse_library_options(words); });
-  };
+  const auto said = [](const Words& words) { return log_of([&] { parse_options(words); }); };
   EXPECT_THAT(said({"--bayer", "bggr", "--bayer", "rggb"}), HasSubstr("as --bayer bggr,rggb"));
   EXPECT_THAT(said({"--rectify", "--no-rectify"}), HasSubstr("--rectify wins"));
   EXPECT_THAT(said({"--config", ""}), HasSubstr("--config is empty"));

@@ -9,6 +9,7 @@
 #include "compute/gl/context.hpp"
 #include "os/interrupt.hpp"
 #include "source/player.hpp"
+#include "source/stored/file_reader.hpp"
 #include "support/frames.hpp"
 #include "support/on_engine.hpp"
 #include "support/rigs.hpp"

@@ -1,0 +1,188 @@
+#include "capture/options/option_values.hpp"
+
+#include <algorithm>
+
+#include "base/time.hpp"
+#include "rig/geometry/unit.hpp"
+#include "source/camera_settings.hpp"
+
+namespace stereoscope::option_values {
+namespace {
+
+/// What --show can name.
+template <typename MaybeConstOptions>
+auto parts_of(MaybeConstOptions& options) {
+  auto& view = options.view;
+  using Part = std::pair<std::string_view, decltype(&view.panel)>;
+  return std::to_array<Part>({{"panel", &view.panel},
+                              {"graphs", &view.graphs},
+                              {"probe", &view.probe},
+                              {"zebras", &view.presentation.zebras},
+                              {"peaking", &view.presentation.peaking},
+                              {"mosaic", &options.mode.mosaic},
+                              {"alignment", &view.alignment},
+                              {"disparity", &view.disparity},
+                              {"help", &view.help}});
+}
+
+Texts pieces(std::string_view text, std::string_view separators) {
+  const std::vector<std::string_view> parts = split(text, separators);
+  return {parts.begin(), parts.end()};
+}
+
+}  // namespace
+
+std::string to_text(Size size) { return to_string(size); }
+std::string to_text(const Region& region) { return to_string(region); }
+std::string to_text(const Feature& feature) { return feature.name + '=' + feature.value; }
+std::string to_text(const Gamma& gamma) { return gamma.srgb ? "srgb" : to_texts(gamma.power)[0]; }
+std::string to_text(std::chrono::nanoseconds time) { return to_texts(to_milliseconds(time))[0]; }
+
+bool to_switch(std::string_view text) {
+  const std::string word = to_lower(text);
+  const auto is_among = [&](std::string_view words) {
+    return std::ranges::count(split(words, " "), word) > 0;
+  };
+  if (is_among("true on yes enable t y +")) return true;
+  if (word.empty() || is_among("false off no disable f n -")) return false;
+  if (const std::optional<double> count = parse_number<double>(word)) return *count >= 1;
+  throw UsageError("use true or false");
+}
+
+Size to_size(std::string_view text) {
+  const std::optional<Size> size = parse_size(text);
+  if (!size) throw UsageError("write it as 640x480");
+  check_size(*size, "it");
+  return *size;
+}
+
+Gamma to_gamma(std::string_view text) {
+  if (to_lower(trim(text)) == "srgb") return {.srgb = true};
+  const std::optional<double> power = parse_number<double>(text);
+  if (power && *power >= Gamma::least && *power <= Gamma::most) return {*power};
+  throw UsageError("use srgb, or a number from {} to {}", Gamma::least, Gamma::most);
+}
+
+ColourMatrix to_matrix(std::string_view text) {
+  ColourMatrix matrix = identity_matrix;
+  if (to_lower(trim(text)) == "none") return matrix;
+  const std::vector<std::string_view> parts = split(text, ",; []");
+  if (parts.size() != matrix.size())
+    throw UsageError("give nine numbers, row by row, with commas between; or none");
+  std::ranges::transform(parts, matrix.begin(),
+                         [](std::string_view part) { return to_number(part, -16.0, 16.0); });
+  return matrix;
+}
+
+std::chrono::nanoseconds to_tolerance(std::string_view text) {
+  return std::chrono::round<std::chrono::nanoseconds>(
+      std::chrono::duration<double, std::milli>(to_number(text, 0.0, 1e6)));
+}
+
+Texts to_list(std::string_view text) { return pieces(text, ","); }
+
+Texts to_topics(std::string_view text) {
+  Texts topics = pieces(text, ", ");
+  if (topics.empty() || topics.size() > 2 || (topics.size() == 2 && topics[0] == topics[1]))
+    throw UsageError("give the left eye's image topic and the right eye's, with a comma between");
+  return topics;
+}
+
+Texts shortened(Texts two) {
+  if (two.size() == 2 && two[0] == two[1]) two.pop_back();
+  return two;
+}
+
+OptionValue path(Field<std::filesystem::path> field, std::string placeholder) {
+  OptionValue value = parsed(field, std::move(placeholder), std::identity());
+  value.is_path = true;
+  return value;
+}
+
+OptionValue only(const Texts& allowed, OptionValue value) {
+  value.placeholder = join(allowed, "|");
+  value.choices = allowed;
+  value.parse = [allowed, parse = value.parse](Options& options, std::string_view text) {
+    if (std::ranges::count(allowed, text) == 0) throw UsageError("use {}", join(allowed, " or "));
+    parse(options, text);
+  };
+  return value;
+}
+
+OptionValue bayer_patterns() {
+  return {OptionKind::comma_list, "rggb|bggr|grbg|gbrg|mono",
+          [](Options& options, std::string_view text) {
+            const auto [left, right] = to_two(text, LoneValue::serves_both, to_choice<Pattern>);
+            options.files.raw.pattern = left;
+            options.files.right_pattern = contains(text, ",") ? std::optional(right) : std::nullopt;
+          },
+          [](const Options& options) {
+            const FileOptions& files = options.files;
+            if (!files.raw.pattern || !files.right_pattern) return to_texts(files.raw.pattern);
+            return to_texts(std::array{*files.raw.pattern, *files.right_pattern});
+          }};
+}
+
+/// A camera's own rate is the later word: the keys and the panel change it.
+OptionValue frame_rate() {
+  return {OptionKind::value, "N",
+          [](Options& options, std::string_view text) {
+            options.fps = to_number(text, 0.0, 1e5);
+            options.camera.fps.reset();
+          },
+          [](const Options& options) {
+            return to_texts(options.camera.fps ? options.camera.fps : options.fps);
+          }};
+}
+
+OptionValue baseline_unit() {
+  return {OptionKind::value, "m|cm|mm|LENGTH",
+          [](Options& options, std::string_view text) {
+            options.calibration.unit = parse_unit(text);
+            if (!options.calibration.unit)
+              throw UsageError("use m, cm or mm, or a length such as 108mm");
+          },
+          [](const Options& options) -> Texts {
+            const std::optional<double> metres = options.calibration.unit;
+            if (!metres) return {};
+            const std::string name = unit_name(*metres);  // It may be rounded.
+            return {parse_unit(name) == metres ? name : fmt::format("{}m", *metres)};
+          }};
+}
+
+OptionValue white_balance() {
+  return {OptionKind::comma_list, "R,B|auto",
+          [](Options& options, std::string_view text) {
+            options.colour.auto_white_balance = to_lower(trim(text)) == "auto";
+            if (options.colour.auto_white_balance) return;
+            options.colour.white_balance = to_two(
+                text, LoneValue::refused,
+                [](std::string_view gain) { return to_number(gain, least_gain, most_gain); });
+          },
+          [](const Options& options) {
+            const ColourSettings& colour = options.colour;
+            return colour.auto_white_balance ? Texts{"auto"} : to_texts(colour.white_balance);
+          }};
+}
+
+OptionValue shown_parts() {
+  return {OptionKind::comma_list, "PART,...",
+          [](Options& options, std::string_view text) {
+            Texts names = pieces(to_lower(text), ", ");
+            for (const auto& [name, shown] : parts_of(options))
+              *shown = std::erase(names, name) > 0;
+            if (names.empty()) return;
+            throw UsageError(
+                "use any of panel, graphs, probe, zebras, peaking, mosaic, alignment, disparity "
+                "and help");
+          },
+          [](const Options& options) {
+            Texts names;
+            for (const auto& [name, shown] : parts_of(options)) {
+              if (*shown) names.emplace_back(name);
+            }
+            return names;
+          }};
+}
+
+}  // namespace stereoscope::option_values
