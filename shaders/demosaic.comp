@@ -30,18 +30,21 @@ vec3 tone(vec3 colour) { return colour; }
 
 #if DIRECTIONAL
 
-layout(std430, binding = 5) restrict readonly buffer Leads { float leads[]; };
+layout(std430, binding = 5) restrict readonly buffer Differences { float differences[]; };
 
 vec3 demosaic(ivec2 p) {
-#define LEAD(dx, dy) leads[(p.y + LEAD_MARGIN + dy) * LEAD_PITCH + p.x + LEAD_MARGIN + dx]
+#define DIFFERENCE(dx, dy) \
+  differences[(p.y + DIFFERENCE_MARGIN + dy) * DIFFERENCE_PITCH + p.x + DIFFERENCE_MARGIN + dx]
   float centre = sample_at(p, 0);
   bool in_red_row = (p.y & 1) == RED_ROW;
   vec3 colour = vec3(centre);
   if (((p.x & 1) == RED_COLUMN) != in_red_row) {
-    colour.rb -= 0.5 * vec2(LEAD(-1, 0) + LEAD(1, 0), LEAD(0, -1) + LEAD(0, 1));
+    colour.rb -= 0.5 * vec2(DIFFERENCE(-1, 0) + DIFFERENCE(1, 0),
+                            DIFFERENCE(0, -1) + DIFFERENCE(0, 1));
   } else {
-    colour.gb += LEAD(0, 0);
-    colour.b -= 0.25 * (LEAD(-1, -1) + LEAD(1, -1) + LEAD(-1, 1) + LEAD(1, 1));
+    colour.gb += DIFFERENCE(0, 0);
+    colour.b -= 0.25 * (DIFFERENCE(-1, -1) + DIFFERENCE(1, -1) +
+                        DIFFERENCE(-1, 1) + DIFFERENCE(1, 1));
   }
   return clamp(in_red_row ? colour : colour.bgr, 0.0, 1.0);
 }

@@ -3,26 +3,26 @@
 
 layout(local_size_x = 16, local_size_y = 16) in;
 
-layout(std430, binding = 5) restrict writeonly buffer Leads { vec2 lead_pairs[]; };
+layout(std430, binding = 5) restrict writeonly buffer Differences { vec2 difference_pairs[]; };
 
-const int side = LEAD_BLOCK + 2 * LEAD_REACH;
+const int side = DIFFERENCE_BLOCK + 2 * DIFFERENCE_REACH;
 const int red_parity = RED_COLUMN ^ RED_ROW;
 
 shared float samples[side * side];
-shared float lines[2 * side * side];  // The rows' leads, then the columns'.
+shared float lines[2 * side * side];  // The rows' differences, then the columns'.
 
 int mirror_repeatedly(int position, int size) {
   int phase = abs(position) % (2 * size - 2);
   return min(phase, 2 * size - 2 - phase);
 }
 
-float line_lead(int here, int along) {
+float line_difference(int here, int along) {
   return 0.5 * (samples[here - along] + samples[here + along] - samples[here]) -
          0.25 * (samples[here - 2 * along] + samples[here + 2 * along]);
 }
 
-// The weighted lead of one direction, and its weight.
-vec2 lead_towards(int here, int along, int across) {
+// The weighted difference of one direction, and its weight.
+vec2 difference_towards(int here, int along, int across) {
   float roughness = 0.002;
   float total = 0;
   for (int k = 0; k < 5; ++k) {
@@ -36,10 +36,10 @@ vec2 lead_towards(int here, int along, int across) {
 
 void main() {
   ivec2 thread = ivec2(gl_LocalInvocationID.xy);
-  ivec2 corner = ivec2(gl_WorkGroupID.xy) * LEAD_BLOCK;
+  ivec2 corner = ivec2(gl_WorkGroupID.xy) * DIFFERENCE_BLOCK;
   for (int y = thread.y; y < side; y += 16) {
     for (int x = thread.x; x < side; x += 16) {
-      ivec2 p = corner + ivec2(x, y) - LEAD_MARGIN - LEAD_REACH;
+      ivec2 p = corner + ivec2(x, y) - DIFFERENCE_MARGIN - DIFFERENCE_REACH;
       samples[y * side + x] = sample_inside(
           ivec2(mirror_repeatedly(p.x, SOURCE_WIDTH), mirror_repeatedly(p.y, SOURCE_HEIGHT)), 0);
     }
@@ -49,15 +49,18 @@ void main() {
     for (int x = thread.x; x < side; x += 16) {
       int here = y * side + x;
       float polarity = ((x + y) & 1) == red_parity ? 1.0 : -1.0;
-      lines[here] = polarity * line_lead(here, 1);
-      lines[side * side + here] = polarity * line_lead(here, side);
+      lines[here] = polarity * line_difference(here, 1);
+      lines[side * side + here] = polarity * line_difference(here, side);
     }
   }
   barrier();
-  for (int y = thread.y; y < LEAD_BLOCK; y += 16) {
-    int site = (y + LEAD_REACH) * side + LEAD_REACH + 2 * thread.x + ((y ^ red_parity) & 1);
-    vec2 sum = lead_towards(site, -1, side) + lead_towards(site, 1, side) +
-               lead_towards(side * side + site, -side, 1) + lead_towards(side * side + site, side, 1);
-    lead_pairs[((corner.y + y) * LEAD_PITCH + corner.x) / 2 + thread.x] = vec2(sum.x / sum.y);
+  for (int y = thread.y; y < DIFFERENCE_BLOCK; y += 16) {
+    int site =
+        (y + DIFFERENCE_REACH) * side + DIFFERENCE_REACH + 2 * thread.x + ((y ^ red_parity) & 1);
+    vec2 sum = difference_towards(site, -1, side) + difference_towards(site, 1, side) +
+               difference_towards(side * side + site, -side, 1) +
+               difference_towards(side * side + site, side, 1);
+    difference_pairs[((corner.y + y) * DIFFERENCE_PITCH + corner.x) / 2 + thread.x] =
+        vec2(sum.x / sum.y);
   }
 }

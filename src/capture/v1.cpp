@@ -7,6 +7,7 @@
 #include "capture/input.hpp"
 #include "capture/own_frames.hpp"
 #include "compute/gl/borrowed_state.hpp"
+#include "compute/gl/context.hpp"
 
 namespace stereoscope {
 namespace {
@@ -128,30 +129,27 @@ class [[gnu::visibility("hidden")]] Pipeline::State : Immovable {
   }
 
   Pair process(const FramePair& frames) {
+    lease_.reset();
     pipeline_->process(frames);
-    if (output_ == Output::host) images_ = pipeline_->read_all();
-    return {picture(0), pipeline_->eyes() == max_eyes ? picture(1) : Picture{}, frames.index,
-            pipeline_->target().stream()};
+    lease_ = pipeline_->lease();
+    return {picture(0), picture(1), frames.index, static_cast<CUstream_st*>(lease_->stream)};
   }
 
-  Picture picture(std::size_t eye) {
-    const ImageFormat format{pipeline_->output_size(eye), pipeline_->depth()};
-    Picture result{format.size.width, format.size.height, format.depth};
-    if (output_ == Output::textures) {
-      result.texture = pipeline_->texture(eye)->get();
-    } else {
-      result.pixels = output_ == Output::host ? images_.at(eye).bytes.data()
-                                              : pipeline_->target().surface(eye).rows;
-      result.stride = format.row_bytes();
-    }
-    return result;
+  [[nodiscard]] Picture picture(std::size_t eye) const {
+    const auto& [format, pixels, texture] = lease_->eyes.at(eye);
+    return {format.size.width,
+            format.size.height,
+            format.depth,
+            pixels,
+            pixels != nullptr ? format.row_bytes() : 0,
+            texture};
   }
 
   Output output_;
   bool has_gl_;
   std::optional<Input> input_;
   std::optional<StereoPipeline> pipeline_;
-  std::vector<Image> images_;
+  std::shared_ptr<const PairOutput> lease_;
   std::size_t pushed_ = 0;
 
   std::mutex mutex_;

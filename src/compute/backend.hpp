@@ -16,10 +16,8 @@ class Backend : Immovable {
  public:
   [[nodiscard]] virtual WorkQueue& queue(std::size_t eye) = 0;
   /// The memory that its engines read fastest.
-  [[nodiscard]] virtual FramePool::Allocator allocator() const = 0;
+  [[nodiscard]] FramePool::Allocator allocator() const { return allocator_; }
 
-  virtual std::unique_ptr<Engine> make_engine(EngineKind kind, const EngineSetup& setup,
-                                              std::size_t eye) = 0;
   virtual std::unique_ptr<Target> make_target(const Mode& mode, Destination destination,
                                               const TargetSetup& setup) = 0;
   /// For an engine's `device_frame` where it has one, unless `uploaded` gives a host frame's
@@ -28,12 +26,12 @@ class Backend : Immovable {
       std::size_t /*eye*/, const std::optional<RawFormat>& /*uploaded*/) {
     return make_cpu_histogram_queue();
   }
+
+ protected:
+  explicit Backend(FramePool::Allocator allocate) : allocator_(allocate) {}
+
+ private:
+  FramePool::Allocator allocator_;
 };
-
-/// `gl_queue` is null without OpenGL. The engine must be usable here: see `Machine`.
-std::unique_ptr<Backend> make_backend(EngineKind engine, WorkQueue* gl_queue);
-
-/// Only in builds with CUDA.
-std::unique_ptr<Backend> make_cuda_backend(bool beside_gl);
 
 }  // namespace stereoscope

@@ -10,9 +10,6 @@
 
 namespace stereoscope {
 
-namespace cuda {
-class Stream;
-}
 struct RemapPlan;
 
 /// Turns one eye's raw frames into rectified RGBA. GPU engines only queue work, and none blocks
@@ -41,12 +38,5 @@ struct EngineSetup {
     return demosaic == Demosaic::directional && is_mosaic(format.pattern);
   }
 };
-
-std::unique_ptr<Engine> make_cpu_engine(const EngineSetup& setup);
-std::unique_ptr<Engine> make_gl_engine(const EngineSetup& setup);
-/// Only where STEREOSCOPE_WITH_CUDA is set.
-std::unique_ptr<Engine> make_cuda_engine(const EngineSetup& setup, cuda::Stream& stream);
-/// Only where STEREOSCOPE_WITH_OPENCV_CUDA is set.
-std::unique_ptr<Engine> make_opencv_engine(const EngineSetup& setup, cuda::Stream& stream);
 
 }  // namespace stereoscope

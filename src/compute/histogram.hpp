@@ -12,10 +12,6 @@
 
 namespace stereoscope {
 
-namespace cuda {
-class Stream;
-}
-
 inline constexpr int histogram_bins = 256;
 
 struct ChannelCounts {
@@ -65,8 +61,5 @@ class HistogramQueue : Immovable {
 };
 
 std::unique_ptr<HistogramQueue> make_cpu_histogram_queue();
-/// Frames are in device memory, unless `uploaded` gives the format of host frames. Needs CUDA.
-std::unique_ptr<HistogramQueue> make_cuda_histogram_queue(cuda::Stream& stream,
-                                                          const std::optional<RawFormat>& uploaded);
 
 }  // namespace stereoscope

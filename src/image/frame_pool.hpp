@@ -17,8 +17,6 @@ namespace stereoscope {
 class FrameMemory : Immovable {
  public:
   [[nodiscard]] virtual std::uint8_t* data() = 0;
-  /// The OpenGL buffer that this memory maps, or 0.
-  [[nodiscard]] virtual unsigned gl_buffer() const { return 0; }
 };
 
 std::unique_ptr<FrameMemory> make_heap_memory(std::size_t bytes);

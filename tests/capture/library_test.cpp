@@ -6,6 +6,7 @@
 #include <opencv2/imgcodecs.hpp>
 #include <stereoscope/stereoscope.hpp>
 
+#include "compute/gl/handles.hpp"
 #include "support/frames.hpp"
 #include "support/on_engine.hpp"
 

@@ -127,7 +127,7 @@ class TwoClassicEyes final : public ClassicLoop {
   }
 
   [[nodiscard]] EyeTextures textures() const override {
-    return {&left_.texture(), &right_.texture()};
+    return {left_.texture().view(), right_.texture().view()};
   }
 
  private:

@@ -102,7 +102,7 @@ class LatencySuite {
       };
       // NPP has a demosaic of its own, which differs from bilinear by the input's noise.
       add(name, workload_.load(pool), process,
-          [&](std::size_t eye) { return loop->textures().at(eye)->read(); },
+          [&](std::size_t eye) { return gl::read(loop->textures().at(eye)); },
           kind == ClassicKind::malvar ? Demosaic::malvar : Demosaic::bilinear,
           {kind == ClassicKind::npp ? 16 : 2, false});
     }
@@ -175,7 +175,8 @@ class LatencySuite {
       if (!plans_.at(eye))
         plans_.at(eye) = std::make_shared<RemapPlan>(workload_.table(eye), format.size);
       engines.at(eye) =
-          backend->make_engine(mode.engine, {format, plans_.at(eye), mode.demosaic}, eye);
+          engine_row(mode.engine)
+              .make_engine({format, plans_.at(eye), mode.demosaic}, backend->queue(eye));
     }
     const Process process = [&](const FramePair& pair) {
       for (std::size_t eye = 0; eye < max_eyes; ++eye) engines.at(eye)->upload(pair.eyes.at(eye));

@@ -1,5 +1,6 @@
 #include "apps/bench/measuring.hpp"
 #include "apps/bench/suites.hpp"
+#include "compute/cuda/device.hpp"
 #include "os/system.hpp"
 
 namespace stereoscope::bench {

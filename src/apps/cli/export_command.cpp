@@ -7,6 +7,7 @@
 #include "apps/viewer/window.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "compute/cuda/device.hpp"
 #include "sink/export_sink.hpp"
 #include "sink/video_writer.hpp"
 

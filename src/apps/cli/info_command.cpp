@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "capture/input.hpp"
+#include "compute/cuda/device.hpp"
 #include "io/calib/load_calibration.hpp"
 #include "rig/geometry/stereo_geometry.hpp"
 #include "rig/geometry/unit.hpp"

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "compute/gl/handles.hpp"
 #include "compute/maths/measures.hpp"
 #include "image/unpack.hpp"
 
@@ -46,8 +47,8 @@ std::optional<Probe> probe(const StereoPipeline& pipeline, std::size_t eye, Poin
                     read_sample(frame, source->x * frame.format.channels() + channel, source->y));
   }
   return Probe{*source, raw,
-               pipeline.texture(eye)->read_pixel(static_cast<int>(in_picture.x),
-                                                 static_cast<int>(in_picture.y))};
+               gl::read_pixel(pipeline.texture(eye), static_cast<int>(in_picture.x),
+                              static_cast<int>(in_picture.y))};
 }
 
 double sharpness_in(const StereoPipeline& pipeline, const Pane& pane) {

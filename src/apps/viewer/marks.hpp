@@ -3,6 +3,7 @@
 #include <span>
 
 #include "apps/viewer/inspector.hpp"
+#include "compute/gl/handles.hpp"
 #include "image/mode.hpp"
 #include "image/stereo_layout.hpp"
 #include "rig/health/rig_monitor.hpp"

@@ -94,8 +94,8 @@ const gl::Program& Painter::program_for(const Scene& scene, bool mixed) {
 
 void Painter::draw(const Scene& scene) {
   std::vector<Size> sizes;
-  for (const gl::Texture* eye : scene.eyes) {
-    if (eye != nullptr) sizes.push_back(eye->format().size);
+  for (const EyeOutput& eye : scene.eyes) {
+    if (eye.texture != 0) sizes.push_back(eye.format.size);
   }
   std::vector<Pane> panes = arrange(scene.presentation, sizes, scene.canvas, scene.room);
   if (panes.empty() || scene.room) clear_area({0, 0, scene.canvas}, scene.canvas);
@@ -135,7 +135,7 @@ void Painter::compose(const Scene& scene, std::span<const Pane> panes, Rectangle
     const Point corner = pane.to_picture({0, 0});
     const MosaicSites sites = scene.mosaics.at(pane.eye).value_or(MosaicSites{-1, -1, -1, -1});
     glActiveTexture(GL_TEXTURE0 + side);
-    glBindTexture(GL_TEXTURE_2D, scene.eyes.at(pane.eye)->get());
+    glBindTexture(GL_TEXTURE_2D, scene.eyes.at(pane.eye).texture);
     glUniform1i(uniform(program, side == 0 ? "first" : "second"), side);
     set(uniform(program, side == 0 ? "to_picture[0]" : "to_picture[1]"), 1 / pane.scale.x,
         1 / pane.scale.y, corner.x, corner.y);

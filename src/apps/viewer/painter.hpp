@@ -12,8 +12,8 @@
 
 namespace stereoscope {
 
-/// Null where there is nothing to show.
-using EyeTextures = std::array<const gl::Texture*, max_eyes>;
+/// The texture is 0 where there is nothing to show.
+using EyeTextures = std::array<EyeOutput, max_eyes>;
 
 /// The channel of each pixel in a shown mosaic's 2x2, row by row.
 using MosaicSites = std::array<int, 4>;

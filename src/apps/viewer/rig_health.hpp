@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "compute/gl/handles.hpp"
 #include "compute/pipeline/stereo_pipeline.hpp"
 #include "image/mode.hpp"
 #include "image/stereo_layout.hpp"

@@ -6,7 +6,7 @@
 namespace stereoscope {
 namespace {
 
-constexpr int side = LeadPlane::block + 2 * LeadPlane::reach;
+constexpr int side = DifferencePlane::block + 2 * DifferencePlane::reach;
 using Square = std::array<float, std::size_t{side} * side>;
 
 void load(const SampleReader& source, int left, int top, Square& samples) {
@@ -27,34 +27,35 @@ STEREOSCOPE_VECTORISED void estimate(const Square& samples, int red_parity, floa
                                      std::ptrdiff_t pitch) {
   Square rows;
   Square columns;
-  for (int y = LeadPlane::line_reach; y < side - LeadPlane::line_reach; ++y) {
+  for (int y = DifferencePlane::line_reach; y < side - DifferencePlane::line_reach; ++y) {
     // The ends of a row read into its neighbours, and are never used.
     for (int x = 0; x < side; ++x) {
       const int here = y * side + x;
       const bool on_green = ((x + y) & 1) != red_parity;
-      rows[here] = line_lead([&](int k) { return samples[here + k]; }, on_green);
-      columns[here] = line_lead([&](int k) { return samples[here + k * side]; }, on_green);
+      rows[here] = line_difference([&](int k) { return samples[here + k]; }, on_green);
+      columns[here] = line_difference([&](int k) { return samples[here + k * side]; }, on_green);
     }
   }
   // Green sites too: whole vectors are faster than every other pixel.
-  for (int y = 0; y < LeadPlane::block; ++y) {
-    const int first = (y + LeadPlane::reach) * side + LeadPlane::reach;
-    for (int x = 0; x < LeadPlane::block; ++x)
-      out[y * pitch + x] = blended_lead<side>(&rows[first + x], &columns[first + x]);
+  for (int y = 0; y < DifferencePlane::block; ++y) {
+    const int first = (y + DifferencePlane::reach) * side + DifferencePlane::reach;
+    for (int x = 0; x < DifferencePlane::block; ++x)
+      out[y * pitch + x] = blended_difference<side>(&rows[first + x], &columns[first + x]);
   }
 }
 
 }  // namespace
 
-void estimate_leads(const SampleReader& source, int block_column, int block_row, float* leads) {
+void estimate_differences(const SampleReader& source, int block_column, int block_row,
+                          float* differences) {
   const RawFormat& format = source.raw.format;
-  const LeadPlane plane(format.size);
-  const int left = block_column * LeadPlane::block - LeadPlane::margin;
-  const int top = block_row * LeadPlane::block - LeadPlane::margin;
+  const DifferencePlane plane(format.size);
+  const int left = block_column * DifferencePlane::block - DifferencePlane::margin;
+  const int top = block_row * DifferencePlane::block - DifferencePlane::margin;
   Square samples;
-  load(source, left - LeadPlane::reach, top - LeadPlane::reach, samples);
+  load(source, left - DifferencePlane::reach, top - DifferencePlane::reach, samples);
   estimate(samples, red_column(format.pattern) ^ red_row(format.pattern),
-           leads + plane.index(left, top), plane.pitch());
+           differences + plane.index(left, top), plane.pitch());
 }
 
 }  // namespace stereoscope

@@ -1,7 +1,7 @@
 #include <opencv2/core/utility.hpp>
 
+#include "compute/cpu/cpu_backend.hpp"
 #include "compute/cpu/cpu_tile.hpp"
-#include "compute/engine.hpp"
 #include "compute/maths/remap_plan.hpp"
 #include "os/parallel.hpp"
 
@@ -19,7 +19,7 @@ class CpuEngine final : public Engine {
  public:
   explicit CpuEngine(EngineSetup setup)
       : setup_(std::move(setup)),
-        leads_(setup_.directional() ? LeadPlane(setup_.format.size).count() : 0) {}
+        differences_(setup_.directional() ? DifferencePlane(setup_.format.size).count() : 0) {}
 
   void set_grade(const Grade& grade) override {
     if (setup_.depth == 8 && (!curve_ || grade.gamma != grade_.gamma)) curve_.emplace(Tone(grade));
@@ -32,11 +32,11 @@ class CpuEngine final : public Engine {
     CpuJob job{
         SampleReader(raw_, grade_), Tone(grade_), setup_.plan.get(), setup_.demosaic, surface,
         curve_ ? &*curve_ : nullptr};
-    if (!leads_.empty()) {
-      for_each_in_parallel(LeadPlane(raw_.format.size).blocks, [&](int column, int row) {
-        estimate_leads(job.source, column, row, leads_.data());
+    if (!differences_.empty()) {
+      for_each_in_parallel(DifferencePlane(raw_.format.size).blocks, [&](int column, int row) {
+        estimate_differences(job.source, column, row, differences_.data());
       });
-      job.source.leads = leads_.data();
+      job.source.differences = differences_.data();
     }
     for_each_in_parallel(setup_.plan->grid,
                          [&](int column, int row) { render_tile(job, column, row); });
@@ -44,7 +44,7 @@ class CpuEngine final : public Engine {
 
  private:
   EngineSetup setup_;
-  std::vector<float> leads_;
+  std::vector<float> differences_;
   Grade grade_;
   std::optional<CurveTable> curve_;
   RawView raw_;
@@ -52,7 +52,7 @@ class CpuEngine final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_cpu_engine(const EngineSetup& setup) {
+std::unique_ptr<Engine> make_cpu_engine(const EngineSetup& setup, WorkQueue& /*queue*/) {
   return std::make_unique<CpuEngine>(setup);
 }
 

@@ -54,8 +54,8 @@ void store(const Rgb& colour, float* out) {
 struct RowWork {
   const float* __restrict samples;
   std::ptrdiff_t sample_pitch;
-  const float* __restrict leads;
-  std::ptrdiff_t lead_pitch;
+  const float* __restrict differences;
+  std::ptrdiff_t difference_pitch;
   int red_parity;
   int count;
   Tone tone;
@@ -70,8 +70,10 @@ void demosaic_row(const RowWork row, float* __restrict out) {
 #pragma GCC ivdep
   for (int x = 0; x < row.count; ++x) {
     const auto at = [&](int dx, int dy) { return row.samples[dy * row.sample_pitch + x + dx]; };
-    const auto lead = [&](int dx, int dy) { return row.leads[dy * row.lead_pitch + x + dx]; };
-    const Rgb colour = demosaic<Method>(at, lead, (x & 1) == row.red_parity, InRedRow);
+    const auto difference = [&](int dx, int dy) {
+      return row.differences[dy * row.difference_pitch + x + dx];
+    };
+    const Rgb colour = demosaic<Method>(at, difference, (x & 1) == row.red_parity, InRedRow);
     if constexpr (How == Toning::looked_up) {
       const Rgb light = row.tone.mix(colour);
       row.indices[x] = CurveTable::index_of(light.red);
@@ -92,17 +94,18 @@ void demosaic_row(const RowWork row, float* __restrict out) {
 template <Demosaic Method, Toning How>
 void fill_row(const CpuJob& job, const Tile& tile, int row, Box& box) {
   const RawFormat& format = job.source.raw.format;
-  const LeadPlane plane(format.size);
-  const float* leads = job.source.leads;
-  const RowWork work{box.sample_row(row + demosaic_reach) + demosaic_reach,
-                     box.sample_pitch(),
-                     leads != nullptr ? leads + plane.index(tile.left, tile.top + row) : nullptr,
-                     plane.pitch(),
-                     red_column(format.pattern),
-                     box.pitch,
-                     job.tone,
-                     job.curve != nullptr ? job.curve->values() : nullptr,
-                     box.indices.data()};
+  const DifferencePlane plane(format.size);
+  const float* differences = job.source.differences;
+  const RowWork work{
+      box.sample_row(row + demosaic_reach) + demosaic_reach,
+      box.sample_pitch(),
+      differences != nullptr ? differences + plane.index(tile.left, tile.top + row) : nullptr,
+      plane.pitch(),
+      red_column(format.pattern),
+      box.pitch,
+      job.tone,
+      job.curve != nullptr ? job.curve->values() : nullptr,
+      box.indices.data()};
   if (format.pattern == Pattern::rgb) {
     for (int x = 0; x < tile.width; ++x) {
       const Rgb colour =

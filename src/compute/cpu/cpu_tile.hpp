@@ -18,8 +18,9 @@ struct CpuJob {
 /// Writes one tile of the output. Threads may work on different tiles at once.
 void render_tile(const CpuJob& job, int tile_column, int tile_row);
 
-/// Writes one block of a `LeadPlane`.
-void estimate_leads(const SampleReader& source, int block_column, int block_row, float* leads);
+/// Writes one block of a `DifferencePlane`.
+void estimate_differences(const SampleReader& source, int block_column, int block_row,
+                          float* differences);
 
 /// Part of a row, mirrored at the frame's edges. `left` is even.
 void load_samples(const SampleReader& source, int left, int y, int count, float* out);

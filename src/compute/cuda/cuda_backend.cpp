@@ -1,4 +1,5 @@
-#include "compute/backend.hpp"
+#include "compute/cuda/cuda_backend.hpp"
+
 #include "compute/cuda/cuda_targets.hpp"
 #include "compute/cuda/shared_objects.hpp"
 
@@ -7,49 +8,32 @@ namespace {
 
 class CudaBackend final : public Backend {
  public:
-  WorkQueue& queue(std::size_t eye) override { return streams_.eyes.at(eye); }
-  [[nodiscard]] FramePool::Allocator allocator() const override {
-    return cuda::make_pinned_frame_memory;
-  }
+  CudaBackend() : Backend(cuda::make_pinned_frame_memory) {}
 
-  std::unique_ptr<Engine> make_engine([[maybe_unused]] EngineKind kind, const EngineSetup& setup,
-                                      std::size_t eye) override {
-#ifdef STEREOSCOPE_WITH_OPENCV_CUDA
-    if (kind == EngineKind::opencv) return make_opencv_engine(setup, streams_.eyes.at(eye));
-#endif
-    return make_cuda_engine(setup, streams_.eyes.at(eye));
-  }
+  WorkQueue& queue(std::size_t eye) override { return streams_->eyes.at(eye); }
 
   std::unique_ptr<Target> make_target(const Mode& mode, Destination destination,
                                       const TargetSetup& setup) override {
-    if (destination == Destination::host)
-      return make_download_target(setup, streams_, make_heap_memory);
-    if (destination == Destination::device) return make_device_target(setup, streams_);
-    switch (mode.interop) {
-      case Interop::copy: return make_copy_target(setup, streams_);
-      case Interop::pbo: return make_pbo_target(setup, streams_);
-      case Interop::host:
-        return make_upload_target(make_download_target(setup, streams_, upload_allocator()));
-      case Interop::surface: break;
-    }
-    // OpenCV can write only rows.
-    return mode.engine == EngineKind::cuda ? make_surface_target(setup, streams_)
-                                           : make_staged_surface_target(setup, streams_);
+    const bool one_map = destination == Destination::textures &&
+                         (mode.interop == Interop::surface || mode.interop == Interop::pbo);
+    return one_map ? make_one_map_target(mode, setup, *streams_)
+                   : make_staged_target(mode, destination, setup, streams_);
   }
 
   std::unique_ptr<HistogramQueue> make_histograms(
       std::size_t eye, const std::optional<RawFormat>& uploaded) override {
-    return make_cuda_histogram_queue(streams_.eyes.at(eye), uploaded);
+    return make_cuda_histogram_queue(queue(eye), uploaded);
   }
 
  private:
-  PairStreams streams_;
+  /// Shared with leases on device output, whose stream must last as long as they do.
+  std::shared_ptr<PairStreams> streams_ = std::make_shared<PairStreams>();
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> make_cuda_backend(bool beside_gl) {
-  if (beside_gl) prefer_gpu_of_gl_context();
+std::unique_ptr<Backend> make_cuda_backend(WorkQueue* gl_queue) {
+  if (gl_queue != nullptr) prefer_gpu_of_gl_context();
   return std::make_unique<CudaBackend>();
 }
 

@@ -1,7 +1,7 @@
+#include "compute/cuda/cuda_backend.hpp"
 #include "compute/cuda/cuda_kernels.hpp"
 #include "compute/cuda/device_frame.hpp"
 #include "compute/cuda/stream.hpp"
-#include "compute/engine.hpp"
 #include "compute/maths/remap_plan.hpp"
 
 namespace stereoscope {
@@ -16,7 +16,8 @@ class CudaEngine final : public Engine {
         tiles_(to_device(setup_.plan->tiles)),
         curves_(to_device(setup_.plan->curves)) {
     if (setup_.directional())
-      leads_ = cuda::allocate_device(LeadPlane(setup_.format.size).count() * sizeof(float));
+      differences_ =
+          cuda::allocate_device(DifferencePlane(setup_.format.size).count() * sizeof(float));
     if (setup_.plan->all_smooth) return;
     table_x_ = to_device(setup_.plan->table.x);
     table_y_ = to_device(setup_.plan->table.y);
@@ -36,9 +37,9 @@ class CudaEngine final : public Engine {
                   reinterpret_cast<const float*>(table_y_.get()),
                   surface,
                   setup_.demosaic};
-    if (auto* leads = reinterpret_cast<float*>(leads_.get())) {
-      cuda::check(launch_leads(job.source, leads, stream_), "run its kernel");
-      job.source.leads = leads;
+    if (auto* differences = reinterpret_cast<float*>(differences_.get())) {
+      cuda::check(launch_differences(job.source, differences, stream_), "run its kernel");
+      job.source.differences = differences;
     }
     // Half-precision tiles serve 8-bit output; anything deeper is computed in full, uncached.
     const bool cache = is_mosaic(setup_.format.pattern) && setup_.depth == 8;
@@ -67,14 +68,14 @@ class CudaEngine final : public Engine {
   cuda::DeviceMemory curves_;
   cuda::DeviceMemory table_x_;
   cuda::DeviceMemory table_y_;
-  cuda::DeviceMemory leads_;
+  cuda::DeviceMemory differences_;
   Grade grade_;
 };
 
 }  // namespace
 
-std::unique_ptr<Engine> make_cuda_engine(const EngineSetup& setup, cuda::Stream& stream) {
-  return std::make_unique<CudaEngine>(setup, stream);
+std::unique_ptr<Engine> make_cuda_engine(const EngineSetup& setup, WorkQueue& queue) {
+  return std::make_unique<CudaEngine>(setup, dynamic_cast<cuda::Stream&>(queue));
 }
 
 }  // namespace stereoscope

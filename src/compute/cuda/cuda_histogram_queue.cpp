@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "base/error.hpp"
+#include "compute/cuda/cuda_backend.hpp"
 #include "compute/cuda/device_frame.hpp"
 #include "compute/cuda/histogram_kernel.hpp"
 #include "compute/cuda/stream.hpp"
@@ -72,8 +73,8 @@ class CudaHistogramQueue final : public HistogramQueue {
 }  // namespace
 
 std::unique_ptr<HistogramQueue> make_cuda_histogram_queue(
-    cuda::Stream& stream, const std::optional<RawFormat>& uploaded) {
-  return std::make_unique<CudaHistogramQueue>(stream, uploaded);
+    WorkQueue& queue, const std::optional<RawFormat>& uploaded) {
+  return std::make_unique<CudaHistogramQueue>(dynamic_cast<cuda::Stream&>(queue), uploaded);
 }
 
 }  // namespace stereoscope

@@ -153,10 +153,10 @@ __device__ void demosaic_box(const KernelJob& job, const Tile& tile, const float
     }
     const auto pixel = [&](int x, int y) {
       const auto at = [&](int dx, int dy) { return window[2 + y + dy][2 + x + dx]; };
-      const auto lead = [&](int dx, int dy) {
-        return job.source.lead(tile.left + 2 * column + x + dx, tile.top + 2 * row + y + dy);
+      const auto difference = [&](int dx, int dy) {
+        return job.source.difference(tile.left + 2 * column + x + dx, tile.top + 2 * row + y + dy);
       };
-      Rgb colour = demosaic<Method>(at, lead, x == red_column(Mosaic), y == red_row(Mosaic));
+      Rgb colour = demosaic<Method>(at, difference, x == red_column(Mosaic), y == red_row(Mosaic));
       if (job.tone.active) colour = job.tone.apply(colour);
       return HalfPixel{__floats2half2_rn(colour.red, colour.green),
                        __floats2half2_rn(colour.blue, 0)};

@@ -19,8 +19,8 @@ struct KernelJob {
   Demosaic demosaic;
 };
 
-/// Fills a `LeadPlane`.
-cudaError_t launch_leads(const SampleReader& source, float* leads, cudaStream_t stream);
+/// Fills a `DifferencePlane`.
+cudaError_t launch_differences(const SampleReader& source, float* differences, cudaStream_t stream);
 
 /// Renders the cached tiles of a mosaic to 8 bits, demosaicing each source pixel once.
 cudaError_t launch_cached_tiles(const KernelJob& job, int most_pixels, int most_samples,

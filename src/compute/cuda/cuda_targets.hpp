@@ -2,8 +2,9 @@
 
 #include <array>
 
+#include "compute/backend.hpp"
 #include "compute/cuda/stream.hpp"
-#include "compute/target.hpp"
+#include "compute/gl/texture_target.hpp"
 
 // The routes from CUDA to a texture, one for each interop mode.
 namespace stereoscope {
@@ -18,27 +19,27 @@ struct PairStreams {
 /// Device rows for each eye, for engines or routes that cannot write a texture directly.
 class StagingRows {
  public:
-  explicit StagingRows(const std::vector<ImageFormat>& formats);
+  StagingRows(const TargetSetup& setup, PairStreams& streams);
 
   [[nodiscard]] Surface surface(std::size_t eye) const {
-    return {SurfaceKind::device_rows, formats_.at(eye), rows_.at(eye).get()};
+    return {SurfaceKind::device_rows, setup_.formats.at(eye), rows_.at(eye).get()};
   }
-  void copy_to(cudaArray_t array, std::size_t eye, const cuda::Stream& stream) const;
+  /// These queue a copy on the eye's stream, and time it.
+  void copy_to(cudaArray_t array, std::size_t eye) const;
+  void download(std::uint8_t* host, std::size_t eye) const;
 
  private:
-  std::vector<ImageFormat> formats_;
+  TargetSetup setup_;
+  PairStreams& streams_;
   std::vector<cuda::DeviceMemory> rows_;
 };
 
-std::unique_ptr<HostTarget> make_download_target(const TargetSetup& setup, PairStreams& streams,
-                                                 FramePool::Allocator allocate);
-/// The pixels stay in device rows.
-std::unique_ptr<Target> make_device_target(const TargetSetup& setup, PairStreams& streams);
-std::unique_ptr<Target> make_copy_target(const TargetSetup& setup, PairStreams& streams);
-std::unique_ptr<Target> make_pbo_target(const TargetSetup& setup, PairStreams& streams);
-/// The engine writes the textures themselves.
-std::unique_ptr<Target> make_surface_target(const TargetSetup& setup, PairStreams& streams);
-/// The engine writes rows, which are copied in under one map.
-std::unique_ptr<Target> make_staged_surface_target(const TargetSetup& setup, PairStreams& streams);
+/// For host and device output, and the `copy` and `host` interop modes.
+std::unique_ptr<Target> make_staged_target(const Mode& mode, Destination destination,
+                                           const TargetSetup& setup,
+                                           const std::shared_ptr<PairStreams>& streams);
+/// For the `surface` and `pbo` interop modes.
+std::unique_ptr<Target> make_one_map_target(const Mode& mode, const TargetSetup& setup,
+                                            PairStreams& streams);
 
 }  // namespace stereoscope

@@ -1,20 +1,11 @@
 #pragma once
 
 #include <optional>
-#include <string>
+
+#include "compute/device_info.hpp"
 
 // Includes no CUDA header, and exists in builds without CUDA.
 namespace stereoscope::cuda {
-
-struct DeviceStatus {
-  std::string name;     ///< Of the current device, if there is one.
-  std::string problem;  ///< Why there is none, with the remedy.
-  std::string cause;    ///< The same without the remedy.
-
-  static DeviceStatus missing(const std::string& why, const std::string& remedy) {
-    return {{}, why + ". " + remedy, why};
-  }
-};
 
 DeviceStatus device_status();
 

@@ -29,11 +29,12 @@ void destroy_surface(cudaSurfaceObject_t surface) noexcept {
   cuda::warn_on_failure(cudaDestroySurfaceObject(surface), "destroy a surface");
 }
 
+/// The engine writes the textures themselves.
 class SurfaceTarget final : public TextureTarget {
  public:
   SurfaceTarget(const TargetSetup& setup, PairStreams& streams)
       : TextureTarget(setup), streams_(streams), map_(streams, setup.spans) {
-    for (std::size_t eye = 0; eye < eyes(); ++eye) map_.add(*texture(eye));
+    for (std::size_t eye = 0; eye < eyes(); ++eye) map_.add(texture(eye));
   }
 
   void acquire() override { map_.open(); }
@@ -50,7 +51,7 @@ class SurfaceTarget final : public TextureTarget {
       cuda::check(cudaCreateSurfaceObject(&object, &description), "write to a texture");
       bound = {array, SurfaceObject(object)};
     }
-    return {SurfaceKind::cuda_array, texture(eye)->format(), nullptr, bound.object.get()};
+    return {SurfaceKind::cuda_array, texture(eye).format(), nullptr, bound.object.get()};
   }
 
   void publish() override { map_.close(); }
@@ -67,14 +68,12 @@ class SurfaceTarget final : public TextureTarget {
   std::array<Bound, max_eyes> bound_;
 };
 
+/// The engine writes rows, which are copied in.
 class StagedSurfaceTarget final : public TextureTarget {
  public:
   StagedSurfaceTarget(const TargetSetup& setup, PairStreams& streams)
-      : TextureTarget(setup),
-        streams_(streams),
-        staging_(setup.formats),
-        map_(streams, setup.spans) {
-    for (std::size_t eye = 0; eye < eyes(); ++eye) map_.add(*texture(eye));
+      : TextureTarget(setup), staging_(setup, streams), map_(streams, setup.spans) {
+    for (std::size_t eye = 0; eye < eyes(); ++eye) map_.add(texture(eye));
   }
 
   // Mapped before the kernels are queued: on NVIDIA, a map behind them takes about 2 ms longer.
@@ -83,16 +82,11 @@ class StagedSurfaceTarget final : public TextureTarget {
   Surface surface(std::size_t eye) override { return staging_.surface(eye); }
 
   void publish() override {
-    for (std::size_t eye = 0; eye < eyes(); ++eye) {
-      cuda::Stream& stream = streams_.eyes.at(eye);
-      setup().spans.measure(Stage::copy, lane_of(eye), stream,
-                            [&] { staging_.copy_to(map_.array(eye), eye, stream); });
-    }
+    for (std::size_t eye = 0; eye < eyes(); ++eye) staging_.copy_to(map_.array(eye), eye);
     map_.close();
   }
 
  private:
-  PairStreams& streams_;
   StagingRows staging_;
   PairMap map_;
 };
@@ -108,14 +102,14 @@ class PboTarget final : public TextureTarget {
   void acquire() override { map_.open(); }
 
   Surface surface(std::size_t eye) override {
-    return {SurfaceKind::device_rows, texture(eye)->format(), map_.pointer(eye)};
+    return {SurfaceKind::device_rows, texture(eye).format(), map_.pointer(eye)};
   }
 
   void publish() override {
     map_.close();
     for (std::size_t eye = 0; eye < eyes(); ++eye) {
       setup().spans.measure(Stage::copy, Lane::display, *setup().gl_queue,
-                            [&] { texture(eye)->upload_from_buffer(buffers_[eye].get()); });
+                            [&] { texture(eye).upload_from_buffer(buffers_[eye].get()); });
     }
   }
 
@@ -126,16 +120,12 @@ class PboTarget final : public TextureTarget {
 
 }  // namespace
 
-std::unique_ptr<Target> make_surface_target(const TargetSetup& setup, PairStreams& streams) {
-  return std::make_unique<SurfaceTarget>(setup, streams);
-}
-
-std::unique_ptr<Target> make_staged_surface_target(const TargetSetup& setup, PairStreams& streams) {
+std::unique_ptr<Target> make_one_map_target(const Mode& mode, const TargetSetup& setup,
+                                            PairStreams& streams) {
+  if (mode.interop == Interop::pbo) return std::make_unique<PboTarget>(setup, streams);
+  if (mode.engine == EngineKind::cuda) return std::make_unique<SurfaceTarget>(setup, streams);
+  // Other engines can write only rows.
   return std::make_unique<StagedSurfaceTarget>(setup, streams);
-}
-
-std::unique_ptr<Target> make_pbo_target(const TargetSetup& setup, PairStreams& streams) {
-  return std::make_unique<PboTarget>(setup, streams);
 }
 
 }  // namespace stereoscope

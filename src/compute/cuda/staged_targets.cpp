@@ -7,10 +7,16 @@
 namespace stereoscope {
 namespace {
 
+void queue_download(std::uint8_t* host, const Surface& device, const cuda::Stream& stream) {
+  cuda::check(cudaMemcpyAsync(host, device.rows, device.format.bytes(), cudaMemcpyDeviceToHost,
+                              stream.get()),
+              "download a picture");
+}
+
 class DownloadTarget final : public HostTarget {
  public:
   DownloadTarget(const TargetSetup& setup, PairStreams& streams, FramePool::Allocator allocate)
-      : HostTarget(setup, allocate), streams_(streams), staging_(setup.formats) {
+      : HostTarget(setup, allocate), streams_(streams), staging_(setup, streams) {
     for (const ImageFormat& format : setup.formats)
       pins_.push_back(cuda::try_to_pin(memory(pins_.size()).data(), format.bytes()));
   }
@@ -18,15 +24,7 @@ class DownloadTarget final : public HostTarget {
   Surface surface(std::size_t eye) override { return staging_.surface(eye); }
 
   void publish() override {
-    for (std::size_t eye = 0; eye < pins_.size(); ++eye) {
-      cuda::Stream& stream = streams_.eyes.at(eye);
-      const Surface staged = staging_.surface(eye);
-      setup().spans.measure(Stage::copy, lane_of(eye), stream, [&] {
-        cuda::check(cudaMemcpyAsync(memory(eye).data(), staged.rows, staged.format.bytes(),
-                                    cudaMemcpyDeviceToHost, stream.get()),
-                    "download a picture");
-      });
-    }
+    for (std::size_t eye = 0; eye < eyes(); ++eye) staging_.download(output(eye).pixels, eye);
   }
 
   void await(std::size_t eye) override { streams_.eyes.at(eye).finish(); }
@@ -37,82 +35,101 @@ class DownloadTarget final : public HostTarget {
   std::vector<cuda::Pin> pins_;
 };
 
+/// What a lease on device output keeps alive.
+struct DeviceStorage final : Immovable {
+  DeviceStorage(const TargetSetup& setup, std::shared_ptr<PairStreams> shared)
+      : streams(std::move(shared)), rows(setup, *streams) {}
+  // The client's work may still read the rows. Not `finish`: this may be another thread.
+  ~DeviceStorage() override {
+    cuda::warn_on_failure(cudaStreamSynchronize(streams->eyes[0].get()), "finish its work");
+  }
+
+  std::shared_ptr<PairStreams> streams;
+  StagingRows rows;
+};
+
+/// The pixels stay in device rows. The client's work goes on the left eye's stream.
 class DeviceTarget final : public Target {
  public:
-  DeviceTarget(const TargetSetup& setup, PairStreams& streams)
-      : streams_(streams), staging_(setup.formats) {}
+  DeviceTarget(const TargetSetup& setup, const std::shared_ptr<PairStreams>& streams)
+      : Target(setup), streams_(*streams), rows_(make_storage<DeviceStorage>(setup, streams).rows) {
+    for (std::size_t eye = 0; eye < eyes(); ++eye)
+      pair_output().eyes.at(eye).pixels = rows_.surface(eye).rows;
+    pair_output().stream = streams_.eyes[0].get();
+  }
 
   void acquire() override { streams_.eyes[1].wait_for(streams_.eyes[0]); }
-  Surface surface(std::size_t eye) override { return staging_.surface(eye); }
+  Surface surface(std::size_t eye) override { return rows_.surface(eye); }
   void publish() override { streams_.eyes[0].wait_for(streams_.eyes[1]); }
-  [[nodiscard]] CUstream_st* stream() const override { return streams_.eyes[0].get(); }
 
   Image read(std::size_t eye) override {
-    Image image(surface(eye).format);
-    cuda::check(cudaMemcpyAsync(image.bytes.data(), surface(eye).rows, image.bytes.size(),
-                                cudaMemcpyDeviceToHost, stream()),
-                "download a picture");
+    Image image(output(eye).format);
+    queue_download(image.bytes.data(), surface(eye), streams_.eyes[0]);
     streams_.eyes[0].finish();
     return image;
   }
 
  private:
   PairStreams& streams_;
-  StagingRows staging_;
+  const StagingRows& rows_;
 };
 
 class CopyTarget final : public TextureTarget {
  public:
   CopyTarget(const TargetSetup& setup, PairStreams& streams)
-      : TextureTarget(setup), streams_(streams), staging_(setup.formats) {
-    for (std::size_t eye = 0; eye < eyes(); ++eye) {
-      shared_.emplace_back(streams.eyes.at(eye), setup.spans, lane_of(eye)).add(*texture(eye));
-    }
+      : TextureTarget(setup), staging_(setup, streams) {
+    for (std::size_t eye = 0; eye < eyes(); ++eye)
+      objects_.emplace_back(streams.eyes.at(eye), setup.spans, lane_of(eye)).add(texture(eye));
   }
 
   Surface surface(std::size_t eye) override { return staging_.surface(eye); }
 
   void publish() override {
     for (std::size_t eye = 0; eye < eyes(); ++eye) {
-      cuda::Stream& stream = streams_.eyes.at(eye);
-      shared_[eye].map();
-      setup().spans.measure(Stage::copy, lane_of(eye), stream,
-                            [&] { staging_.copy_to(shared_[eye].array(0), eye, stream); });
-      shared_[eye].unmap();
+      objects_[eye].map();
+      staging_.copy_to(objects_[eye].array(0), eye);
+      objects_[eye].unmap();
     }
   }
 
  private:
-  PairStreams& streams_;
   StagingRows staging_;
-  std::deque<SharedObjects> shared_;
+  std::deque<SharedObjects> objects_;
 };
 
 }  // namespace
 
-StagingRows::StagingRows(const std::vector<ImageFormat>& formats) : formats_(formats) {
-  for (const ImageFormat& format : formats) rows_.push_back(cuda::allocate_device(format.bytes()));
+StagingRows::StagingRows(const TargetSetup& setup, PairStreams& streams)
+    : setup_(setup), streams_(streams) {
+  for (const ImageFormat& format : setup.formats)
+    rows_.push_back(cuda::allocate_device(format.bytes()));
 }
 
-void StagingRows::copy_to(cudaArray_t array, std::size_t eye, const cuda::Stream& stream) const {
-  const ImageFormat& format = formats_.at(eye);
-  cuda::check(cudaMemcpy2DToArrayAsync(array, 0, 0, rows_.at(eye).get(), format.row_bytes(),
-                                       format.row_bytes(), format.size.height,
-                                       cudaMemcpyDeviceToDevice, stream.get()),
-              "copy into a texture");
+void StagingRows::copy_to(cudaArray_t array, std::size_t eye) const {
+  const ImageFormat& format = setup_.formats.at(eye);
+  cuda::Stream& stream = streams_.eyes.at(eye);
+  setup_.spans.measure(Stage::copy, lane_of(eye), stream, [&] {
+    cuda::check(cudaMemcpy2DToArrayAsync(array, 0, 0, rows_.at(eye).get(), format.row_bytes(),
+                                         format.row_bytes(), format.size.height,
+                                         cudaMemcpyDeviceToDevice, stream.get()),
+                "copy into a texture");
+  });
 }
 
-std::unique_ptr<HostTarget> make_download_target(const TargetSetup& setup, PairStreams& streams,
-                                                 FramePool::Allocator allocate) {
-  return std::make_unique<DownloadTarget>(setup, streams, allocate);
+void StagingRows::download(std::uint8_t* host, std::size_t eye) const {
+  cuda::Stream& stream = streams_.eyes.at(eye);
+  setup_.spans.measure(Stage::copy, lane_of(eye), stream,
+                       [&] { queue_download(host, surface(eye), stream); });
 }
 
-std::unique_ptr<Target> make_device_target(const TargetSetup& setup, PairStreams& streams) {
-  return std::make_unique<DeviceTarget>(setup, streams);
-}
-
-std::unique_ptr<Target> make_copy_target(const TargetSetup& setup, PairStreams& streams) {
-  return std::make_unique<CopyTarget>(setup, streams);
+std::unique_ptr<Target> make_staged_target(const Mode& mode, Destination destination,
+                                           const TargetSetup& setup,
+                                           const std::shared_ptr<PairStreams>& streams) {
+  if (destination == Destination::host)
+    return std::make_unique<DownloadTarget>(setup, *streams, make_heap_memory);
+  if (destination == Destination::device) return std::make_unique<DeviceTarget>(setup, streams);
+  if (mode.interop == Interop::copy) return std::make_unique<CopyTarget>(setup, *streams);
+  return make_upload_target(std::make_unique<DownloadTarget>(setup, *streams, upload_allocator()));
 }
 
 }  // namespace stereoscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string>
+#include "compute/device_info.hpp"
 
 // Everything in `gl` needs a current context on the calling thread.
 namespace stereoscope::gl {
@@ -9,14 +9,6 @@ using Function = void (*)();
 
 /// Loads OpenGL's functions for the current context.
 void load(Function (*find)(const char* name));
-
-struct ContextInfo {
-  std::string renderer;
-  std::string version;
-  bool software = false;  ///< Rendered by the CPU, as llvmpipe is.
-  bool compute = false;   ///< OpenGL 4.3, with persistently mapped buffers.
-  int max_texture_side = 0;
-};
 
 ContextInfo context_info();
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "compute/engine.hpp"
 #include "compute/gl/context.hpp"
+#include "compute/gl/gl_backend.hpp"
 #include "compute/gl/handles.hpp"
 #include "compute/gl/program.hpp"
 #include "compute/maths/remap_plan.hpp"
@@ -56,10 +56,10 @@ gl::Program build_shader(const EngineSetup& setup, std::string_view first,
   define("MIPI", format.packing == Packing::mipi);
   define("MALVAR", setup.demosaic == Demosaic::malvar);
   define("DIRECTIONAL", setup.directional());
-  define("LEAD_MARGIN", LeadPlane::margin);
-  define("LEAD_BLOCK", LeadPlane::block);
-  define("LEAD_REACH", LeadPlane::reach);
-  define("LEAD_PITCH", LeadPlane(format.size).pitch());
+  define("DIFFERENCE_MARGIN", DifferencePlane::margin);
+  define("DIFFERENCE_BLOCK", DifferencePlane::block);
+  define("DIFFERENCE_REACH", DifferencePlane::reach);
+  define("DIFFERENCE_PITCH", DifferencePlane(format.size).pitch());
   define("GRADED", setup.graded);
   define("ALL_SMOOTH", plan.all_smooth);
   define("DEPTH", setup.depth);
@@ -105,10 +105,11 @@ class GlEngine final : public Engine {
     check_block_size(format_.used_bytes());
     frame_ = gl::make_device_buffer(round_up(format_.used_bytes(), sizeof(GLuint)));
     if (setup.directional()) {
-      const std::size_t bytes = LeadPlane(format_.size).count() * sizeof(float);
+      const std::size_t bytes = DifferencePlane(format_.size).count() * sizeof(float);
       check_block_size(bytes);
-      leads_ = gl::make_device_buffer(bytes);
-      estimate_leads_ = build_shader(setup, embedded::samples_glsl, embedded::directional_comp);
+      differences_ = gl::make_device_buffer(bytes);
+      estimate_differences_ =
+          build_shader(setup, embedded::samples_glsl, embedded::directional_comp);
     }
     set_grade({});
     if (setup.plan->all_smooth) return;
@@ -120,7 +121,7 @@ class GlEngine final : public Engine {
   void set_grade(const Grade& grade) override {
     if (!graded_) return;
     const SampleReader reader({nullptr, format_}, grade);
-    for (const gl::Program* pass : {&demosaic_, &estimate_leads_}) {
+    for (const gl::Program* pass : {&demosaic_, &estimate_differences_}) {
       if (!*pass) continue;
       glProgramUniform3f(pass->get(), 0, reader.scale.red, reader.scale.green, reader.scale.blue);
       glProgramUniform2f(pass->get(), 1, reader.black, reader.last_unclipped);
@@ -140,11 +141,12 @@ class GlEngine final : public Engine {
 
   void render(const Surface& surface) override {
     GLuint binding = 0;
-    for (const gl::Buffer* buffer : {&frame_, &curves_, &tiles_, &table_x_, &table_y_, &leads_}) {
+    for (const gl::Buffer* buffer :
+         {&frame_, &curves_, &tiles_, &table_x_, &table_y_, &differences_}) {
       glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding++, buffer->get());
     }
-    if (leads_) {
-      dispatch(estimate_leads_, LeadPlane(format_.size).blocks);
+    if (differences_) {
+      dispatch(estimate_differences_, DifferencePlane(format_.size).blocks);
       glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
     }
     write_to(colours_.get(), colours_.format().depth);
@@ -167,15 +169,15 @@ class GlEngine final : public Engine {
   gl::Buffer tiles_;
   gl::Buffer table_x_;
   gl::Buffer table_y_;
-  gl::Buffer leads_;
-  gl::Program estimate_leads_;
+  gl::Buffer differences_;
+  gl::Program estimate_differences_;
   gl::Program demosaic_;
   gl::Program remap_;
 };
 
 }  // namespace
 
-std::unique_ptr<Engine> make_gl_engine(const EngineSetup& setup) {
+std::unique_ptr<Engine> make_gl_engine(const EngineSetup& setup, WorkQueue& /*queue*/) {
   return std::make_unique<GlEngine>(setup);
 }
 

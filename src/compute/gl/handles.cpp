@@ -38,7 +38,7 @@ class MappedFrameMemory final : public FrameMemory {
     check("map a frame buffer");
   }
   std::uint8_t* data() override { return data_; }
-  [[nodiscard]] unsigned gl_buffer() const override { return buffer_.get(); }
+  [[nodiscard]] unsigned buffer() const { return buffer_.get(); }
 
  private:
   Buffer buffer_;
@@ -46,11 +46,10 @@ class MappedFrameMemory final : public FrameMemory {
 };
 
 /// Framebuffers belong to one context, so this one is made where it is needed.
-UniqueHandle<unsigned, delete_framebuffer> bind_for_reading(const Texture& texture) {
+UniqueHandle<unsigned, delete_framebuffer> bind_for_reading(GLuint texture) {
   auto reader = generate<UniqueHandle<unsigned, delete_framebuffer>>(glGenFramebuffers);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, reader.get());
-  glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture.get(),
-                         0);
+  glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
   return reader;
 }
 
@@ -86,8 +85,8 @@ std::unique_ptr<FrameMemory> make_mapped_frame_memory(std::size_t bytes) {
 void upload(const Buffer& to, const BufferLease& from, std::size_t offset, std::size_t bytes) {
   const auto length = static_cast<GLsizeiptr>(bytes);
   glBindBuffer(GL_COPY_WRITE_BUFFER, to.get());
-  if (const GLuint mapped = from.memory().gl_buffer(); mapped != 0) {
-    glBindBuffer(GL_COPY_READ_BUFFER, mapped);
+  if (const auto* mapped = dynamic_cast<const MappedFrameMemory*>(&from.memory())) {
+    glBindBuffer(GL_COPY_READ_BUFFER, mapped->buffer());
     glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(offset), 0,
                         length);
   } else {
@@ -130,6 +129,12 @@ void Texture::upload(const std::uint8_t* rows) const {
   check("upload a texture");
 }
 
+void Texture::upload(FrameMemory& rows) const {
+  const auto* mapped = dynamic_cast<const MappedFrameMemory*>(&rows);
+  if (mapped != nullptr) return upload_from_buffer(mapped->buffer());
+  upload(rows.data());
+}
+
 void Texture::upload_from_buffer(unsigned pixel_buffer) const {
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixel_buffer);
   upload(nullptr);
@@ -137,17 +142,21 @@ void Texture::upload_from_buffer(unsigned pixel_buffer) const {
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 
-Image Texture::read() const {
-  Image image(format_);
-  glBindTexture(GL_TEXTURE_2D, get());
-  glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, channel_type(format_), image.bytes.data());
-  check("read a texture");
+Image read(const EyeOutput& picture) {
+  Image image(picture.format);
+  read_into(image.bytes.data(), picture);
   return image;
 }
 
-std::array<int, 3> Texture::read_pixel(int x, int y) const {
+void read_into(std::uint8_t* rows, const EyeOutput& picture) {
+  glBindTexture(GL_TEXTURE_2D, picture.texture);
+  glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, channel_type(picture.format), rows);
+  check("read a texture");
+}
+
+std::array<int, 3> read_pixel(const EyeOutput& picture, int x, int y) {
   const KeptFramebuffer kept;
-  const auto reader = bind_for_reading(*this);
+  const auto reader = bind_for_reading(picture.texture);
   std::array<std::uint8_t, 4> pixel{};
   glReadPixels(x, y, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel.data());
   check("read a pixel");
@@ -156,7 +165,7 @@ std::array<int, 3> Texture::read_pixel(int x, int y) const {
 
 void Texture::copy_to_framebuffer() const {
   const KeptFramebuffer kept;
-  const auto reader = bind_for_reading(*this);
+  const auto reader = bind_for_reading(get());
   const auto [width, height] = format_.size;
   glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
   check("copy a picture");

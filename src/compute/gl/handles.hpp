@@ -7,8 +7,7 @@
 #include <span>
 
 #include "base/unique_handle.hpp"
-#include "image/frame_pool.hpp"
-#include "image/surface.hpp"
+#include "compute/pair_output.hpp"
 
 namespace stereoscope::gl {
 
@@ -49,13 +48,11 @@ class Texture {
 
   [[nodiscard]] unsigned get() const { return name_.get(); }
   [[nodiscard]] ImageFormat format() const { return format_; }
+  [[nodiscard]] EyeOutput view() const { return {format_, nullptr, get()}; }
 
   void upload(const std::uint8_t* rows) const;
+  void upload(FrameMemory& rows) const;
   void upload_from_buffer(unsigned pixel_buffer) const;
-  /// Blocks until earlier drawing is done.
-  [[nodiscard]] Image read() const;
-  /// Red, green and blue, in 8 bits. It blocks too.
-  [[nodiscard]] std::array<int, 3> read_pixel(int x, int y) const;
   /// To the bound framebuffer, which has its size.
   void copy_to_framebuffer() const;
 
@@ -63,6 +60,12 @@ class Texture {
   ImageFormat format_;
   UniqueHandle<unsigned, delete_texture> name_;
 };
+
+/// These read a picture's texture, and block until earlier drawing is done.
+Image read(const EyeOutput& picture);
+void read_into(std::uint8_t* rows, const EyeOutput& picture);
+/// Red, green and blue, in 8 bits.
+std::array<int, 3> read_pixel(const EyeOutput& picture, int x, int y);
 
 /// An 8-bit drawing surface outside any window.
 class Framebuffer {

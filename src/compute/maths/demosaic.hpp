@@ -21,14 +21,15 @@ STEREOSCOPE_PORTABLE Rgb in_order(float row_colour, float green, float other_col
   return {in_red_row ? row_colour : other_colour, green, in_red_row ? other_colour : row_colour};
 }
 
-/// `lead(dx, dy)` gives green's lead at the red and blue sites round this one.
-template <typename Lead>
-STEREOSCOPE_PORTABLE Rgb demosaic_from_leads(float centre, const Lead& lead, bool on_green,
-                                             bool in_red_row) {
-  const float in_row = 0.5F * (lead(-1, 0) + lead(1, 0));
-  const float in_column = 0.5F * (lead(0, -1) + lead(0, 1));
-  const float diagonal = 0.25F * ((lead(-1, -1) + lead(1, -1)) + (lead(-1, 1) + lead(1, 1)));
-  const float raised = centre + lead(0, 0);
+/// `difference(dx, dy)` gives the colour difference at the red and blue sites round this one.
+template <typename Difference>
+STEREOSCOPE_PORTABLE Rgb demosaic_from_differences(float centre, const Difference& difference,
+                                                   bool on_green, bool in_red_row) {
+  const float in_row = 0.5F * (difference(-1, 0) + difference(1, 0));
+  const float in_column = 0.5F * (difference(0, -1) + difference(0, 1));
+  const float diagonal =
+      0.25F * ((difference(-1, -1) + difference(1, -1)) + (difference(-1, 1) + difference(1, 1)));
+  const float raised = centre + difference(0, 0);
   const float green = on_green ? centre : raised;
   return in_order(saturate(on_green ? centre - in_row : centre), saturate(green),
                   saturate(green - (on_green ? in_column : diagonal)), in_red_row);
@@ -36,13 +37,13 @@ STEREOSCOPE_PORTABLE Rgb demosaic_from_leads(float centre, const Lead& lead, boo
 
 /// One pixel's colour. `at(dx, dy)` gives the samples round it. There are no branches, so loops
 /// over a row vectorise, and what a constant position does not need is compiled out.
-template <Demosaic Method, typename At, typename Lead>
-STEREOSCOPE_PORTABLE Rgb demosaic(const At& at, const Lead& lead, bool in_red_column,
+template <Demosaic Method, typename At, typename Difference>
+STEREOSCOPE_PORTABLE Rgb demosaic(const At& at, const Difference& difference, bool in_red_column,
                                   bool in_red_row) {
   const bool on_green = in_red_column != in_red_row;
   const float centre = at(0, 0);
   if (Method == Demosaic::directional)
-    return demosaic_from_leads(centre, lead, on_green, in_red_row);
+    return demosaic_from_differences(centre, difference, on_green, in_red_row);
   const float beside = at(-1, 0) + at(1, 0);
   const float above_below = at(0, -1) + at(0, 1);
   const float diagonal = (at(-1, -1) + at(1, -1)) + (at(-1, 1) + at(1, 1));
@@ -80,7 +81,7 @@ struct SampleReader {
   float black;
   float last_unclipped;  ///< Above it, a sample is white whatever its gain.
   Rgb scale{};
-  const float* leads = nullptr;  ///< A `LeadPlane`, for the directional demosaic.
+  const float* differences = nullptr;  ///< A `DifferencePlane`, for the directional demosaic.
 
   explicit SampleReader(const RawView& view, const Grade& grade = {})
       : raw(view),
@@ -119,8 +120,8 @@ struct SampleReader {
             normalise(read_sample(raw, 3 * x + 1, y), scale.green),
             normalise(read_sample(raw, 3 * x + 2, y), scale.blue)};
   }
-  [[nodiscard]] STEREOSCOPE_PORTABLE float lead(int x, int y) const {
-    return leads[LeadPlane(raw.format.size).index(x, y)];
+  [[nodiscard]] STEREOSCOPE_PORTABLE float difference(int x, int y) const {
+    return differences[DifferencePlane(raw.format.size).index(x, y)];
   }
   [[nodiscard]] STEREOSCOPE_PORTABLE bool contains(int x, int y) const {
     return x >= 0 && y >= 0 && x < raw.format.size.width && y < raw.format.size.height;
@@ -138,7 +139,7 @@ STEREOSCOPE_PORTABLE Rgb source_colour(const SampleReader& source, int x, int y)
     return {grey, grey, grey};
   }
   return demosaic<Method>([&](int dx, int dy) { return source.at(x + dx, y + dy); },
-                          [&](int dx, int dy) { return source.lead(x + dx, y + dy); },
+                          [&](int dx, int dy) { return source.difference(x + dx, y + dy); },
                           (x & 1) == red_column(pattern), (y & 1) == red_row(pattern));
 }
 

@@ -8,12 +8,12 @@
 
 // The first pass of the directional demosaic, after Pekkucuksen and Altunbasak, "Gradient based
 // threshold free color filter array interpolation" (2010). At each red or blue site it estimates
-// green's lead over that colour, mostly from the directions in which the lead changes least.
-// shaders/directional.comp says the same in GLSL.
+// the colour difference (green minus that colour), mostly from the directions in which it changes
+// least. shaders/directional.comp says the same in GLSL.
 namespace stereoscope {
 
 /// The estimates, as floats: one a pixel, with a mirrored margin, in whole square blocks.
-struct LeadPlane {
+struct DifferencePlane {
   static constexpr int margin = 16;
   static constexpr int block = 32;
   /// How far a block reads beyond itself, rounded up to keep the pattern.
@@ -22,7 +22,7 @@ struct LeadPlane {
 
   Size blocks;
 
-  explicit constexpr LeadPlane(Size frame)
+  explicit constexpr DifferencePlane(Size frame)
       : blocks{divide_up(frame.width + 2 * margin, block),
                divide_up(frame.height + 2 * margin, block)} {}
 
@@ -41,21 +41,21 @@ STEREOSCOPE_PORTABLE int mirror_repeatedly(int position, int length) {
   return phase < length ? phase : period - phase;
 }
 
-/// Green's lead over the other colour of a row or column. `at(k)` gives the samples along it.
+/// Green minus the other colour of a row or column. `at(k)` gives the samples along it.
 template <typename At>
-STEREOSCOPE_PORTABLE float line_lead(const At& at, bool on_green) {
-  const float neighbours_lead = 0.5F * (at(-1) + at(1) - at(0)) - 0.25F * (at(-2) + at(2));
-  return on_green ? -neighbours_lead : neighbours_lead;
+STEREOSCOPE_PORTABLE float line_difference(const At& at, bool on_green) {
+  const float neighbours_difference = 0.5F * (at(-1) + at(1) - at(0)) - 0.25F * (at(-2) + at(2));
+  return on_green ? -neighbours_difference : neighbours_difference;
 }
 
-struct WeightedLead {
+struct WeightedDifference {
   float weight;
   float sum;
 };
 
-/// One of four directions. `at(k, side)` gives line leads along it, and on the lines beside it.
+/// One of four directions. `at(k, side)` gives line differences along it and beside it.
 template <int Sign, typename At>
-STEREOSCOPE_PORTABLE WeightedLead lead_towards(const At& at) {
+STEREOSCOPE_PORTABLE WeightedDifference difference_towards(const At& at) {
   // About half a level of 255: below it, a direction is as good as flat.
   constexpr float least_roughness = 0.002F;
   const auto step = [&](int k, int side) { return fabsf(at(k + 1, side) - at(k - 1, side)); };
@@ -67,15 +67,15 @@ STEREOSCOPE_PORTABLE WeightedLead lead_towards(const At& at) {
   return {weight, weight * 0.2F * total};
 }
 
-/// `rows` and `columns` point at this site's line leads, in planes of this pitch.
+/// `rows` and `columns` point at this site's line differences, in planes of this pitch.
 template <int Pitch>
-STEREOSCOPE_PORTABLE float blended_lead(const float* rows, const float* columns) {
+STEREOSCOPE_PORTABLE float blended_difference(const float* rows, const float* columns) {
   const auto in_row = [&](int k, int side) { return rows[side * Pitch + k]; };
   const auto in_column = [&](int k, int side) { return columns[k * Pitch + side]; };
-  const WeightedLead west = lead_towards<-1>(in_row);
-  const WeightedLead east = lead_towards<1>(in_row);
-  const WeightedLead north = lead_towards<-1>(in_column);
-  const WeightedLead south = lead_towards<1>(in_column);
+  const WeightedDifference west = difference_towards<-1>(in_row);
+  const WeightedDifference east = difference_towards<1>(in_row);
+  const WeightedDifference north = difference_towards<-1>(in_column);
+  const WeightedDifference south = difference_towards<1>(in_column);
   return (west.sum + east.sum + north.sum + south.sum) /
          (west.weight + east.weight + north.weight + south.weight);
 }

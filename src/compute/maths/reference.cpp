@@ -43,7 +43,7 @@ double encoded(double light, const Gamma& gamma) {
 Reference::Reference(const RawView& raw, Demosaic method, const Grade& grade)
     : raw_(raw), method_(method), grade_(grade) {
   if (method == Demosaic::directional)
-    known_line_leads_.fill(std::vector(raw.format.size.area(), std::nan("")));
+    known_line_differences_.fill(std::vector(raw.format.size.area(), std::nan("")));
 }
 
 int Reference::site(int x, int y) const {
@@ -82,9 +82,9 @@ double Reference::filtered(int x, int y, int channel) const {
 }
 
 /// Green less the line's other colour, whichever is missing being Hamilton and Adams's estimate.
-double Reference::line_lead(int x, int y, bool down) const {
+double Reference::line_difference(int x, int y, bool down) const {
   const Size size = raw_.format.size;
-  double& known = known_line_leads_.at(
+  double& known = known_line_differences_.at(
       down ? 1 : 0)[reflect(y, size.height) * size.width + reflect(x, size.width)];
   if (!std::isnan(known)) return known;
   const auto at = [&](int k) { return down ? sample(x, y + k) : sample(x + k, y); };
@@ -92,7 +92,7 @@ double Reference::line_lead(int x, int y, bool down) const {
   return known = site(x, y) == 1 ? at(0) - missing : missing - at(0);
 }
 
-double Reference::lead(int x, int y) const {
+double Reference::difference(int x, int y) const {
   double sum = 0;
   double weights = 0;
   for (const auto& [dx, dy] : {std::pair{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
@@ -100,11 +100,12 @@ double Reference::lead(int x, int y) const {
     double mean = 0;
     double roughness = 0.002;
     for (int k = 0; k < 5; ++k) {
-      mean += line_lead(x + k * dx, y + k * dy, down) / 5;
+      mean += line_difference(x + k * dx, y + k * dy, down) / 5;
       for (int side = -1; side <= 1; ++side) {
         const int u = x + k * dx + side * dy;
         const int v = y + k * dy + side * dx;
-        roughness += std::abs(line_lead(u + dx, v + dy, down) - line_lead(u - dx, v - dy, down));
+        roughness +=
+            std::abs(line_difference(u + dx, v + dy, down) - line_difference(u - dx, v - dy, down));
       }
     }
     sum += mean / (roughness * roughness);
@@ -114,18 +115,18 @@ double Reference::lead(int x, int y) const {
 }
 
 double Reference::directional(int x, int y, int channel) const {
-  const double green = sample(x, y) + (site(x, y) == 1 ? 0 : lead(x, y));
+  const double green = sample(x, y) + (site(x, y) == 1 ? 0 : difference(x, y));
   if (channel == 1) return green;
-  double leads = 0;
+  double differences = 0;
   int count = 0;
   for (int v = y - 1; v <= y + 1; ++v) {
     for (int u = x - 1; u <= x + 1; ++u) {
       if (site(u, v) != channel) continue;
-      leads += lead(u, v);
+      differences += difference(u, v);
       ++count;
     }
   }
-  return green - leads / count;
+  return green - differences / count;
 }
 
 Reference::Colour Reference::pixel(int x, int y) const {

@@ -28,15 +28,15 @@ class Reference {
   [[nodiscard]] double sample(int x, int y, int channel = 0) const;
   [[nodiscard]] double convolve(const Filter& filter, bool transposed, int x, int y) const;
   [[nodiscard]] double filtered(int x, int y, int channel) const;
-  [[nodiscard]] double line_lead(int x, int y, bool down) const;
-  [[nodiscard]] double lead(int x, int y) const;
+  [[nodiscard]] double line_difference(int x, int y, bool down) const;
+  [[nodiscard]] double difference(int x, int y) const;
   [[nodiscard]] double directional(int x, int y, int channel) const;
   [[nodiscard]] Colour pixel(int x, int y) const;
 
   RawView raw_;
   Demosaic method_;
   Grade grade_;
-  mutable std::array<std::vector<double>, 2> known_line_leads_;
+  mutable std::array<std::vector<double>, 2> known_line_differences_;
 };
 
 }  // namespace stereoscope

@@ -1,3 +1,5 @@
+#include "compute/opencv/opencv_engine.hpp"
+
 #include <opencv2/core/cuda_stream_accessor.hpp>
 #include <opencv2/cudaimgproc.hpp>
 #include <opencv2/cudawarping.hpp>
@@ -7,7 +9,6 @@
 #include "base/log.hpp"
 #include "compute/cuda/device_frame.hpp"
 #include "compute/cuda/stream.hpp"
-#include "compute/engine.hpp"
 #include "compute/maths/remap_plan.hpp"
 #include "compute/opencv/opencv_bayer.hpp"
 #include "compute/opencv/opencv_input.hpp"
@@ -153,7 +154,8 @@ class OpenCvEngine final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_opencv_engine(const EngineSetup& setup, cuda::Stream& stream) {
+std::unique_ptr<Engine> make_opencv_engine(const EngineSetup& setup, WorkQueue& queue) {
+  auto& stream = dynamic_cast<cuda::Stream&>(queue);
   return with_own_errors("start", [&] { return std::make_unique<OpenCvEngine>(setup, stream); });
 }
 

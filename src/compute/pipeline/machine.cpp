@@ -1,45 +1,75 @@
 #include "compute/pipeline/machine.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
+#include "compute/cpu/cpu_backend.hpp"
+#include "compute/cuda/cuda_backend.hpp"
+#include "compute/cuda/device.hpp"
+#include "compute/gl/context.hpp"
+#include "compute/gl/gl_backend.hpp"
+#include "compute/opencv/opencv_engine.hpp"
 
 namespace stereoscope {
+namespace {
+
+std::string cuda_problem(const Machine& machine) { return machine.cuda.problem; }
+
+std::string gl_problem(const Machine& machine) {
+  if (!machine.gl) return "there is no display. Set DISPLAY, or run under xvfb-run";
+  if (machine.gl->compute) return {};
+  return fmt::format("it needs OpenGL 4.3, and {} has {}. Update the driver", machine.gl->renderer,
+                     machine.gl->version);
+}
+
+/// Best first.
+constexpr auto engine_table = std::to_array<EngineRow>({
+#ifdef STEREOSCOPE_WITH_CUDA
+    {EngineKind::cuda, true, cuda_problem, make_cuda_backend, make_cuda_engine},
+#else
+    {EngineKind::cuda, true, cuda_problem},
+#endif
+#ifdef STEREOSCOPE_WITH_OPENCV_CUDA
+    {EngineKind::opencv, false, cuda_problem, make_cuda_backend, make_opencv_engine},
+#else
+    {EngineKind::opencv, false,
+     [](const Machine&) -> std::string {
+       return "this build's OpenCV has no CUDA modules. Build with `scripts/run --full`";
+     }},
+#endif
+    {EngineKind::gl, true, gl_problem, make_gl_backend, make_gl_engine},
+    {EngineKind::cpu, true, [](const Machine&) { return std::string(); }, make_cpu_backend,
+     make_cpu_engine},
+});
+static_assert(engine_table.size() == count_of<EngineKind>, "each engine needs a row");
+
+}  // namespace
+
+const EngineRow& engine_row(EngineKind kind) {
+  return *std::ranges::find(engine_table, kind, &EngineRow::kind);
+}
 
 Machine Machine::probe(bool has_gl_context) {
-  Machine machine{cuda::device_status()};
-#ifdef STEREOSCOPE_WITH_OPENCV_CUDA
-  machine.opencv_cuda = true;
-#endif
-  if (has_gl_context) machine.gl = gl::context_info();
-  return machine;
+  return {cuda::device_status(), has_gl_context ? std::optional(gl::context_info()) : std::nullopt};
 }
 
 std::string Machine::problem_with(EngineKind engine) const {
-  if (engine == EngineKind::opencv && !opencv_cuda) {
-    return "this build's OpenCV has no CUDA modules. Build with `scripts/run --full`";
-  }
-  if (uses_cuda(engine)) return cuda.problem;
-  if (engine == EngineKind::cpu) return {};
-  if (!gl) return "there is no display. Set DISPLAY, or run under xvfb-run";
-  if (!gl->compute)
-    return fmt::format("it needs OpenGL 4.3, and {} has {}. Update the driver", gl->renderer,
-                       gl->version);
-  return {};
+  return engine_row(engine).problem(*this);
 }
 
 std::vector<Mode> Machine::candidates(const ModeRequest& request) const {
-  std::vector<EngineKind> engines{EngineKind::cuda, EngineKind::gl, EngineKind::cpu};
   if (request.engine) {
     if (const std::string problem = problem_with(*request.engine); !problem.empty()) {
       throw Error({ErrorKind::device, "engine"},
                   "the {} engine cannot run: {}, or leave out --engine.", name_of(*request.engine),
                   problem);
     }
-    engines = {*request.engine};
-  } else if (gl && gl->software) {
-    std::erase(engines, EngineKind::gl);
   }
   std::vector<Mode> modes;
-  for (const EngineKind engine : engines) {
+  for (const EngineRow& row : engine_table) {
+    const EngineKind engine = row.kind;
+    const bool slow = engine == EngineKind::gl && gl && gl->software;
+    if (request.engine ? engine != request.engine : !row.automatic || slow) continue;
     // Whatever does not share memory with CUDA takes its frames through host memory.
     const bool interop_fits =
         uses_cuda(engine) || request.interop.value_or(Interop::host) == Interop::host;

@@ -4,17 +4,15 @@
 #include <string>
 #include <vector>
 
-#include "compute/cuda/device.hpp"
-#include "compute/gl/context.hpp"
-#include "image/mode.hpp"
+#include "compute/backend.hpp"
+#include "compute/device_info.hpp"
 
 namespace stereoscope {
 
 /// What this build can do on this machine.
 struct Machine {
-  cuda::DeviceStatus cuda;
-  bool opencv_cuda = false;
-  std::optional<gl::ContextInfo> gl;  ///< Empty without a current context.
+  DeviceStatus cuda;
+  std::optional<ContextInfo> gl;  ///< Empty without a current context.
 
   static Machine probe(bool has_gl_context);
 
@@ -24,5 +22,22 @@ struct Machine {
   /// The modes that satisfy the request, best first. Throws if an explicit choice cannot be had.
   [[nodiscard]] std::vector<Mode> candidates(const ModeRequest& request) const;
 };
+
+/// One row of the table of engines. Its factories are for an engine that has no `problem`.
+struct EngineRow {
+  EngineKind kind;
+  bool automatic;  ///< Whether `auto` tries it.
+  std::string (*problem)(const Machine& machine);
+  /// `gl_queue` is null without OpenGL. Engines with the same factory share a pipeline's backend.
+  std::unique_ptr<Backend> (*make_backend)(WorkQueue* gl_queue) = nullptr;
+  /// On one of that backend's queues.
+  std::unique_ptr<Engine> (*make_engine)(const EngineSetup& setup, WorkQueue& queue) = nullptr;
+};
+
+const EngineRow& engine_row(EngineKind kind);
+
+inline std::unique_ptr<Backend> make_backend(EngineKind engine, WorkQueue* gl_queue) {
+  return engine_row(engine).make_backend(gl_queue);
+}
 
 }  // namespace stereoscope

@@ -1,5 +1,7 @@
 #include "compute/pipeline/stereo_pipeline.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "compute/gl/queue.hpp"
@@ -21,12 +23,23 @@ std::shared_ptr<const RemapPlan> make_plan(const EyeSetup& eye, RemapTable uprig
 
 }  // namespace
 
+StereoPipeline::Shape::Shape(PipelineSetup given)
+    : setup(std::move(given)), grader(grader_for(setup)) {}
+
+Target& StereoPipeline::Stages::free_target() {
+  auto found = std::ranges::find_if(targets, [](const auto& target) { return !target->leased(); });
+  if (found == targets.end()) found = targets.insert(found, make_target());
+  std::iter_swap(targets.begin(), found);
+  return *targets.front();
+}
+
 StereoPipeline::StereoPipeline(PipelineSetup setup, const ModeRequest& request)
-    : setup_(std::move(setup)),
-      machine_(Machine::probe(setup_.has_gl_context)),
-      calibrated_(setup_.eyes.at(0).table.has_value()),
-      grader_(grader_for(setup_)) {
-  if (setup_.has_gl_context) gl_queue_ = std::make_unique<gl::Queue>();
+    : machine_(Machine::probe(setup.has_gl_context)), shape_(std::move(setup)) {
+  if (machine_.gl) gl_queue_ = std::make_unique<gl::Queue>();
+  select(request);
+}
+
+void StereoPipeline::select(const ModeRequest& request) {
   const std::vector<Mode> candidates = machine_.candidates(request);
   if (!request.engine && !machine_.cuda.problem.empty()) {
     log::info("using the {} engine, as {}", name_of(candidates.front().engine),
@@ -34,8 +47,7 @@ StereoPipeline::StereoPipeline(PipelineSetup setup, const ModeRequest& request)
   }
   for (const Mode& mode : candidates) {
     try {
-      reconfigure(mode);
-      return;
+      return rebuild(mode);
     } catch (const Error& failure) {
       if (&mode == &candidates.back()) throw;
       log::warn("{} Trying {}.", failure.what(), to_string(*(&mode + 1)));
@@ -43,30 +55,34 @@ StereoPipeline::StereoPipeline(PipelineSetup setup, const ModeRequest& request)
   }
 }
 
-StereoPipeline::~StereoPipeline() = default;
+Backend& StereoPipeline::backend_for(EngineKind engine) {
+  std::unique_ptr<Backend>& backend = backends_[engine_row(engine).make_backend];
+  if (!backend) backend = make_backend(engine, gl_queue_.get());
+  return *backend;
+}
 
-StereoPipeline::Processor& StereoPipeline::processor_for(EngineKind engine) {
-  Processor& processor =
-      processors_.at(static_cast<std::size_t>(uses_cuda(engine) ? EngineKind::cuda : engine));
-  if (!processor.backend) processor.backend = make_backend(engine, gl_queue_.get());
-  if (!processor.pool) {
-    processor.pool = std::make_unique<FramePool>(setup_.buffer_bytes, setup_.buffers,
-                                                 processor.backend->allocator());
-  }
-  return processor;
+FramePool& StereoPipeline::pool_for(const Backend& backend) {
+  const PipelineSetup& setup = shape_.setup;
+  return shape_.pools.try_emplace(&backend, setup.buffer_bytes, setup.buffers, backend.allocator())
+      .first->second;
 }
 
 const std::shared_ptr<const RemapPlan>& StereoPipeline::plan_for(std::size_t eye, bool rectify) {
-  std::shared_ptr<const RemapPlan>& plan = plans_.at(eye).at(rectify ? 1 : 0);
+  std::shared_ptr<const RemapPlan>& plan = shape_.plans.at(eye).at(rectify ? 1 : 0);
   if (plan) return plan;
-  EyeSetup& setup = setup_.eyes.at(eye);
-  plan = make_plan(setup, rectify
-                              ? std::move(*setup.table)
-                              : identity_table(upright_size(setup.orientation, setup.format.size)));
+  EyeSetup& setup = shape_.setup.eyes.at(eye);
+  const Size upright = upright_size(setup.orientation, setup.format.size);
+  plan = make_plan(setup, rectify ? std::move(*setup.table) : identity_table(upright));
   return plan;
 }
 
-void StereoPipeline::reconfigure(const Mode& mode) {
+void StereoPipeline::reconfigure(Mode mode) {
+  if (!calibrated()) mode.rectify = wants_rectify_;
+  rebuild(mode);
+}
+
+void StereoPipeline::rebuild(Mode mode) {
+  const Destination destination = shape_.setup.destination;
   if (const std::string problem = machine_.problem_with(mode.engine); !problem.empty()) {
     throw Error({ErrorKind::device, "engine"}, "the {} engine cannot run: {}.",
                 name_of(mode.engine), problem);
@@ -76,105 +92,109 @@ void StereoPipeline::reconfigure(const Mode& mode) {
                 "the {} engine has no {} demosaic. Use another engine, or malvar.",
                 name_of(mode.engine), name_of(mode.demosaic));
   }
-  const bool rectify = mode.rectify && !mode.mosaic && calibrated_;
-  Backend& backend = *processor_for(mode.engine).backend;
+  if (destination == Destination::device && !uses_cuda(mode.engine)) {
+    throw Error("the {} engine leaves nothing in CUDA memory. Use cuda or opencv.",
+                name_of(mode.engine));
+  }
+  const bool rectify = mode.rectify && !mode.mosaic && calibrated();
+  Backend& backend = backend_for(mode.engine);
+  pool_for(backend);
   auto stages = std::make_unique<Stages>();
   stages->mosaic = mode.mosaic;
   TargetSetup target{{}, spans_, gl_queue_.get()};
   for (std::size_t eye = 0; eye < eyes(); ++eye)
-    target.formats.push_back({plan_for(eye, rectify)->table.size, setup_.depth});
-  stages->target = backend.make_target(mode, setup_.destination, target);
+    target.formats.push_back({plan_for(eye, rectify)->table.size, depth()});
+  stages->make_target = [=, &backend] { return backend.make_target(mode, destination, target); };
+  stages->free_target();
   for (std::size_t eye = 0; eye < eyes(); ++eye) {
-    EngineSetup engine{format(eye), plan_for(eye, rectify), mode.demosaic, setup_.depth,
-                       !grader_.neutral()};
+    EngineSetup engine{format(eye), plan_for(eye, rectify), mode.demosaic, depth(),
+                       !grader().neutral()};
     if (mode.mosaic && is_mosaic(engine.format.pattern)) engine.format.pattern = Pattern::mono;
     stages->eyes.emplace_back(
-        backend.make_engine(mode.engine, engine, eye),
-        setup_.histograms ? backend.make_histograms(eye, std::nullopt) : nullptr,
+        engine_row(mode.engine).make_engine(engine, backend.queue(eye)),
+        counts_histograms() ? backend.make_histograms(eye, std::nullopt) : nullptr,
         backend.queue(eye), spans_, lane_of(eye));
   }
-  if (current_) run(*stages, *current_);
+  if (shape_.current) run(*stages, *shape_.current);
   stages_ = std::move(stages);
   mode_ = mode;
-  mode_.rectify = mode.rectify && calibrated_;
+  wants_rectify_ = mode.rectify;
+  mode_.rectify = mode.rectify && calibrated();
 }
 
 template <typename Member>
 void StereoPipeline::rebuild_with(Member& member, Member value) {
   std::swap(member, value);
   try {
-    reconfigure(mode_);
-  } catch (const Error&) {
-    member = std::move(value);
+    rebuild({mode_.engine, mode_.interop, mode_.demosaic, wants_rectify_, mode_.mosaic});
+  } catch (...) {
+    std::swap(member, value);
     throw;
   }
 }
 
 void StereoPipeline::set_colour(const ColourSettings& settings) {
-  Grader changed = grader_.with(settings);
-  if (changed.neutral() != grader_.neutral()) return rebuild_with(grader_, std::move(changed));
-  grader_ = std::move(changed);
-  if (current_) run(*stages_, *current_);
+  Grader changed = shape_.grader.with(settings);
+  if (changed.neutral() != shape_.grader.neutral())
+    return rebuild_with(shape_.grader, std::move(changed));
+  shape_.grader = std::move(changed);
+  if (shape_.current) run(*stages_, *shape_.current);
 }
 
 void StereoPipeline::set_histograms(bool wanted) {
-  if (wanted != setup_.histograms) rebuild_with(setup_.histograms, wanted);
+  if (wanted != shape_.setup.histograms) rebuild_with(shape_.setup.histograms, wanted);
 }
 
 void StereoPipeline::set_tables(std::vector<RemapTable> tables) {
-  auto plans = plans_;
+  auto plans = shape_.plans;
   for (std::size_t eye = 0; eye < eyes(); ++eye)
-    plans.at(eye)[1] = make_plan(setup_.eyes[eye], std::move(tables.at(eye)));
-  rebuild_with(plans_, std::move(plans));
+    plans.at(eye)[1] = make_plan(shape_.setup.eyes[eye], std::move(tables.at(eye)));
+  rebuild_with(shape_.plans, std::move(plans));
 }
 
-void StereoPipeline::reshape(PipelineSetup setup) {
-  grader_ = grader_for(setup);
-  const bool rectify = mode_.rectify || !calibrated_;
-  stages_.reset();
-  current_.reset();
-  plans_ = {};
-  for (Processor& processor : processors_) processor.pool.reset();
-  setup_ = std::move(setup);
-  calibrated_ = setup_.eyes.at(0).table.has_value();
-  reconfigure({mode_.engine, mode_.interop, mode_.demosaic, rectify, mode_.mosaic});
-}
+void StereoPipeline::reshape(PipelineSetup setup) { rebuild_with(shape_, Shape(std::move(setup))); }
 
 void StereoPipeline::process(const FramePair& pair) {
   // A window's pair is in a hurry, and makes do with the gains of the one before.
-  if (setup_.destination == Destination::host) grader_.measure(pair);
+  if (shape_.setup.destination == Destination::host) shape_.grader.measure(pair);
   run(*stages_, pair);
-  current_ = pair;
+  shape_.current = pair;
 }
 
 void StereoPipeline::run(Stages& stages, const FramePair& pair) {
+  Target& target = stages.free_target();
   spans_.begin_pair(processed_++);
   // Uploads go first, so that they cross the bus while a map waits.
   for (std::size_t eye = 0; eye < eyes(); ++eye) stages.eyes[eye].upload(pair.eyes.at(eye));
-  if (!grader_.has_measured()) grader_.measure(pair);
-  stages.target->acquire();
+  if (!shape_.grader.has_measured()) shape_.grader.measure(pair);
+  target.acquire();
   for (std::size_t eye = 0; eye < eyes(); ++eye) {
-    Grade grade = grader_.grade(eye);
+    Grade grade = shape_.grader.grade(eye);
     if (stages.mosaic) grade = {.black = grade.black, .white = grade.white, .gamma = grade.gamma};
-    stages.eyes[eye].render(stages.target->surface(eye), grade);
+    stages.eyes[eye].render(target.surface(eye), grade);
   }
-  stages.target->publish();
+  target.publish();
   for (EyePipeline& eye : stages.eyes) eye.after_publish();
 }
 
 void StereoPipeline::finish_pair() {
   for (EyePipeline& eye : stages_->eyes) eye.finish_pair();
-  if (current_ && setup_.destination != Destination::host) grader_.measure(*current_);
+  if (shape_.current && shape_.setup.destination != Destination::host)
+    shape_.grader.measure(*shape_.current);
   spans_.collect();
 }
 
-FramePool& StereoPipeline::pool() { return *processor_for(mode_.engine).pool; }
+FramePool& StereoPipeline::pool() { return pool_for(backend_for(mode_.engine)); }
 
-const gl::Texture* StereoPipeline::texture(std::size_t eye) const {
-  return current_ ? stages_->target->texture(eye) : nullptr;
+std::shared_ptr<const PairOutput> StereoPipeline::lease() {
+  return shape_.current ? stages_->targets.front()->lease() : nullptr;
 }
 
-Image StereoPipeline::read(std::size_t eye) { return stages_->target->read(eye); }
+EyeOutput StereoPipeline::texture(std::size_t eye) const {
+  return shape_.current ? stages_->targets.front()->output(eye) : EyeOutput{};
+}
+
+Image StereoPipeline::read(std::size_t eye) { return stages_->targets.front()->read(eye); }
 
 std::vector<Image> StereoPipeline::read_all() {
   std::vector<Image> images;
@@ -183,7 +203,7 @@ std::vector<Image> StereoPipeline::read_all() {
 }
 
 const RemapTable& StereoPipeline::table(std::size_t eye) const {
-  return plans_.at(eye).at(rectifying() ? 1 : 0)->table;
+  return shape_.plans.at(eye).at(rectifying() ? 1 : 0)->table;
 }
 
 const std::optional<Histogram>& StereoPipeline::histogram(std::size_t eye) const {

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <deque>
+#include <functional>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -31,24 +33,25 @@ struct PipelineSetup {
   ColourSettings colour;
 };
 
-/// Both eyes, from raw pairs to textures or host memory. For one thread: the one whose OpenGL
+/// Both eyes, from raw pairs to textures or memory. For one thread: the one whose OpenGL
 /// context is current, if there is one. Its pools must outlive every frame taken from them.
 class StereoPipeline : Immovable {
  public:
-  /// Takes the best mode that satisfies the request, and logs why it passed over any.
+  /// Starts as `select` does.
   StereoPipeline(PipelineSetup setup, const ModeRequest& request);
-  ~StereoPipeline() override;
 
-  /// Switches both eyes, and shows the current pair anew. If it throws, nothing has changed.
-  void reconfigure(const Mode& mode);
-
-  /// These too show the current pair anew, and change nothing if they throw.
+  // These change both eyes, and show the current pair anew. If one throws, nothing has changed.
+  /// Takes the best mode that satisfies the request, and logs why it passed over any.
+  void select(const ModeRequest& request);
+  /// Without a calibration, `mode.rectify` is ignored.
+  void reconfigure(Mode mode);
   void set_colour(const ColourSettings& settings);
   void set_histograms(bool wanted);
-  /// In place of a calibration's: one an eye, as in `EyeSetup`.
+  /// In place of a calibration's, or as the first: one an eye, as in `EyeSetup`.
   void set_tables(std::vector<RemapTable> tables);
 
-  /// For frames of another format. Every frame from its pools must be back.
+  /// For frames of another format. It forgets the current pair and replaces the pools, so every
+  /// other frame from them must be back. If it throws, nothing has changed.
   void reshape(PipelineSetup setup);
 
   /// Queues a pair's work. A CUDA engine blocks only for `host` interop, `cpu` always.
@@ -58,63 +61,82 @@ class StereoPipeline : Immovable {
 
   /// Where the current engine reads frames fastest. Any pool's frames work with any engine.
   [[nodiscard]] FramePool& pool();
-  /// Null before the first pair, and for a host destination.
-  [[nodiscard]] const gl::Texture* texture(std::size_t eye) const;
-  /// The current pair's result. Blocks.
+  /// The current pair's pixels, or null if there is no pair. Blocks only for a host destination.
+  /// They never change while the lease is held, and it may outlive the pipeline. Release a lease on
+  /// textures on the context's thread, and any other on any thread. Work that is queued on its
+  /// stream before the release ends before the pixels are replaced or freed.
+  std::shared_ptr<const PairOutput> lease();
+  /// The current pair's texture, until the next change. It is 0 if there is none.
+  [[nodiscard]] EyeOutput texture(std::size_t eye) const;
+  /// A copy of the current pair's result. Blocks.
   Image read(std::size_t eye);
   std::vector<Image> read_all();
 
   [[nodiscard]] const Mode& mode() const { return mode_; }
   [[nodiscard]] const Machine& machine() const { return machine_; }
-  [[nodiscard]] std::size_t eyes() const { return setup_.eyes.size(); }
-  [[nodiscard]] bool calibrated() const { return calibrated_; }
+  [[nodiscard]] std::size_t eyes() const { return shape_.setup.eyes.size(); }
+  [[nodiscard]] bool calibrated() const {
+    return shape_.plans[0][1] || shape_.setup.eyes.at(0).table;
+  }
+  /// Whether it rectifies once it has a calibration.
+  [[nodiscard]] bool wants_rectify() const { return wants_rectify_; }
   [[nodiscard]] bool rectifying() const { return mode_.rectify && !mode_.mosaic; }
-  [[nodiscard]] bool counts_histograms() const { return setup_.histograms; }
-  [[nodiscard]] int depth() const { return setup_.depth; }
-  [[nodiscard]] Target& target() { return *stages_->target; }
-  [[nodiscard]] const Grader& grader() const { return grader_; }
+  [[nodiscard]] bool counts_histograms() const { return shape_.setup.histograms; }
+  [[nodiscard]] int depth() const { return shape_.setup.depth; }
+  [[nodiscard]] const Grader& grader() const { return shape_.grader; }
   [[nodiscard]] const RawFormat& format(std::size_t eye) const {
-    return setup_.eyes.at(eye).format;
+    return shape_.setup.eyes.at(eye).format;
   }
   /// From the output to the stored frame.
   [[nodiscard]] const RemapTable& table(std::size_t eye) const;
   [[nodiscard]] Size output_size(std::size_t eye) const { return table(eye).size; }
-  [[nodiscard]] const std::optional<FramePair>& current_pair() const { return current_; }
+  [[nodiscard]] const std::optional<FramePair>& current_pair() const { return shape_.current; }
   [[nodiscard]] const std::optional<Histogram>& histogram(std::size_t eye) const;
   [[nodiscard]] SpanRecorder& spans() { return spans_; }
   /// Needs an OpenGL context.
   [[nodiscard]] WorkQueue& gl_queue() { return *gl_queue_; }
 
  private:
-  struct Processor {
-    std::unique_ptr<Backend> backend;
-    std::unique_ptr<FramePool> pool;
+  /// What `reshape` replaces.
+  struct Shape {
+    explicit Shape(PipelineSetup given);
+
+    PipelineSetup setup;
+    Grader grader;
+    /// For each eye, unrectified and rectified. Each is made when it is first used.
+    std::array<std::array<std::shared_ptr<const RemapPlan>, 2>, max_eyes> plans;
+    std::map<const Backend*, FramePool> pools;
+    std::optional<FramePair> current;
   };
   /// What a mode switch replaces. The eyes go first, and so finish their work first.
   struct Stages {
-    std::unique_ptr<Target> target;
+    std::function<std::unique_ptr<Target>()> make_target;
+    std::vector<std::unique_ptr<Target>> targets;  ///< The first has the current pair.
     std::deque<EyePipeline> eyes;
     bool mosaic = false;
+
+    /// Brings a target that has no lease to the front.
+    Target& free_target();
   };
 
-  Processor& processor_for(EngineKind engine);
+  Backend& backend_for(EngineKind engine);
+  FramePool& pool_for(const Backend& backend);
   const std::shared_ptr<const RemapPlan>& plan_for(std::size_t eye, bool rectify);
+  /// `mode.rectify` becomes the wish to rectify.
+  void rebuild(Mode mode);
   /// Puts a new value in a member and rebuilds the stages, or puts the old one back.
   template <typename Member>
   void rebuild_with(Member& member, Member value);
   void run(Stages& stages, const FramePair& pair);
 
-  PipelineSetup setup_;
   Machine machine_;
-  bool calibrated_;
-  Grader grader_;
   Mode mode_;
+  bool wants_rectify_ = true;
   std::unique_ptr<WorkQueue> gl_queue_;
   SpanRecorder spans_;
   std::uint64_t processed_ = 0;
-  std::array<Processor, count_of<EngineKind>> processors_;
-  std::array<std::array<std::shared_ptr<const RemapPlan>, 2>, max_eyes> plans_;
-  std::optional<FramePair> current_;
+  std::map<decltype(EngineRow::make_backend), std::unique_ptr<Backend>> backends_;
+  Shape shape_;
   std::unique_ptr<Stages> stages_;
 };
 

@@ -46,7 +46,7 @@ class Layouts : public testing::TestWithParam<Painter::Route> {
     // Whatever is not drawn keeps this.
     texture_of(Picture(scene.canvas.height, scene.canvas.width, {9, 99, 9, 9}))
         .copy_to_framebuffer();
-    scene.eyes = {&left_texture, &right_texture};
+    scene.eyes = {left_texture.view(), right_texture.view()};
     painter_->draw(scene);
     if (!overlay.empty()) painter_->draw_overlay(texture_of(overlay), scene);
     Image image = gl::read_framebuffer(scene.canvas);

@@ -15,7 +15,7 @@ constexpr Duration nominal = period_of(60);
 constexpr TimePoint origin{1000s};
 constexpr Duration settling = 2s;
 
-struct Scene {
+struct Scenario {
   double camera_fps = 200;
   Duration refresh = period_of(59.97);
   bool has_vsync = true;
@@ -24,7 +24,7 @@ struct Scene {
 /// A camera, a GPU and a display whose driver queues two swaps. Everything jitters.
 class Simulation final : public Presenter {
  public:
-  explicit Simulation(const Scene& scene) : scene_(scene) {}
+  explicit Simulation(const Scenario& scenario) : scenario_(scenario) {}
 
   TimePoint now() override { return now_; }
   void wait_until(TimePoint time) override {
@@ -33,20 +33,20 @@ class Simulation final : public Presenter {
   }
   bool has_news() override { return newest_.has_value(); }
   std::optional<TimePoint> next_pair_due() override {
-    return origin + (arrived_ + 1) * period_of(scene_.camera_fps);
+    return origin + (arrived_ + 1) * period_of(scenario_.camera_fps);
   }
 
   void submit() override {
     const std::optional<TimePoint> arrival = std::exchange(newest_, std::nullopt);
     drawn_ = std::max(drawn_, now_) + jitter(600us, 1100us);
     TimePoint shown = drawn_;
-    if (scene_.has_vsync)
-      shown =
-          origin + ((std::max(drawn_, last_shown_) - origin) / scene_.refresh + 1) * scene_.refresh;
+    if (scenario_.has_vsync)
+      shown = origin + ((std::max(drawn_, last_shown_) - origin) / scenario_.refresh + 1) *
+                           scenario_.refresh;
     if (now_ > origin + settling) {
       ++frames;
       if (arrival) ages.push_back(to_milliseconds(shown - *arrival));
-      if (scene_.has_vsync) repeated_refreshes += (shown - last_shown_) / scene_.refresh - 1;
+      if (scenario_.has_vsync) repeated_refreshes += (shown - last_shown_) / scenario_.refresh - 1;
     }
     last_shown_ = shown;
     queue_.push_back(shown);
@@ -65,7 +65,8 @@ class Simulation final : public Presenter {
     now_ = time;
     while (next_arrival_ <= now_) {
       newest_ = next_arrival_;
-      next_arrival_ = origin + (++arrived_ + 1) * period_of(scene_.camera_fps) + jitter(0us, 300us);
+      next_arrival_ =
+          origin + (++arrived_ + 1) * period_of(scenario_.camera_fps) + jitter(0us, 300us);
     }
     while (!queue_.empty() && queue_.front() <= now_) queue_.pop_front();
   }
@@ -87,7 +88,7 @@ class Simulation final : public Presenter {
     return least + Duration(random_() % (most - least).count());
   }
 
-  Scene scene_;
+  Scenario scenario_;
   std::mt19937 random_{7};
   TimePoint now_ = origin;
   TimePoint next_arrival_ = origin;
@@ -105,16 +106,16 @@ void run_for(Duration length, Simulation& simulation, const std::function<void()
 class Pacing : public testing::TestWithParam<double> {};
 
 TEST_P(Pacing, NeverQueuesAFrameAndBeatsTheClassicLoop) {
-  const Scene scene{GetParam()};
+  const Scenario scenario{GetParam()};
   constexpr Duration length = 300s;
-  Simulation classic(scene);
+  Simulation classic(scenario);
   run_for(length, classic, [&] { classic.submit(); });
-  Simulation ours(scene);
+  Simulation ours(scenario);
   FrameLoop loop(ours, nominal);
   run_for(length, ours, [&] { loop.step(); });
 
-  const double refresh_ms = to_milliseconds(scene.refresh);
-  const std::int64_t refreshes = length / scene.refresh;
+  const double refresh_ms = to_milliseconds(scenario.refresh);
+  const std::int64_t refreshes = length / scenario.refresh;
   std::cout << fmt::format(
       "{} fps: mean age {:.1f} ms, classic {:.1f} ms; {} of {} refreshes missed\n", GetParam(),
       ours.mean_age_ms(), classic.mean_age_ms(), loop.pacer().missed_refreshes(), refreshes);

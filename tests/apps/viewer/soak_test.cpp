@@ -8,6 +8,7 @@
 #include "apps/bench/measuring.hpp"
 #include "apps/viewer/viewer.hpp"
 #include "base/text.hpp"
+#include "compute/cuda/device.hpp"
 #include "image/compositor.hpp"
 #include "os/system.hpp"
 #include "source/live/live_source.hpp"

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compute/backend.hpp"
+
+namespace stereoscope {
+
+std::unique_ptr<Backend> make_gl_backend(WorkQueue* gl_queue);
+std::unique_ptr<Engine> make_gl_engine(const EngineSetup& setup, WorkQueue& queue);
+
+}  // namespace stereoscope
