@@ -25,7 +25,8 @@ add_test(NAME stereoscope_tests COMMAND stereoscope_tests)
 
 # The tests of the code that runs on several threads, for the tsan preset.
 add_executable(thread_tests EXCLUDE_FROM_ALL
-  sink/recording_threads_test.cpp source/live/live_source_test.cpp source/stored/capture_test.cpp
+  base/log_test.cpp sink/recording_threads_test.cpp source/live/live_source_test.cpp
+  source/stored/capture_test.cpp
   support/frames.cpp support/main.cpp support/recordings.cpp support/testing.cpp)
 target_include_directories(thread_tests PRIVATE .)
 stereoscope_precompile(thread_tests gmock/gmock.h nlohmann/json.hpp random)

@@ -93,7 +93,8 @@ void StereoPipeline::rebuild(Mode mode) {
                 name_of(mode.engine), name_of(mode.demosaic));
   }
   if (destination == Destination::device && !uses_cuda(mode.engine)) {
-    throw Error("the {} engine leaves nothing in CUDA memory. Use cuda or opencv.",
+    throw Error({ErrorKind::device, "engine"},
+                "the {} engine leaves nothing in CUDA memory. Use cuda or opencv.",
                 name_of(mode.engine));
   }
   const bool rectify = mode.rectify && !mode.mosaic && calibrated();
