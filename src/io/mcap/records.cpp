@@ -114,18 +114,18 @@ Message parse_message(std::string_view body) {
   return message;
 }
 
-Attachment read_attachment(const InputFile& file, std::uint64_t offset) {
+std::string read_attachment_data(const InputFile& file, std::uint64_t offset) {
   const std::string body =
       read_body(file, offset, Opcode::attachment, max_data_bytes + max_description_bytes);
   ByteReader fields(body);
   fields.raw(16);
-  const std::string name = read_name(fields);
+  read_name(fields);
   fields.sized();
   const std::string_view data = fields.raw(fields.u64());
   const std::string_view summed(body.data(), body.size() - fields.rest().size());
   if (const std::uint32_t sum = fields.u32(); sum != 0 && sum != checksum(summed))
     throw DamageError("the attachment at byte {} fails its checksum", offset);
-  return {name, std::string(data)};
+  return std::string(data);
 }
 
 std::string read_attachment_name(const InputFile& file, std::uint64_t offset) {

@@ -70,12 +70,8 @@ struct Message {
 };
 Message parse_message(std::string_view body);
 
-struct Attachment {
-  std::string name;
-  std::string data;
-};
-Attachment read_attachment(const InputFile& file, std::uint64_t offset);
-/// Reads no more than that, and so cannot test the checksum.
+std::string read_attachment_data(const InputFile& file, std::uint64_t offset);
+/// Reads no more than the name, and so cannot test the checksum.
 std::string read_attachment_name(const InputFile& file, std::uint64_t offset);
 
 struct Metadata {

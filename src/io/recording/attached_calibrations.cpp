@@ -22,7 +22,7 @@ std::string AttachedCalibrations::read(const std::string& name,
   for (auto [copy, end] = offsets_.equal_range(name); copy != end; ++copy) {
     if (!used.insert(copy->second).second) continue;
     try {
-      return mcap::read_attachment(file_, copy->second).data;
+      return mcap::read_attachment_data(file_, copy->second);
     } catch (const Error& damage) {
       log::warn("{}: {}; looking for a second copy", file_.name(), damage.what());
     }
