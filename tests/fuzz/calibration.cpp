@@ -1,6 +1,6 @@
 // Every calibration syntax, and every reader behind them.
 #include "fuzzing.hpp"
-#include "io/calib/reading.hpp"
+#include "io/calib/read_context.hpp"
 #include "io/calib/ready_tables.hpp"
 #include "io/calib/syntax.hpp"
 

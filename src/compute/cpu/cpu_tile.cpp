@@ -63,9 +63,9 @@ struct RowWork {
   int* __restrict indices;
 };
 
-enum class Toning { none, computed, looked_up };
+enum class ToneMode { none, computed, looked_up };
 
-template <Demosaic Method, bool InRedRow, Toning How>
+template <Demosaic Method, bool InRedRow, ToneMode How>
 void demosaic_row(const RowWork row, float* __restrict out) {
 #pragma GCC ivdep
   for (int x = 0; x < row.count; ++x) {
@@ -74,16 +74,17 @@ void demosaic_row(const RowWork row, float* __restrict out) {
       return row.differences[dy * row.difference_pitch + x + dx];
     };
     const Rgb colour = demosaic<Method>(at, difference, (x & 1) == row.red_parity, InRedRow);
-    if constexpr (How == Toning::looked_up) {
+    if constexpr (How == ToneMode::looked_up) {
       const Rgb light = row.tone.mix(colour);
       row.indices[x] = CurveTable::index_of(light.red);
       row.indices[x + row.count] = CurveTable::index_of(light.green);
       row.indices[x + 2 * row.count] = CurveTable::index_of(light.blue);
     } else {
-      store(How == Toning::computed ? row.tone.apply(colour) : colour, out + 4 * std::ptrdiff_t{x});
+      store(How == ToneMode::computed ? row.tone.apply(colour) : colour,
+            out + 4 * std::ptrdiff_t{x});
     }
   }
-  if constexpr (How != Toning::looked_up) return;
+  if constexpr (How != ToneMode::looked_up) return;
   for (int x = 0; x < row.count; ++x) {
     const Pixel pixel{row.curve[row.indices[x]], row.curve[row.indices[x + row.count]],
                       row.curve[row.indices[x + 2 * row.count]], 1};
@@ -91,7 +92,7 @@ void demosaic_row(const RowWork row, float* __restrict out) {
   }
 }
 
-template <Demosaic Method, Toning How>
+template <Demosaic Method, ToneMode How>
 void fill_row(const CpuJob& job, const Tile& tile, int row, Box& box) {
   const RawFormat& format = job.source.raw.format;
   const DifferencePlane plane(format.size);
@@ -110,11 +111,12 @@ void fill_row(const CpuJob& job, const Tile& tile, int row, Box& box) {
     for (int x = 0; x < tile.width; ++x) {
       const Rgb colour =
           source_colour<Demosaic::bilinear>(job.source, tile.left + x, tile.top + row);
-      store(How != Toning::none ? work.tone.apply(colour) : colour, box.colour(x, row));
+      store(How != ToneMode::none ? work.tone.apply(colour) : colour, box.colour(x, row));
     }
   } else if (format.pattern == Pattern::mono) {
     for (int x = 0; x < work.count; ++x) {
-      const float grey = How != Toning::none ? work.tone.encode(work.samples[x]) : work.samples[x];
+      const float grey =
+          How != ToneMode::none ? work.tone.encode(work.samples[x]) : work.samples[x];
       store({grey, grey, grey}, box.colour(x, row));
     }
   } else if ((row & 1) == red_row(format.pattern)) {
@@ -136,11 +138,11 @@ void fill_box(const CpuJob& job, const Tile& tile, Box& box) {
   }
   for (int row = 0; row < tile.height; ++row) {
     if (!job.tone.active) {
-      fill_row<Method, Toning::none>(job, tile, row, box);
+      fill_row<Method, ToneMode::none>(job, tile, row, box);
     } else if (job.curve != nullptr) {
-      fill_row<Method, Toning::looked_up>(job, tile, row, box);
+      fill_row<Method, ToneMode::looked_up>(job, tile, row, box);
     } else {
-      fill_row<Method, Toning::computed>(job, tile, row, box);
+      fill_row<Method, ToneMode::computed>(job, tile, row, box);
     }
     const int y = tile.top + row;
     if (source.contains(tile.left, y) && source.contains(tile.left + tile.width - 1, y)) continue;

@@ -98,7 +98,7 @@ class GlEngine final : public Engine {
       : format_(setup.format),
         graded_(setup.graded),
         grid_(setup.plan->grid),
-        colours_({setup.format.size, setup.depth == 8 ? 10 : 16}, gl::Texture::Outside::black),
+        colours_({setup.format.size, setup.depth == 8 ? 10 : 16}, gl::Texture::BorderMode::black),
         curves_(to_device(setup.plan->curves)),
         demosaic_(build_shader(setup, embedded::samples_glsl, embedded::demosaic_comp)),
         remap_(build_shader(setup, embedded::remap_comp)) {

@@ -102,7 +102,7 @@ unsigned texel_format(int depth) {
   return depth == 8 ? GL_RGBA8 : GL_RGBA16;
 }
 
-Texture::Texture(ImageFormat format, Outside outside)
+Texture::Texture(ImageFormat format, BorderMode border)
     : format_(format), name_(generate<decltype(name_)>(glGenTextures)) {
   const int limit = context_info().max_texture_side;
   if (std::max(format.size.width, format.size.height) > limit) {
@@ -117,7 +117,7 @@ Texture::Texture(ImageFormat format, Outside outside)
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
   for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) {
     glTexParameteri(GL_TEXTURE_2D, axis,
-                    outside == Outside::black ? GL_CLAMP_TO_BORDER : GL_CLAMP_TO_EDGE);
+                    border == BorderMode::black ? GL_CLAMP_TO_BORDER : GL_CLAMP_TO_EDGE);
   }
   check("allocate a texture");
 }

@@ -41,10 +41,10 @@ unsigned texel_format(int depth);
 /// RGBA storage that is never reallocated, so a CUDA registration stays valid.
 class Texture {
  public:
-  enum class Outside { nearest, black };
+  enum class BorderMode { nearest, black };
 
   /// A depth of 10 is for shaders alone: it cannot be uploaded, read or registered.
-  explicit Texture(ImageFormat format, Outside outside = Outside::nearest);
+  explicit Texture(ImageFormat format, BorderMode border = BorderMode::nearest);
 
   [[nodiscard]] unsigned get() const { return name_.get(); }
   [[nodiscard]] ImageFormat format() const { return format_; }

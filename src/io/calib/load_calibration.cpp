@@ -7,7 +7,7 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "image/frame.hpp"
-#include "io/calib/reading.hpp"
+#include "io/calib/read_context.hpp"
 #include "io/calib/ready_tables.hpp"
 #include "io/calib/syntax.hpp"
 #include "rig/geometry/given_rectification.hpp"
@@ -148,19 +148,19 @@ Calibration from_tables(const CalibrationOptions& options, const std::vector<Siz
 
 /// The size at which a camera was calibrated, as far as the file, the frames or the lens tell.
 Size calibrated_size(const RigCamera& camera, const std::optional<Size>& frame,
-                     const Reading& reading) {
+                     const ReadContext& context) {
   const cv::Point2d centre(camera.lens.matrix(0, 2), camera.lens.matrix(1, 2));
   const auto side = [](double half) {
     return cvRound(std::clamp<double>(2 * half + 1, min_side, max_side / 2.0));
   };
   const Size likely{side(centre.x), side(centre.y)};
   if (!camera.size && !frame) {
-    reading.report.size_assumed = true;
+    context.report.size_assumed = true;
     return likely;
   }
   const Size size = camera.size
                         ? *camera.size
-                        : WindowFit::implied_size(window_for(reading, camera, *frame), *frame);
+                        : WindowFit::implied_size(window_for(context, camera, *frame), *frame);
   const auto far_off = [](int length, int likely_length) {
     return likely_length > 1.6 * length || length > 1.6 * likely_length;
   };
@@ -168,11 +168,11 @@ Size calibrated_size(const RigCamera& camera, const std::optional<Size>& frame,
     const SizeMisfit misfit{
         fmt::format(
             "{}: the {} camera's centre, ({:.0f}, {:.0f}), suits frames of about {}, not {}.",
-            file_names(reading.documents), camera.name, centre.x, centre.y, to_string(likely),
+            file_names(context.documents), camera.name, centre.x, centre.y, to_string(likely),
             to_string(size)),
         camera.size ? "It may be a placeholder." : "Check --binning, --crop and --split."};
-    reading.report.warn(misfit.cause + ' ' + misfit.remedy);
-    if (!camera.size) reading.report.likely_misfit = misfit;
+    context.report.warn(misfit.cause + ' ' + misfit.remedy);
+    if (!camera.size) context.report.likely_misfit = misfit;
   }
   return size;
 }
@@ -182,10 +182,10 @@ bool is_along_view(const cv::Vec3d& shift) {
 }
 
 std::vector<Rectification> rectification_of(const StereoRig& rig, const std::vector<Size>& sizes,
-                                            const Reading& reading) {
-  if (const auto given = given_rectification(rig, sizes.front(), reading.report)) {
-    if (reading.options.alpha != 0)
-      reading.report.warn("--alpha is not used: the files give R and P.");
+                                            const ReadContext& context) {
+  if (const auto given = given_rectification(rig, sizes.front(), context.report)) {
+    if (context.options.alpha != 0)
+      context.report.warn("--alpha is not used: the files give R and P.");
     return *given;
   }
   if (rig.cameras.size() == max_eyes && !rig.left_to_right) {
@@ -198,9 +198,9 @@ std::vector<Rectification> rectification_of(const StereoRig& rig, const std::vec
     throw Error("{}: the translation is zero, so both cameras are at one place. Calibrate again.",
                 rig.files);
   }
-  reading.report.computed = true;
+  context.report.computed = true;
   if (rig.left_to_right && is_along_view(rig.left_to_right->translation())) {
-    reading.report.warn(
+    context.report.warn(
         fmt::format("{} puts one camera behind the other, so no turn can align their rows; "
                     "assuming that undistorting each will do. Calibrate again to rectify.",
                     rig.files));
@@ -209,7 +209,7 @@ std::vector<Rectification> rectification_of(const StereoRig& rig, const std::vec
       unturned.push_back({cv::Matx33d::eye(), camera.lens.matrix * cv::Matx34d::eye()});
     return unturned;
   }
-  std::vector<Rectification> computed = compute_rectification(rig, sizes, reading.options.alpha);
+  std::vector<Rectification> computed = compute_rectification(rig, sizes, context.options.alpha);
   for (Rectification& rectification : computed) {
     if (!(rectification.projection(0, 0) > 0)) {
       throw Error(
@@ -250,13 +250,13 @@ void describe_pair(const StereoRig& rig, const std::vector<Rectification>& pair,
 }
 
 /// The user's word, or else the format's, unless that makes the rig absurd.
-std::optional<double> unit_of(const StereoRig& rig, const Reading& reading) {
-  const std::optional<double>& asked = reading.options.unit;
-  const double metres = reading.report.baseline.value_or(0) * rig.unit.value_or(0);
+std::optional<double> unit_of(const StereoRig& rig, const ReadContext& context) {
+  const std::optional<double>& asked = context.options.unit;
+  const double metres = context.report.baseline.value_or(0) * rig.unit.value_or(0);
   const bool credible = metres >= 0.001 && metres <= 5;
   if (!credible) return asked;
   if (asked && std::abs(*asked / *rig.unit - 1) > 1e-6) {
-    reading.report.warn(fmt::format("{} has its baseline in {}; using --unit {} all the same.",
+    context.report.warn(fmt::format("{} has its baseline in {}; using --unit {} all the same.",
                                     rig.files, unit_name(*rig.unit), unit_name(*asked)));
   }
   return asked ? asked : rig.unit;
@@ -279,20 +279,20 @@ Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>&
     return frames.empty() ? std::nullopt : std::optional(frames[std::min(eye, frames.size() - 1)]);
   };
   CalibrationReport& report = calibration.report;
-  const Reading reading{documents, options, frame_of(0), report};
-  StereoRig rig = read_rig(reading);
+  const ReadContext context{documents, options, frame_of(0), report};
+  StereoRig rig = read_rig(context);
   const std::size_t eyes = eyes_to_use(rig.cameras.size(), frames, rig.files, report);
   std::vector<Size> sizes;
   for (const RigCamera& camera : rig.cameras)
-    sizes.push_back(calibrated_size(camera, frame_of(sizes.size()), reading));
-  const std::vector<Rectification> rectifications = rectification_of(rig, sizes, reading);
+    sizes.push_back(calibrated_size(camera, frame_of(sizes.size()), context));
+  const std::vector<Rectification> rectifications = rectification_of(rig, sizes, context);
   if (rig.cameras.size() == max_eyes) describe_pair(rig, rectifications, report);
-  rig.unit = report.unit = unit_of(rig, reading);
+  rig.unit = report.unit = unit_of(rig, context);
 
   std::vector<SensorWindow> windows;
   for (std::size_t eye = 0; eye < eyes; ++eye) {
     windows.push_back(frames.empty() ? options.window
-                                     : window_for(reading, rig.cameras[eye], frames[eye]));
+                                     : window_for(context, rig.cameras[eye], frames[eye]));
   }
   const auto rectified = std::make_shared<RectifiedRig>(RectifiedRig{rig});
   rectified->one_view = windows.front().crop != windows.back().crop ||

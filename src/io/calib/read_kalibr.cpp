@@ -4,15 +4,15 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "io/calib/key_spelling.hpp"
-#include "io/calib/reading.hpp"
+#include "io/calib/read_context.hpp"
 
 namespace stereoscope {
 namespace {
 
 constexpr int most_cameras = 32;
 
-LensModel projection_model(const Reading& reading, const Entry* entry) {
-  const std::string name = entry != nullptr ? squash(reading.use(*entry).text) : "pinhole";
+LensModel projection_model(const ReadContext& context, const Entry* entry) {
+  const std::string name = entry != nullptr ? squash(context.use(*entry).text) : "pinhole";
   if (name == "pinhole") return LensModel::pinhole;
   if (name == "omni") return LensModel::omnidirectional;
   if (name == "ds") return LensModel::double_sphere;
@@ -22,14 +22,14 @@ LensModel projection_model(const Reading& reading, const Entry* entry) {
 }
 
 /// `intrinsics` ends in fx, fy, cx and cy; the model's own parameters come first.
-void read_intrinsics(const Reading& reading, const Entry& entry, Lens& lens) {
+void read_intrinsics(const ReadContext& context, const Entry& entry, Lens& lens) {
   const bool omni = lens.model == LensModel::omnidirectional;
   const std::size_t own = lens.model == LensModel::pinhole ? 0 : 2 - static_cast<std::size_t>(omni);
   const std::vector<double>& v =
       entry.expect({own + 4}, fmt::format("a {} camera", name_of(lens.model)));
   Entry ordinary = entry;
   ordinary.numbers.assign(v.end() - 4, v.end());
-  lens.matrix = reading.matrix(ordinary);
+  lens.matrix = context.matrix(ordinary);
   if (lens.model == LensModel::extended_unified) {
     lens.alpha = v[0];
     lens.beta = v[1];
@@ -39,13 +39,13 @@ void read_intrinsics(const Reading& reading, const Entry& entry, Lens& lens) {
   }
 }
 
-void read_distortion(const Reading& reading, const Document& document, const std::string& prefix,
-                     Lens& lens) {
+void read_distortion(const ReadContext& context, const Document& document,
+                     const std::string& prefix, Lens& lens) {
   lens.distortion = {0, 0, 0, 0};
   if (lens.model != LensModel::pinhole && lens.model != LensModel::omnidirectional) return;
   const Entry& name = document.require(prefix + "distortion_model");
   if (squash(name.text) == "none") return;
-  const LensModel named = reading.model(name);
+  const LensModel named = context.model(name);
   if (lens.model == LensModel::pinhole) {
     lens.model = named;
   } else if (named != LensModel::pinhole) {
@@ -53,18 +53,18 @@ void read_distortion(const Reading& reading, const Document& document, const std
                 name.where());
   }
   const Entry* euroc_name = document.find(prefix + "distortion_coefficients");
-  lens.distortion = reading.distortion(
+  lens.distortion = context.distortion(
       euroc_name != nullptr ? *euroc_name : document.require(prefix + "distortion_coeffs"),
       lens.model);
 }
 
-RigCamera read_kalibr_camera(const Reading& reading, const Document& document,
+RigCamera read_kalibr_camera(const ReadContext& context, const Document& document,
                              const std::string& prefix) {
   RigCamera camera;
-  camera.lens.model = projection_model(reading, document.find(prefix + "camera_model"));
-  read_intrinsics(reading, document.require(prefix + "intrinsics"), camera.lens);
-  read_distortion(reading, document, prefix, camera.lens);
-  camera.size = reading.size(document.require(prefix + "resolution"));
+  camera.lens.model = projection_model(context, document.find(prefix + "camera_model"));
+  read_intrinsics(context, document.require(prefix + "intrinsics"), camera.lens);
+  read_distortion(context, document, prefix, camera.lens);
+  camera.size = context.size(document.require(prefix + "resolution"));
   return camera;
 }
 
@@ -80,61 +80,61 @@ std::vector<int> cameras_in(const Document& document) {
   return cameras;
 }
 
-std::optional<cv::Affine3d> pose_by_chain(const Reading& reading, const Document& document,
+std::optional<cv::Affine3d> pose_by_chain(const ReadContext& context, const Document& document,
                                           int from, int to) {
   cv::Affine3d upward = cv::Affine3d::Identity();
   for (int camera = std::min(from, to) + 1; camera <= std::max(from, to); ++camera) {
     const Entry* step = document.find(kalibr_key(camera, "T_cn_cnm1"));
     if (step == nullptr) return std::nullopt;
-    upward = reading.pose(*step) * upward;
+    upward = context.pose(*step) * upward;
   }
   return from < to ? upward : upward.inv();
 }
 
-cv::Affine3d imu_to_camera(const Reading& reading, const Document& document, int camera) {
+cv::Affine3d imu_to_camera(const ReadContext& context, const Document& document, int camera) {
   if (const Entry* entry = document.find(kalibr_key(camera, "T_cam_imu")))
-    return reading.pose(*entry);
+    return context.pose(*entry);
   if (const Entry* entry = document.find(kalibr_key(camera, "T_imu_cam")))
-    return reading.pose(*entry).inv();
+    return context.pose(*entry).inv();
   throw Error("{}: nothing places cam{}. Give the camchain that has T_cn_cnm1 or T_cam_imu.",
               document.file, camera);
 }
 
 }  // namespace
 
-std::optional<StereoRig> read_kalibr(const Reading& reading) {
-  const Document* document = reading.only_document([](const Document& candidate) {
+std::optional<StereoRig> read_kalibr(const ReadContext& context) {
+  const Document* document = context.only_document([](const Document& candidate) {
     const std::vector<int> cameras = cameras_in(candidate);
     return !cameras.empty() &&
            (candidate.find(kalibr_key(cameras[0], "camera_model")) != nullptr ||
             candidate.find(kalibr_key(cameras[0], "distortion_model")) != nullptr);
   });
   if (document == nullptr) return std::nullopt;
-  reading.report.format = "Kalibr";
-  const std::vector<int> chosen = reading.choose_cameras(cameras_in(*document));
+  context.report.format = "Kalibr";
+  const std::vector<int> chosen = context.choose_cameras(cameras_in(*document));
   StereoRig rig{.unit = 1};
   for (const int number : chosen) {
-    rig.cameras.push_back(read_kalibr_camera(reading, *document, kalibr_key(number, "")));
+    rig.cameras.push_back(read_kalibr_camera(context, *document, kalibr_key(number, "")));
     rig.cameras.back().name = fmt::format("cam{}", number);
   }
   if (chosen.size() < 2) return rig;
-  rig.left_to_right = pose_by_chain(reading, *document, chosen[0], chosen[1]);
+  rig.left_to_right = pose_by_chain(context, *document, chosen[0], chosen[1]);
   if (!rig.left_to_right) {
-    const cv::Affine3d left_to_imu = imu_to_camera(reading, *document, chosen[0]).inv();
-    rig.left_to_right = imu_to_camera(reading, *document, chosen[1]) * left_to_imu;
+    const cv::Affine3d left_to_imu = imu_to_camera(context, *document, chosen[0]).inv();
+    rig.left_to_right = imu_to_camera(context, *document, chosen[1]) * left_to_imu;
   }
   return rig;
 }
 
-std::optional<StereoRig> read_euroc(const Reading& reading) {
+std::optional<StereoRig> read_euroc(const ReadContext& context) {
   std::vector<const Document*> sensors;
-  for (const Document& document : reading.documents) {
+  for (const Document& document : context.documents) {
     const bool is_euroc =
         document.find("T_BS") != nullptr || document.find("sensor_type") != nullptr;
     if (is_euroc && document.find("intrinsics") != nullptr) sensors.push_back(&document);
   }
   if (sensors.empty()) return std::nullopt;
-  reading.report.format = "EuRoC";
+  context.report.format = "EuRoC";
   const std::vector<std::string> labels = label_camera_files(sensors);
   if (labels.front() == "right") std::ranges::reverse(sensors);
   std::vector<int> numbers;
@@ -146,11 +146,11 @@ std::optional<StereoRig> read_euroc(const Reading& reading) {
 
   StereoRig rig{.unit = 1};
   std::vector<cv::Affine3d> to_body;
-  for (const int number : reading.choose_cameras(ascending)) {
+  for (const int number : context.choose_cameras(ascending)) {
     const Document& sensor = *sensors[std::ranges::find(numbers, number) - numbers.begin()];
-    rig.cameras.push_back(read_kalibr_camera(reading, sensor, ""));
+    rig.cameras.push_back(read_kalibr_camera(context, sensor, ""));
     rig.cameras.back().name = fmt::format("cam{}", number);
-    to_body.push_back(reading.pose(sensor.require("T_BS")));
+    to_body.push_back(context.pose(sensor.require("T_BS")));
   }
   if (to_body.size() == 2) rig.left_to_right = to_body[1].inv() * to_body[0];
   return rig;

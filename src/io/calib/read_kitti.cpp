@@ -1,7 +1,7 @@
 // KITTI's calib_cam_to_cam.txt: every camera is placed relative to camera 0.
 
 #include "base/error.hpp"
-#include "io/calib/reading.hpp"
+#include "io/calib/read_context.hpp"
 
 namespace stereoscope {
 namespace {
@@ -25,40 +25,40 @@ bool is_kitti(const Document& document) {
          (document.find("P0") != nullptr && document.find("P3") != nullptr);
 }
 
-RigCamera read_kitti_camera(const Reading& reading, const Document& document, int number) {
+RigCamera read_kitti_camera(const ReadContext& context, const Document& document, int number) {
   RigCamera camera;
   camera.name = kitti_key("camera", number);
-  camera.lens.model = reading.options.lens_model.value_or(LensModel::pinhole);
-  camera.lens.matrix = reading.matrix(document.require(kitti_key("K", number)));
+  camera.lens.model = context.options.lens_model.value_or(LensModel::pinhole);
+  camera.lens.matrix = context.matrix(document.require(kitti_key("K", number)));
   camera.lens.distortion =
-      reading.distortion(document.require(kitti_key("D", number)), camera.lens.model);
-  if (const Entry* size = document.find(kitti_key("S", number))) camera.size = reading.size(*size);
+      context.distortion(document.require(kitti_key("D", number)), camera.lens.model);
+  if (const Entry* size = document.find(kitti_key("S", number))) camera.size = context.size(*size);
 
   const Entry* projection = document.find(kitti_key("P_rect", number));
   if (projection == nullptr) return camera;
-  Rectification rectification{reading.rotation(document.require(kitti_key("R_rect", number))),
-                              reading.projection(*projection)};
+  Rectification rectification{context.rotation(document.require(kitti_key("R_rect", number))),
+                              context.projection(*projection)};
   for (const std::string& name : {kitti_key("S_rect", number), kitti_key("S", number) + "_rect"}) {
-    if (const Entry* size = document.find(name)) rectification.size = reading.size(*size);
+    if (const Entry* size = document.find(name)) rectification.size = context.size(*size);
   }
   camera.rectification = rectification;
   return camera;
 }
 
-std::optional<cv::Affine3d> read_kitti_pose(const Reading& reading, const Document& document,
+std::optional<cv::Affine3d> read_kitti_pose(const ReadContext& context, const Document& document,
                                             int number) {
   const Entry* translation = document.find(kitti_key("T", number));
   if (translation == nullptr) return std::nullopt;
-  return cv::Affine3d(reading.rotation(document.require(kitti_key("R", number))),
-                      reading.translation(*translation));
+  return cv::Affine3d(context.rotation(document.require(kitti_key("R", number))),
+                      context.translation(*translation));
 }
 
 }  // namespace
 
-std::optional<StereoRig> read_kitti(const Reading& reading) {
-  const Document* document = reading.only_document(is_kitti);
+std::optional<StereoRig> read_kitti(const ReadContext& context) {
+  const Document* document = context.only_document(is_kitti);
   if (document == nullptr) return std::nullopt;
-  reading.report.format = "KITTI";
+  context.report.format = "KITTI";
   const std::vector<int> present = cameras_with(*document, "K");
   if (present.empty()) {
     throw Error(
@@ -66,13 +66,13 @@ std::optional<StereoRig> read_kitti(const Reading& reading) {
         "rectify a pair. Give the whole calib_cam_to_cam.txt, or leave out --calib.",
         document->file);
   }
-  const std::vector<int> chosen = reading.choose_cameras(present);
+  const std::vector<int> chosen = context.choose_cameras(present);
   StereoRig rig{.unit = 1};
   for (const int number : chosen)
-    rig.cameras.push_back(read_kitti_camera(reading, *document, number));
+    rig.cameras.push_back(read_kitti_camera(context, *document, number));
   if (chosen.size() < 2) return rig;
-  const std::optional<cv::Affine3d> left = read_kitti_pose(reading, *document, chosen[0]);
-  const std::optional<cv::Affine3d> right = read_kitti_pose(reading, *document, chosen[1]);
+  const std::optional<cv::Affine3d> left = read_kitti_pose(context, *document, chosen[0]);
+  const std::optional<cv::Affine3d> right = read_kitti_pose(context, *document, chosen[1]);
   if (!left || !right) return rig;
   if (left->translation() == right->translation()) {
     throw Error("{}: {} equals {}, so both cameras are at one place. Export the file again.",

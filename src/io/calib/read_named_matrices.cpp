@@ -9,7 +9,7 @@
 #include "base/text.hpp"
 #include "image/frame.hpp"
 #include "io/calib/key_spelling.hpp"
-#include "io/calib/reading.hpp"
+#include "io/calib/read_context.hpp"
 #include "rig/geometry/given_rectification.hpp"
 
 namespace stereoscope {
@@ -85,13 +85,13 @@ std::vector<LabelledEntry> find_fields(const Documents& documents) {
 }
 
 /// "camera_model: pinhole" names the projection, and leaves the distortion to another key.
-const Entry& decisive_model(const Reading& reading, const Entry& first, const Entry& second) {
+const Entry& decisive_model(const ReadContext& context, const Entry& first, const Entry& second) {
   const auto leaves_it_open = [](const Entry& entry) {
     return entry.text.empty() ||
            (contains(squash(entry.key), "cameramodel") && squash(entry.text) == "pinhole");
   };
   if (leaves_it_open(first)) return second;
-  if (!leaves_it_open(second) && reading.model(first) != reading.model(second)) {
+  if (!leaves_it_open(second) && context.model(first) != context.model(second)) {
     throw Error("{} and {} name different lens models. Keep only the right one.", first.where(),
                 second.where());
   }
@@ -101,17 +101,17 @@ const Entry& decisive_model(const Reading& reading, const Entry& first, const En
 /// Each field's entry for the left eye, the right eye and the rig as a whole.
 class Fields {
  public:
-  explicit Fields(const Reading& reading) : found_(find_fields(reading.documents)) {
+  explicit Fields(const ReadContext& context) : found_(find_fields(context.documents)) {
     for (const LabelledEntry& item : found_) present_.emplace(item.field, item.label);
-    name_cameras(reading);
+    name_cameras(context);
     for (const LabelledEntry& item : found_) {
       const std::optional<std::size_t> owner = owner_of(item);
       if (!owner) continue;
       const auto [slot, is_new] = entries_.try_emplace({item.field, *owner}, item.entry);
       if (is_new) continue;
-      reading.used_files.insert({slot->second->file, item.entry->file});
+      context.used_files.insert({slot->second->file, item.entry->file});
       if (item.field == Field::model) {
-        slot->second = &decisive_model(reading, *slot->second, *item.entry);
+        slot->second = &decisive_model(context, *slot->second, *item.entry);
       } else {
         check_agreement(*slot->second, *item.entry);
       }
@@ -135,7 +135,7 @@ class Fields {
   }
 
   /// Falls back on a file's own words for its cameras, if it has no others.
-  void name_cameras(const Reading& reading) {
+  void name_cameras(const ReadContext& context) {
     std::vector<const LabelledEntry*> matrices;
     for (const LabelledEntry& item : found_) {
       if (item.field != Field::matrix) continue;
@@ -152,7 +152,7 @@ class Fields {
     }
     if (matrices.size() > max_eyes) refuse_many_cameras(*matrices.back());
     if (matrices.size() < max_eyes) return;
-    reading.report.warn(fmt::format(
+    context.report.warn(fmt::format(
         "{}: no key says left or right; assuming that {} is the left camera and {} the right.",
         matrices[0]->entry->file, matrices[0]->entry->key, matrices[1]->entry->key));
   }
@@ -190,7 +190,7 @@ class Fields {
 };
 
 /// OpenCV's pinhole and fisheye calibrations both write four coefficients, and neither says which.
-void choose_four_coefficient_model(const Reading& reading, const Entry& entry, const Lens& lens,
+void choose_four_coefficient_model(const ReadContext& context, const Entry& entry, const Lens& lens,
                                    const Entry* name) {
   const std::vector<double>& c = entry.numbers;
   if (c.size() != 4 || std::ranges::count(c, 0.0) == 4) return;
@@ -199,7 +199,7 @@ void choose_four_coefficient_model(const Reading& reading, const Entry& entry, c
                             lens.matrix(0, 2) > 1.2 * lens.matrix(0, 0);
   if (name != nullptr) {
     if (!like_fisheye) return;
-    reading.report.warn(fmt::format(
+    context.report.warn(fmt::format(
         "{} says {}, but its four coefficients look like a fisheye's. If lines stay bent, give "
         "--lens-model equidistant.",
         name->where(), name->text));
@@ -211,21 +211,21 @@ void choose_four_coefficient_model(const Reading& reading, const Entry& entry, c
       entry.where());
   if (like_fisheye)
     throw Error("{}, and these look like a fisheye's. Give {}.", ambiguity, lens_model_remedy);
-  reading.report.warn(
+  context.report.warn(
       fmt::format("{}; assuming pinhole. Give {} to settle it.", ambiguity, lens_model_remedy));
 }
 
-Lens read_lens(const Reading& reading, const Fields& fields, std::size_t eye) {
+Lens read_lens(const ReadContext& context, const Fields& fields, std::size_t eye) {
   const Entry& matrix = *fields.own(Field::matrix, eye);
-  Lens lens{reading.options.lens_model.value_or(LensModel::pinhole), reading.matrix(matrix)};
+  Lens lens{context.options.lens_model.value_or(LensModel::pinhole), context.matrix(matrix)};
   const Entry* name = fields.own_or_shared(Field::model, eye);
   if (name != nullptr && name->text.empty()) name = nullptr;
   const Entry* flag = fields.own_or_shared(Field::fisheye_flag, eye);
   if (name != nullptr) {
-    lens.model = reading.model(*name);
-  } else if (flag != nullptr && !reading.options.lens_model) {
+    lens.model = context.model(*name);
+  } else if (flag != nullptr && !context.options.lens_model) {
     const bool set =
-        to_lower(reading.use(*flag).text) == "true" || flag->numbers == std::vector{1.0};
+        to_lower(context.use(*flag).text) == "true" || flag->numbers == std::vector{1.0};
     lens.model = set ? LensModel::equidistant : LensModel::pinhole;
   }
   const Entry* distortion = fields.own_or_shared(Field::distortion, eye);
@@ -233,46 +233,46 @@ Lens read_lens(const Reading& reading, const Fields& fields, std::size_t eye) {
     throw Error("{} has no distortion to go with it. Add {}, with zeros if the lens has none.",
                 matrix.where(), eye == 0 ? "D1" : "D2");
   }
-  lens.distortion = reading.distortion(*distortion, lens.model);
-  if (!reading.options.lens_model && flag == nullptr && lens.model == LensModel::pinhole) {
-    choose_four_coefficient_model(reading, *distortion, lens, name);
+  lens.distortion = context.distortion(*distortion, lens.model);
+  if (!context.options.lens_model && flag == nullptr && lens.model == LensModel::pinhole) {
+    choose_four_coefficient_model(context, *distortion, lens, name);
   }
   return lens;
 }
 
-std::optional<Size> read_size(const Reading& reading, const Fields& fields, std::size_t eye,
+std::optional<Size> read_size(const ReadContext& context, const Fields& fields, std::size_t eye,
                               const Lens& lens) {
   const Entry* width = fields.own_or_shared(Field::width, eye);
   const Entry* height = fields.own_or_shared(Field::height, eye);
-  if (width != nullptr && height != nullptr) return reading.size(*width, *height);
+  if (width != nullptr && height != nullptr) return context.size(*width, *height);
   const Entry* entry = fields.own_or_shared(Field::size, eye);
   if (entry == nullptr || entry->numbers.size() != 2) return std::nullopt;
-  const Size size = reading.size(*entry);
+  const Size size = context.size(*entry);
   const Size swapped{size.height, size.width};
   const auto off_centre = [&](Size s) {
     return std::hypot(lens.matrix(0, 2) - s.width / 2.0, lens.matrix(1, 2) - s.height / 2.0);
   };
-  if (reading.frame == size || off_centre(size) <= 2 * off_centre(swapped)) return size;
+  if (context.frame == size || off_centre(size) <= 2 * off_centre(swapped)) return size;
   if (eye == 0) {
-    reading.report.warn(fmt::format("{} fits the camera only as height, then width; assuming {}.",
+    context.report.warn(fmt::format("{} fits the camera only as height, then width; assuming {}.",
                                     entry->where(), to_string(swapped)));
   }
   return swapped;
 }
 
-RigCamera read_camera(const Reading& reading, const Fields& fields, std::size_t eye) {
-  RigCamera camera{std::string(eye_name(eye)), read_lens(reading, fields, eye)};
-  camera.size = read_size(reading, fields, eye, camera.lens);
-  for (const Document& document : reading.documents) {
+RigCamera read_camera(const ReadContext& context, const Fields& fields, std::size_t eye) {
+  RigCamera camera{std::string(eye_name(eye)), read_lens(context, fields, eye)};
+  camera.size = read_size(context, fields, eye, camera.lens);
+  for (const Document& document : context.documents) {
     if (document.file == fields.own(Field::matrix, eye)->file)
-      camera.window = read_stated_window(reading, document);
+      camera.window = read_stated_window(context, document);
   }
   const Entry* rotation = fields.own(Field::rectification, eye);
   const Entry* projection = fields.own(Field::projection, eye);
   if (rotation != nullptr && projection != nullptr) {
-    camera.rectification = {reading.rotation(*rotation), reading.projection(*projection)};
+    camera.rectification = {context.rotation(*rotation), context.projection(*projection)};
   } else if (rotation != nullptr || projection != nullptr) {
-    reading.report.warn(fmt::format("{} has no {} matrix to go with it, and is not used.",
+    context.report.warn(fmt::format("{} has no {} matrix to go with it, and is not used.",
                                     (rotation != nullptr ? rotation : projection)->where(),
                                     rotation != nullptr ? "projection" : "rectification"));
   }
@@ -286,19 +286,19 @@ bool is_ros(const Documents& documents) {
   });
 }
 
-std::optional<cv::Affine3d> read_pose(const Reading& reading, const Fields& fields) {
+std::optional<cv::Affine3d> read_pose(const ReadContext& context, const Fields& fields) {
   const Entry* rotation = fields.shared(Field::rotation);
   const Entry* translation = fields.shared(Field::translation);
   if (rotation != nullptr && translation != nullptr) {
-    const cv::Matx33d turn = reading.rotation(*rotation);
-    return cv::Affine3d(turn, reading.translation(*translation));
+    const cv::Matx33d turn = context.rotation(*rotation);
+    return cv::Affine3d(turn, context.translation(*translation));
   }
   if (translation != nullptr && (translation->count() == 12 || translation->count() == 16))
-    return reading.pose(*translation);
+    return context.pose(*translation);
   if (const Entry* half = rotation != nullptr ? rotation : translation;
       half != nullptr && half->count() >= 3) {
-    reading.report.warn(fmt::format("{} has no {} to go with it, and is not used.",
-                                    reading.use(*half).where(),
+    context.report.warn(fmt::format("{} has no {} to go with it, and is not used.",
+                                    context.use(*half).where(),
                                     half == rotation ? "translation, T," : "rotation, R,"));
   }
   return std::nullopt;
@@ -322,17 +322,17 @@ std::optional<double> ros_unit(const StereoRig& rig, const Fields& fields) {
 
 }  // namespace
 
-std::optional<StereoRig> read_named_matrices(const Reading& reading) {
-  const Fields fields(reading);
+std::optional<StereoRig> read_named_matrices(const ReadContext& context) {
+  const Fields fields(context);
   StereoRig rig;
   for (std::size_t eye = 0; eye < max_eyes; ++eye) {
     if (fields.own(Field::matrix, eye) != nullptr)
-      rig.cameras.push_back(read_camera(reading, fields, eye));
+      rig.cameras.push_back(read_camera(context, fields, eye));
   }
   if (rig.cameras.empty()) return std::nullopt;
-  const bool ros = is_ros(reading.documents);
-  reading.report.format = ros ? "ROS" : "OpenCV";
-  if (rig.cameras.size() == max_eyes) rig.left_to_right = read_pose(reading, fields);
+  const bool ros = is_ros(context.documents);
+  context.report.format = ros ? "ROS" : "OpenCV";
+  if (rig.cameras.size() == max_eyes) rig.left_to_right = read_pose(context, fields);
   if (ros) rig.unit = ros_unit(rig, fields);
   return rig;
 }

@@ -3,7 +3,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "io/calib/reading.hpp"
+#include "io/calib/read_context.hpp"
 #include "rig/geometry/sensor_window.hpp"
 
 namespace stereoscope {
@@ -24,7 +24,7 @@ constexpr std::array<ZedResolution, 7> zed_resolutions{{{"2K", {2208, 1242}},
 
 /// The keys that start with one prefix.
 struct Scalars {
-  const Reading& reading;
+  const ReadContext& context;
   const Document& document;
   std::string prefix;
 
@@ -32,7 +32,7 @@ struct Scalars {
     return document.find(prefix + std::string(name)) != nullptr;
   }
   [[nodiscard]] double get(std::string_view name) const {
-    return reading.use(document.require(prefix + std::string(name))).scalar();
+    return context.use(document.require(prefix + std::string(name))).scalar();
   }
   [[nodiscard]] double get_or_zero(std::string_view name) const {
     return has(name) ? get(name) : 0;
@@ -46,7 +46,7 @@ struct Scalars {
   [[nodiscard]] cv::Matx33d matrix() const {
     Entry intrinsics = document.require(prefix + "fx");
     intrinsics.numbers = {get("fx"), get("fy"), get("cx"), get("cy")};
-    return reading.matrix(intrinsics);
+    return context.matrix(intrinsics);
   }
 
   /// Stereolabs' files name no model; this is how their own driver tells.
@@ -68,7 +68,7 @@ struct Scalars {
 
 /// Newer files hold the full model in [LEFT_DISTO], and at most an approximation beside fx.
 Lens read_zed_lens(const Scalars& camera, const Scalars& disto) {
-  const std::optional<LensModel>& asked = camera.reading.options.lens_model;
+  const std::optional<LensModel>& asked = camera.context.options.lens_model;
   const bool only_camera_fits =
       asked == LensModel::equidistant && camera.like_fisheye() && !disto.like_fisheye();
   const bool filled_in = disto.any_of({"k1", "k2", "k3", "k4", "k5", "k6", "p1", "p2"}) ||
@@ -96,13 +96,13 @@ std::vector<ZedResolution> resolutions_in(const Document& document) {
   return found;
 }
 
-ZedResolution choose_resolution(const Reading& reading, const Document& document) {
+ZedResolution choose_resolution(const ReadContext& context, const Document& document) {
   const std::vector<ZedResolution> present = resolutions_in(document);
-  if (!reading.frame) {
-    reading.report.size_assumed = present.size() > 1;
+  if (!context.frame) {
+    context.report.size_assumed = present.size() > 1;
     return present.front();
   }
-  const Size wanted = WindowFit::implied_size(reading.options.window, *reading.frame);
+  const Size wanted = WindowFit::implied_size(context.options.window, *context.frame);
   std::vector<std::string> sizes;
   for (const ZedResolution& resolution : present) {
     if (resolution.size == wanted) return resolution;
@@ -110,26 +110,26 @@ ZedResolution choose_resolution(const Reading& reading, const Document& document
   }
   throw SizeMisfitError(
       {fmt::format("{} covers eyes of {}, and these are {}.", document.file, join(sizes, ", "),
-                   to_string(*reading.frame)),
+                   to_string(*context.frame)),
        "For a frame with both eyes give --split side-by-side, and for scaled frames --binning."});
 }
 
 }  // namespace
 
-std::optional<StereoRig> read_zed(const Reading& reading) {
-  const Document* document = reading.only_document(
+std::optional<StereoRig> read_zed(const ReadContext& context) {
+  const Document* document = context.only_document(
       [](const Document& candidate) { return !resolutions_in(candidate).empty(); });
   if (document == nullptr) return std::nullopt;
-  reading.report.format = "ZED";
-  const ZedResolution resolution = choose_resolution(reading, *document);
+  context.report.format = "ZED";
+  const ZedResolution resolution = choose_resolution(context, *document);
   StereoRig rig{.unit = 0.001};
   for (const char* side : {"LEFT", "RIGHT"}) {
     const std::string section = fmt::format("{}_CAM_{}", side, resolution.name);
-    const Lens lens = read_zed_lens({reading, *document, section + '/'},
-                                    {reading, *document, fmt::format("{}_DISTO/", side)});
+    const Lens lens = read_zed_lens({context, *document, section + '/'},
+                                    {context, *document, fmt::format("{}_DISTO/", side)});
     rig.cameras.push_back({section, lens, resolution.size});
   }
-  const Scalars stereo{reading, *document, "STEREO/"};
+  const Scalars stereo{context, *document, "STEREO/"};
   const auto sized = [&](std::string_view name) {
     return fmt::format("{}_{}", name, resolution.name);
   };
@@ -142,24 +142,24 @@ std::optional<StereoRig> read_zed(const Reading& reading) {
   return rig;
 }
 
-std::optional<StereoRig> read_orb_slam3(const Reading& reading) {
-  const Document* document = reading.only_document(
+std::optional<StereoRig> read_orb_slam3(const ReadContext& context) {
+  const Document* document = context.only_document(
       [](const Document& candidate) { return candidate.find("Camera1.fx") != nullptr; });
   if (document == nullptr) return std::nullopt;
-  reading.report.format = "ORB-SLAM3";
+  context.report.format = "ORB-SLAM3";
   const Entry& type = document->require("Camera.type");
   if (squash(type.text) == "rectified") {
     throw Error("{} says that the frames are already rectified. Leave out --calib.", type.where());
   }
   const Size size =
-      reading.size(document->require("Camera.width"), document->require("Camera.height"));
+      context.size(document->require("Camera.width"), document->require("Camera.height"));
   StereoRig rig{.unit = 1};
   for (const std::string name : {"Camera1", "Camera2"}) {
-    const Scalars scalars{reading, *document, name + '.'};
-    if (scalars.has("fx")) rig.cameras.push_back({name, scalars.lens(reading.model(type)), size});
+    const Scalars scalars{context, *document, name + '.'};
+    if (scalars.has("fx")) rig.cameras.push_back({name, scalars.lens(context.model(type)), size});
   }
   if (rig.cameras.size() == 2) {
-    rig.left_to_right = reading.pose(document->require("Stereo.T_c1_c2")).inv();
+    rig.left_to_right = context.pose(document->require("Stereo.T_c1_c2")).inv();
   }
   return rig;
 }

@@ -4,7 +4,7 @@
 #include "base/cv_size.hpp"
 #include "base/text.hpp"
 #include "image/frame.hpp"
-#include "io/calib/reading.hpp"
+#include "io/calib/read_context.hpp"
 #include "io/calib/saved_rig.hpp"
 #include "os/new_file.hpp"
 #include "rig/geometry/rectified_rig.hpp"
@@ -54,9 +54,9 @@ std::string to_text(const StereoRig& rig) {
   return file.releaseAndGetString();
 }
 
-RigCamera read_saved_camera(const Reading& reading, const Document& document, std::size_t eye) {
+RigCamera read_saved_camera(const ReadContext& context, const Document& document, std::size_t eye) {
   const auto entry = [&](std::string_view name) -> const Entry& {
-    return reading.use(document.require(saved_key(name, eye)));
+    return context.use(document.require(saved_key(name, eye)));
   };
   const Entry& model_name = entry("lens_model");
   const std::optional<LensModel> model = from_name<LensModel>(model_name.text);
@@ -66,34 +66,34 @@ RigCamera read_saved_camera(const Reading& reading, const Document& document, st
   }
   const std::vector<double>& own = entry("xi_alpha_beta").expect({3}, "xi, alpha and beta");
   return {std::string(eye_name(eye)),
-          {*model, reading.matrix(entry("M")), reading.distortion(entry("D"), *model), own[0],
+          {*model, context.matrix(entry("M")), context.distortion(entry("D"), *model), own[0],
            own[1], own[2]},
-          reading.size(entry("size")),
-          Rectification{reading.rotation(entry("R")), reading.projection(entry("P")),
-                        reading.size(entry("rectified_size"))},
-          read_stated_window(reading, document, saved_key("window", eye) + '/')};
+          context.size(entry("size")),
+          Rectification{context.rotation(entry("R")), context.projection(entry("P")),
+                        context.size(entry("rectified_size"))},
+          read_stated_window(context, document, saved_key("window", eye) + '/')};
 }
 
 }  // namespace
 
-std::optional<StereoRig> read_saved_rig(const Reading& reading) {
-  const Document* document = reading.only_document(
+std::optional<StereoRig> read_saved_rig(const ReadContext& context) {
+  const Document* document = context.only_document(
       [](const Document& candidate) { return candidate.find(version_key) != nullptr; });
   if (document == nullptr) return std::nullopt;
   if (const Entry& given = document->require(version_key); given.scalar() != version) {
     throw Error("{} is {}, and this build reads version {}. Update Stereoscope.", given.where(),
                 given.scalar(), version);
   }
-  if (reading.documents.size() > 1)
-    reading.report.warn(fmt::format("{} describes the whole rig, so the other files are not used.",
+  if (context.documents.size() > 1)
+    context.report.warn(fmt::format("{} describes the whole rig, so the other files are not used.",
                                     document->file));
-  reading.report.format = "Stereoscope";
+  context.report.format = "Stereoscope";
   StereoRig rig{.corrected = true};
   for (std::size_t eye = 0; eye < max_eyes; ++eye)
-    rig.cameras.push_back(read_saved_camera(reading, *document, eye));
+    rig.cameras.push_back(read_saved_camera(context, *document, eye));
   if (const Entry* translation = document->find("T")) {
-    const cv::Matx33d turn = reading.rotation(document->require("R"));
-    rig.left_to_right = cv::Affine3d(turn, reading.translation(*translation));
+    const cv::Matx33d turn = context.rotation(document->require("R"));
+    rig.left_to_right = cv::Affine3d(turn, context.translation(*translation));
   }
   return rig;
 }

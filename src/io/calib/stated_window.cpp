@@ -1,16 +1,16 @@
-#include "io/calib/reading.hpp"
+#include "io/calib/read_context.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 namespace stereoscope {
 
-StatedWindow read_stated_window(const Reading& reading, const Document& document,
+StatedWindow read_stated_window(const ReadContext& context, const Document& document,
                                 const std::string& prefix) {
   const auto number = [&](const char* key) {
     const Entry* entry = document.find(prefix + key);
     if (entry == nullptr || entry->numbers == std::vector{0.0}) return 0;
-    const double value = reading.use(*entry).scalar();
+    const double value = context.use(*entry).scalar();
     if (value < 0 || value > max_side || value != std::floor(value))
       throw Error("{} is {}, which is no number of pixels. Correct it.", entry->where(), value);
     return static_cast<int>(value);
@@ -23,8 +23,8 @@ StatedWindow read_stated_window(const Reading& reading, const Document& document
   return window;
 }
 
-SensorWindow window_for(const Reading& reading, const RigCamera& camera, Size frame) {
-  SensorWindow window = reading.options.window;
+SensorWindow window_for(const ReadContext& context, const RigCamera& camera, Size frame) {
+  SensorWindow window = context.options.window;
   const bool user_says = window.binning || window.crop;
   const auto& [binning, region] = camera.window;
   const Size region_size{region.width, region.height};
@@ -32,10 +32,10 @@ SensorWindow window_for(const Reading& reading, const RigCamera& camera, Size fr
   const bool cropped =
       region.tl() != cv::Point() || (!region.empty() && region_size != camera.size);
   if (!binned && !cropped) return window;
-  const std::string files = file_names(reading.documents);
+  const std::string files = file_names(context.documents);
   if (frame == camera.size) {
     if (!user_says) {
-      reading.report.warn(fmt::format(
+      context.report.warn(fmt::format(
           "{} gives the {} camera a region or binning, but the frames have its full size, {}; "
           "assuming that they are whole.",
           files, camera.name, to_string(frame)));

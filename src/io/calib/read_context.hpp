@@ -11,7 +11,7 @@
 namespace stereoscope {
 
 /// What a format's reader works with. Each accessor checks its entry, and reports the key as used.
-struct Reading {
+struct ReadContext {
   const Documents& documents;
   const CalibrationOptions& options;
   std::optional<Size> frame;  ///< The left eye's size, if known.
@@ -44,25 +44,25 @@ struct Reading {
 };
 
 // One reader a format. Each gives nothing if the documents are not in its format.
-std::optional<StereoRig> read_saved_rig(const Reading& reading);
-std::optional<StereoRig> read_kalibr(const Reading& reading);
-std::optional<StereoRig> read_euroc(const Reading& reading);
-std::optional<StereoRig> read_kitti(const Reading& reading);
-std::optional<StereoRig> read_zed(const Reading& reading);
-std::optional<StereoRig> read_orb_slam3(const Reading& reading);
+std::optional<StereoRig> read_saved_rig(const ReadContext& context);
+std::optional<StereoRig> read_kalibr(const ReadContext& context);
+std::optional<StereoRig> read_euroc(const ReadContext& context);
+std::optional<StereoRig> read_kitti(const ReadContext& context);
+std::optional<StereoRig> read_zed(const ReadContext& context);
+std::optional<StereoRig> read_orb_slam3(const ReadContext& context);
 /// OpenCV and ROS, in any syntax.
-std::optional<StereoRig> read_named_matrices(const Reading& reading);
+std::optional<StereoRig> read_named_matrices(const ReadContext& context);
 
 /// Tries each reader, and throws if none finds a camera.
-StereoRig read_rig(const Reading& reading);
+StereoRig read_rig(const ReadContext& context);
 
 // The region and binning that a calibration itself gives, as ROS's CameraInfo does for each eye.
 
 /// From `binning_x`, `binning_y` and `roi`, each after the prefix.
-StatedWindow read_stated_window(const Reading& reading, const Document& document,
+StatedWindow read_stated_window(const ReadContext& context, const Document& document,
                                 const std::string& prefix = "");
 
 /// The user's --binning and --crop, and for what they leave open, the camera's own.
-SensorWindow window_for(const Reading& reading, const RigCamera& camera, Size frame);
+SensorWindow window_for(const ReadContext& context, const RigCamera& camera, Size frame);
 
 }  // namespace stereoscope

@@ -1,4 +1,4 @@
-#include "io/calib/reading.hpp"
+#include "io/calib/read_context.hpp"
 
 #include <fmt/format.h>
 #include <algorithm>
@@ -55,13 +55,13 @@ void check_focal_lengths(double fx, double fy, const Entry& entry) {
       file_names(documents), keys.empty() ? "none" : join(keys, ", "));
 }
 
-std::optional<double> unit_in(const Entry& entry, const Reading& reading) {
+std::optional<double> unit_in(const Entry& entry, const ReadContext& context) {
   constexpr double inch = 0.0254;
   const std::string name = to_lower(trim(entry.text));
   if (name == "in" || name == "inch" || name == "inches") return inch;
   const std::optional<double> unit = parse_unit(name);
-  if (!unit && !reading.options.unit) {
-    reading.report.warn(fmt::format(
+  if (!unit && !context.options.unit) {
+    context.report.warn(fmt::format(
         "{} is \"{}\", a unit that is not known. Give --unit m, cm, mm or a length such as 25mm.",
         entry.where(), entry.text));
   }
@@ -69,39 +69,39 @@ std::optional<double> unit_in(const Entry& entry, const Reading& reading) {
 }
 
 /// A unit that a file names and that we do not know leaves the format's in doubt too.
-std::optional<double> stated_unit(const Reading& reading, std::optional<double> of_format) {
-  for (const Document& document : reading.documents) {
+std::optional<double> stated_unit(const ReadContext& context, std::optional<double> of_format) {
+  for (const Document& document : context.documents) {
     for (const char* key : {"unit", "units", "baseline_unit", "translation_unit", "length_unit"}) {
       const Entry* entry = document.find(key);
-      if (entry != nullptr && !entry->text.empty()) return unit_in(reading.use(*entry), reading);
+      if (entry != nullptr && !entry->text.empty()) return unit_in(context.use(*entry), context);
     }
   }
   return of_format;
 }
 
 /// A folder may hold anything, but a file that the user named was meant to count.
-void warn_of_unused_files(const Reading& reading) {
-  for (const Document& document : reading.documents) {
-    if (reading.used_files.contains(document.file) ||
-        std::ranges::count(reading.options.calib, std::filesystem::path(document.file)) == 0) {
+void warn_of_unused_files(const ReadContext& context) {
+  for (const Document& document : context.documents) {
+    if (context.used_files.contains(document.file) ||
+        std::ranges::count(context.options.calib, std::filesystem::path(document.file)) == 0) {
       continue;
     }
-    reading.report.warn(fmt::format(
+    context.report.warn(fmt::format(
         "{} is not used: none of its keys adds to the {} calibration. See docs/calibration.md for "
         "the names.",
-        document.file, reading.report.format));
+        document.file, context.report.format));
   }
 }
 
 }  // namespace
 
-const Entry& Reading::use(const Entry& entry) const {
+const Entry& ReadContext::use(const Entry& entry) const {
   used_files.insert(entry.file);
   if (std::ranges::count(report.keys, entry.key) == 0) report.keys.push_back(entry.key);
   return entry;
 }
 
-cv::Matx33d Reading::matrix(const Entry& entry) const {
+cv::Matx33d ReadContext::matrix(const Entry& entry) const {
   const std::vector<double>& v = use(entry).expect({9, 4}, "a camera matrix");
   const cv::Matx33d k =
       v.size() == 9 ? cv::Matx33d(v.data()) : camera_matrix(v[0], v[1], v[2], v[3]);
@@ -115,23 +115,23 @@ cv::Matx33d Reading::matrix(const Entry& entry) const {
   return k;
 }
 
-cv::Matx33d Reading::rotation(const Entry& entry) const {
+cv::Matx33d ReadContext::rotation(const Entry& entry) const {
   const std::vector<double>& v = use(entry).expect({9, 3}, "a rotation");
   if (v.size() == 3) return cv::Affine3d(cv::Vec3d(v.data())).rotation();
   return checked_rotation(cv::Matx33d(v.data()), entry);
 }
 
-cv::Vec3d Reading::translation(const Entry& entry) const {
+cv::Vec3d ReadContext::translation(const Entry& entry) const {
   return cv::Vec3d(use(entry).expect({3}, "a translation").data());
 }
 
-cv::Affine3d Reading::pose(const Entry& entry) const {
+cv::Affine3d ReadContext::pose(const Entry& entry) const {
   const cv::Matx34d rows(use(entry).expect({16, 12}, "a transform").data());
   return {checked_rotation(rows.get_minor<3, 3>(0, 0), entry),
           cv::Vec3d(rows(0, 3), rows(1, 3), rows(2, 3))};
 }
 
-cv::Matx34d Reading::projection(const Entry& entry) const {
+cv::Matx34d ReadContext::projection(const Entry& entry) const {
   const std::vector<double>& v = use(entry).expect({12, 9}, "a projection matrix");
   const cv::Matx34d p =
       v.size() == 12 ? cv::Matx34d(v.data()) : cv::Matx33d(v.data()) * cv::Matx34d::eye();
@@ -139,17 +139,17 @@ cv::Matx34d Reading::projection(const Entry& entry) const {
   return p;
 }
 
-Size Reading::size(const Entry& width_and_height) const {
+Size ReadContext::size(const Entry& width_and_height) const {
   const std::vector<double>& v = use(width_and_height).expect({2}, "a size");
   return checked_size(v[0], v[1], width_and_height);
 }
 
-Size Reading::size(const Entry& width, const Entry& height) const {
+Size ReadContext::size(const Entry& width, const Entry& height) const {
   use(width);
   return checked_size(width.scalar(), use(height).scalar(), width);
 }
 
-LensModel Reading::model(const Entry& name) const {
+LensModel ReadContext::model(const Entry& name) const {
   if (options.lens_model) return *options.lens_model;
   const std::optional<LensModel> named = distortion_model_named(use(name).text);
   if (!named) {
@@ -159,7 +159,7 @@ LensModel Reading::model(const Entry& name) const {
   return *named;
 }
 
-std::vector<double> Reading::distortion(const Entry& entry, LensModel model) const {
+std::vector<double> ReadContext::distortion(const Entry& entry, LensModel model) const {
   use(entry);
   if (entry.count() == 0 && entry.problem.empty()) {
     report.warn(fmt::format("{} is empty; assuming no distortion.", entry.where()));
@@ -176,7 +176,7 @@ std::vector<double> Reading::distortion(const Entry& entry, LensModel model) con
   return coefficients;
 }
 
-std::vector<int> Reading::choose_cameras(const std::vector<int>& present) const {
+std::vector<int> ReadContext::choose_cameras(const std::vector<int>& present) const {
   had_a_choice = true;
   if (!options.cameras) {
     if (present.size() < 2) return present;
@@ -193,7 +193,7 @@ std::vector<int> Reading::choose_cameras(const std::vector<int>& present) const 
   return {options.cameras->begin(), options.cameras->end()};
 }
 
-const Document* Reading::only_document(bool (*matches)(const Document&)) const {
+const Document* ReadContext::only_document(bool (*matches)(const Document&)) const {
   const Document* found = nullptr;
   for (const Document& document : documents) {
     if (!matches(document)) continue;
@@ -206,20 +206,20 @@ const Document* Reading::only_document(bool (*matches)(const Document&)) const {
   return found;
 }
 
-StereoRig read_rig(const Reading& reading) {
+StereoRig read_rig(const ReadContext& context) {
   for (const auto reader : {read_saved_rig, read_kalibr, read_euroc, read_kitti, read_zed,
                             read_orb_slam3, read_named_matrices}) {
-    if (std::optional<StereoRig> rig = reader(reading)) {
-      rig->files = file_names(reading.documents);
-      if (reading.options.cameras && !reading.had_a_choice)
-        reading.report.warn(
+    if (std::optional<StereoRig> rig = reader(context)) {
+      rig->files = file_names(context.documents);
+      if (context.options.cameras && !context.had_a_choice)
+        context.report.warn(
             fmt::format("--cameras has no effect on {}, which holds one pair.", rig->files));
-      rig->unit = stated_unit(reading, rig->unit);
-      if (!rig->corrected) warn_of_unused_files(reading);
+      rig->unit = stated_unit(context, rig->unit);
+      if (!rig->corrected) warn_of_unused_files(context);
       return *rig;
     }
   }
-  refuse_without_camera(reading.documents);
+  refuse_without_camera(context.documents);
 }
 
 }  // namespace stereoscope
