@@ -24,7 +24,7 @@ class OptionTable : public testing::Test, public Folder {
       if (!range->whole) return {fmt::format("{}", range->least), fmt::format("{}", range->most)};
       return {fmt::format("{:.0f}", range->least), fmt::format("{:.0f}", range->most)};
     }
-    if (value.is_path) return {"a \"b\" #1, c\\d", "1.10", "true"};
+    if (value.is_path) return {R"(a "b" #1, c\d)", "1.10", "true"};
     static const std::map<std::string, std::vector<std::string>> by_placeholder{
         {"[LEFT, RIGHT]", {"left *.pgm"}},
         {"WxH", {"640x480"}},

@@ -5,7 +5,8 @@
 #include "capture/options/option_values.hpp"
 #include "source/camera_settings.hpp"
 
-// NOLINTNEXTLINE(*-macro-*): no member pointer reaches into a nested structure.
+// A macro, because no member pointer reaches into a nested structure.
+// NOLINTNEXTLINE(cppcoreguidelines-macro-usage,bugprone-macro-parentheses)
 #define FIELD(member)               \
   +[](Options & options) -> auto& { \
     return options.member;          \

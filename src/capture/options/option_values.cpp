@@ -93,8 +93,8 @@ Texts shortened(Texts two) {
   return two;
 }
 
-OptionValue path(Field<std::filesystem::path> field, std::string placeholder) {
-  OptionValue value = parsed(field, std::move(placeholder), std::identity());
+OptionValue path(Field<std::filesystem::path> field, const std::string& placeholder) {
+  OptionValue value = parsed(field, placeholder, std::identity());
   value.is_path = true;
   return value;
 }

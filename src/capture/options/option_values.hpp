@@ -101,10 +101,10 @@ Texts shortened(Texts two);
 
 /// Any field, with the function that makes its value from text.
 template <typename Stored, typename Convert>
-OptionValue parsed(Field<Stored> field, std::string placeholder, Convert convert,
+OptionValue parsed(Field<Stored> field, const std::string& placeholder, Convert convert,
                    OptionKind kind = OptionKind::value) {
   OptionValue value{
-      kind, std::move(placeholder),
+      kind, placeholder,
       [=](Options& options, std::string_view text) { field(options) = convert(text); },
       [=](const Options& options) { return to_texts(look_at(field, options)); }};
   if constexpr (requires(Stored stored) { stored.chosen(); })
@@ -114,16 +114,17 @@ OptionValue parsed(Field<Stored> field, std::string placeholder, Convert convert
 
 /// Each use adds an item.
 template <typename Item, typename Convert>
-OptionValue repeated(Field<std::vector<Item>> field, std::string placeholder, Convert convert) {
+OptionValue repeated(Field<std::vector<Item>> field, const std::string& placeholder,
+                     Convert convert) {
   return {.kind = OptionKind::repeatable,
-          .placeholder = std::move(placeholder),
+          .placeholder = placeholder,
           .parse = [=](Options& options,
                        std::string_view text) { field(options).emplace_back(convert(text)); },
           .print = [=](const Options& options) { return to_texts(look_at(field, options)); },
           .is_path = std::is_same_v<Item, std::filesystem::path>};
 }
 
-OptionValue path(Field<std::filesystem::path> field, std::string placeholder);
+OptionValue path(Field<std::filesystem::path> field, const std::string& placeholder);
 
 /// Gives the field this value. Turned off, it gives it its default again.
 template <typename Stored>
@@ -168,8 +169,8 @@ OptionValue choice_or_auto(Field<std::optional<Enum>> field) {
 
 template <typename Stored>
 OptionValue number(Field<Stored> field, Plain<Stored> least, Plain<Stored> most,
-                   std::string placeholder = "N") {
-  OptionValue value = parsed(field, std::move(placeholder),
+                   const std::string& placeholder = "N") {
+  OptionValue value = parsed(field, placeholder,
                              [=](std::string_view text) { return to_number(text, least, most); });
   value.range = {static_cast<double>(least), static_cast<double>(most),
                  std::is_integral_v<Plain<Stored>>};
@@ -178,10 +179,11 @@ OptionValue number(Field<Stored> field, Plain<Stored> least, Plain<Stored> most,
 
 template <typename Number>
 OptionValue two_numbers(Field<std::optional<std::array<Number, 2>>> field, Number least,
-                        Number most, std::string placeholder, LoneValue lone = LoneValue::refused) {
+                        Number most, const std::string& placeholder,
+                        LoneValue lone = LoneValue::refused) {
   const auto one = [=](std::string_view text) { return to_number(text, least, most); };
   OptionValue value = parsed(
-      field, std::move(placeholder), [=](std::string_view text) { return to_two(text, lone, one); },
+      field, placeholder, [=](std::string_view text) { return to_two(text, lone, one); },
       OptionKind::comma_list);
   if (lone == LoneValue::serves_both)
     value.print = [both = value.print](const Options& options) { return shortened(both(options)); };
