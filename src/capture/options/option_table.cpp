@@ -6,11 +6,12 @@
 #include "source/camera_settings.hpp"
 
 // A macro, because no member pointer reaches into a nested structure.
-// NOLINTNEXTLINE(cppcoreguidelines-macro-usage,bugprone-macro-parentheses)
+// NOLINTBEGIN(cppcoreguidelines-macro-usage,bugprone-macro-parentheses)
 #define FIELD(member)               \
   +[](Options & options) -> auto& { \
     return options.member;          \
   }
+// NOLINTEND(cppcoreguidelines-macro-usage,bugprone-macro-parentheses)
 
 namespace stereoscope {
 namespace option_values {
