@@ -3,12 +3,16 @@
 include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/stereoscope)
-install(TARGETS stereoscope)
 install(TARGETS stereoscope_library EXPORT stereoscope FILE_SET HEADERS)
 install(EXPORT stereoscope NAMESPACE stereoscope:: FILE stereoscope-config.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(stereoscope-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/stereoscope-config-version.cmake DESTINATION ${package_dir})
 
+if(NOT STEREOSCOPE_APPS)
+  return()
+endif()
+
+install(TARGETS stereoscope)
 set(man_page ${PROJECT_BINARY_DIR}/stereoscope.1)
 add_custom_command(OUTPUT ${man_page}.gz
   COMMAND ${CMAKE_COMMAND} -Dprogram=$<TARGET_FILE:stereoscope> -Dversion=${PROJECT_VERSION}

@@ -2,11 +2,11 @@
 #include <GLFW/glfw3.h>
 
 #include <iostream>
-#include <stereoscope/stereoscope.hpp>
+#include <stereoscope/capture.hpp>
 
 namespace {
 
-void draw(const stereoscope::Picture& eye, int left, int width, int height) {
+void draw(const stereoscope::EyeImage& eye, int left, int width, int height) {
   glViewport(left, 0, width, height);
   glBindTexture(GL_TEXTURE_2D, eye.texture);
   glBegin(GL_TRIANGLE_STRIP);
@@ -18,12 +18,14 @@ void draw(const stereoscope::Picture& eye, int left, int width, int height) {
 }
 
 void show(GLFWwindow* window, const std::vector<std::string>& arguments) {
-  auto pipeline = stereoscope::Pipeline::open(
-      {}, {stereoscope::Output::textures, arguments, glfwGetProcAddress, true});
+  stereoscope::StereoCapture capture(stereoscope::parse_options(arguments),
+                                     {.destination = stereoscope::Destination::textures,
+                                      .gl_loader = glfwGetProcAddress,
+                                      .real_time = true});
   glEnable(GL_TEXTURE_2D);
   int drawn = 0;
-  for (; glfwWindowShouldClose(window) == 0 && !pipeline.finished(); glfwPollEvents()) {
-    const std::optional<stereoscope::Pair> pair = pipeline.next(std::chrono::milliseconds(50));
+  for (; glfwWindowShouldClose(window) == 0 && !capture.finished(); glfwPollEvents()) {
+    const std::optional<stereoscope::StereoPair> pair = capture.next(std::chrono::milliseconds(50));
     if (!pair) continue;
     int width = 0;
     int height = 0;
@@ -33,7 +35,7 @@ void show(GLFWwindow* window, const std::vector<std::string>& arguments) {
     glfwSwapBuffers(window);
     ++drawn;
   }
-  std::cout << "drew " << drawn << " pairs through " << pipeline.mode() << '\n';
+  std::cout << "drew " << drawn << " pairs through " << capture.mode() << '\n';
 }
 
 }  // namespace

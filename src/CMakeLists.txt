@@ -41,10 +41,11 @@ endif()
 set_property(SOURCE ${pixel_loops} APPEND PROPERTY COMPILE_OPTIONS -fno-trapping-math)
 set_property(SOURCE ${pixel_loops} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
-add_library(stereoscope_library SHARED capture/v1.cpp)
+add_library(stereoscope_library SHARED $<TARGET_OBJECTS:stereoscope_core>)
+file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/stereoscope/*.hpp)
 add_library(stereoscope::stereoscope ALIAS stereoscope_library)
 target_sources(stereoscope_library PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include
-  FILES ${PROJECT_SOURCE_DIR}/include/stereoscope/stereoscope.hpp)
+  FILES ${public_headers})
 target_compile_features(stereoscope_library PUBLIC cxx_std_17)
 target_link_libraries(stereoscope_library PRIVATE stereoscope_core)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/capture/exports.map)
@@ -53,5 +54,6 @@ set_target_properties(stereoscope_library PROPERTIES
   OUTPUT_NAME stereoscope EXPORT_NAME stereoscope VERSION ${PROJECT_VERSION} SOVERSION 0
   LINK_DEPENDS ${exports} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-add_subdirectory(apps)
-target_link_libraries(stereoscope_core PRIVATE stereoscope_apps)
+if(STEREOSCOPE_APPS)
+  add_subdirectory(apps)
+endif()

@@ -42,14 +42,8 @@ struct BenchOptions {
   double flip_ms = 0;
 };
 
-enum class Command { view, export_pairs, record, histogram, check, maps, info, list, bench };
-constexpr Names<9> enum_names(Command /*tag*/) {
-  return {"view", "export", "record", "histogram", "check", "maps", "info", "list", "bench"};
-}
-
 /// Everything that a user may choose. Set the fields, or use the functions below for text.
 struct Options {
-  Command command = Command::view;
   std::vector<std::string> sources;
   FileOptions files;
   std::array<Orientation, 2> orientation;

@@ -5,67 +5,20 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "capture/open_source.hpp"
+#include "capture/options/options.hpp"
 #include "capture/source_recorder.hpp"
 #include "capture/unused_options.hpp"
+#include "image/orientation.hpp"
 #include "io/calib/load_calibration.hpp"
 #include "io/recording/correction.hpp"
-#include "source/live/live_source.hpp"
 #include "source/player.hpp"
 #include "source/replay/replay.hpp"
-#include "source/stored/demo.hpp"
-#include "source/stored/interleaved_eyes.hpp"
 
 namespace stereoscope {
 namespace {
 
-constexpr std::size_t pairs_kept_for_a_slow_disk = 16;
-
-std::unique_ptr<PairReader> open_stored(const Options& options) {
-  CameraSettings for_cameras_only = options.camera;
-  for_cameras_only.pixel_format.clear();
-  if (for_cameras_only != CameraSettings{})
-    log::warn("the camera's settings have no effect on files");
-
-  const FileOptions files =
-      with_pixel_format(options.files, options.camera.pixel_format, options.sources);
-  if (std::ranges::count(options.sources, "demo") == 0) {
-    if (std::ranges::none_of(options.sources, is_recording))
-      return open_files(options.sources, files);
-    if (options.sources.size() > 1) throw UsageError("a recording holds both eyes. Give it alone");
-    return open_recording(options.sources.front(), {files, options.recording.topics});
-  }
-  const RawOptions& raw = files.raw;
-  if (options.sources.size() > 1 || files.split || raw.size || raw.bits || raw.packing ||
-      raw.pattern.value_or(Pattern::rggb) != Pattern::rggb) {
-    throw UsageError(
-        "the demo holds both eyes, in a format of its own. Give it alone; for a file of that name, "
-        "write ./demo");
-  }
-  return open_demo();
-}
-
-LiveOptions live_options(const Options& options) {
-  const RawOptions& raw = options.files.raw;
-  if (raw.bits || raw.stride > 0 || raw.offset > 0 ||
-      is_packed(raw.packing.value_or(Packing::none))) {
-    throw UsageError(
-        "a camera gives its own layout. Choose one with --pixel-format instead of --bits, "
-        "--packing, --stride or --offset");
-  }
-  LiveOptions live{
-      options.camera,
-      options.pairing,
-      options.files.split,
-      {raw.pattern, options.files.right_pattern ? options.files.right_pattern : raw.pattern},
-      raw.packing,
-      options.command == Command::view || options.command == Command::record
-          ? 1
-          : pairs_kept_for_a_slow_disk,
-      options.frames};
-  live.settings.size = raw.size;
-  if (options.fps > 0) live.settings.fps = options.fps;
-  return live;
-}
+constexpr std::size_t pairs_kept_for_a_slow_client = 16;
 
 /// Those that belong to the calibration, or the others.
 OptionTexts recorded_options(const Replay& replay, bool of_calibration) {
@@ -78,31 +31,26 @@ OptionTexts recorded_options(const Replay& replay, bool of_calibration) {
 
 }  // namespace
 
-Input::Input(Options options) : options_(std::move(options)) {
+Input::Input(Options options, const CaptureSetup& setup, std::unique_ptr<FrameSource> source)
+    : options_(std::move(options)), looping_(setup.real_time), source_(std::move(source)) {
   const Options given = options_;  // A recording adds its own.
-  std::vector<CameraOpener> cameras;
-  for (const std::string& source : options_.sources) {
-    if (std::optional<CameraOpener> opener = opener_for(source))
-      cameras.push_back(std::move(*opener));
+  const bool recording = !options_.recording.file.empty();
+  if (!source_) {
+    check_sources(options_);
+    // A recorder sees every pair, whether or not anyone takes it.
+    const bool newest_only = looping_ || (recording && setup.destination == Destination::none);
+    source_ = open_cameras(options_, newest_only ? 1 : pairs_kept_for_a_slow_client);
   }
-  if (cameras.empty()) {
-    open_player();
-  } else if (cameras.size() == options_.sources.size()) {
-    if (options_.recording.speed || options_.recording.start > 0)
-      log::warn("--speed and --start have no effect on cameras");
-    source_ = std::make_unique<LiveSource>(cameras, live_options(options_));
-  } else {
-    throw UsageError("one source is a camera and the other is not. Give two of a kind");
-  }
+  if (!source_) open_player();
   if (replay_ == nullptr && !options_.recording.topics.empty())
     log::warn("--topics has no effect on a source that is not a bag");
   const SourceInfo info = source_->info();
   const bool calibrated = !given.calibration.empty() || !info.calibration.empty() ||
                           (replay_ != nullptr && replay_->setup().calibration);
-  warn_of_unused_options(given, info, {!cameras.empty(), calibrated});
+  warn_of_unused_options(given, info, {source_->cameras() != nullptr, calibrated});
   first_shape_ = info.eyes.front();
-  if (options_.command == Command::view || options_.command == Command::record)
-    recorder_ = std::make_unique<SourceRecorder>(options_, *source_, replay_);
+  if (looping_ || recording)
+    recorder_ = std::make_unique<SourceRecorder>(options_, looping_, *source_, replay_);
 }
 
 Input::~Input() = default;
@@ -122,9 +70,8 @@ void Input::open_player() {
                 "there is no pair {}: the last is {}. Give a lower --start.", wanted.start,
                 info.pairs - 1);
   }
-  const bool in_window = options_.command == Command::view;
-  PlayOptions play{.loop = in_window, .limit = options_.frames, .first = wanted.start};
-  if (in_window || wanted.speed) {
+  PlayOptions play{.loop = looping_, .limit = options_.frames, .first = wanted.start};
+  if (looping_ || wanted.speed) {
     const double speed = wanted.speed.value_or(1);
     play.fps = speed * options_.fps.value_or(info.fps.value_or(usual_fps));
     if (info.timed && !options_.fps) play.speed = speed;
@@ -132,12 +79,29 @@ void Input::open_player() {
   source_ = std::make_unique<Player>(*reader_, play);
 }
 
-Recorder& Input::recorder() const { return recorder_->recorder(); }
+Recorder& Input::recorder() const {
+  if (!recorder_) throw UsageError("this capture cannot record. Give it --record.");
+  return recorder_->recorder();
+}
 
-std::stop_token Input::time_is_up() const { return recorder_->time_is_up(); }
+void Input::finish_recording() const {
+  if (recorder_) recorder_->finish();
+}
+
+bool Input::time_is_up() const { return recorder_ && recorder_->time_is_up(); }
 
 void Input::record_correction(const RectifiedRig& corrected) {
-  recorder_->set_correction(corrected);
+  if (recorder_) recorder_->set_correction(corrected);
+}
+
+void Input::set_live(ModeRequest mode, const ColourSettings& colour, const ViewSettings& view) {
+  const OptionTexts before = live_options_to_record(options_);
+  options_.mode = mode;
+  options_.colour = colour;
+  options_.view = view;
+  for (const auto& [key, text] : live_options_to_record(options_)) {
+    if (recorder_ && text != before.at(key)) recorder().set_option(key, text);
+  }
 }
 
 bool Input::uses_recorded_calibration() const {
@@ -145,8 +109,9 @@ bool Input::uses_recorded_calibration() const {
          options_.calibration.maps.empty();
 }
 
-std::size_t Input::pairs_to_come() const {
-  if (!reader_) return options_.frames;
+std::size_t Input::pair_count() const {
+  if (options_.recording.duration && recorder_ && !looping_) return 0;
+  if (!reader_ || looping_) return options_.frames;
   const std::size_t left = reader_->info().pairs - options_.recording.start;
   return options_.frames > 0 ? std::min<std::size_t>(options_.frames, left) : left;
 }
@@ -212,37 +177,21 @@ void Input::take_calibration_of(const Options& from) {
   if (replay_ != nullptr) replay_->set_calibration_replaced(!uses_recorded_calibration());
 }
 
-Calibration Input::recalibrate(const Options& wanted) {
+void Input::recalibrate(const Options& wanted, const std::function<void(Calibration)>& use) {
   const Options before = options_;
   take_calibration_of(wanted);
   try {
-    return calibration().value();
+    std::optional<Calibration> loaded = calibration();
+    if (!loaded)
+      throw UsageError({.option = "calib"},
+                       "a calibration cannot be taken away. Use --no-rectify.");
+    use(std::move(*loaded));
   } catch (const Error&) {
-    restore_calibration(before);
+    take_calibration_of(before);
+    static_cast<void>(calibration_if_it_fits());  // Tells the recorder.
     throw;
   }
-}
-
-void Input::restore_calibration(const Options& before) {
-  take_calibration_of(before);
-  static_cast<void>(calibration_if_it_fits());  // Tells the recorder.
-}
-
-PipelineSetup Input::pipeline_setup(std::optional<Calibration> calibration) const {
-  // A pipeline starts to rectify when it gets its first tables, as a recording's may come late.
-  if (options_.command != Command::view && !options_.mode.rectify) calibration.reset();
-  const SourceInfo info = source_->info();
-  PipelineSetup setup{.buffer_bytes = info.buffer_bytes,
-                      .buffers = info.buffers,
-                      .depth = options_.depth,
-                      .histograms = options_.histogram,
-                      .colour = options_.colour};
-  for (std::size_t eye = 0; eye < info.eyes.size(); ++eye) {
-    setup.eyes.push_back(
-        {info.eyes[eye].format, options_.orientation.at(eye), {}, info.eyes[eye].levels});
-    if (calibration) setup.eyes.back().table = std::move(calibration->tables.at(eye));
-  }
-  return setup;
+  if (recorder_) recorder_->announce_setup();
 }
 
 }  // namespace stereoscope

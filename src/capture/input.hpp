@@ -1,12 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
-#include <stop_token>
+#include <stereoscope/capture.hpp>
 
-#include "capture/options/options.hpp"
-#include "compute/pipeline/stereo_pipeline.hpp"
-#include "os/new_file.hpp"
 #include "rig/geometry/calibration.hpp"
 #include "source/frame_source.hpp"
 #include "source/pair_reader.hpp"
@@ -17,44 +15,41 @@ class Recorder;
 class Replay;
 class SourceRecorder;
 
-/// For stored pairs that have no rate of their own.
-inline constexpr double usual_fps = 30;
-
-inline IfExists if_exists(const Options& options) {
-  return options.overwrite ? IfExists::replace : IfExists::refuse;
-}
-
-/// The sources that the options name, opened for their command: files loop at their rate in the
-/// window, and elsewhere give every pair once.
+/// An open source with its options, its calibration and its recorder.
 class Input : Immovable {
  public:
-  explicit Input(Options options);
+  /// Opens `options.sources`, unless it is given a `source`.
+  Input(Options options, const CaptureSetup& setup, std::unique_ptr<FrameSource> source = nullptr);
   ~Input() override;
 
   /// With what a recording adds to them, but for its calibration's, which may change.
   [[nodiscard]] const Options& options() const { return options_; }
+  /// Later pairs of a recording carry these.
+  void set_live(ModeRequest mode, const ColourSettings& colour, const ViewSettings& view);
   [[nodiscard]] FrameSource& source() const { return *source_; }
-  /// For `view` and `record`. It stores the calibration that was last asked for.
-  [[nodiscard]] Recorder& recorder() const;
-  /// For `record`: requested when --duration is over.
-  [[nodiscard]] std::stop_token time_is_up() const;
-  /// For `view`: later pairs are recorded with this correction of the calibration.
-  void record_correction(const RectifiedRig& corrected);
   /// Null unless the source is a recording.
   [[nodiscard]] const Replay* replay() const { return replay_; }
-  /// Outside the window; 0 for cameras, which have no end unless --frames gives one.
-  [[nodiscard]] std::size_t pairs_to_come() const;
+  /// 0 if there is no end.
+  [[nodiscard]] std::size_t pair_count() const;
+
+  /// There is one in real time, and where the options name a file to record.
+  [[nodiscard]] bool has_recorder() const { return recorder_ != nullptr; }
+  /// It stores the calibration that was last asked for.
+  [[nodiscard]] Recorder& recorder() const;
+  /// Waits for every file. Throws if any has failed.
+  void finish_recording() const;
+  /// Whether --duration is over.
+  [[nodiscard]] bool time_is_up() const;
+  /// Later pairs are recorded with this correction of the calibration.
+  void record_correction(const RectifiedRig& corrected);
 
   /// From the options, or else the source's own; nothing if there is neither. A recording gives
   /// that of the pairs to come, and is reshaped where it changes.
   [[nodiscard]] std::optional<Calibration> calibration() const;
-  /// With a warning instead of an error: a change of region must not end a view or a recording.
+  /// With a warning instead of an error.
   [[nodiscard]] std::optional<Calibration> calibration_if_it_fits() const;
-  /// Takes these options' calibration, and gives it. If it throws, the old one stays.
-  Calibration recalibrate(const Options& wanted);
-  void restore_calibration(const Options& before);
-  /// For host output, with no OpenGL.
-  [[nodiscard]] PipelineSetup pipeline_setup(std::optional<Calibration> calibration) const;
+  /// Takes these options' calibration, and gives it to `use`. If either throws, the old one stays.
+  void recalibrate(const Options& wanted, const std::function<void(Calibration)>& use);
 
  private:
   void open_player();
@@ -64,6 +59,7 @@ class Input : Immovable {
   [[nodiscard]] std::array<int, 2> region_shift(const EyeInfo& left) const;
 
   Options options_;
+  bool looping_;
   std::unique_ptr<PairReader> reader_;
   Replay* replay_ = nullptr;
   std::unique_ptr<SourceRecorder> recorder_;  ///< It outlives the source's threads.

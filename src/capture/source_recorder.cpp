@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "apps/cli/run_report.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
-#include "capture/input.hpp"
 #include "capture/input_guard.hpp"
+#include "capture/json.hpp"
 #include "io/recording/correction.hpp"
 #include "io/ros/camera_info.hpp"
 #include "os/files.hpp"
@@ -19,15 +18,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-RecorderOptions recorder_options(const Options& options, bool live) {
+RecorderOptions recorder_options(const Options& options, bool real_time, bool live) {
   const RecordingOptions& own = options.recording;
-  const bool in_window = options.command == Command::view;
   return {own.compression,
           from_milliseconds(1000 * own.keep_seconds),
           own.keep_megabytes ? *own.keep_megabytes * 1'000'000 : physical_memory_bytes() / 4,
-          in_window ? fs::path() : options.output.parent_path(),
-          !in_window && !live,
-          in_window};
+          real_time ? fs::path() : own.file.parent_path(),
+          !real_time && !live,
+          real_time};
 }
 
 std::shared_ptr<const StoredCalibration> files_behind(const CalibrationOptions& used,
@@ -48,23 +46,24 @@ std::shared_ptr<const StoredCalibration> files_behind(const CalibrationOptions& 
 
 }  // namespace
 
-SourceRecorder::SourceRecorder(const Options& options, FrameSource& source, const Replay* replay)
+SourceRecorder::SourceRecorder(const Options& options, bool real_time, FrameSource& source,
+                               const Replay* replay)
     : options_(options),
+      real_time_(real_time),
       source_(source),
       replay_(replay),
-      recorder_(recorder_options(options, source.cameras() != nullptr),
+      recorder_(recorder_options(options, real_time, source.cameras() != nullptr),
                 {[this](RecordingSetup& setup) { complete(setup); },
                  [this](const FramePair& pair, PairNote& note) { complete(pair, note); }}),
       exit_delay_([this] { return recorder_.wind_up(); }) {
-  const bool in_window = options.command == Command::view;
-  const fs::path& output = in_window ? options.recording.file : options.output;
+  const fs::path& output = options.recording.file;
   if (!output.empty()) {
     refuse_if_input(options, {output});
-    check_new_file(output, if_exists(options));
+    check_new_file(output, if_exists(options.overwrite));
   }
-  if (!output.empty() && (in_window || options.recording.keep_seconds == 0))
-    recorder_.start(output, if_exists(options));
-  if (const std::optional<double> seconds = options.recording.duration; seconds && !in_window) {
+  if (!output.empty() && (real_time || options.recording.keep_seconds == 0))
+    recorder_.start(output, if_exists(options.overwrite));
+  if (const std::optional<double> seconds = options.recording.duration; seconds && !real_time) {
     const bool live = source.cameras() != nullptr;
     const std::optional<double> speed = live ? 1 : options.recording.speed;
     constexpr double for_ever = 4e9;
@@ -76,15 +75,20 @@ SourceRecorder::SourceRecorder(const Options& options, FrameSource& source, cons
 
 SourceRecorder::~SourceRecorder() {
   try {
-    recorder_.finish();
+    finish();
   } catch (const Error& told_already) {
     log::write(log::Level::debug, told_already.what());
   }
 }
 
-std::stop_token SourceRecorder::time_is_up() const {
-  return limit_ ? limit_->reached() : std::stop_token();
+void SourceRecorder::finish() {
+  const RecordingOptions& own = options_.recording;
+  if (!std::exchange(finished_, true) && !real_time_ && own.keep_seconds > 0)
+    recorder_.start_with_recent(own.file, if_exists(options_.overwrite));
+  recorder_.finish();
 }
+
+bool SourceRecorder::time_is_up() const { return limit_ && limit_->reached().stop_requested(); }
 
 void SourceRecorder::set_unrectified() { rectifying_.reset(); }
 
@@ -99,7 +103,11 @@ void SourceRecorder::set_calibration(const CalibrationOptions& used, const Calib
 void SourceRecorder::set_correction(const RectifiedRig& corrected) {
   if (!rectifying_ || !rectifying_->rig) return;
   rectifying_->turns = turns_between(*rectifying_->rig, corrected);
-  recorder_.on_start(shape_);
+  announce_setup();
+}
+
+void SourceRecorder::announce_setup() {
+  if (!shape_.eyes.empty()) recorder_.on_start(shape_);
 }
 
 void SourceRecorder::on_start(const SourceInfo& info) {
@@ -176,7 +184,7 @@ void SourceRecorder::complete(const FramePair& pair, PairNote& note) {
   const TimePoint played = note.time;
   if (replay_ != nullptr) note = replay_->note();
   const bool own = keeps_own_time(pair);
-  if (!own && options_.command == Command::view) {
+  if (!own && real_time_) {
     note.time = played;
     return;
   }

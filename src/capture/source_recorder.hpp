@@ -15,13 +15,15 @@ class Replay;
 class SourceRecorder final : public PairTap {
  public:
   /// `replay` is null unless the source plays one. Throws now if the file could not be written.
-  SourceRecorder(const Options& options, FrameSource& source, const Replay* replay);
+  SourceRecorder(const Options& options, bool real_time, FrameSource& source, const Replay* replay);
   /// Completes its files.
   ~SourceRecorder() override;
 
   [[nodiscard]] Recorder& recorder() { return recorder_; }
-  /// Requested when --duration is over.
-  [[nodiscard]] std::stop_token time_is_up() const;
+  /// Outside real time, --keep-last is saved now. Waits for every file, and throws if any failed.
+  void finish();
+  /// Whether --duration is over.
+  [[nodiscard]] bool time_is_up() const;
 
   /// These two say how the pairs are rectified from the source's next start on. `calibration` is as
   /// its files give it; `texts` and `turns` are what a recording added to them.
@@ -32,6 +34,8 @@ class SourceRecorder final : public PairTap {
                        const SourceCalibration& own = {});
   /// The calibration with its eyes turned, from the next pair on.
   void set_correction(const RectifiedRig& corrected);
+  /// Later pairs are recorded with the calibration that was last set.
+  void announce_setup();
 
   void on_start(const SourceInfo& info) override;
   void on_pair(const FramePair& pair) override;
@@ -55,6 +59,8 @@ class SourceRecorder final : public PairTap {
   [[nodiscard]] Duration time_taken(const FramePair& pair) const;
 
   const Options& options_;
+  bool real_time_;
+  bool finished_ = false;
   FrameSource& source_;
   const Replay* replay_;
   SourceInfo shape_;

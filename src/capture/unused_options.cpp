@@ -4,6 +4,7 @@
 
 #include "base/log.hpp"
 #include "capture/options/options.hpp"
+#include "image/frame.hpp"
 #include "source/source_info.hpp"
 
 namespace stereoscope {
@@ -24,9 +25,6 @@ void warn_of_unused_options(const Options& given, const SourceInfo& source, Sour
        "has no effect on grey frames. If they are a mosaic, give --bayer");
   warn(source.eyes.size() < max_eyes, {"match-gain"},
        "has no effect on one eye. Give a second source or --split");
-  warn(source.eyes.size() < max_eyes && given.command == Command::export_pairs &&
-           given.view.presentation.layout != Layout::side_by_side,
-       {"layout"}, "has no effect on one eye. Give a second source or --split");
   warn(std::ranges::count(given.sources, "demo") > 0, {"stride", "offset"},
        "has no effect on the demo");
   warn(source.eyes.front().format.bits != source.eyes.back().format.bits, {"black", "white"},

@@ -1,171 +1,70 @@
-#include <condition_variable>
-#include <cstring>
-#include <mutex>
+// The first release's interface, as a client of StereoCapture.
 #include <stereoscope/stereoscope.hpp>
 
-#include "base/error.hpp"
-#include "capture/input.hpp"
-#include "capture/own_frames.hpp"
-#include "compute/gl/borrowed_state.hpp"
-#include "compute/gl/context.hpp"
+#include "capture/capture_core.hpp"
 
 namespace stereoscope {
 namespace {
 
 Options to_options(const std::vector<std::string>& sources, const Settings& settings) {
   Options options = parse_options(settings.options, sources);
-  options.command = settings.real_time ? Command::view : Command::export_pairs;
   // A window's saved settings may hold these.
   options.mode.mosaic = options.histogram = false;
   options.recording.file.clear();
   options.recording.keep_seconds = 0;
-  if (settings.output == Output::textures && settings.gl_loader == nullptr)
-    throw Error("textures need OpenGL. Set gl_loader, to glfwGetProcAddress for example.");
-  if (settings.output == Output::device) {
-    options.mode.engine = options.mode.engine.value_or(EngineKind::cuda);
-    if (!uses_cuda(*options.mode.engine))
-      throw Error("the {} engine leaves nothing in CUDA memory. Use cuda or opencv.",
-                  name_of(*options.mode.engine));
-  }
   return options;
 }
 
-Destination destination_of(Output output) {
-  if (output == Output::device) return Destination::device;
-  return output == Output::textures ? Destination::textures : Destination::host;
+CaptureSetup to_setup(const Settings& settings) {
+  constexpr std::array destinations{Destination::host, Destination::device, Destination::textures};
+  return {destinations.at(static_cast<std::size_t>(settings.output)), settings.gl_loader,
+          settings.real_time};
+}
+
+Picture to_picture(const EyeImage& eye) {
+  // NOLINTNEXTLINE(*-const-cast): the memory is writable, and nobody else sees it
+  auto* pixels = const_cast<std::uint8_t*>(eye.pixels);
+  return {eye.size.width, eye.size.height, eye.depth, pixels, eye.stride, eye.texture};
 }
 
 }  // namespace
 
 inline namespace v1 {
 
-class [[gnu::visibility("hidden")]] Pipeline::State : Immovable {
+class [[gnu::visibility("hidden")]] Pipeline::State {
  public:
-  State(const Options& options, const Settings& settings,
-        const std::optional<FrameLayout>& own_frames)
-      : output_(settings.output),
-        has_gl_(settings.gl_loader != nullptr && output_ != Output::device) {
-    if (has_gl_) gl::load(settings.gl_loader);
-    const gl::BorrowedState borrowed(has_gl_);
-    if (own_frames) {
-      pipeline_.emplace(completed(setup_for_own_frames(*own_frames, options)), options.mode);
-      return;
-    }
-    input_.emplace(options);
-    pipeline_.emplace(setup_for_source(), input_->options().mode);
-    start_source();
+  explicit State(StereoCapture opened) : capture(std::move(opened)) {}
+
+  /// Lets go of the last pair first, so that the next one takes its memory.
+  template <typename Take>
+  std::optional<Pair> replace_pair(const Take& take) {
+    held_.reset();
+    held_ = take();
+    if (!held_) return std::nullopt;
+    return Pair{to_picture(held_->left), to_picture(held_->right), held_->index,
+                static_cast<CUstream_st*>(held_->stream)};
   }
 
-  std::optional<Pair> next(TimePoint deadline) {
-    FrameSource& frames = source();
-    const gl::BorrowedState borrowed(has_gl_);
-    pipeline_->finish_pair();
-    for (bool in_time = true; !frames.finished();) {
-      if (const std::optional<FramePair> pair = frames.take()) return process(*pair);
-      if (frames.reshaped()) reshape();
-      if (!in_time) break;
-      // A camera that changes its shape wakes nobody.
-      std::unique_lock lock(mutex_);
-      news_.wait_until(lock, std::min(deadline, Clock::now() + std::chrono::milliseconds(100)),
-                       [this] { return std::exchange(has_news_, false); });
-      in_time = Clock::now() < deadline;
-    }
-    return std::nullopt;
-  }
-
-  Pair push(const std::array<const void*, max_eyes>& frames) {
-    if (input_) throw Error("this pipeline has a source. Call next, or make one with for_frames.");
-    if (frames[0] == nullptr || frames[1] == nullptr) throw Error("push needs both eyes' frames.");
-    const gl::BorrowedState borrowed(has_gl_);
-    pipeline_->finish_pair();
-    const BufferLease buffer = pipeline_->pool().acquire();
-    FramePair pair{.index = pushed_++, .arrival = Clock::now()};
-    for (std::size_t eye = 0; eye < max_eyes; ++eye) {
-      const RawFormat& format = pipeline_->format(eye);
-      pair.eyes.at(eye) = {buffer, eye * pipeline_->pool().buffer_bytes() / max_eyes, format};
-      std::memcpy(buffer.data() + pair.eyes.at(eye).offset, frames.at(eye), format.used_bytes());
-    }
-    return process(pair);
-  }
-
-  [[nodiscard]] FrameSource& source() const {
-    if (!input_) throw Error("this pipeline has no source. Call push, or make one with open.");
-    return input_->source();
-  }
-  [[nodiscard]] bool finished() const { return input_ && input_->source().finished(); }
-
-  [[nodiscard]] std::string mode() const {
-    const Mode& mode = pipeline_->mode();
-    return fmt::format("{}/{}/{}", name_of(mode.engine),
-                       output_ == Output::textures ? interop_name(mode) : "none",
-                       name_of(mode.demosaic));
-  }
+  StereoCapture capture;
 
  private:
-  [[nodiscard]] PipelineSetup completed(PipelineSetup setup) const {
-    setup.destination = destination_of(output_);
-    setup.has_gl_context = has_gl_;
-    return setup;
-  }
-
-  [[nodiscard]] PipelineSetup setup_for_source() const {
-    std::optional<Calibration> calibration = input_->calibration();
-    if (!input_->options().mode.rectify) calibration.reset();
-    return completed(input_->pipeline_setup(std::move(calibration)));
-  }
-
-  void start_source() {
-    running_.emplace(input_->source(), pipeline_->pool(), [this] {
-      const std::scoped_lock lock(mutex_);
-      has_news_ = true;
-      news_.notify_one();
-    });
-  }
-
-  void reshape() {
-    running_.reset();
-    pipeline_->reshape(setup_for_source());
-    start_source();
-  }
-
-  Pair process(const FramePair& frames) {
-    lease_.reset();
-    pipeline_->process(frames);
-    lease_ = pipeline_->lease();
-    return {picture(0), picture(1), frames.index, static_cast<CUstream_st*>(lease_->stream)};
-  }
-
-  [[nodiscard]] Picture picture(std::size_t eye) const {
-    const auto& [format, pixels, texture] = lease_->eyes.at(eye);
-    return {format.size.width,
-            format.size.height,
-            format.depth,
-            pixels,
-            pixels != nullptr ? format.row_bytes() : 0,
-            texture};
-  }
-
-  Output output_;
-  bool has_gl_;
-  std::optional<Input> input_;
-  std::optional<StereoPipeline> pipeline_;
-  std::shared_ptr<const PairOutput> lease_;
-  std::size_t pushed_ = 0;
-
-  std::mutex mutex_;
-  std::condition_variable news_;
-  bool has_news_ = false;
-  std::optional<RunningSource> running_;
+  std::optional<StereoPair> held_;
 };
 
 Pipeline Pipeline::open(const std::vector<std::string>& sources, const Settings& settings) {
-  const Options options = to_options(sources, settings);
-  check_sources(options);
-  return Pipeline(std::make_unique<State>(options, settings, std::nullopt));
+  Pipeline pipeline(
+      std::make_unique<State>(StereoCapture(to_options(sources, settings), to_setup(settings))));
+  // Here, pairs start to come before the first `next`.
+  CaptureCore& core = pipeline.state_->capture.core();
+  const log::Scope log(core.log());
+  core.keep_running();
+  return pipeline;
 }
 
 Pipeline Pipeline::for_frames(const FrameLayout& layout, const Settings& settings) {
-  return Pipeline(std::make_unique<State>(to_options({}, settings), settings, layout));
+  const FrameFormat format{{layout.width, layout.height}, layout.pixel_format, layout.stride};
+  return Pipeline(
+      std::make_unique<State>(StereoCapture(format, to_options({}, settings), to_setup(settings))));
 }
 
 Pipeline::Pipeline(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -174,16 +73,16 @@ Pipeline& Pipeline::operator=(Pipeline&& other) noexcept = default;
 Pipeline::~Pipeline() = default;
 
 std::optional<Pair> Pipeline::next(std::chrono::milliseconds timeout) {
-  // milliseconds::max() would overflow the clock.
-  constexpr std::chrono::milliseconds for_ever = std::chrono::years(100);
-  return state_->next(Clock::now() + std::clamp(timeout, {}, for_ever));
+  return state_->replace_pair([&] { return state_->capture.next(timeout); });
 }
 
-bool Pipeline::finished() const { return state_->finished(); }
+bool Pipeline::finished() const { return state_->capture.finished(); }
 
-Pair Pipeline::push(const void* left, const void* right) { return state_->push({left, right}); }
+Pair Pipeline::push(const void* left, const void* right) {
+  return *state_->replace_pair([&] { return state_->capture.push(left, right); });
+}
 
-std::string Pipeline::mode() const { return state_->mode(); }
+std::string Pipeline::mode() const { return state_->capture.mode(); }
 
 }  // namespace v1
 }  // namespace stereoscope

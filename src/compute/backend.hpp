@@ -2,14 +2,13 @@
 
 #include <memory>
 #include <optional>
+#include <stereoscope/stereo_pair.hpp>
 
 #include "compute/engine.hpp"
 #include "compute/histogram.hpp"
 #include "compute/target.hpp"
 
 namespace stereoscope {
-
-enum class Destination { textures, host, device };
 
 /// The queues, memory and routes of one kind of processor. It must outlive all that it makes.
 class Backend : Immovable {

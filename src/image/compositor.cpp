@@ -10,7 +10,7 @@ using Picture = cv::Mat_<cv::Vec4b>;
 
 const cv::Vec4b opaque_black(0, 0, 0, 255);
 
-void draw(const Image& eye, const Pane& pane, Picture& canvas) {
+void draw(const ImageView& eye, const Pane& pane, Picture& canvas) {
   const Rectangle place = pane.covered();
   if (place.size.area() == 0) return;
   // OpenCV puts pixel centres on whole numbers. At half size, its bilinear read is the exact mean.
@@ -18,8 +18,9 @@ void draw(const Image& eye, const Pane& pane, Picture& canvas) {
   const cv::Matx23d to_picture(1 / pane.scale.x, 0, first.x - 0.5, 0, 1 / pane.scale.y,
                                first.y - 0.5);
   Picture part = canvas(cv::Rect(place.x, place.y, place.size.width, place.size.height));
-  cv::warpAffine(cv::Mat(eye.bytes).reshape(4, eye.format.size.height), part, to_picture,
-                 part.size(), cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_REPLICATE);
+  const cv::_InputArray bytes(eye.pixels, static_cast<int>(eye.format.bytes()));
+  cv::warpAffine(bytes.getMat().reshape(4, eye.format.size.height), part, to_picture, part.size(),
+                 cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_REPLICATE);
 }
 
 void mix_dubois(Picture& left, const Picture& right) {
@@ -75,10 +76,10 @@ void mix(Layout layout, Picture& left, const Picture& right) {
 
 }  // namespace
 
-Image compose_layout(std::span<const Image> eyes, const Presentation& presentation, Size canvas,
+Image compose_layout(std::span<const ImageView> eyes, const Presentation& presentation, Size canvas,
                      Duration time) {
   std::vector<Size> sizes;
-  for (const Image& eye : eyes) sizes.push_back(eye.format.size);
+  for (const ImageView& eye : eyes) sizes.push_back(eye.format.size);
   std::vector<Pane> panes = arrange(presentation, sizes, canvas);
   if (panes.size() > 1 && takes_turns(presentation.layout)) panes = {panes.at(wiggle_turn(time))};
   Image image({canvas});

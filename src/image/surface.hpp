@@ -20,6 +20,12 @@ struct ImageFormat {
   [[nodiscard]] constexpr std::size_t bytes() const { return pixel_bytes() * size.area(); }
 };
 
+/// Pixels that someone else owns, with no padding.
+struct ImageView {
+  ImageFormat format;
+  const std::uint8_t* pixels = nullptr;
+};
+
 struct Image {
   ImageFormat format;
   std::vector<std::uint8_t> bytes;
@@ -27,6 +33,7 @@ struct Image {
   Image() = default;
   explicit Image(ImageFormat image_format) : format(image_format), bytes(format.bytes()) {}
 
+  [[nodiscard]] ImageView view() const { return {format, bytes.data()}; }
   [[nodiscard]] int at(int x, int y, int channel) const {
     const std::uint8_t* pixel = &bytes.at(format.row_bytes() * static_cast<std::size_t>(y) +
                                           format.pixel_bytes() * static_cast<std::size_t>(x));

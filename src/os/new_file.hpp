@@ -13,6 +13,10 @@ namespace stereoscope {
 /// What to do if a file's name is taken. `number` tries "name_2.ext", "name_3.ext" and so on.
 enum class IfExists { refuse, replace, number };
 
+constexpr IfExists if_exists(bool overwrite) {
+  return overwrite ? IfExists::replace : IfExists::refuse;
+}
+
 /// By a file, a folder or a link, even one that leads nowhere.
 bool is_taken(const std::filesystem::path& path);
 

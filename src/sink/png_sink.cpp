@@ -7,10 +7,10 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "capture/input_guard.hpp"
+#include "image/frame.hpp"
 #include "io/frames/png_writer.hpp"
 #include "os/thread.hpp"
-#include "sink/export_sink.hpp"
-#include "sink/pair_times.hpp"
+#include "sink/pair_sink.hpp"
 #include "sink/times_csv.hpp"
 
 namespace stereoscope {
@@ -48,28 +48,27 @@ std::set<std::filesystem::path> prepare_folder(const Options& options) {
 }
 
 /// Compresses on several threads, holding a bounded number of images.
-class PngSink final : public ExportSink {
+class PngSink final : public PairSink {
  public:
-  explicit PngSink(const Input& input)
-      : options_(input.options()),
-        from_cameras_(input.source().cameras() != nullptr),
-        earlier_(prepare_folder(options_)) {
-    const SourceInfo info = input.source().info();
-    if (from_cameras_ || info.timed) {
-      times_.emplace(options_, info.eyes.size());
+  explicit PngSink(const SinkSetup& setup)
+      : options_(setup.options), earlier_(prepare_folder(options_)) {
+    if (setup.from_cameras || setup.source.timed) {
+      times_.emplace(options_);
     } else {
       TimesCsv::remove_earlier(options_);
     }
   }
 
-  void add(const FramePair& pair, std::vector<Image> eyes) override {
-    const std::size_t index = pair.index;
-    if (times_) times_->add(pair, time_taken(pair, from_cameras_));
-    for (std::size_t eye = 0; eye < eyes.size(); ++eye) {
-      wait_until_at_most(std::clamp(std::thread::hardware_concurrency(), 2U, 16U) - 1);
-      earlier_.erase(file_for(options_, eye, index));
+  void add(const StereoPair& pair) override {
+    if (times_) times_->add(pair);
+    for (std::size_t eye = 0; eye < pair.eyes(); ++eye) {
+      wait_until_at_most(
+          std::clamp<std::size_t>(std::thread::hardware_concurrency(), 2, most_pairs_in_a_sink) -
+          1);
+      const std::filesystem::path file = file_for(options_, eye, pair.index);
+      earlier_.erase(file);
       writing_.push_back(
-          start_task(write_png, file_for(options_, eye, index), std::move(eyes[eye])));
+          start_task([file, pair, eye] { write_png(file, view_of(pair.eye(eye))); }));
     }
   }
 
@@ -90,7 +89,6 @@ class PngSink final : public ExportSink {
   }
 
   const Options& options_;
-  bool from_cameras_;
   std::set<std::filesystem::path> earlier_;
   std::optional<TimesCsv> times_;
   std::deque<std::future<void>> writing_;
@@ -98,12 +96,12 @@ class PngSink final : public ExportSink {
 
 }  // namespace
 
-std::unique_ptr<ExportSink> make_png_sink(const Input& input) {
-  if (input.options().view.presentation != Presentation{})
+std::unique_ptr<PairSink> open_png_sink(const SinkSetup& setup) {
+  if (setup.options.view.presentation != Presentation{})
     log::warn(
         "each eye gets a PNG of its own, so the stereo options have no effect. They do on -o "
         "FILE.mp4.");
-  return std::make_unique<PngSink>(input);
+  return std::make_unique<PngSink>(setup);
 }
 
 }  // namespace stereoscope

@@ -19,24 +19,18 @@ bool may_replace(const Options& options) {
          InputFile(path_in(options)).read_some(0, header.size()) == header;
 }
 
-std::string nanoseconds(Duration time) {
-  return std::to_string(std::chrono::nanoseconds(time).count());
-}
-
 }  // namespace
 
-TimesCsv::TimesCsv(const Options& options, std::size_t eyes)
-    : eyes_(eyes),
-      file_(path_in(options), may_replace(options) ? IfExists::replace : IfExists::number) {
+TimesCsv::TimesCsv(const Options& options)
+    : file_(path_in(options), may_replace(options) ? IfExists::replace : IfExists::number) {
   file_.append({&header, 1});
 }
 
-void TimesCsv::add(const FramePair& pair, std::optional<Duration> taken) {
-  std::string row = fmt::format("{},{}", pair.index, taken ? nanoseconds(*taken) : "");
-  for (std::size_t eye = 0; eye < max_eyes; ++eye) {
-    const FrameStamp& stamp = pair.eyes.at(eye).stamp;
-    row += eye < eyes_ ? fmt::format(",{},{}", stamp.id, nanoseconds(stamp.device_time)) : ",,";
-  }
+void TimesCsv::add(const StereoPair& pair) {
+  std::string row =
+      fmt::format("{},{}", pair.index, pair.time_ns ? std::to_string(*pair.time_ns) : "");
+  for (const EyeImage& eye : {pair.left, pair.right})
+    row += eye.size.width > 0 ? fmt::format(",{},{}", eye.id, eye.time_ns) : ",,";
   // Published with the first row, so that an export that is cut short has its times too.
   const fs::path wanted = file_.path();
   file_.write_whole(row + '\n');

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "capture/options/options.hpp"
-#include "image/frame.hpp"
+#include <stereoscope/options.hpp>
+#include <stereoscope/stereo_pair.hpp>
+
 #include "os/new_file.hpp"
 
 namespace stereoscope {
@@ -10,16 +11,15 @@ namespace stereoscope {
 class TimesCsv : Immovable {
  public:
   /// Replaces an earlier export's file, and takes another name if a file of the user's has this.
-  TimesCsv(const Options& options, std::size_t eyes);
+  explicit TimesCsv(const Options& options);
 
-  void add(const FramePair& pair, std::optional<Duration> taken);
+  void add(const StereoPair& pair);
   void finish() const { file_.check_not_deleted(); }
 
   /// For a source without times, whose pictures an earlier export's file would misdescribe.
   static void remove_earlier(const Options& options);
 
  private:
-  std::size_t eyes_;
   NewFile file_;
 };
 

@@ -1,26 +1,27 @@
 #include "base/error.hpp"
 #include "image/compositor.hpp"
 #include "os/interrupt.hpp"
-#include "sink/export_sink.hpp"
-#include "sink/pair_times.hpp"
+#include "sink/pair_sink.hpp"
+#include "sink/video_timeline.hpp"
 #include "sink/video_writer.hpp"
 
 namespace stereoscope {
 namespace {
 
-class VideoSink final : public ExportSink {
+class VideoSink final : public PairSink {
  public:
-  VideoSink(const Input& input, const VideoOptions& video)
-      : presentation_(input.options().view.presentation),
+  VideoSink(const Options& options, const VideoOptions& video)
+      : presentation_(options.view.presentation),
         video_(video),
-        from_cameras_(input.source().cameras() != nullptr),
         timeline_(period_of(video.fps)),
-        writer_(input.options().output, video) {}
+        writer_(options.output, video) {}
 
-  void add(const FramePair& pair, std::vector<Image> eyes) override {
-    const Duration time =
-        timeline_.place(video_.uneven_times ? time_taken(pair, from_cameras_) : std::nullopt);
-    writer_.add(compose_layout(eyes, presentation_, video_.size, time), time);
+  void add(const StereoPair& pair) override {
+    const bool timed = video_.uneven_times && pair.time_ns;
+    const Duration time = timeline_.place(
+        timed ? std::optional(std::chrono::nanoseconds(*pair.time_ns)) : std::nullopt);
+    const std::array eyes{view_of(pair.left), view_of(pair.right)};
+    writer_.add(compose_layout({eyes.data(), pair.eyes()}, presentation_, video_.size, time), time);
   }
 
   void finish() override {
@@ -30,28 +31,26 @@ class VideoSink final : public ExportSink {
  private:
   Presentation presentation_;
   VideoOptions video_;
-  bool from_cameras_;
   VideoTimeline timeline_;
   VideoWriter writer_;
 };
 
-double rate_of(const Input& input) {
-  const std::optional<double> own = input.source().info().fps;
+double video_rate(const SinkSetup& setup) {
+  const std::optional<double> own = setup.source.fps;
   // For cameras, --fps may be only a cap.
-  if (own && input.source().cameras() != nullptr) return *own;
-  return input.options().fps > 0 ? *input.options().fps : own.value_or(usual_fps);
+  if (own && setup.from_cameras) return *own;
+  return setup.options.fps > 0 ? *setup.options.fps : own.value_or(usual_fps);
 }
 
 /// --fps is the cameras' rate, but replaces a stored source's times.
-bool keeps_times(const Input& input) {
-  return input.source().cameras() != nullptr ||
-         (input.source().info().timed && input.options().fps.value_or(0) == 0);
+bool keeps_times(const SinkSetup& setup) {
+  return setup.from_cameras || (setup.source.timed && setup.options.fps.value_or(0) == 0);
 }
 
 }  // namespace
 
-std::unique_ptr<ExportSink> make_video_sink(const Input& input, const StereoPipeline& pipeline) {
-  const Options& options = input.options();
+std::unique_ptr<PairSink> open_video_sink(const SinkSetup& setup) {
+  const Options& options = setup.options;
   const Layout layout = options.view.presentation.layout;
   if (options.depth != 8)
     throw UsageError("a video has 8 bits a channel. Leave out --depth, or export to a folder");
@@ -60,9 +59,9 @@ std::unique_ptr<ExportSink> make_video_sink(const Input& input, const StereoPipe
         "a video has one picture, and {} needs two. Use side-by-side, or left and then right",
         name_of(layout));
   return std::make_unique<VideoSink>(
-      input, VideoOptions{natural_canvas(layout, pipeline.output_size(0), pipeline.eyes()),
-                          rate_of(input), if_exists(options),
-                          is_interleaved(layout) || is_anaglyph(layout), keeps_times(input)});
+      options, VideoOptions{natural_canvas(layout, setup.picture, setup.source.eyes.size()),
+                            video_rate(setup), if_exists(options.overwrite),
+                            is_interleaved(layout) || is_anaglyph(layout), keeps_times(setup)});
 }
 
 }  // namespace stereoscope

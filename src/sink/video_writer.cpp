@@ -104,8 +104,6 @@ std::vector<std::string> command_for(const NewFile& file, const VideoOptions& op
 
 }  // namespace
 
-bool is_video_name(const fs::path& path) { return has_extension(path, video_extensions); }
-
 VideoWriter::VideoWriter(const fs::path& path, const VideoOptions& options) try
     : size_(options.size),
       file_(path, options.if_exists),

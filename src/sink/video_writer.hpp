@@ -8,10 +8,6 @@
 
 namespace stereoscope {
 
-inline constexpr std::string_view video_extensions = ".mp4 .mkv .mov";
-
-bool is_video_name(const std::filesystem::path& path);
-
 struct VideoOptions {
   Size size;
   double fps = 30;

@@ -11,7 +11,7 @@ namespace stereoscope {
 
 void Player::start(FramePool& pool, std::function<void()> on_news) {
   pool_ = &pool;
-  ended_ = false;
+  ended_ = reshaped_ = false;
   on_news_ = std::move(on_news);
   if (tap() != nullptr) tap()->on_start(reader_.info());
   thread_ = start_thread([this](const std::stop_token& stop) {
@@ -35,8 +35,12 @@ void Player::start(FramePool& pool, std::function<void()> on_news) {
 void Player::stop() {
   thread_ = {};
   const Lock lock(mutex_);
-  mailbox_.reset();
-  if (std::exchange(reshaped_, false)) reader_.adopt_shape();
+  // A pair that nobody took does not count, and comes again where none may be dropped.
+  if (const std::optional<FramePair> left = std::exchange(mailbox_, std::nullopt)) {
+    --delivered_;
+    if (options_.fps == 0 && !stepping_) next_index_ = left->index;
+  }
+  if (reshaped_) reader_.adopt_shape();
 }
 
 bool Player::reshaped() const {

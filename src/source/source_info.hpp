@@ -10,6 +10,9 @@
 
 namespace stereoscope {
 
+/// For stored pairs that have no rate of their own.
+inline constexpr double usual_fps = 30;
+
 struct EyeInfo {
   RawFormat format;
   std::size_t offset = 0;  ///< Of its first sample, in a pair's buffer.
@@ -44,5 +47,8 @@ struct SourceInfo {
     eyes.push_back(std::move(eye));
   }
 };
+
+/// The two eyes of one frame, as views of it. Throws if it cannot be halved.
+std::vector<EyeInfo> split_frame(const EyeInfo& whole, Split split);
 
 }  // namespace stereoscope

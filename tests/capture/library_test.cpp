@@ -6,6 +6,7 @@
 #include <opencv2/imgcodecs.hpp>
 #include <stereoscope/stereoscope.hpp>
 
+#include "base/log.hpp"
 #include "compute/gl/handles.hpp"
 #include "support/frames.hpp"
 #include "support/on_engine.hpp"
@@ -121,6 +122,32 @@ INSTANTIATE_TEST_SUITE_P(, Library, every_engine(), testing::PrintToStringParamN
 TEST(LibraryOptions, ThoseOfTheWindowChangeNothing) {
   Pipeline pipeline = for_packed_frames({.options = {"--show", "mosaic"}});
   EXPECT_THAT(std::span(push_colours(pipeline, 200).left.pixels, 4), ElementsAre(200, 0, 0, 255));
+}
+
+TEST(LibraryOptions, SplitAndStrideDescribePushedFrames) {
+  // Rows of 32 left pixels, 32 right ones and 8 of padding.
+  const std::string frame = Samples::of({{72, 16}}, [](int x, int) {
+                              return x < 32 ? 10 : x < 64 ? 20 : 255;
+                            }).bytes();
+  Pipeline pipeline = Pipeline::for_frames(
+      {64, 16, "Mono8"}, {.options = {"--split", "side-by-side", "--stride", "72"}});
+  for (const void* right : std::array<const void*, 2>{nullptr, frame.data()}) {
+    const Pair pair = pipeline.push(frame.data(), right);
+    for (const auto& [eye, grey] : {std::pair{pair.left, 10}, {pair.right, 20}}) {
+      ASSERT_EQ(eye.width, 32);
+      const cv::Mat picture(16, 32, CV_8UC4, eye.pixels, eye.stride);
+      EXPECT_EQ(cv::norm(picture, cv::Mat(16, 32, CV_8UC4, cv::Scalar(grey, grey, grey, 255))), 0);
+    }
+  }
+  EXPECT_THAT(error_of([&] { pipeline.push(frame.data(), &frame[1]); }), HasSubstr("--split"));
+}
+
+TEST(LibraryOptions, QuietIsForOnePipelineAlone) {
+  const auto log_with = [](const std::vector<std::string>& words) {
+    return log_of([&] { Pipeline::open({"demo"}, {.options = words}); });
+  };
+  EXPECT_EQ(log_with({"-q"}), "");
+  EXPECT_THAT(log_of([] { log::info("still here"); }), HasSubstr("still here"));
 }
 
 TEST(LibraryMisuse, NamesCauseAndRemedy) {

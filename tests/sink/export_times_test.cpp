@@ -1,6 +1,6 @@
 // A source's own times in exported video and in times.csv, read back by ffprobe.
 #include "base/text.hpp"
-#include "sink/pair_times.hpp"
+#include "sink/video_timeline.hpp"
 #include "support/frames.hpp"
 #include "support/testing.hpp"
 

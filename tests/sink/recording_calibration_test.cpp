@@ -50,8 +50,8 @@ class Recalibrated : public testing::Test, public Folder {
     Player player(*reader, {});
     FramePool pool(reader->info().buffer_bytes, 1);
     FramePair pair = reader->read(0, pool.acquire());
-    const Options options{.command = Command::record, .output = take_};
-    SourceRecorder recording(options, player, nullptr);
+    const Options options{.recording = {.file = take_}};
+    SourceRecorder recording(options, false, player, nullptr);
     std::vector<std::optional<Calibration>> used;
     const auto add = [&](const std::optional<Calibration>& calibration) {
       pair.index = used.size();
@@ -150,7 +150,7 @@ TEST_F(Recalibrated, ExportACopyAndTheLibraryChangeAtThatPair) {
 
 TEST_F(Recalibrated, SeekingEitherWayGivesThatPairsTables) {
   const auto used = record();
-  const Input input({.sources = {take_}});
+  const Input input({.sources = {take_}}, {});
   FrameSource& source = input.source();
   source.set_paused(true);
   FramePool pool(source.info().buffer_bytes, 4);
@@ -233,7 +233,7 @@ TEST_F(Recalibrated, AnotherCalibrationInheritsNoMoveOfTheRegion) {
     writer.finish(0);
   }
   const Input input(
-      {.sources = {take_}, .calibration = {.calib = {write("rig.yml", TestRig{}.opencv())}}});
+      {.sources = {take_}, .calibration = {.calib = {write("rig.yml", TestRig{}.opencv())}}}, {});
   EXPECT_LT(distance(input.calibration()->tables, TestRig{}.opencv_tables()), 0.01);
 }
 

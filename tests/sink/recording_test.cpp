@@ -152,9 +152,9 @@ TEST_F(Record, CameraSettingsDropsAndAMovedRegionAreKept) {
                     {{.exposure_us = 2500}});
   const CalibrationOptions moved{.calib = {write("rig.yml", rig_.opencv())},
                                  .window = {.crop = std::array{300, 200}}};
-  const Options options{.command = Command::record, .output = file_};
+  const Options options{.recording = {.file = file_}};
   {
-    SourceRecorder recording(options, source, nullptr);
+    SourceRecorder recording(options, false, source, nullptr);
     recording.set_calibration(moved, load_calibration(moved, {{64, 48}, {64, 48}}), {300, 200});
     recording.recorder().set_option("demosaic", "bilinear");
     FramePool pool(source.info().buffer_bytes, source.info().buffers);

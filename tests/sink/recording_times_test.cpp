@@ -93,9 +93,9 @@ TEST_F(RecordedTimes, DurationEndsWhenACameraFallsSilent) {
 
 TEST_F(RecordedTimes, CamerasAreTimedByExposureAndAtTheirTrueRate) {
   LiveSource source({ScriptedCamera::opener(left_), ScriptedCamera::opener(right_)}, {});
-  const Options options{.command = Command::record, .output = take_, .recording = {.duration = 60}};
+  const Options options{.recording = {.file = take_, .duration = 60}};
   {
-    SourceRecorder recording(options, source, nullptr);
+    SourceRecorder recording(options, false, source, nullptr);
     SourceInfo shape = source.info();
     shape.fps = 60;
     recording.on_start(shape);
@@ -111,7 +111,7 @@ TEST_F(RecordedTimes, CamerasAreTimedByExposureAndAtTheirTrueRate) {
     }
     pair.eyes[0].stamp.exposed = first + 60s;
     recording.on_pair(pair);
-    EXPECT_TRUE(recording.time_is_up().stop_requested());
+    EXPECT_TRUE(recording.time_is_up());
   }
   const PairNote first = play_all(take_).at(0).note;
   EXPECT_EQ(first.stamps[1].exposed, first.time);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "compute/pipeline/stereo_pipeline.hpp"
+#include "capture/capture_core.hpp"
 #include "image/surface.hpp"
-#include "source/pair_reader.hpp"
+#include "source/player.hpp"
 
 // Pairs that carry their number in their pixels, as upright bars.
 namespace stereoscope::test {
@@ -36,16 +36,23 @@ inline std::size_t read_code(const Image& picture, int side) {
   return codes[0] == codes[1] ? codes[0] : 0;
 }
 
-/// For a window, with a calibration that moves the bars too little to change their code.
-inline PipelineSetup counting_setup(const SourceInfo& source) {
-  RemapTable shifted = identity_table(eye_size);
-  for (float& x : shifted.x) x += 1.5F;
-  const EyeSetup eye{source.eyes[0].format, {}, shifted};
-  return {.eyes = {eye, eye},
-          .buffer_bytes = source.buffer_bytes,
-          .buffers = source.buffers,
-          .destination = Destination::textures,
-          .has_gl_context = true};
+/// It moves the bars by 1.5 pixels, which is too little to change their code.
+inline constexpr std::string_view counting_calibration =
+    "M1: [300,0,168,0,300,32,0,0,1]\nD1: [0,0,0,0,0]\nR1: [1,0,0,0,1,0,0,0,1]\n"
+    "M2: [300,0,168,0,300,32,0,0,1]\nD2: [0,0,0,0,0]\nR2: [1,0,0,0,1,0,0,0,1]\n"
+    "P1: [300,0,166.5,0,0,300,32,0,0,0,1,0]\nP2: [300,0,166.5,-30,0,300,32,0,0,0,1,0]\n";
+
+/// For the current context's window.
+inline StereoCapture window_capture(std::unique_ptr<FrameSource> source, const Options& options) {
+  StereoCapture capture(std::make_unique<CaptureCore>(options, CaptureSetup{Destination::textures},
+                                                      std::move(source)));
+  capture.core().prepare(true);
+  return capture;
+}
+
+inline StereoCapture window_capture(PairReader& reader, const PlayOptions& play,
+                                    const Options& options) {
+  return window_capture(std::make_unique<Player>(reader, play), options);
 }
 
 /// It spoils each buffer as soon as it gets it back, which shows if the GPU still reads that.
@@ -55,6 +62,7 @@ class CountingCamera final : public PairReader {
     for (std::size_t eye = 0; eye < max_eyes; ++eye) info_.add_eye({{eye_size, Pattern::rggb}});
     info_.pairs = 1 << (code_bits - 1);
     info_.buffers = buffers;
+    info_.calibration = counting_calibration;
   }
 
   [[nodiscard]] const SourceInfo& info() const override { return info_; }

@@ -43,6 +43,14 @@ bool is_wanted(const Options& options, std::string_view row) {
          });
 }
 
+StereoCapture capture_of(std::unique_ptr<FrameSource> source, std::optional<EngineKind> engine) {
+  StereoCapture capture(std::make_unique<CaptureCore>(stereoscope::Options{.mode = {engine}},
+                                                      CaptureSetup{Destination::textures},
+                                                      std::move(source)));
+  capture.core().prepare(true);
+  return capture;
+}
+
 void Canvas::draw(const EyeTextures& eyes) {
   framebuffer_.bind();
   painter_.draw({eyes, size});

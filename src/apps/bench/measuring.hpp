@@ -5,8 +5,8 @@
 
 #include "apps/bench/bench.hpp"
 #include "apps/viewer/painter.hpp"
+#include "capture/capture_core.hpp"
 #include "compute/gl/queue.hpp"
-#include "compute/pipeline/stereo_pipeline.hpp"
 
 // What the suites share.
 namespace stereoscope::bench {
@@ -41,6 +41,9 @@ Duration time(const Work& work) {
   work();
   return Clock::now() - start;
 }
+
+/// A capture of this source into the current context's textures, as the window's is.
+StereoCapture capture_of(std::unique_ptr<FrameSource> source, std::optional<EngineKind> engine);
 
 /// A 1920x1080 surface that is drawn on as the window is, and never swapped.
 class Canvas {

@@ -21,11 +21,7 @@ constexpr Duration warm_up = 1500ms;
 /// Like a camera that writes by DMA, it costs the CPU nothing: each buffer is filled once.
 class SteadyCamera final : public PairReader {
  public:
-  explicit SteadyCamera(const Workload& workload) : workload_(workload) {
-    for (std::size_t eye = 0; eye < max_eyes; ++eye) info_.add_eye({workload.format()});
-    info_.pairs = Workload::inputs;
-  }
-
+  explicit SteadyCamera(const Workload& workload) : workload_(workload), info_(workload.info()) {}
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
 
  private:
@@ -146,12 +142,11 @@ void run_classic(Run& run, ClassicLoop& loop, FrameSource& source, Window& windo
   }
 }
 
-std::vector<Figure> run_ours(Run& run, StereoPipeline& pipeline, FrameSource& source,
-                             Window& window) {
+std::vector<Figure> run_ours(Run& run, StereoCapture& capture, Window& window) {
   std::stop_source stop;
   Samples map_waits;
   std::optional<TimePoint> taken;
-  pipeline.spans().listen([&](const Span& span) {
+  capture.core().pipeline().spans().listen([&](const Span& span) {
     if (span.stage == Stage::age) run.add_age(span.duration());
     if (span.stage == Stage::map_wait) map_waits.add(span.duration());
     if (span.stage == Stage::upload && span.lane == Lane::left) taken = span.begin;
@@ -159,8 +154,7 @@ std::vector<Figure> run_ours(Run& run, StereoPipeline& pipeline, FrameSource& so
       run.add_wait(span.begin - *std::exchange(taken, std::nullopt));
     if (Clock::now() >= run.end()) stop.request_stop();
   });
-  Viewer viewer(window, pipeline, source, {},
-                {[&] { run.before_swap(); }, [&] { run.after_swap(); }});
+  Viewer viewer(window, capture, {[&] { run.before_swap(); }, [&] { run.after_swap(); }});
   viewer.run(stop.get_token());
   std::vector<Figure> figures = run.figures();
   if (map_waits.count() > 0) figures.push_back({"map_wait_p99_ms", map_waits.percentile(0.99)});
@@ -182,20 +176,21 @@ std::vector<Row> measure_pacing(const Options& options, const Workload& workload
   std::vector<Row> rows;
   for (const bool classic : {true, false}) {
     for (const double fps : {5.0, 59.94, 200.0}) {
-      StereoPipeline pipeline(workload.setup(), {engine});
+      SteadyCamera camera(workload);
+      StereoCapture capture =
+          capture_of(std::make_unique<Player>(camera, PlayOptions{fps, true}), engine);
+      StereoPipeline& pipeline = capture.core().pipeline();
       const std::unique_ptr<ClassicLoop> loop =
           classic ? classic_loop(workload, pipeline) : nullptr;
-      SteadyCamera camera(workload);
-      Player player(camera, {.fps = fps, .loop = true});
       Run run(options, flip.get());
       Row row{fmt::format("{}/{}fps", classic ? "classic" : name_of(engine), fps),
               workload.format().size};
       if (classic) {
-        player.start(pipeline.pool(), [] {});
-        run_classic(run, *loop, player, window, pipeline.gl_queue());
+        capture.core().keep_running();
+        run_classic(run, *loop, capture.core().source(), window, pipeline.gl_queue());
         row.figures = run.figures();
       } else {
-        row.figures = run_ours(run, pipeline, player, window);
+        row.figures = run_ours(run, capture, window);
       }
       pipeline.gl_queue().finish();
       rows.push_back(row);

@@ -35,10 +35,7 @@ class Scratch : Immovable {
 
 class WorkloadReader final : public PairReader {
  public:
-  explicit WorkloadReader(const Workload& workload) : workload_(workload) {
-    for (std::size_t eye = 0; eye < max_eyes; ++eye) info_.add_eye({workload.format()});
-    info_.pairs = Workload::inputs;
-  }
+  explicit WorkloadReader(const Workload& workload) : workload_(workload), info_(workload.info()) {}
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
 
  private:
@@ -138,12 +135,14 @@ class AlternatingTap final : public PairTap {
 Row measure_display(const Options& options, const Workload& workload) {
   constexpr std::size_t settling_pairs = 3;
   constexpr std::size_t run_length = AlternatingTap::run_length;
-  StereoPipeline pipeline(workload.setup(), {options.engine});
   Canvas canvas;
   // A camera's pace, or less where the engine could not keep up.
   Samples alone;
-  for (std::size_t turn = 0; turn < Workload::inputs; ++turn)
-    alone.add(canvas.show(pipeline, workload.load(pipeline.pool(), 1).front()));
+  {
+    StereoPipeline trial(workload.setup(), {options.engine});
+    for (std::size_t turn = 0; turn < Workload::inputs; ++turn)
+      alone.add(canvas.show(trial, workload.load(trial.pool(), 1).front()));
+  }
   const double fps = std::min(30.0, 1000 / (2 * alone.percentile(0.5)));
   const auto runs = static_cast<std::size_t>(options.seconds.value_or(20) * fps / 2 / run_length);
 
@@ -152,22 +151,14 @@ Row measure_display(const Options& options, const Workload& workload) {
   recorder.start(file.path(), IfExists::refuse);
   AlternatingTap tap(recorder);
   WorkloadReader reader(workload);
-  Player player(reader, {fps, true, 2 * run_length * std::max<std::size_t>(runs, 1)});
-  player.set_tap(tap);
-  std::mutex mutex;
-  std::condition_variable news;
+  const PlayOptions play{fps, true, 2 * run_length * std::max<std::size_t>(runs, 1)};
+  const StereoCapture capture = capture_of(std::make_unique<Player>(reader, play), options.engine);
+  CaptureCore& core = capture.core();
+  StereoPipeline& pipeline = core.pipeline();
+  core.source().set_tap(tap);
   std::array<Samples, 2> times;
-  const RunningSource running(player, pipeline.pool(), [&] {
-    const std::scoped_lock lock(mutex);
-    news.notify_one();
-  });
-  while (!player.finished()) {
-    std::unique_lock lock(mutex);
-    news.wait(lock, [&] { return player.has_pair() || player.finished(); });
-    lock.unlock();
-    const std::optional<FramePair> pair = player.take();
-    if (!pair) continue;
-    const std::size_t number = player.counters().delivered - 1;
+  while (const std::optional<FramePair> pair = core.wait(TimePoint::max(), {})) {
+    const std::size_t number = core.source().counters().delivered - 1;
     const Duration waited = Clock::now() - pair->arrival;
     const Duration latency = waited + canvas.show(pipeline, *pair);
     if (number % run_length >= settling_pairs) times.at(number / run_length % 2).add(latency);

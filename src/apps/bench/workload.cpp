@@ -71,6 +71,12 @@ PipelineSetup Workload::setup() const {
           .has_gl_context = true};
 }
 
+SourceInfo Workload::info() const {
+  SourceInfo info{.pairs = inputs, .calibration = rig_for(format_.size)};
+  for (std::size_t eye = 0; eye < max_eyes; ++eye) info.add_eye({format_});
+  return info;
+}
+
 std::vector<FramePair> Workload::load(FramePool& pool, std::size_t count) const {
   std::vector<FramePair> pairs;
   for (std::size_t index = 0; index < count; ++index) {

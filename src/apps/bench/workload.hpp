@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "compute/pipeline/stereo_pipeline.hpp"
+#include "source/source_info.hpp"
 
 namespace stereoscope::bench {
 
@@ -35,6 +36,8 @@ class Workload {
 
   /// For the window's pipeline.
   [[nodiscard]] PipelineSetup setup() const;
+  /// What a source of these pairs says of itself.
+  [[nodiscard]] SourceInfo info() const;
   /// Copies inputs into `count` of a pool's buffers.
   [[nodiscard]] std::vector<FramePair> load(FramePool& pool, std::size_t count = inputs) const;
 

@@ -1,14 +1,10 @@
-#include <condition_variable>
-#include <mutex>
 #include <nlohmann/json.hpp>
-#include <thread>
 
 #include "apps/cli/check_files.hpp"
 #include "apps/cli/commands.hpp"
-#include "apps/cli/every_pair.hpp"
 #include "apps/cli/findings_output.hpp"
 #include "base/log.hpp"
-#include "capture/input.hpp"
+#include "capture/capture_core.hpp"
 #include "io/frames/frame_file.hpp"
 #include "os/interrupt.hpp"
 #include "os/thread.hpp"
@@ -80,80 +76,51 @@ health::FormatSource format_source(FrameSource& source) {
              : health::FormatSource::header;
 }
 
-/// Requests a stop at a time that can be put off.
-class Alarm {
+/// A source's first seconds, or as many pairs as --frames asks for.
+class SourceCheck {
  public:
-  Alarm(const std::stop_source& bell, Duration wait)
-      : due_(Clock::now() + wait),
-        thread_(start_thread([this, bell](const std::stop_token& cancel) {
-          std::unique_lock lock(mutex_);
-          while (!cancel.stop_requested() && Clock::now() < due_) {
-            const TimePoint due = due_;
-            never_.wait_until(lock, cancel, due, [] { return false; });
-          }
-          bell.request_stop();
-        })) {}
+  explicit SourceCheck(CaptureCore& capture)
+      : capture_(capture), options_(capture.input().options()), source_(capture.source()) {
+    delivery_.live = source_.cameras() != nullptr;
+    begin();
+  }
 
-  void put_off(Duration wait) {
-    const std::scoped_lock lock(mutex_);
-    due_ = Clock::now() + wait;
+  Report run(const std::stop_token& stop) {
+    while (!seen_enough()) {
+      const std::optional<FramePair> pair =
+          capture_.wait(delivery_.live ? Clock::now() + patience : TimePoint::max(), stop);
+      if (stop.stop_requested()) throw Error("interrupted before the check was done.");
+      if (capture_.shape_changes() != shape_) {
+        if (check_->pairs() > 0) return report_of_first_part();
+        begin();  // A camera that pads its rows says so only with its first frame.
+      }
+      if (pair) {
+        add(*pair);
+      } else if (check_->pairs() == 0) {
+        return report_of_silence();
+      } else if (capture_.finished()) {
+        break;
+      } else {
+        throw Error("the pairs stopped after {} of them. Check the cameras and their trigger.",
+                    check_->pairs());
+      }
+    }
+    return report();
   }
 
  private:
-  std::mutex mutex_;
-  std::condition_variable_any never_;
-  TimePoint due_;
-  std::jthread thread_;
-};
-
-/// A source's first seconds, or as many pairs as --frames asks for.
-class Watch {
- public:
-  explicit Watch(const Input& input)
-      : options_(input.options()), source_(input.source()), replaying_(input.replay() != nullptr) {
+  void begin() {
+    shape_ = capture_.shape_changes();
     health::RigSetup setup{source_.info(), options_.orientation};
     std::optional<SizeMisfit> misfit;
     try {
-      setup.calibration = input.calibration();
+      setup.calibration = capture_.input().calibration();
     } catch (const SizeMisfitError& failure) {
       misfit = failure.misfit;
     }
     check_.emplace(std::move(setup), format_source(source_), misfit);
-    delivery_.live = source_.cameras() != nullptr;
   }
 
-  /// Gives the exit status. Nothing if the first frame had another shape than was announced.
-  std::optional<int> run(const std::stop_token& interrupt) {
-    const std::stop_callback pass_on(interrupt, [this] { enough_.request_stop(); });
-    if (delivery_.live) silence_.emplace(enough_, patience);
-    const SourceInfo info = source_.info();
-    FramePool pool(info.buffer_bytes, info.buffers);
-    int status = 0;
-    const auto conclude = [&] {
-      if (interrupt.stop_requested()) throw Error("interrupted before the check was done.");
-      if (delivery_.live && check_->pairs() > 0 && Clock::now() - last_arrival_ >= patience) {
-        throw Error("the pairs stopped after {} of them. Check the cameras and their trigger.",
-                    check_->pairs());
-      }
-      status = publish(check_->pairs() > 0 ? report() : report_of_silence(), options_);
-    };
-    if (!for_every_pair(
-            source_, pool, enough_.get_token(), [this](const FramePair& pair) { add(pair); },
-            conclude)) {
-      if (check_->pairs() == 0) return std::nullopt;
-      if (!replaying_)
-        throw Error("the frames changed their format during the check. Run it again.");
-      Report first_part = report();
-      first_part.notes.push_back(
-          fmt::format("The recording changes its calibration or format at pair {0}. Give --start "
-                      "{0} to check the rest.",
-                      last_index_ + 1));
-      return publish(first_part, options_);
-    }
-    return status;
-  }
-
- private:
   void add(const FramePair& pair) {
     if (check_->pairs() == 0) {
       log::debug("checking from the first pair on");
@@ -165,10 +132,22 @@ class Watch {
     delivery_.skews_ms.push_back(to_milliseconds(pair.skew));
     last_arrival_ = pair.arrival;
     last_index_ = pair.index;
-    if (silence_) silence_->put_off(patience);
-    const bool seen_enough = delivery_.live ? last_arrival_ - first_arrival_ >= camera_time
-                                            : check_->pairs() >= stored_pairs;
-    if (options_.frames == 0 && seen_enough) enough_.request_stop();
+  }
+
+  [[nodiscard]] bool seen_enough() const {
+    return options_.frames == 0 && (delivery_.live ? last_arrival_ - first_arrival_ >= camera_time
+                                                   : check_->pairs() >= stored_pairs);
+  }
+
+  Report report_of_first_part() {
+    if (capture_.input().replay() == nullptr)
+      throw Error("the frames changed their format during the check. Run it again.");
+    Report first_part = report();
+    first_part.notes.push_back(
+        fmt::format("The recording changes its calibration or format at pair {0}. Give --start "
+                    "{0} to check the rest.",
+                    last_index_ + 1));
+    return first_part;
   }
 
   Report report() {
@@ -210,25 +189,24 @@ class Watch {
     return result;
   }
 
+  CaptureCore& capture_;
   const Options& options_;
   FrameSource& source_;
-  bool replaying_;
+  std::size_t shape_ = 0;
   std::optional<health::RigCheck> check_;
   health::Delivery delivery_;
   std::map<std::string, std::uint64_t> drops_at_start_;
   TimePoint first_arrival_;
   TimePoint last_arrival_;
   std::size_t last_index_ = 0;
-  std::stop_source enough_;
-  std::optional<Alarm> silence_;
 };
 
 }  // namespace
 
 int run_check(const Options& options, const std::stop_token& stop) {
-  std::optional<Input> input;
+  std::optional<StereoCapture> capture;
   try {
-    input.emplace(options);
+    capture.emplace(options, CaptureSetup{.destination = Destination::none});
   } catch (const Error& refusal) {
     const Report report{.why_no_alignment = "the frames cannot be read",
                         .findings = explain_refusal(options, refusal)};
@@ -236,10 +214,9 @@ int run_check(const Options& options, const std::stop_token& stop) {
     log::write(log::Level::warning, refusal.what());
     return publish(report, options);
   }
-  // A camera that pads its rows says so only with its first frame.
-  for (;;) {
-    if (const std::optional<int> status = Watch(*input).run(stop)) return *status;
-  }
+  const int status = publish(SourceCheck(capture->core()).run(stop), options);
+  start_exit_timeout();
+  return status;
 }
 
 }  // namespace stereoscope

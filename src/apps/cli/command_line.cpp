@@ -120,7 +120,6 @@ std::optional<Invocation> parse_command_line(int count, const char* const* argum
   add_config(words);
   tell_of_strays(words, command);
   Options options = to_options(words, command);
-  options.command = command;
   log::set_level(options.verbosity);
   check_sources(options, command);
   refuse_shared_outputs(options, words.config.value_or(""));

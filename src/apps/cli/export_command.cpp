@@ -1,15 +1,16 @@
 #include <nlohmann/json.hpp>
 
 #include "apps/cli/commands.hpp"
-#include "apps/cli/every_pair.hpp"
+#include "apps/cli/geometry_output.hpp"
 #include "apps/cli/progress_bar.hpp"
 #include "apps/cli/run_report.hpp"
 #include "apps/viewer/window.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "capture/capture_core.hpp"
 #include "compute/cuda/device.hpp"
-#include "sink/export_sink.hpp"
-#include "sink/video_writer.hpp"
+#include "os/interrupt.hpp"
+#include "sink/pair_sink.hpp"
 
 namespace stereoscope {
 namespace {
@@ -36,51 +37,43 @@ std::unique_ptr<Window> context_for(const ModeRequest& mode) {
 void run_export(const Options& given, const std::stop_token& stop) {
   if (given.output.empty())
     throw UsageError("export needs somewhere to write. Give -o DIR or -o FILE.mp4");
-  const Input input(given);
-  const Options& options = input.options();
-  FrameSource& source = input.source();
-  PipelineSetup setup = input.pipeline_setup(input.calibration());
-  const std::unique_ptr<Window> context = context_for(options.mode);
-  const auto with_context = [&](PipelineSetup plain) {
-    plain.has_gl_context = context != nullptr;
-    return plain;
-  };
-  StereoPipeline pipeline(with_context(std::move(setup)), options.mode);
-  RunReport report(options, pipeline);
-  const bool video = is_video_name(options.output);
-  const std::unique_ptr<ExportSink> sink =
-      video ? make_video_sink(input, pipeline) : make_png_sink(input);
+  std::unique_ptr<Window> context;
+  StereoCapture capture(
+      std::make_unique<CaptureCore>(given, CaptureSetup{.most_held = most_pairs_in_a_sink + 1}));
+  const Options options = capture.options();
+  if (capture.eyes() < max_eyes && options.view.presentation.layout != Layout::side_by_side)
+    log::warn("--layout has no effect on one eye. Give a second source or --split");
+  context = context_for(options.mode);
+  capture.core().prepare(context != nullptr);
+  FrameSource& source = capture.core().source();
+  RunReport report(options, capture);
+  const SinkKind& kind = sink_kind_for(options.output);
+  const std::unique_ptr<PairSink> sink =
+      kind.open({options, source.info(), source.cameras() != nullptr, capture.picture_size()});
 
-  const std::size_t total = input.pairs_to_come();
-  std::optional<ProgressBar> progress(total);
+  const std::size_t total = capture.pair_count();
   std::size_t written = 0;
-  const auto save = [&](const FramePair& pair) {
-    pipeline.process(pair);
-    sink->add(pair, pipeline.read_all());
-    pipeline.finish_pair();
-    progress->show(++written);
-  };
-  const auto conclude = [&] {
-    sink->finish();
-    progress.reset();
-
-    report.write(
-        source, {{"pairs_written", written}, {video ? "file" : "folder", options.output.string()}});
-    if (const std::uint64_t lost = source.counters().drops["superseded"]; lost > 0) {
-      log::warn("{} pairs came faster than they could be saved, and are missing. Lower --fps.",
-                lost);
+  {
+    ProgressBar progress(total);
+    while (const std::optional<StereoPair> pair = capture.next(stop)) {
+      sink->add(*pair);
+      progress.show(++written);
     }
-    if (stop.stop_requested() && total > 0)
-      throw Error("interrupted after {} of {} pairs, which are in {}.", written, total,
-                  options.output.string());
-    log::info("wrote {} {} {}{} to {}", written,
-              pipeline.mode().rectify ? "rectified" : "unrectified",
-              pipeline.eyes() == max_eyes ? "pair" : "frame", written == 1 ? "" : "s",
-              options.output.string());
-  };
-  while (!for_every_pair(source, pipeline.pool(), stop, save, conclude)) {
-    pipeline.reshape(with_context(input.pipeline_setup(input.calibration())));
+    sink->finish();
   }
+  report.write({{"pairs_written", written},
+                {kind.extensions.empty() ? "folder" : "file", options.output.string()},
+                {"geometry", describe_geometry(capture.geometry())}});
+  if (const std::uint64_t lost = source.counters().drops["superseded"]; lost > 0)
+    log::warn("{} pairs came faster than they could be saved, and are missing. Lower --fps.", lost);
+  if (stop.stop_requested() && total > 0)
+    throw Error("interrupted after {} of {} pairs, which are in {}.", written, total,
+                options.output.string());
+  log::info("wrote {} {} {}{} to {}", written,
+            capture.geometry().rectified ? "rectified" : "unrectified",
+            capture.eyes() == max_eyes ? "pair" : "frame", written == 1 ? "" : "s",
+            options.output.string());
+  start_exit_timeout();
 }
 
 }  // namespace stereoscope

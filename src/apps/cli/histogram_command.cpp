@@ -1,10 +1,10 @@
 #include <nlohmann/json.hpp>
 
 #include "apps/cli/commands.hpp"
-#include "apps/cli/every_pair.hpp"
 #include "apps/cli/output.hpp"
 #include "base/error.hpp"
-#include "capture/input.hpp"
+#include "capture/capture_core.hpp"
+#include "os/interrupt.hpp"
 
 namespace stereoscope {
 namespace {
@@ -60,39 +60,44 @@ EngineKind counting_engine(const ModeRequest& request) {
   return Machine::probe(false).candidates(request).front().engine;
 }
 
+std::vector<RawFormat> formats_to_count(const FramePair& pair, const SourceInfo& source) {
+  std::vector<RawFormat> formats;
+  for (const EyeInfo& eye : source.eyes) {
+    RawFormat& format = formats.emplace_back(pair.eyes.at(formats.size()).format);
+    // A sensor may clip well below its largest sample.
+    if (eye.levels && eye.levels->white > 0)
+      format.white_level = std::min(eye.levels->white, format.white());
+  }
+  return formats;
+}
+
 }  // namespace
 
 void run_histogram(const Options& options, const std::stop_token& stop) {
-  const Input input(options);
-  FrameSource& source = input.source();
-  const std::unique_ptr<Backend> backend = make_backend(counting_engine(options.mode), nullptr);
+  std::unique_ptr<Backend> backend;
+  const StereoCapture capture(options, {.destination = Destination::none});
+  CaptureCore& core = capture.core();
+  backend = make_backend(counting_engine(options.mode), nullptr);
+  core.hooks.allocator = backend->allocator();
   HistogramPrinter printer(options.json);
-  const auto conclude = [&] {
-    printer.finish();
-    if (stop.stop_requested() && source.cameras() == nullptr)
-      throw Error("interrupted before the last frame.");
-  };
-  // Once for each shape that the source takes.
-  for (bool concluded = false; !concluded;) {
-    const SourceInfo info = source.info();
-    FramePool pool(info.buffer_bytes, info.buffers, backend->allocator());
-    std::vector<std::unique_ptr<HistogramQueue>> queues;
-    std::vector<RawFormat> formats;
-    for (const EyeInfo& eye : info.eyes) {
-      RawFormat& format = formats.emplace_back(eye.format);
-      // A sensor may clip well below its largest sample.
-      if (eye.levels && eye.levels->white > 0)
-        format.white_level = std::min(eye.levels->white, format.white());
-      queues.push_back(backend->make_histograms(queues.size(), format));
+  std::vector<std::unique_ptr<HistogramQueue>> queues;
+  std::vector<RawFormat> formats;
+  core.hooks.on_change = [&] { queues.clear(); };
+  while (const std::optional<FramePair> pair = core.wait(TimePoint::max(), stop)) {
+    if (queues.empty()) {
+      formats = formats_to_count(*pair, core.source().info());
+      for (const RawFormat& format : formats)
+        queues.push_back(backend->make_histograms(queues.size(), format));
     }
-    const auto count = [&](const FramePair& pair) {
-      for (std::size_t eye = 0; eye < queues.size(); ++eye)
-        queues[eye]->submit({pair.eyes.at(eye).view().data, formats[eye]});
-      for (std::size_t eye = 0; eye < queues.size(); ++eye)
-        printer.add(pair.index, eye, queues[eye]->wait());
-    };
-    concluded = for_every_pair(source, pool, stop, count, conclude);
+    for (std::size_t eye = 0; eye < queues.size(); ++eye)
+      queues[eye]->submit({pair->eyes.at(eye).view().data, formats[eye]});
+    for (std::size_t eye = 0; eye < queues.size(); ++eye)
+      printer.add(pair->index, eye, queues[eye]->wait());
   }
+  printer.finish();
+  if (stop.stop_requested() && core.source().cameras() == nullptr)
+    throw Error("interrupted before the last frame.");
+  start_exit_timeout();
 }
 
 }  // namespace stereoscope

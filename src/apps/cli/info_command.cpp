@@ -8,7 +8,7 @@
 #include "apps/viewer/window.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
-#include "capture/input.hpp"
+#include "capture/capture_core.hpp"
 #include "compute/cuda/device.hpp"
 #include "io/calib/load_calibration.hpp"
 #include "rig/geometry/stereo_geometry.hpp"
@@ -153,7 +153,8 @@ void run_info(const Options& options) {
   Json result;
   std::optional<Calibration> calibration;
   if (!options.sources.empty()) {
-    const Input input(options);
+    const StereoCapture capture(options, {.destination = Destination::none});
+    const Input& input = capture.core().input();
     result["source"] = describe(input.source().info());
     if (input.replay() != nullptr) result["recording"] = describe_recording(*input.replay());
     if (const CameraControl* cameras = input.source().cameras())

@@ -4,10 +4,11 @@
 #include "apps/cli/geometry_output.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
-#include "capture/input.hpp"
 #include "capture/input_guard.hpp"
+#include "image/frame.hpp"
 #include "io/calib/load_calibration.hpp"
 #include "io/calib/npz.hpp"
+#include "os/new_file.hpp"
 #include "rig/geometry/stereo_geometry.hpp"
 
 namespace stereoscope {
@@ -16,7 +17,7 @@ void run_maps(const Options& options) {
   if (options.calibration.empty() || options.output.empty())
     throw UsageError("maps needs --calib FILE and -o FILE.npz");
   refuse_if_input(options, {options.output});
-  NewFile file(options.output, if_exists(options));
+  NewFile file(options.output, if_exists(options.overwrite));
   const std::optional<Size>& size = options.files.raw.size;
   const Calibration calibration =
       load_calibration(options.calibration, size ? std::vector{*size, *size} : std::vector<Size>{});

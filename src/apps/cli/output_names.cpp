@@ -7,7 +7,7 @@
 #include "capture/input_guard.hpp"
 #include "os/files.hpp"
 #include "os/new_file.hpp"
-#include "sink/video_writer.hpp"
+#include "sink/pair_sink.hpp"
 
 namespace stereoscope {
 namespace {
@@ -60,8 +60,8 @@ void check_output_names(const Options& options, Command command) {
                             options.screenshot});
   constexpr std::string_view bag = "an MCAP bag: end the name with .mcap";
   if (command == Command::export_pairs) {
-    check_name("export -o", options.output, video_extensions,
-               "a video (.mp4, .mkv or .mov), or a folder of PNGs: end a folder's name with /");
+    check_name("export -o", options.output, sink_kind_for(options.output).extensions,
+               describe_sink_kinds() + ": end a folder's name with /");
   }
   if (command == Command::record) check_name("record -o", options.output, ".mcap", bag);
   if (command == Command::maps)

@@ -28,21 +28,22 @@ Json describe_stages(const SpanRecorder& spans) {
 
 }  // namespace
 
-RunReport::RunReport(const Options& options, StereoPipeline& pipeline)
-    : options_(options), pipeline_(pipeline) {
+RunReport::RunReport(const Options& options, const StereoCapture& capture)
+    : options_(options), capture_(capture.core()) {
   const std::vector outputs{options.stats, options.trace, options.screenshot};
   refuse_if_input(options, outputs);
   for (const std::filesystem::path& path : outputs) {
     if (!path.empty()) check_new_file(path, IfExists::replace);
   }
   if (!options.trace.empty())
-    pipeline.spans().listen([this](const Span& span) { trace_.add(span); });
+    capture_.pipeline().spans().listen([this](const Span& span) { trace_.add(span); });
 }
 
-void RunReport::write(FrameSource& source, const Json& extra) const {
+void RunReport::write(const Json& extra) const {
+  FrameSource& source = capture_.source();
   const SourceCounters counters = source.counters();
-  const Mode& mode = pipeline_.mode();
-  const bool windowed = options_.command == Command::view;
+  const Mode& mode = capture_.pipeline().mode();
+  const bool windowed = capture_.setup().destination == Destination::textures;
   Json report{{"engine", name_of(mode.engine)},
               {"interop", windowed ? interop_name(mode) : "none"},
               {"demosaic", name_of(mode.demosaic)},
@@ -60,32 +61,10 @@ void RunReport::write(FrameSource& source, const Json& extra) const {
   if (source.cameras() != nullptr)
     report.update(
         {{"reopenings", counters.reopenings}, {"cameras", describe_cameras(*source.cameras())}});
-  report["stages"] = describe_stages(pipeline_.spans());
+  report["stages"] = describe_stages(capture_.pipeline().spans());
   if (!options_.stats.empty()) write_file(options_.stats, to_text(report));
   if (!options_.trace.empty()) write_file(options_.trace, trace_.to_json());
   if (options_.json) print(to_text(report));
-}
-
-Json describe_cameras(const CameraControl& cameras) {
-  const auto or_null = [](const std::optional<double>& value) {
-    return value ? Json(rounded(*value, 3)) : Json();
-  };
-  Json json;
-  for (const CameraState& state : cameras.states()) {
-    Json features = Json::object();
-    for (const Feature& feature : state.features) features[feature.name] = feature.value;
-    const std::string eye(eye_name(json.size()));
-    json[eye] = {{"name", state.name},
-                 {"pixel_format", state.pixel_format},
-                 {"pixel_formats", state.pixel_formats},
-                 {"region", to_string(state.region)},
-                 {"exposure_us", or_null(state.exposure_us)},
-                 {"gain", or_null(state.gain)},
-                 {"fps", or_null(state.fps)},
-                 {"trigger", name_of(state.trigger)},
-                 {"features", features}};
-  }
-  return json;
 }
 
 Json describe_recording(const Replay& replay) {

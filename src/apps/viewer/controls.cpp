@@ -27,7 +27,7 @@ std::string snapshot_name(int number, std::size_t eye) {
 void write_snapshot(int number, const std::vector<Image>& images) {
   try {
     for (std::size_t eye = 0; eye < images.size(); ++eye) {
-      write_png(snapshot_name(number, eye), images[eye]);
+      write_png(snapshot_name(number, eye), images[eye].view());
       log::info("saved {}", snapshot_name(number, eye));
     }
   } catch (const Error& failure) {
@@ -37,15 +37,13 @@ void write_snapshot(int number, const std::vector<Image>& images) {
 
 }  // namespace
 
-Controls::Controls(const Window& window, StereoPipeline& pipeline, FrameSource& source,
-                   const ViewSettings& initial, ControlHooks hooks)
-    : settings(initial),
+Controls::Controls(const Window& window, StereoCapture& capture, Change save_settings)
+    : settings(capture.options().view),
       window_(window),
-      pipeline_(pipeline),
-      source_(&source),
-      hooks_(std::move(hooks)),
-      rig_(
-          hooks_.describe_rig, [&window] { window.wake(); }, hooks_.on_correction) {
+      capture_(capture),
+      pipeline_(capture.core().pipeline()),
+      save_settings_(std::move(save_settings)),
+      rig_(capture.core(), [&window] { window.wake(); }) {
   if (!can_use(settings.vsync))
     throw Error(
         "this driver has no adaptive vsync (it lacks swap_control_tear). Use --vsync on or off.");
@@ -56,10 +54,21 @@ Controls::Controls(const Window& window, StereoPipeline& pipeline, FrameSource& 
   }
 }
 
-void Controls::set_source(FrameSource& source) {
-  source_ = &source;
+void Controls::forget_source() {
   camera_keys_ = {};
-  recorder_notices_ = hooks_.recorder ? hooks_.recorder().status().notices : 0;
+  recorder_notices_ = 0;
+}
+
+Options Controls::options() const {
+  Options now = capture_.options();
+  now.view = settings;
+  return now;
+}
+
+std::string Controls::set_options(const Options& wanted) {
+  capture_.set_options(wanted);
+  settings = wanted.view;
+  return {};
 }
 
 bool Controls::can_show(Layout layout) const {
@@ -89,11 +98,11 @@ void Controls::attempt(const Change& change) {
     log::write(log::Level::warning, failure.what());
     tell(failure.what(), true);
   }
-  if (hooks_.on_change) hooks_.on_change();
 }
 
 RecorderStatus Controls::recorder_status() {
-  RecorderStatus status = hooks_.recorder ? hooks_.recorder().status() : RecorderStatus{};
+  const Input& input = capture_.core().input();
+  RecorderStatus status = input.has_recorder() ? input.recorder().status() : RecorderStatus{};
   if (std::exchange(recorder_notices_, status.notices) < status.notices)
     tell(status.notice, status.notice_is_failure);
   return status;
@@ -107,7 +116,7 @@ bool Controls::catch_up() {
 
 bool Controls::follow_rig() {
   try {
-    const auto notices = rig_.update(pipeline_, settings);
+    const auto notices = rig_.update(settings);
     if (!notices) return false;
     for (const health::Update::Notice& notice : *notices) {
       log::write(notice.failed ? log::Level::warning : log::Level::info, notice.text);
@@ -132,7 +141,7 @@ std::string Controls::apply(Action action) {
     case ActionGroup::window: return change_window(action);
     case ActionGroup::cameras: break;
   }
-  camera_keys_.apply(action, source_->cameras());
+  camera_keys_.apply(action, source().cameras());
   return std::string(binding_of(action).description);
 }
 
@@ -140,8 +149,7 @@ std::string Controls::set_mode(const Mode& mode) {
   if (mode.rectify && !pipeline_.calibrated())
     throw Error(
         "there is no calibration to rectify with. Give --calib or --maps, or drop one here.");
-  pipeline_.reconfigure(mode);
-  source_->set_pool(pipeline_.pool());
+  capture_.core().set_mode(mode);
   return to_string(mode);
 }
 
@@ -191,7 +199,8 @@ std::string Controls::change_stereo(Action action) {
     return fmt::format("Mirror: {}", name_of(view.mirror));
   }
   if (action == Action::farther || action == Action::nearer) {
-    view.convergence += action == Action::farther ? 2 : -2;
+    view.convergence = std::clamp(view.convergence + (action == Action::farther ? 2 : -2),
+                                  -Presentation::most_convergence, Presentation::most_convergence);
     return fmt::format("Convergence {:+g} px", view.convergence);
   }
   if (pipeline_.eyes() < max_eyes)
@@ -221,7 +230,7 @@ std::string Controls::change_colour(Action action) {
   } else {
     text = toggle(colour.auto_white_balance, "Automatic white balance");
   }
-  pipeline_.set_colour(colour);
+  set_colour(colour);
   return text;
 }
 
@@ -239,7 +248,7 @@ std::string Controls::balance_on(std::size_t eye, Point in_picture) {
                    {source->x - reach, source->y - reach, {2 * reach, 2 * reach}}));
   if (!colour.white_balance)
     throw Error("that spot is clipped or too dark. Press K, and click a middle grey.");
-  pipeline_.set_colour(colour);
+  set_colour(colour);
   return fmt::format("White balance {:.2f}, {:.2f}", (*colour.white_balance)[0],
                      (*colour.white_balance)[1]);
 }
@@ -285,16 +294,16 @@ std::string Controls::change_rig(Action action) {
 std::string Controls::change_playback(Action action) {
   if (action == Action::snapshot) return save_snapshot();
   if (action == Action::record || action == Action::save_recent) {
-    if (!hooks_.recorder) throw Error("this window cannot record. Use `stereoscope record`.");
-    action == Action::record ? hooks_.recorder().toggle() : hooks_.recorder().save_recent();
+    Recorder& recorder = capture_.core().input().recorder();
+    action == Action::record ? recorder.toggle() : recorder.save_recent();
     const bool recording = recorder_status().recording;
     return action == Action::save_recent ? "" : recording ? "Recording" : "Recording stopped";
   }
   if (action == Action::pause) {
-    source_->set_paused(!source_->paused());
-    return source_->paused() ? "Paused" : "Playing";
+    source().set_paused(!source().paused());
+    return source().paused() ? "Paused" : "Playing";
   }
-  source_->step(action == Action::step_on ? 1 : -1);
+  source().step(action == Action::step_on ? 1 : -1);
   return std::string(binding_of(action).description);
 }
 
@@ -305,7 +314,7 @@ std::string Controls::change_window(Action action) {
     case Action::help: return toggle_shown(settings.help, "Help");
     case Action::overlay: return toggle(settings.overlay, "Overlay");
     case Action::full_screen: return toggle(settings.full_screen, "Full screen");
-    case Action::save_settings: return hooks_.save_settings ? hooks_.save_settings() : "";
+    case Action::save_settings: return save_settings_ ? save_settings_() : "";
     default: quitting = true; return {};
   }
 }

@@ -8,11 +8,10 @@
 #include "apps/viewer/actions.hpp"
 #include "apps/viewer/camera_keys.hpp"
 #include "apps/viewer/rig_health.hpp"
-#include "compute/pipeline/stereo_pipeline.hpp"
+#include "capture/capture_core.hpp"
 #include "image/mode.hpp"
 #include "image/stereo_layout.hpp"
 #include "sink/recorder.hpp"
-#include "source/frame_source.hpp"
 
 namespace stereoscope {
 
@@ -23,15 +22,6 @@ struct Notice {
   TimePoint until;
 };
 
-/// What only the program round the viewer knows. Any may be empty.
-struct ControlHooks {
-  std::function<std::string()> save_settings;  ///< Gives a notice.
-  std::function<Recorder&()> recorder;
-  std::function<health::RigSetup()> describe_rig;
-  std::function<void()> on_change;
-  RigHealth::OnCorrection on_correction;
-};
-
 /// What the keys, the pointer and the panel change. A failure becomes a notice, and changes
 /// nothing.
 class Controls : Immovable {
@@ -39,8 +29,8 @@ class Controls : Immovable {
   /// Gives what to tell the user, which may be nothing.
   using Change = std::function<std::string()>;
 
-  Controls(const Window& window, StereoPipeline& pipeline, FrameSource& source,
-           const ViewSettings& initial, ControlHooks hooks);
+  /// `save_settings` may be empty.
+  Controls(const Window& window, StereoCapture& capture, Change save_settings = {});
 
   /// Between frames only: a switch must not queue work behind a pending swap.
   void perform(Action action);
@@ -53,15 +43,19 @@ class Controls : Immovable {
   /// Waits until a snapshot that is being saved is on the disk.
   void finish_saving();
 
+  /// The capture's, with the window's as they now are.
+  [[nodiscard]] Options options() const;
   /// These throw.
+  std::string set_options(const Options& wanted);
   std::string set_mode(const Mode& mode);
   std::string balance_on(std::size_t eye, Point in_picture);
 
   [[nodiscard]] bool can_show(Layout layout) const;
   [[nodiscard]] bool can_use(Vsync vsync) const { return window_.supports(vsync); }
   [[nodiscard]] StereoPipeline& pipeline() const { return pipeline_; }
-  [[nodiscard]] FrameSource& source() const { return *source_; }
-  void set_source(FrameSource& source);
+  [[nodiscard]] FrameSource& source() const { return capture_.core().source(); }
+  /// After the capture has opened other sources.
+  void forget_source();
   [[nodiscard]] RigHealth& rig() { return rig_; }
   /// Its latest news becomes a notice.
   RecorderStatus recorder_status();
@@ -73,6 +67,7 @@ class Controls : Immovable {
 
  private:
   void tell(std::string text, bool failure);
+  void set_colour(const ColourSettings& colour) { capture_.core().set_colour(colour); }
   std::string apply(Action action);
   std::string change_pipeline(Action action);
   std::string change_stereo(Action action);
@@ -90,9 +85,9 @@ class Controls : Immovable {
   std::string save_snapshot();
 
   const Window& window_;
+  StereoCapture& capture_;
   StereoPipeline& pipeline_;
-  FrameSource* source_;
-  ControlHooks hooks_;
+  Change save_settings_;
   std::uint64_t recorder_notices_ = 0;
   RigHealth rig_;
   CameraKeys camera_keys_;

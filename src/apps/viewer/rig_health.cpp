@@ -5,8 +5,13 @@
 namespace stereoscope {
 
 health::LiveHealth& RigHealth::worker() {
-  if (!worker_ && describe_) worker_.emplace(describe_(), wake_);
-  if (!worker_ || !worker_->measures())
+  if (!worker_) {
+    const Input& input = capture_.input();
+    worker_.emplace(health::RigSetup{input.source().info(), input.options().orientation,
+                                     input.calibration_if_it_fits()},
+                    wake_);
+  }
+  if (!worker_->measures())
     throw Error("a rig is measured from two eyes. Give a second source or --split.");
   return *worker_;
 }
@@ -17,9 +22,8 @@ void RigHealth::reset() {
   preview_.reset();
 }
 
-std::optional<std::vector<health::Update::Notice>> RigHealth::update(StereoPipeline& pipeline,
-                                                                     const ViewSettings& settings) {
-  const std::optional<FramePair>& pair = pipeline.current_pair();
+std::optional<std::vector<health::Update::Notice>> RigHealth::update(const ViewSettings& settings) {
+  const std::optional<FramePair>& pair = capture_.pipeline().current_pair();
   if (settings.overlay && (settings.alignment || settings.disparity) && pair) {
     worker().set_preview(settings.disparity);
     worker().offer(*pair);
@@ -32,8 +36,7 @@ std::optional<std::vector<health::Update::Notice>> RigHealth::update(StereoPipel
   if (!news) return std::nullopt;
   if (!news->tables.empty()) {
     measurement_.reset();
-    pipeline.set_tables(std::move(news->tables));
-    if (on_correction_) on_correction_(std::move(news->rig));
+    capture_.set_correction(std::move(news->tables), std::move(news->rig));
   }
   if (news->measurement) measurement_ = std::move(news->measurement);
   if (measurement_ && measurement_->preview) {

@@ -6,7 +6,6 @@
 
 #include "apps/cli/run_report.hpp"
 #include "apps/viewer/viewer.hpp"
-#include "capture/input.hpp"
 
 namespace stereoscope {
 
@@ -21,38 +20,22 @@ class ViewSession : Immovable {
   /// Gives a notice. If it throws, the window goes on as it was.
   std::string open(const std::vector<std::string>& paths);
 
-  [[nodiscard]] Viewer& viewer() { return viewer_; }
+  [[nodiscard]] Viewer& viewer() { return *viewer_; }
 
  private:
-  struct Start {
-    explicit Start(const Options& options);
-
-    std::unique_ptr<Input> input;
-    PipelineSetup setup;
-  };
-
-  ViewSession(Options given, Start start);
-
-  /// Later pairs of a recording carry the settings that are then in use.
-  [[nodiscard]] Options current_options() const;
-  void tell_recorder();
-  void follow_source();
   /// For any thread.
   void save_flight_recorder();
-  void reshape(const Input& input, std::optional<Calibration> calibration,
-               const ColourSettings& colour);
   std::string save();
 
-  Options given_;  ///< Without what a recording adds.
-  std::unique_ptr<Input> input_;
-  std::mutex input_mutex_;  ///< For replacing it, against `save_flight_recorder`.
+  Options given_;           ///< Without what a recording adds.
+  std::mutex input_mutex_;  ///< For replacing the sources, against `save_flight_recorder`.
   bool saved_at_the_end_ = false;
   std::string earlier_failure_;  ///< Of a recording of sources that have been replaced.
-  OptionTexts told_;
-  Window window_;
-  StereoPipeline pipeline_;
-  RunReport report_;
-  Viewer viewer_;
+  /// It takes its size from the capture, and its context outlives that.
+  std::optional<Window> window_;
+  StereoCapture capture_;
+  std::optional<RunReport> report_;
+  std::optional<Viewer> viewer_;
 };
 
 }  // namespace stereoscope

@@ -7,48 +7,38 @@ namespace stereoscope {
 
 using namespace std::chrono_literals;
 
-Viewer::Viewer(Window& window, StereoPipeline& pipeline, FrameSource& source,
-               const ViewSettings& settings, ViewHooks hooks)
+Viewer::Viewer(Window& window, StereoCapture& capture, ViewHooks hooks)
     : window_(window),
-      pipeline_(pipeline),
+      capture_(capture.core()),
+      pipeline_(capture_.pipeline()),
       hooks_(std::move(hooks)),
-      controls_(window, pipeline, source, settings, hooks_.controls),
+      controls_(window, capture, hooks_.save_settings),
       overlay_(window, controls_),
       loop_(*this, window.nominal_period()),
-      histograms_asked_for_(pipeline.counts_histograms()) {
+      histograms_asked_for_(pipeline_.counts_histograms()) {
   follow_settings();
   // Now, so that the first pair does not wait for the overlay's font.
   scene_ = build_frame(window.size());
-  start_source();
+  capture_.hooks.on_news = [&window] { window.wake(); };
+  capture_.hooks.on_change = [this] {
+    controls_.rig().reset();
+    readings_ = {};
+    redraw();
+  };
 }
 
-void Viewer::start_source() {
-  running_.emplace(source(), pipeline_.pool(), [this] { window_.wake(); });
-  redraw();
-}
-
-void Viewer::switch_to(FrameSource& next, const std::function<void()>& reshape) {
-  running_.reset();
-  controls_.rig().reset();
-  try {
-    reshape();
-  } catch (const Error&) {
-    if (hooks_.on_reshape) hooks_.on_reshape();
-    start_source();
-    throw;
-  }
-  controls_.set_source(next);
-  readings_ = {};
-  start_source();
+Viewer::~Viewer() {
+  capture_.stop();
+  capture_.hooks = {};
 }
 
 void Viewer::run(const std::stop_token& stop) {
   const std::stop_callback wake_on_stop(stop, [this] { window_.wake(); });
   while (!stop.stop_requested() && !controls_.quitting && !window_.close_requested()) {
     if (!loop_.swap_pending()) {
-      if (source().finished()) break;
-      if (!source().has_pair() && source().reshaped()) switch_to(source(), hooks_.on_reshape);
       handle_events();
+      capture_.keep_running();
+      if (capture_.finished()) break;
       follow_settings();
       if (!source().has_pair()) update_status();
     }
@@ -100,6 +90,7 @@ void Viewer::follow_settings() {
       second_window_.emplace(window_);
     window_.set_full_screen(settings.full_screen);
     if (second_window_) second_window_->window().set_full_screen(settings.full_screen);
+    capture_.set_view(settings);
     pipeline_.set_histograms(histograms_asked_for_ || (settings.overlay && settings.graphs));
     return std::string();
   });

@@ -20,30 +20,29 @@ struct ViewHooks {
   std::function<void()> before_swap;
   std::function<void()> after_swap;
   std::function<void()> after_present;
-  /// Must reshape the pipeline to fit the source, which is stopped meanwhile.
-  std::function<void()> on_reshape;
-  /// Gives a notice, or throws.
+  // These give a notice, or throw.
   std::function<std::string(const std::vector<std::string>& paths)> on_drop;
-  ControlHooks controls;
+  Controls::Change save_settings;
 };
 
 /// Shows a source's pairs in a window, and follows the controls between frames.
 class Viewer final : private Presenter {
  public:
-  Viewer(Window& window, StereoPipeline& pipeline, FrameSource& source,
-         const ViewSettings& settings, ViewHooks hooks = {});
+  /// The capture is prepared for this window's context, and has its first settings.
+  Viewer(Window& window, StereoCapture& capture, ViewHooks hooks = {});
+  ~Viewer() override;
 
   /// Until the source ends, the user quits or `stop` is requested.
   void run(const std::stop_token& stop);
   void perform(Action action);
   void finish_saving() { controls_.finish_saving(); }
-  /// Stops the source and calls `reshape`, which must fit the pipeline to `next`; then starts that.
-  /// If it throws, the old source plays on.
-  void switch_to(FrameSource& next, const std::function<void()>& reshape);
+  /// After the capture has opened other sources.
+  void forget_source() { controls_.forget_source(); }
 
   /// What the window shows; with two windows or buffers, the one for this side.
   Image screenshot(std::size_t side = 0);
 
+  [[nodiscard]] Options options() const { return controls_.options(); }
   [[nodiscard]] const ViewSettings& settings() const { return controls_.settings; }
   /// As last drawn.
   [[nodiscard]] Size canvas() const { return scene_.canvas; }
@@ -64,7 +63,6 @@ class Viewer final : private Presenter {
 
   [[nodiscard]] FrameSource& source() const { return controls_.source(); }
   [[nodiscard]] std::optional<TimePoint> notice_due() const;
-  void start_source();
   void handle_events();
   void follow_settings();
   /// The overlay takes a few frames to settle after a change.
@@ -79,6 +77,7 @@ class Viewer final : private Presenter {
   void advise();
 
   Window& window_;
+  CaptureCore& capture_;
   StereoPipeline& pipeline_;
   ViewHooks hooks_;
   Controls controls_;
@@ -105,8 +104,6 @@ class Viewer final : private Presenter {
 
   int slow_maps_ = 0;
   bool told_of_timer_ = false;
-
-  std::optional<RunningSource> running_;
 };
 
 }  // namespace stereoscope

@@ -8,10 +8,10 @@
 
 namespace stereoscope {
 
-void write_png(const std::filesystem::path& path, const Image& image) {
+void write_png(const std::filesystem::path& path, ImageView image) {
   const Size size = image.format.size;
   // OpenCV has no read-only matrix.
-  auto* pixels = const_cast<std::uint8_t*>(image.bytes.data());  // NOLINT(*-const-cast)
+  auto* pixels = const_cast<std::uint8_t*>(image.pixels);  // NOLINT(*-const-cast)
   cv::Mat bgr;
   cv::cvtColor(
       cv::Mat(size.height, size.width, image.format.depth == 8 ? CV_8UC4 : CV_16UC4, pixels), bgr,

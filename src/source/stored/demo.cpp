@@ -6,6 +6,7 @@
 #include <cmath>
 #include <opencv2/calib3d.hpp>
 
+#include "base/error.hpp"
 #include "embedded/demo_calibration_yml.hpp"
 #include "source/stored/demo_scene.hpp"
 
@@ -161,6 +162,15 @@ class Demo final : public PairReader {
 
 }  // namespace
 
-std::unique_ptr<PairReader> open_demo() { return std::make_unique<Demo>(); }
+std::unique_ptr<PairReader> open_demo(const Options& options) {
+  const RawOptions& raw = options.files.raw;
+  if (options.sources.size() > 1 || options.files.split || raw.size || raw.bits || raw.packing ||
+      raw.pattern.value_or(Pattern::rggb) != Pattern::rggb) {
+    throw UsageError(
+        "the demo holds both eyes, in a format of its own. Give it alone; for a file of that name, "
+        "write ./demo");
+  }
+  return std::make_unique<Demo>();
+}
 
 }  // namespace stereoscope

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <memory>
+#include <stereoscope/options.hpp>
 
 #include "source/pair_reader.hpp"
 
 namespace stereoscope {
 
 /// A moving scene, ray traced through the two Bayer cameras of assets/demo_calibration.yml.
-std::unique_ptr<PairReader> open_demo();
+std::unique_ptr<PairReader> open_demo(const Options& options = {});
+
+inline bool is_demo(const std::string& source) { return source == "demo"; }
 
 }  // namespace stereoscope

@@ -221,7 +221,8 @@ TEST_P(Layouts, VideosAreComposedAsTheWindowIsDrawn) {
     for (const Presentation& view :
          {Presentation{layout}, Presentation{layout, true, Mirror::left, 8}}) {
       const Size canvas = natural_canvas(layout, {60, 40}, 2);
-      const Image frame = compose_layout(eyes, view, canvas, std::chrono::milliseconds(200));
+      const Image frame = compose_layout(std::array{eyes[0].view(), eyes[1].view()}, view, canvas,
+                                         std::chrono::milliseconds(200));
       EXPECT_LE(gap(cv::Mat(frame.bytes).reshape(4, canvas.height),
                     draw({.canvas = canvas, .presentation = view, .turn = 1})),
                 1)

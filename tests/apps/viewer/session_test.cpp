@@ -10,6 +10,7 @@
 #include "os/interrupt.hpp"
 #include "source/player.hpp"
 #include "source/stored/file_reader.hpp"
+#include "support/counting.hpp"
 #include "support/frames.hpp"
 #include "support/on_engine.hpp"
 #include "support/rigs.hpp"
@@ -60,30 +61,37 @@ TEST_F(Session, DroppedFilesOpenAndBadOnesChangeNothing) {
   EXPECT_THAT(session.viewer().title(), HasSubstr("| rectified |"));
 }
 
+std::vector<RemapTable> tables_after(Input& input, const Options& wanted) {
+  std::vector<RemapTable> tables;
+  input.recalibrate(wanted,
+                    [&](Calibration calibration) { tables = std::move(calibration.tables); });
+  return tables;
+}
+
 TEST_F(Session, ACalibrationDroppedOnARecordingLeavesItsRecordedOptionsBehind) {
   const std::string rig = write("rig.yml", TestRig{}.opencv());
   const std::string frame = flat("one.pgm", {640, 480}, 50);
   result_of(run_stereoscope(
       {"record", frame, frame, "--calib", rig, "--alpha", "1", "--json", "-o", path("take.mcap")}));
-  Input input({.sources = {path("take.mcap")}});
-  const Options before = input.options();
-  EXPECT_LT(distance(input.recalibrate({.calibration = {.calib = {rig}}}).tables,
-                     TestRig{}.opencv_tables()),
-            0.01);
-  EXPECT_FALSE(options_to_record(input.options()).contains("alpha"));
-  input.restore_calibration(before);
+  Input input({.sources = {path("take.mcap")}}, {});
+  const Options dropped{.calibration = {.calib = {rig}}};
+  EXPECT_EQ(
+      error_of([&] { input.recalibrate(dropped, [](const Calibration&) { throw Error("no"); }); }),
+      "no");
   EXPECT_LT(distance(input.calibration()->tables, TestRig{.alpha = 1}.opencv_tables()), 0.01);
+  EXPECT_LT(distance(tables_after(input, dropped), TestRig{}.opencv_tables()), 0.01);
+  EXPECT_FALSE(options_to_record(input.options()).contains("alpha"));
 }
 
 TEST_F(Session, ACalibrationDroppedAgainIsReadAgain) {
   const std::string frame = flat("one.pgm", {640, 480}, 50);
-  Input input({.sources = {frame, frame}});
+  Input input({.sources = {frame, frame}}, {});
   const Options wanted{.calibration = {.calib = {write("rig.yml", TestRig{}.opencv())}}};
-  EXPECT_LT(distance(input.recalibrate(wanted).tables, TestRig{}.opencv_tables()), 0.01);
+  EXPECT_LT(distance(tables_after(input, wanted), TestRig{}.opencv_tables()), 0.01);
   TestRig edited;
   edited.shift[1] += 0.01;
   write("rig.yml", edited.opencv());
-  EXPECT_LT(distance(input.recalibrate(wanted).tables, edited.opencv_tables()), 0.01);
+  EXPECT_LT(distance(tables_after(input, wanted), edited.opencv_tables()), 0.01);
 }
 
 TEST_F(Session, ACalibrationThatCannotBeDrawnLeavesThePictureAsItWas) {
@@ -166,16 +174,12 @@ FramePair show_with(const std::string& frame, const std::stop_token& stop,
                     const std::function<void(FrameSource&)>& block) {
   const std::unique_ptr<PairReader> reader = open_files({frame}, {});
   Window window({64, 32}, Window::Visibility::shown);
-  StereoPipeline pipeline({.eyes = {{reader->info().eyes[0].format}},
-                           .buffer_bytes = reader->info().buffer_bytes,
-                           .destination = Destination::textures,
-                           .has_gl_context = true},
-                          {});
-  Player player(*reader, {.fps = 500, .loop = true});
+  StereoCapture capture = window_capture(*reader, {.fps = 500, .loop = true}, {});
+  const StereoPipeline& pipeline = capture.core().pipeline();
   const auto after_swap = [&] {
-    if (pipeline.current_pair()) block(player);
+    if (pipeline.current_pair()) block(capture.core().source());
   };
-  Viewer(window, pipeline, player, {}, {.after_swap = after_swap}).run(stop);
+  Viewer(window, capture, {.after_swap = after_swap}).run(stop);
   return {.arrival = pipeline.current_pair()->arrival};
 }
 

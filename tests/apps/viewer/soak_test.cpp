@@ -3,9 +3,9 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
+#include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "apps/bench/measuring.hpp"
 #include "apps/viewer/viewer.hpp"
 #include "base/text.hpp"
 #include "compute/cuda/device.hpp"
@@ -14,6 +14,7 @@
 #include "source/live/live_source.hpp"
 #include "source/player.hpp"
 #include "support/counting.hpp"
+#include "support/frames.hpp"
 #include "support/on_engine.hpp"
 #include "support/scripted_camera.hpp"
 
@@ -24,12 +25,14 @@ using namespace std::chrono_literals;
 
 /// The least that the process held in a stretch of time. A leak raises it, and a cache does not.
 struct Held {
-  double host_mb = 1e9;
+  double heap_mb = 1e9;
+  double resident_mb = 1e9;
   double device_mb = 1e9;
   std::ptrdiff_t descriptors = 1 << 20;
 
   void sample() {
-    host_mb = std::min(host_mb, resident_megabytes());
+    heap_mb = std::min(heap_mb, heap_megabytes());
+    resident_mb = std::min(resident_mb, resident_megabytes());
     device_mb =
         std::min(device_mb, static_cast<double>(cuda::device_bytes_in_use().value_or(0)) / 1e6);
     descriptors = std::min(descriptors,
@@ -37,18 +40,23 @@ struct Held {
   }
 };
 
-void expect_flat(const Held& early, const Held& late, bool warmed_up) {
+/// What has grown; empty if nothing has.
+std::string leaks_between(const Held& early, const Held& late) {
   std::cout << fmt::format(
-      "host {:.0f} then {:.0f} MB, device {:.0f} then {:.0f} MB, descriptors {} then {}\n",
-      early.host_mb, late.host_mb, early.device_mb, late.device_mb, early.descriptors,
-      late.descriptors);
-  if (!warmed_up) return;
-  ASSERT_LT(early.descriptors, Held{}.descriptors) << "nothing was sampled";
-  EXPECT_LE(late.descriptors, early.descriptors);
-  EXPECT_LE(late.device_mb, early.device_mb + 16);
+      "heap {:.1f} then {:.1f} MB, resident {:.0f} then {:.0f} MB, device {:.0f} then {:.0f} MB, "
+      "descriptors {} then {}\n",
+      early.heap_mb, late.heap_mb, early.resident_mb, late.resident_mb, early.device_mb,
+      late.device_mb, early.descriptors, late.descriptors);
+  if (std::max(early.descriptors, late.descriptors) == Held{}.descriptors)
+    return "nothing was sampled";
+  std::string leaks;
+  if (late.descriptors > early.descriptors) leaks += "descriptors ";
+  if (late.device_mb > early.device_mb + 16) leaks += "device ";
 #ifndef __SANITIZE_ADDRESS__  // It holds freed memory back, and reports leaks itself.
-  EXPECT_LE(late.host_mb, early.host_mb + 16);
+  if (late.heap_mb > early.heap_mb + 4) leaks += "heap ";
+  if (late.resident_mb > early.resident_mb + 16) leaks += "resident ";
 #endif
+  return leaks;
 }
 
 /// Empty if the middle of every bar is as the CPU composes this pair in this layout.
@@ -57,7 +65,8 @@ std::string mistake_in(const Image& drawn, std::size_t pair, const Presentation&
   std::array<Image, max_eyes> eyes{Image(ImageFormat{eye_size}), Image(ImageFormat{eye_size})};
   for (std::size_t eye = 0; eye < max_eyes; ++eye)
     paint_code(code_of(pair, eye), eyes.at(eye).bytes.data(), 4);
-  const Image expected = compose_layout(eyes, view, drawn.format.size, wiggle_time);
+  const Image expected = compose_layout(std::array{eyes[0].view(), eyes[1].view()}, view,
+                                        drawn.format.size, wiggle_time);
   for (const Pane& pane : arrange(view, {eye_size, eye_size}, drawn.format.size)) {
     for (int spot = 0; spot < 4 * code_bits; ++spot) {
       const Point at = pane.to_canvas({middle_of_bar(spot / 4) + 0.5, 9.0 + 15 * (spot % 4)});
@@ -82,17 +91,20 @@ class Soak : public testing::Test, public Folder {
     glfwSetWindowPos(window_->handle(), 0, 0);
   }
 
-  /// Switches something at random every few frames.
-  void soak(FrameSource& source, const std::function<std::size_t(const FramePair&)>& number_of,
-            std::uint64_t least_reopenings = 0) {
-    const Duration length = from_milliseconds(
-        1000 * parse_number<double>(setting("STEREOSCOPE_SOAK_SECONDS")).value_or(4));
-    StereoPipeline pipeline(counting_setup(source.info()), {});
+  static Options options() { return {.view = {.vsync = Vsync::off, .overlay = false}}; }
+
+  /// Switches something at random every few frames. Gives what leaked.
+  std::string soak(StereoCapture& capture,
+                   const std::function<std::size_t(const FramePair&)>& number_of,
+                   std::uint64_t least_reopenings = 0) {
+    const StereoPipeline& pipeline = capture.core().pipeline();
+    const FrameSource& source = capture.core().source();
     std::optional<Viewer> viewer;
     std::stop_source stop;
     const TimePoint start = Clock::now();
     std::array<Held, 4> quarters;
     std::size_t frames = 0;
+    constexpr double least_switches = 160;
     std::size_t switches = 0;
     TimePoint newest;
     Size canvas;
@@ -115,19 +127,22 @@ class Soak : public testing::Test, public Folder {
       const Duration elapsed = Clock::now() - start;
       const bool reopened =
           source.counters().reopenings >= least_reopenings || elapsed > length + 40s;
-      if (HasFailure() || (elapsed >= length && switches >= 10 && reopened))
+      // A slow machine takes longer, so that each quarter sees every engine.
+      const double progress = std::min(to_milliseconds(elapsed) / to_milliseconds(length),
+                                       static_cast<double>(switches) / least_switches);
+      if (HasFailure() || (progress >= 1 && reopened))
         return static_cast<void>(stop.request_stop());
-      if (random() % 12 != 0) return;
-      quarters.at(std::min<std::size_t>(3, 4 * elapsed / length)).sample();
+      if (random() % 3 != 0) return;
+      quarters.at(std::min<std::size_t>(3, static_cast<std::size_t>(4 * progress))).sample();
       switch_something(*viewer, pipeline.mode());
       ++switches;
     };
-    viewer.emplace(*window_, pipeline, source, ViewSettings{.vsync = Vsync::off, .overlay = false},
+    viewer.emplace(*window_, capture,
                    ViewHooks{.before_swap = check_frame, .after_present = between_frames});
     viewer->run(stop.get_token());
     std::cout << frames << " frames right, over " << switches << " switches\n";
     EXPECT_GT(frames, switches);
-    expect_flat(quarters[1], quarters[3], length >= 60s);
+    return leaks_between(quarters[2], quarters[3]);
   }
 
   void switch_something(Viewer& viewer, const Mode& mode) {
@@ -146,6 +161,8 @@ class Soak : public testing::Test, public Folder {
   }
 
   std::mt19937 random{1};
+  Duration length = from_milliseconds(
+      1000 * parse_number<double>(setting("STEREOSCOPE_SOAK_SECONDS")).value_or(4));
 
  private:
   std::optional<Window> window_;
@@ -153,15 +170,33 @@ class Soak : public testing::Test, public Folder {
 
 TEST_F(Soak, RandomSwitchesUnthrottledWithAPoolOfTwo) {
   CountingCamera camera(2);
-  Player player(camera, {.loop = true});
+  StereoCapture capture = window_capture(camera, {.loop = true}, options());
   std::size_t last = 0;
-  soak(player, [&](const FramePair& pair) {
+  const std::string leaks = soak(capture, [&](const FramePair& pair) {
     EXPECT_LE(
         (pair.index + camera.info().pairs - std::exchange(last, pair.index)) % camera.info().pairs,
         3U)
         << "the player skipped pairs";
     return pair.index;
   });
+  EXPECT_EQ(leaks, "");
+}
+
+TEST_F(Soak, APictureLeakedEachFrameIsFound) {
+  length = 1ms;
+  CountingCamera camera;
+  StereoCapture capture = window_capture(camera, {.loop = true}, options());
+  std::vector<std::string> memory;
+  std::deque<std::ifstream> files;
+  const std::string leaks = soak(capture, [&](const FramePair& pair) {
+    memory.emplace_back(ImageFormat{eye_size}.bytes(), 'x');
+    if (memory.size() % 20 == 1) files.emplace_back(program());
+    return pair.index;
+  });
+  EXPECT_THAT(leaks, HasSubstr("descriptors"));
+#ifndef __SANITIZE_ADDRESS__
+  EXPECT_THAT(leaks, HasSubstr("heap"));
+#endif
 }
 
 TEST_F(Soak, CamerasComeAndGoWhileRecording) {
@@ -173,9 +208,15 @@ TEST_F(Soak, CamerasComeAndGoWhileRecording) {
     };
   }
   Recorder recorder({.folder = path(), .beside_display = true}, {});
-  LiveSource source(
-      {ScriptedCamera::opener(scripts[0]), ScriptedCamera::opener(scripts[1])},
-      {.settings = {.region = Region{0, 0, eye_size}}, .patterns = {Pattern::rggb, Pattern::rggb}});
+  Options calibrated = options();
+  calibrated.calibration.calib = {write("rig.yml", std::string(counting_calibration))};
+  StereoCapture capture = window_capture(
+      std::make_unique<LiveSource>(
+          std::vector{ScriptedCamera::opener(scripts[0]), ScriptedCamera::opener(scripts[1])},
+          LiveOptions{.settings = {.region = Region{0, 0, eye_size}},
+                      .patterns = {Pattern::rggb, Pattern::rggb}}),
+      calibrated);
+  FrameSource& source = capture.core().source();
   source.set_tap(recorder);
   recorder.start(path("take.mcap"), IfExists::refuse);
   std::jthread plugger([&](const std::stop_token& stop) {
@@ -183,8 +224,9 @@ TEST_F(Soak, CamerasComeAndGoWhileRecording) {
       scripts.at(turn / 16 % max_eyes).fault =
           turn % 16 == 3 ? CameraScript::Fault::unplugged : CameraScript::Fault::none;
   });
-  soak(
-      source, [](const FramePair& pair) { return pair.eyes[0].stamp.id; }, 1);
+  EXPECT_EQ(soak(
+                capture, [](const FramePair& pair) { return pair.eyes[0].stamp.id; }, 1),
+            "");
   recorder.finish();
   std::cout << source.counters().reopenings << " reopenings; "
             << to_string(recorder.status().progress) << '\n';
@@ -207,31 +249,39 @@ class Restarts : public OnEngine {
 };
 
 TEST_P(Restarts, TwoHundredCyclesThroughTwoFormatsLeakNothing) {
-  CountingCamera camera;
   std::array<Held, 4> quarters;
-  StereoPipeline pipeline(counting_setup(camera.info()), {GetParam(), {}, Demosaic::bilinear});
+  Folder folder;
+  std::array<std::string, 2> frames;
+  for (const int kind : {0, 1}) {
+    const int grey = 100 + 50 * kind;
+    frames.at(kind) = folder.write(
+        fmt::format("{}.pgm", kind),
+        Samples::flat({{eye_size.width, eye_size.height - 2 * kind}}, grey, grey, grey).pgm());
+  }
+  CountingCamera camera;
+  StereoCapture capture =
+      window_capture(camera, {}, {.mode = {GetParam(), {}, Demosaic::bilinear}});
   for (std::size_t cycle = 0; cycle < 200; ++cycle) {
-    Player player(camera, {.limit = 2, .first = cycle});
-    Viewer viewer(window(), pipeline, player, {.vsync = Vsync::off, .overlay = cycle % 20 == 0});
-    viewer.run({});
-    ASSERT_EQ(read_code(pipeline.read(1), 0), code_of(cycle + 1, 1));
-    PipelineSetup other = counting_setup(camera.info());
-    if (cycle % 2 == 0)
-      other.eyes[0].table = other.eyes[1].table =
-          identity_table({eye_size.width, eye_size.height - 2});
-    viewer.switch_to(player, [&] { pipeline.reshape(other); });
+    const std::string& frame = frames.at(cycle % 2);
+    capture.core().reopen(
+        {.sources = {frame, frame}, .view = {.vsync = Vsync::off, .overlay = cycle % 20 == 0}},
+        true);
+    Viewer(window(), capture).run({});
+    ASSERT_EQ(capture.core().pipeline().read(1).at(9, 9, 1), 100 + 50 * (cycle % 2));
     quarters.at(cycle / 50).sample();
   }
-  expect_flat(quarters[1], quarters[3], true);
+  EXPECT_EQ(leaks_between(quarters[1], quarters[3]), "");
 }
 
 TEST_P(Restarts, ACanvasOfNoSizeIsSurvivedInEveryLayout) {
   CountingCamera camera;
-  StereoPipeline pipeline(counting_setup(camera.info()), {GetParam()});
-  pipeline.process(camera.read(5, pipeline.pool().acquire()));
-  Player player(camera, {});
-  Controls controls(window(), pipeline, player,
-                    {.panel = true, .graphs = true, .help = true, .guides = Guides::rows}, {});
+  StereoCapture capture = window_capture(
+      camera, {.first = 5},
+      {.mode = {GetParam()},
+       .view = {.panel = true, .graphs = true, .help = true, .guides = Guides::rows}});
+  ASSERT_TRUE(capture.next());
+  const StereoPipeline& pipeline = capture.core().pipeline();
+  Controls controls(window(), capture);
   Overlay overlay(window(), controls);
   Painter painter;
   for (const Layout layout : all_values<Layout>()) {

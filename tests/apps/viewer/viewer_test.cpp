@@ -20,8 +20,6 @@ class Viewing : public OnEngine {
   void SetUp() override {
     SKIP_FOR(display_problem());
     OnEngine::SetUp();
-    if (IsSkipped()) return;
-    pipeline_.emplace(counting_setup(camera_.info()), ModeRequest{GetParam()});
   }
 
   [[nodiscard]] std::unique_ptr<Window> open_window() const override {
@@ -32,7 +30,7 @@ class Viewing : public OnEngine {
   /// Shows `pairs` pairs in each state, pressing a key between states. Gives the states seen.
   std::set<std::string> show(const std::vector<std::string>& keys, std::size_t pairs, Vsync vsync) {
     constexpr std::size_t patience = 3000;
-    Player player(camera_, {.limit = (keys.size() + 1) * pairs + patience});
+    StereoCapture& capture = open((keys.size() + 1) * pairs + patience, vsync);
     std::optional<Viewer> viewer;
     std::set<std::string> seen;
     std::string state;
@@ -55,20 +53,23 @@ class Viewing : public OnEngine {
       seen.insert(state);
       press(key == keys.end() ? "Escape" : *key++);
     };
-    viewer.emplace(window(), pipeline(), player, ViewSettings{.vsync = vsync, .overlay = false},
-                   ViewHooks{check_frame});
+    viewer.emplace(window(), capture, ViewHooks{check_frame});
     viewer->run({});
     EXPECT_LT(next_pair, (keys.size() + 1) * pairs + patience) << "a key did nothing in " << state;
     for (const std::string& each : seen) std::cout << pairs << " pairs right in " << each << '\n';
     return seen;
   }
 
-  StereoPipeline& pipeline() { return *pipeline_; }
-  PairReader& camera() { return camera_; }
+  StereoCapture& open(std::size_t pairs, Vsync vsync) {
+    return capture_.emplace(
+        window_capture(camera_, {.limit = pairs},
+                       {.mode = {GetParam()}, .view = {.vsync = vsync, .overlay = false}}));
+  }
+  StereoPipeline& pipeline() { return capture_->core().pipeline(); }
 
  private:
   CountingCamera camera_;
-  std::optional<StereoPipeline> pipeline_;
+  std::optional<StereoCapture> capture_;
 };
 
 TEST_P(Viewing, CountersAdvanceInEveryInteropAndVsync) {
@@ -87,14 +88,14 @@ TEST_P(Viewing, CountersAdvanceAcrossEngineDemosaicAndRectification) {
   // On to bilinear, which every engine has.
   if (offers(GetParam(), Demosaic::directional)) keys.emplace_back("d");
   for (const EngineKind other : all_values<EngineKind>()) {
-    if (other != GetParam() && pipeline().machine().problem_with(other).empty())
+    if (other != GetParam() && Machine::probe(true).problem_with(other).empty())
       keys.emplace_back("e");
   }
   EXPECT_EQ(show(keys, 10, Vsync::off).size(), keys.size() + 1);
 }
 
 TEST_P(Viewing, PausesStepsAndSwapsEyes) {
-  Player player(camera(), {.limit = 1000});
+  StereoCapture& capture = open(1000, Vsync::off);
   std::stop_source stop;
   std::optional<Viewer> viewer;
   std::vector<std::size_t> shown;
@@ -108,11 +109,10 @@ TEST_P(Viewing, PausesStepsAndSwapsEyes) {
     script.contains(shown.size()) ? viewer->perform(script.at(shown.size()))
                                   : static_cast<void>(stop.request_stop());
   };
-  viewer.emplace(window(), pipeline(), player, ViewSettings{.vsync = Vsync::off, .overlay = false},
-                 ViewHooks{direct});
+  viewer.emplace(window(), capture, ViewHooks{direct});
   viewer->run(stop.get_token());
   EXPECT_THAT(shown, ElementsAre(0, 1, 2, 1));
-  EXPECT_TRUE(player.paused());
+  EXPECT_TRUE(capture.core().source().paused());
   viewer->perform(Action::swap_eyes);
   EXPECT_EQ(read_code(viewer->screenshot(), 0), code_of(1, 1));
   EXPECT_THAT(viewer->title(), HasSubstr(to_string(pipeline().mode())));

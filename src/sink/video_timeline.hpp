@@ -2,12 +2,9 @@
 
 #include <optional>
 
-#include "image/frame.hpp"
+#include "base/time.hpp"
 
 namespace stereoscope {
-
-/// When a pair was taken: a stored pair's own time, or for cameras the time since 1970.
-std::optional<Duration> time_taken(const FramePair& pair, bool from_cameras);
 
 /// Places pairs on a video's timeline, which starts at 0 and only goes forward.
 class VideoTimeline {

@@ -1,4 +1,4 @@
-#include "sink/pair_times.hpp"
+#include "sink/video_timeline.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -6,14 +6,6 @@
 #include "base/log.hpp"
 
 namespace stereoscope {
-
-std::optional<Duration> time_taken(const FramePair& pair, bool from_cameras) {
-  if (!from_cameras) return pair.own_time;
-  // Taken once, so that a step of the wall clock is no gap.
-  static const Duration boot_time =
-      std::chrono::system_clock::now().time_since_epoch() - Clock::now().time_since_epoch();
-  return boot_time + pair.eyes[0].stamp.exposed.value_or(pair.arrival).time_since_epoch();
-}
 
 Duration VideoTimeline::place(std::optional<Duration> taken) {
   // Two ticks of the video's clock.
