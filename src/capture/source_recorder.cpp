@@ -5,12 +5,12 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
-#include "capture/input_guard.hpp"
 #include "capture/json.hpp"
 #include "io/recording/correction.hpp"
 #include "io/ros/camera_info.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "sink/input_guard.hpp"
 #include "source/replay/replay.hpp"
 
 namespace stereoscope {

@@ -6,10 +6,10 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
-#include "capture/input_guard.hpp"
 #include "image/frame.hpp"
 #include "io/frames/png_writer.hpp"
 #include "os/thread.hpp"
+#include "sink/input_guard.hpp"
 #include "sink/pair_sink.hpp"
 #include "sink/times_csv.hpp"
 

@@ -5,7 +5,7 @@
 #include <stereoscope/stereoscope.hpp>
 #include <thread>
 
-#include "apps/viewer/view_session.hpp"
+#include "apps/cli/view_session.hpp"
 #include "base/text.hpp"
 #include "capture/source_recorder.hpp"
 #include "io/calib/load_calibration.hpp"
@@ -150,7 +150,7 @@ TEST_F(Recalibrated, ExportACopyAndTheLibraryChangeAtThatPair) {
 
 TEST_F(Recalibrated, SeekingEitherWayGivesThatPairsTables) {
   const auto used = record();
-  const Input input({.sources = {take_}}, {});
+  const Input input({.sources = {take_}}, {.real_time = true});
   FrameSource& source = input.source();
   source.set_paused(true);
   FramePool pool(source.info().buffer_bytes, 4);

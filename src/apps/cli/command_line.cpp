@@ -8,9 +8,9 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
-#include "capture/input_guard.hpp"
 #include "capture/options/option_words.hpp"
 #include "capture/options/options.hpp"
+#include "sink/input_guard.hpp"
 
 namespace stereoscope {
 namespace {

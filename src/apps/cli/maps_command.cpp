@@ -4,12 +4,12 @@
 #include "apps/cli/geometry_output.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
-#include "capture/input_guard.hpp"
 #include "image/frame.hpp"
 #include "io/calib/load_calibration.hpp"
 #include "io/calib/npz.hpp"
 #include "os/new_file.hpp"
 #include "rig/geometry/stereo_geometry.hpp"
+#include "sink/input_guard.hpp"
 
 namespace stereoscope {
 

@@ -4,9 +4,9 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "capture/input_guard.hpp"
 #include "os/files.hpp"
 #include "os/new_file.hpp"
+#include "sink/input_guard.hpp"
 #include "sink/pair_sink.hpp"
 
 namespace stereoscope {

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "capture/input_guard.hpp"
 #include "os/files.hpp"
 #include "os/new_file.hpp"
+#include "sink/input_guard.hpp"
 #include "source/replay/replay.hpp"
 
 namespace stereoscope {

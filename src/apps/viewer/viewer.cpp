@@ -25,6 +25,7 @@ Viewer::Viewer(Window& window, StereoCapture& capture, ViewHooks hooks)
     readings_ = {};
     redraw();
   };
+  capture_.keep_running();
 }
 
 Viewer::~Viewer() {

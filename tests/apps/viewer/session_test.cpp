@@ -4,7 +4,7 @@
 #include <opencv2/imgcodecs.hpp>
 #include <thread>
 
-#include "apps/viewer/view_session.hpp"
+#include "apps/cli/view_session.hpp"
 #include "base/text.hpp"
 #include "compute/gl/context.hpp"
 #include "os/interrupt.hpp"

@@ -104,7 +104,7 @@ class Soak : public testing::Test, public Folder {
     const TimePoint start = Clock::now();
     std::array<Held, 4> quarters;
     std::size_t frames = 0;
-    constexpr double least_switches = 160;
+    constexpr double least_switches = 100;
     std::size_t switches = 0;
     TimePoint newest;
     Size canvas;

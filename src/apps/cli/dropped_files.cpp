@@ -1,4 +1,4 @@
-#include "apps/viewer/dropped_files.hpp"
+#include "apps/cli/dropped_files.hpp"
 
 #include <algorithm>
 

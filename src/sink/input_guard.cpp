@@ -1,9 +1,9 @@
-#include "capture/input_guard.hpp"
+#include "sink/input_guard.hpp"
 
 #include <map>
 
+#include <stereoscope/options.hpp>
 #include "base/error.hpp"
-#include "capture/options/options.hpp"
 #include "io/frames/file_list.hpp"
 #include "os/new_file.hpp"
 

@@ -1,9 +1,9 @@
-#include "apps/viewer/view_session.hpp"
+#include "apps/cli/view_session.hpp"
 
 #include <nlohmann/json.hpp>
 
 #include "apps/cli/commands.hpp"
-#include "apps/viewer/dropped_files.hpp"
+#include "apps/cli/dropped_files.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "io/frames/png_writer.hpp"
