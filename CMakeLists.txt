@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(stereoscope VERSION 0.1.0 LANGUAGES C CXX)
 
 set(STEREOSCOPE_CUDA AUTO CACHE STRING "Build the CUDA engines: AUTO (if nvcc is found), ON or OFF")
+set(STEREOSCOPE_ARAVIS AUTO CACHE STRING "Open GigE Vision and USB3 Vision cameras: AUTO (if Aravis is found), ON or OFF")
+set(STEREOSCOPE_LIBRAW AUTO CACHE STRING "Read DNG files: AUTO (if LibRaw is found), ON or OFF")
 option(STEREOSCOPE_REQUIRE_OPENCV_CUDA "Fail unless OpenCV has its CUDA modules" OFF)
 option(STEREOSCOPE_APPS "Build the program, which needs GLFW and Dear ImGui, as well as the library" ON)
 include(CMakeDependentOption)

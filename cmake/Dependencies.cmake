@@ -1,4 +1,5 @@
-# Finds the libraries and generates the OpenGL loader. Sets `with_opencv_cuda`.
+# Finds the libraries and generates the OpenGL loader. Sets `with_opencv_cuda`, `with_aravis` and
+# `with_libraw`.
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -10,12 +11,26 @@ find_package(spdlog REQUIRED)
 find_package(TIFF REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
-pkg_check_modules(aravis REQUIRED IMPORTED_TARGET aravis-0.8)
-pkg_check_modules(libraw REQUIRED IMPORTED_TARGET libraw_r)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 find_package(OpenCV 4 REQUIRED COMPONENTS core imgproc imgcodecs calib3d features2d video)
+
+# stereoscope_optional_module(NAME MODULE CHOICE)
+# Sets with_NAME. CHOICE is AUTO, ON or OFF; AUTO asks again on every run until the module is found.
+function(stereoscope_optional_module name module choice)
+  set(with_${name} OFF PARENT_SCOPE)
+  if(choice STREQUAL "AUTO")
+    pkg_check_modules(${name} IMPORTED_TARGET ${module})
+  elseif(choice)
+    pkg_check_modules(${name} REQUIRED IMPORTED_TARGET ${module})
+  endif()
+  if(choice AND ${name}_FOUND)
+    set(with_${name} ON PARENT_SCOPE)
+  endif()
+endfunction()
+stereoscope_optional_module(aravis aravis-0.8 "${STEREOSCOPE_ARAVIS}")
+stereoscope_optional_module(libraw libraw_r "${STEREOSCOPE_LIBRAW}")
 
 set(with_opencv_cuda OFF)
 if(with_cuda AND TARGET opencv_cudaimgproc AND TARGET opencv_cudawarping)
@@ -51,4 +66,5 @@ target_include_directories(stereoscope_glad SYSTEM PUBLIC ${glad_dir}/include)
 
 find_path(STEREOSCOPE_TOML_HEADERS toml++/toml.h REQUIRED)
 
-message(STATUS "Stereoscope: CUDA ${with_cuda}, OpenCV ${OpenCV_VERSION}, OpenCV CUDA ${with_opencv_cuda}")
+message(STATUS "Stereoscope: CUDA ${with_cuda}, OpenCV ${OpenCV_VERSION}, OpenCV CUDA ${with_opencv_cuda}, "
+               "Aravis ${with_aravis}, LibRaw ${with_libraw}")

@@ -1,23 +1,39 @@
 # The library, and the program on top of it. See docs/architecture.md.
 
+set(left_out "")
+if(NOT with_aravis)
+  file(GLOB left_out RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} source/live/aravis_*.cpp)
+endif()
+if(NOT with_libraw)
+  list(APPEND left_out io/frames/dng.cpp)
+endif()
+
 add_library(stereoscope_core STATIC)
 stereoscope_folders(stereoscope_core
   base os image io/calib io/frames io/mcap io/recording io/ros rig/geometry rig/health
   compute compute/cpu compute/gl compute/maths compute/pipeline
-  source source/live source/replay source/stored sink capture capture/options)
+  source source/live source/replay source/stored sink capture capture/options EXCEPT ${left_out})
 target_include_directories(stereoscope_core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(stereoscope_core SYSTEM PRIVATE ${STEREOSCOPE_TOML_HEADERS})
 target_compile_definitions(stereoscope_core PUBLIC STEREOSCOPE_VERSION="${PROJECT_VERSION}"
   $<$<BOOL:${with_cuda}>:STEREOSCOPE_WITH_CUDA> $<$<BOOL:${with_opencv_cuda}>:STEREOSCOPE_WITH_OPENCV_CUDA>)
 target_link_libraries(stereoscope_core PUBLIC fmt::fmt Threads::Threads
   PRIVATE ICU::uc JPEG::JPEG nlohmann_json::nlohmann_json opencv_calib3d opencv_features2d
-          opencv_imgcodecs opencv_imgproc opencv_video PkgConfig::aravis PkgConfig::libraw
+          opencv_imgcodecs opencv_imgproc opencv_video
           PkgConfig::libzip PkgConfig::lz4 PkgConfig::zstd spdlog::spdlog stereoscope_glad
           stereoscope_options TIFF::TIFF yaml-cpp ZLIB::ZLIB)
 stereoscope_precompile(stereoscope_core)
 stereoscope_embed(stereoscope_core assets/demo_calibration.yml
   shaders/demosaic.comp shaders/directional.comp shaders/remap.comp shaders/samples.glsl)
 
+if(with_aravis)
+  target_compile_definitions(stereoscope_core PUBLIC STEREOSCOPE_WITH_ARAVIS)
+  target_link_libraries(stereoscope_core PRIVATE PkgConfig::aravis)
+endif()
+if(with_libraw)
+  target_compile_definitions(stereoscope_core PUBLIC STEREOSCOPE_WITH_LIBRAW)
+  target_link_libraries(stereoscope_core PRIVATE PkgConfig::libraw)
+endif()
 if(with_cuda)
   stereoscope_folders(stereoscope_core compute/cuda EXCEPT compute/cuda/no_device.cpp)
   target_link_libraries(stereoscope_core PUBLIC CUDA::cudart_static)

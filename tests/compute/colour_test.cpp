@@ -1,5 +1,7 @@
 // Automatic gains, the colour options, and the picture against other people's.
+#ifdef STEREOSCOPE_WITH_LIBRAW
 #include <libraw/libraw.h>
+#endif
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
@@ -77,6 +79,7 @@ TEST_F(Colour, BadValuesNameTheRemedy) {
   }
 }
 
+#ifdef STEREOSCOPE_WITH_LIBRAW
 TEST_F(Colour, ADngLooksAsLibRawDevelopsIt) {
   SKIP_WITHOUT_DATA();
   const std::string file = data("raw/dng/colorchart.dng");
@@ -93,6 +96,7 @@ TEST_F(Colour, ADngLooksAsLibRawDevelopsIt) {
   ASSERT_EQ(peer->copy_mem_image(theirs.data, static_cast<int>(theirs.step), 1), 0);
   EXPECT_LT(cv::norm(ours, theirs, cv::NORM_L1) / (3.0 * static_cast<double>(ours.total())), 2);
 }
+#endif
 
 TEST_F(Colour, DirectionalBeatsMalvarByThreeDecibelsOnKodak) {
   SKIP_WITHOUT_DATA();

@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 #include <thread>
 
+#include "base/optional_parts.hpp"
 #include "os/interrupt.hpp"
 #include "support/checking.hpp"
 
@@ -108,6 +109,7 @@ TEST(CheckStatus, OutlastsACameraThatIsSlowToLetGo) {
 }
 
 TEST_F(CheckTiming, EndsByItselfOnCameras) {
+  SKIP_FOR(why_missing(OptionalPart::aravis));
   // Aravis's simulators run inside the program, and both draw one picture.
   // Its slanting stripes are no shear.
   const Words codes = check({"aravis:Fake_1", "aravis:Fake_2"}).codes;

@@ -1,5 +1,6 @@
 #include <opencv2/imgcodecs.hpp>
 
+#include "base/optional_parts.hpp"
 #include "rig/health/format_findings.hpp"
 #include "support/checking.hpp"
 #include "support/frames.hpp"
@@ -87,6 +88,7 @@ TEST(HealthFormat, FoliagesGreensDoNotPassForAShear) {
 }
 
 TEST(HealthFormat, RealRawFilesAreSoundAsTheirOwnersDescribeThem) {
+  SKIP_FOR(why_missing(OptionalPart::libraw));
   SKIP_WITHOUT_DATA();
   const std::string fog = data("raw/seeing_through_fog/cam_stereo_left.tiff");
   for (const Words& file :

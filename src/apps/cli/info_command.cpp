@@ -8,6 +8,7 @@
 #include "apps/viewer/window.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "base/optional_parts.hpp"
 #include "capture/capture_core.hpp"
 #include "compute/cuda/device.hpp"
 #include "io/calib/load_calibration.hpp"
@@ -109,6 +110,8 @@ Json describe_engines(health::MachineFacts& facts) {
       {"auto_engine", name_of(machine.candidates({}).front().engine)}};
   for (const EngineKind engine : all_values<EngineKind>())
     json["engines"][std::string(name_of(engine))] = availability(machine.problem_with(engine));
+  for (const OptionalPart part : all_values<OptionalPart>())
+    json["optional_parts"][std::string(name_of(part))] = availability(why_missing(part));
   const bool can_try = window && machine.cuda.problem.empty();
   bool shares = false;
   for (const Interop interop : all_values<Interop>()) {

@@ -1,5 +1,6 @@
 // A TIFF's pages as frames.
 #include "base/error.hpp"
+#include "base/optional_parts.hpp"
 #include "io/frames/containers.hpp"
 #include "io/frames/tiff_page.hpp"
 
@@ -72,7 +73,11 @@ std::unique_ptr<FrameFile> open_tiff(InputFile file) {
   const std::uint8_t* version = nullptr;
   if (has_extension(file.name(), ".dng") ||
       (handle && TIFFGetField(handle.get(), TIFFTAG_DNGVERSION, &version) != 0)) {
+#ifdef STEREOSCOPE_WITH_LIBRAW
     return open_dng(file.name());
+#else
+    throw Error("{} cannot be read: {}.", file.name(), why_missing(OptionalPart::libraw));
+#endif
   }
   if (!handle) throw Error("{} is a damaged TIFF. Copy it again.", file.name());
   return std::make_unique<TiffFile>(file.name(), std::move(handle));

@@ -4,6 +4,8 @@
 #include <filesystem>
 
 #include "base/error.hpp"
+#include "base/log.hpp"
+#include "base/optional_parts.hpp"
 #include "base/text.hpp"
 #include "image/pixel_format.hpp"
 
@@ -38,6 +40,18 @@ std::string choose_pixel_format(const CameraSettings& settings,
   }
   return choose_pixel_format(settings.pixel_format, offered, camera);
 }
+
+#ifndef STEREOSCOPE_WITH_ARAVIS
+CameraOpener aravis_opener(const std::string& id) {
+  throw Error({ErrorKind::camera}, "aravis:{} cannot be opened: {}.", id,
+              why_missing(OptionalPart::aravis));
+}
+
+std::vector<FoundCamera> find_aravis_cameras() {
+  log::warn("only V4L2 cameras are listed: {}.", why_missing(OptionalPart::aravis));
+  return {};
+}
+#endif
 
 std::optional<CameraOpener> opener_for(const std::string& source) {
   constexpr std::string_view scheme = "aravis:";

@@ -1,6 +1,7 @@
 // Options that contradict each other, or that a source has no use for.
 #include <nlohmann/json.hpp>
 
+#include "base/optional_parts.hpp"
 #include "capture/options/options.hpp"
 #include "compute/pipeline/grader.hpp"
 #include "support/frames.hpp"
@@ -55,6 +56,7 @@ TEST(Levels, AFinishedPictureBesideADngGetsNoSecondCurve) {
 }
 
 TEST(Levels, AHistogramClipsAtADngsOwnWhite) {
+  SKIP_FOR(why_missing(OptionalPart::libraw));
   SKIP_WITHOUT_DATA();
   const nlohmann::json result =
       result_of(run_stereoscope({"histogram", data("raw/dng/colorchart.dng"), "--json"}));

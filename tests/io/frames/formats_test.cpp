@@ -4,6 +4,7 @@
 #include <opencv2/imgcodecs.hpp>
 #include <random>
 
+#include "base/optional_parts.hpp"
 #include "io/frames/sequence.hpp"
 #include "support/frames.hpp"
 #include "support/testing.hpp"
@@ -272,6 +273,7 @@ void write_dng(const std::string& path, const Samples& samples,
 // NOLINTEND(*-vararg)
 
 TEST_F(Formats, DngGivesPatternLevelsAndWhiteBalance) {
+  SKIP_FOR(why_missing(OptionalPart::libraw));
   const Samples samples = Samples::noise({{64, 48}, Pattern::grbg, 12, Packing::none, 0, 4000});
   write_dng(path("frame.dng"), samples);
   Sequence sequence(path("frame.dng"), {});
@@ -284,6 +286,7 @@ TEST_F(Formats, DngGivesPatternLevelsAndWhiteBalance) {
 }
 
 TEST_F(Formats, BlackAndWhiteHoldForEachCellAndEachDng) {
+  SKIP_FOR(why_missing(OptionalPart::libraw));
   const std::vector<std::array<float, 4>> blacks{{256, 400, 300, 256}, {1024, 1024, 1024, 1024}};
   const auto black_over_white = [](const std::array<float, 4>& black) {
     return Samples::of({{64, 48}, Pattern::grbg, 12}, [&](int x, int y) {

@@ -1,0 +1,31 @@
+#include "base/optional_parts.hpp"
+
+#include <map>
+
+namespace stereoscope {
+
+std::string why_missing(OptionalPart part) {
+  const std::map<OptionalPart, std::string> missing{
+#ifndef STEREOSCOPE_WITH_CUDA
+      {OptionalPart::cuda,
+       "this build has no CUDA. Install the CUDA Toolkit, put nvcc on PATH and build again"},
+#endif
+#ifndef STEREOSCOPE_WITH_OPENCV_CUDA
+      {OptionalPart::opencv_cuda,
+       "this build's OpenCV has no CUDA modules. Build with `scripts/run --full`"},
+#endif
+#ifndef STEREOSCOPE_WITH_ARAVIS
+      {OptionalPart::aravis,
+       "this build has no Aravis, which GigE Vision and USB3 Vision cameras need. Install "
+       "libaravis-dev and build again with -DSTEREOSCOPE_ARAVIS=ON"},
+#endif
+#ifndef STEREOSCOPE_WITH_LIBRAW
+      {OptionalPart::libraw,
+       "this build has no LibRaw, which DNG files need. Install libraw-dev and build again with "
+       "-DSTEREOSCOPE_LIBRAW=ON"},
+#endif
+  };
+  return missing.contains(part) ? missing.at(part) : "";
+}
+
+}  // namespace stereoscope

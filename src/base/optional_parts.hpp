@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "base/names.hpp"
+
+namespace stereoscope {
+
+/// The libraries that a build may lack.
+enum class OptionalPart { cuda, opencv_cuda, aravis, libraw };
+constexpr Names<4> enum_names(OptionalPart /*tag*/) {
+  return {"cuda", "opencv_cuda", "aravis", "libraw"};
+}
+
+/// What this build lacks and how to get it, with no full stop. Empty if it has the part.
+std::string why_missing(OptionalPart part);
+
+}  // namespace stereoscope
