@@ -1,13 +1,18 @@
 find_package(GTest REQUIRED)
 
+set(left_out "")
+if(NOT with_aravis)
+  set(left_out source/live/gige_test.cpp source/live/usb3_test.cpp)
+endif()
+
 add_executable(stereoscope_tests)
-stereoscope_folders(stereoscope_tests apps/cli apps/viewer base capture compute io/calib io/frames os rig
-  sink source/live source/replay source/stored support)
+stereoscope_folders(stereoscope_tests apps/cli apps/viewer base capture compatibility compute io/calib
+  io/frames os rig sink source/live source/replay source/stored support EXCEPT ${left_out})
 target_include_directories(stereoscope_tests PRIVATE .)
 target_link_libraries(stereoscope_tests PRIVATE
   stereoscope_apps stereoscope_glad stereoscope_options glfw
-  PkgConfig::aravis GTest::gmock nlohmann_json::nlohmann_json opencv_calib3d opencv_features2d
-  opencv_imgcodecs opencv_imgproc PkgConfig::libraw TIFF::TIFF)
+  GTest::gmock nlohmann_json::nlohmann_json opencv_calib3d opencv_features2d
+  opencv_imgcodecs opencv_imgproc TIFF::TIFF)
 set_source_files_properties(support/recordings.cpp PROPERTIES
   COMPILE_DEFINITIONS STEREOSCOPE_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 # Unoptimised, the tests compile in half the time, and the work they do is in the libraries.
@@ -19,8 +24,15 @@ add_dependencies(stereoscope_tests stereoscope)
 if(with_asan)
   target_sources(stereoscope PRIVATE support/libraries_stay_loaded.cpp)
 endif()
-add_subdirectory(usb3)
-add_dependencies(stereoscope_tests mock_usb3)
+if(with_aravis)
+  add_subdirectory(usb3)
+  add_dependencies(stereoscope_tests mock_usb3)
+  target_link_libraries(stereoscope_tests PRIVATE PkgConfig::aravis)
+endif()
+if(with_libraw)
+  target_link_libraries(stereoscope_tests PRIVATE PkgConfig::libraw)
+endif()
+add_subdirectory(compatibility/client)
 add_test(NAME stereoscope_tests COMMAND stereoscope_tests)
 
 # The tests of the code that runs on several threads, for the tsan preset.
