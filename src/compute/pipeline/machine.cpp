@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/optional_parts.hpp"
 #include "compute/cpu/cpu_backend.hpp"
 #include "compute/cuda/cuda_backend.hpp"
 #include "compute/cuda/device.hpp"
@@ -33,9 +34,7 @@ constexpr auto engine_table = std::to_array<EngineRow>({
     {EngineKind::opencv, false, cuda_problem, make_cuda_backend, make_opencv_engine},
 #else
     {EngineKind::opencv, false,
-     [](const Machine&) -> std::string {
-       return "this build's OpenCV has no CUDA modules. Build with `scripts/run --full`";
-     }},
+     [](const Machine&) { return why_missing(OptionalPart::opencv_cuda); }},
 #endif
     {EngineKind::gl, true, gl_problem, make_gl_backend, make_gl_engine},
     {EngineKind::cpu, true, [](const Machine&) { return std::string(); }, make_cpu_backend,
