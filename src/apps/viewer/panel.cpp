@@ -36,28 +36,11 @@ void fill_playback(Controls& controls) {
 void fill_pipeline(Controls& controls) {
   const StereoPipeline& pipeline = controls.pipeline();
   Mode mode = pipeline.mode();
-  ui::choose("Engine", Action::engine, mode.engine, [&](EngineKind engine) {
-    return pipeline.machine().problem_with(engine).empty() && offers(engine, mode.demosaic);
-  });
-  if (uses_cuda(pipeline.mode().engine)) ui::choose("Interop", Action::interop, mode.interop);
-  ui::choose("Demosaic", Action::demosaic, mode.demosaic,
-             [&](Demosaic method) { return offers(mode.engine, method); });
-  ui::choose("Vsync", Action::vsync, controls.settings.vsync,
-             [&](Vsync vsync) { return controls.can_use(vsync); });
+  fill_options(controls, PanelSection::pipeline);
   ui::check("Rectify", Action::rectify, mode.rectify);
   ui::check("Raw mosaic", Action::mosaic, mode.mosaic);
   if (mode != pipeline.mode())
     controls.later([&controls, mode] { return controls.set_mode(mode); });
-}
-
-void fill_stereo(Controls& controls) {
-  Presentation& view = controls.settings.presentation;
-  ui::choose("Layout", Action::next_layout, view.layout,
-             [&](Layout layout) { return controls.can_show(layout); });
-  ui::choose("Mirror", Action::mirror, view.mirror);
-  const double reach = controls.pipeline().output_size(0).width / 4.0;
-  ui::slider("Convergence", Action::farther, view.convergence, -reach, reach, "%.0f px");
-  ui::check("Swap the eyes", Action::swap_eyes, view.swap_eyes);
 }
 
 void edit_matrix(ColourMatrix matrix, ColourSettings& colour) {
@@ -100,7 +83,7 @@ void fill_colour(Controls& controls) {
   if (!grade.gamma.srgb &&
       ui::slider("Gamma", {}, grade.gamma.power, Gamma::least, Gamma::most, "%.2f", true))
     colour.gamma = grade.gamma;
-  ui::check("Match brightness", Action::match_gain, colour.match_gain);
+  fill_options(controls, PanelSection::colour);
   offer(controls,
         {{controls.picking_grey ? "Click something grey" : "Pick a grey", Action::pick_grey},
          {"Reset", Action::reset_colour}});
@@ -111,12 +94,13 @@ void fill_colour(Controls& controls) {
   });
 }
 
-void fill_inspection(ViewSettings& settings) {
+void fill_inspection(Controls& controls) {
+  ViewSettings& settings = controls.settings;
   Presentation& view = settings.presentation;
   if (double zoom = view.zoom;
       ui::slider("Zoom", {}, zoom, 1, Presentation::most_zoom, "%.1f times", true))
     set_zoom(view, zoom);
-  ui::choose("Guide lines", Action::guides, settings.guides);
+  fill_options(controls, PanelSection::inspect);
   ui::check("Pixel probe", Action::probe, settings.probe);
   ui::check("Clipping zebras", Action::zebras, view.zebras);
   ui::check("Focus peaking", Action::peaking, view.peaking);
@@ -126,6 +110,7 @@ void fill_inspection(ViewSettings& settings) {
 void fill_rig(Controls& controls) {
   ui::check("Vertical error", Action::alignment, controls.settings.alignment);
   ui::check("Disparity", Action::disparity, controls.settings.disparity);
+  fill_options(controls, PanelSection::rig_health);
   offer(controls, {{controls.rig().corrected() ? "Undo correction" : "Correct", Action::correct},
                    {"Save correction", Action::save_correction}});
   const std::optional<health::Measurement>& measured = controls.rig().measurement();
@@ -137,7 +122,7 @@ void fill_rig(Controls& controls) {
 
 void fill_window(Controls& controls) {
   ViewSettings& settings = controls.settings;
-  ui::check("Full screen", Action::full_screen, settings.full_screen);
+  fill_options(controls, PanelSection::window);
   constexpr std::array sizes{0.0, 1.0, 1.25, 1.5, 2.0, 3.0};
   auto size = static_cast<std::size_t>(std::ranges::find(sizes, settings.ui_scale.value_or(0)) -
                                        sizes.begin());
@@ -154,9 +139,10 @@ void fill_panel(Controls& controls) {
       cameras != nullptr && section("Cameras"))
     fill_camera_section(controls, *cameras);
   if (section("Pipeline")) fill_pipeline(controls);
-  if (controls.pipeline().eyes() == max_eyes && section("Stereo")) fill_stereo(controls);
+  if (controls.pipeline().eyes() == max_eyes && section("Stereo"))
+    fill_options(controls, PanelSection::stereo);
   if (section("Colour")) fill_colour(controls);
-  if (section("Inspect")) fill_inspection(controls.settings);
+  if (section("Inspect")) fill_inspection(controls);
   if (controls.pipeline().eyes() == max_eyes && section("Rig health")) fill_rig(controls);
   if (section("Window")) fill_window(controls);
 }

@@ -1,11 +1,15 @@
 #pragma once
 
 #include "apps/viewer/controls.hpp"
+#include "capture/options/option_table.hpp"
 
 namespace stereoscope {
 
 /// Every setting, in the current ImGui window.
 void fill_panel(Controls& controls);
+
+/// The controls that the table of options puts in a section, with the checkboxes last.
+void fill_options(Controls& controls, PanelSection section);
 
 /// Its section for cameras.
 void fill_camera_section(Controls& controls, CameraControl& cameras);

@@ -32,6 +32,7 @@ struct Rows {
 std::vector<Rows> all_rows() {
   using enum Command;
   using Group = OptionGroup;
+  using Panel = PanelSection;
   constexpr OptionKind comma_list = OptionKind::comma_list;
   const std::identity as_typed;
   // clang-format off
@@ -111,18 +112,18 @@ std::vector<Rows> all_rows() {
 
     {Group::processing, {view, export_pairs, histogram, bench}, {
       {"--engine", choice_or_auto(FIELD(mode.engine)),
-       "Default: the fastest that works here", saved | live, {"Pipeline", "Engine"}},
+       "Default: the fastest that works here", saved | live, {Panel::pipeline, "Engine"}},
     }},
     {Group::window, {view}, {
       {"--interop", choice_or_auto(FIELD(mode.interop)),
-       "How CUDA's pixels reach the texture", saved | live, {"Pipeline", "Interop"}},
+       "How CUDA's pixels reach the texture", saved | live, {Panel::pipeline, "Interop"}},
     }},
     {Group::processing, {view, export_pairs, record, histogram, check, bench}, {
       {"--frames", number(FIELD(frames), 1, any_count), "Stop after this many pairs"},
     }},
     {Group::processing, {view, export_pairs, record}, {
       {"--demosaic", choice(FIELD(mode.demosaic)),
-       "Default: malvar", saved | recorded | live, {"Pipeline", "Demosaic"}},
+       "Default: malvar", saved | recorded | live, {Panel::pipeline, "Demosaic"}},
       {"--no-rectify", flag(FIELD(mode.rectify), false),
        "Leave the calibration unapplied", saved | recorded | live},
     }},
@@ -182,28 +183,29 @@ std::vector<Rows> all_rows() {
        "Raises light to the power 1/N (default: the file's, or 1)", saved | recorded | live},
       {"--match-gain", flag(FIELD(colour.match_gain)),
        "Scale the right eye to the left's brightness", saved | recorded | live,
-       {"Colour", "Match brightness"}},
+       {Panel::colour, "Match brightness"}},
     }},
 
     {Group::stereo, {view, export_pairs}, {
       {"--layout", choice(FIELD(view.presentation.layout), "NAME"),
-       "One of " + join(all_names<Layout>(), ", "), saved | live, {"Stereo", "Layout"}},
+       "One of " + join(all_names<Layout>(), ", "), saved | live, {Panel::stereo, "Layout"}},
       {"--swap-eyes", flag(FIELD(view.presentation.swap_eyes)),
-       "Show the left eye on the right", saved | live, {"Stereo", "Swap the eyes"}},
+       "Show the left eye on the right", saved | live, {Panel::stereo, "Swap the eyes"}},
       {"--mirror", choice(FIELD(view.presentation.mirror)),
-       "The sides to show mirrored", saved | live, {"Stereo", "Mirror"}},
+       "The sides to show mirrored", saved | live, {Panel::stereo, "Mirror"}},
       {"--convergence", number(FIELD(view.presentation.convergence),
                                -Presentation::most_convergence, Presentation::most_convergence,
                                "PIXELS"),
-       "Moves the scene back, behind the screen", saved | live, {"Stereo", "Convergence"}},
+       "Moves the scene back, behind the screen", saved | live, {Panel::stereo, "Convergence"}},
     }},
 
     {Group::window, {view}, {
-      {"--vsync", choice(FIELD(view.vsync)), "Default: on", saved | live, {"Pipeline", "Vsync"}},
+      {"--vsync", choice(FIELD(view.vsync)),
+       "Default: on", saved | live, {Panel::pipeline, "Vsync"}},
       {"--window", parsed(FIELD(window), "WxH", to_size),
        "Its size (default: pixel for pixel, if that fits)", saved},
       {"--full-screen", flag(FIELD(view.full_screen)),
-       "Start in full screen", saved | live, {"Window", "Full screen"}},
+       "Start in full screen", saved | live, {Panel::window, "Full screen"}},
       {"--ui-scale", number(FIELD(view.ui_scale), 0.5, 4),
        "The size of text (default: the monitor's scale)", saved | live},
       {"--no-overlay", flag(FIELD(view.overlay), false),
@@ -212,7 +214,7 @@ std::vector<Rows> all_rows() {
        "Start with panel, graphs, probe, zebras, peaking, mosaic, alignment, disparity or help",
        saved | live},
       {"--guides", choice(FIELD(view.guides)),
-       "Epipolar guide lines", saved | live, {"Inspect", "Guide lines"}},
+       "Epipolar guide lines", saved | live, {Panel::inspect, "Guide lines"}},
       {"--histogram", flag(FIELD(histogram)),
        "Show each eye's mean and clipped share in the title"},
       {"--screenshot", path(FIELD(screenshot), "FILE.png"), "On exit, save what the window shows"},

@@ -63,9 +63,11 @@ constexpr Names<12> enum_names(OptionGroup /*tag*/) {
           "Recording", "Benchmark", "Colour",  "Stereo",      "Window",     "Replay"};
 }
 
+enum class PanelSection { pipeline, stereo, colour, inspect, rig_health, window };
+
 /// Where a live option has its control.
 struct PanelPlace {
-  std::string_view section;
+  PanelSection section = PanelSection::pipeline;
   const char* label = nullptr;  ///< Null if the panel has a control made for this option.
 };
 

@@ -3,6 +3,7 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <set>
+#include <stereoscope/options.hpp>
 
 #include "apps/viewer/actions.hpp"
 #include "base/text.hpp"
@@ -194,6 +195,23 @@ TEST_F(RealWindow, ThePanelAndTheSeekBarTakeClicks) {
     xdotool({"mousemove", x, "374", "sleep", "0.3", "click", "1"});
     EXPECT_TRUE(title_comes_to_say(std::string("paused at ") + pair));
   }
+}
+
+TEST_F(RealWindow, ThePanelsControlsChangeTheirOptions) {
+  start({"--show", "panel", "--engine", "cpu", "--window", "800x600"});
+  const auto click = [&](const char* x, const char* y) {
+    xdotool({"mousemove", x, y, "sleep", "0.3", "click", "1", "sleep", "0.3"});
+  };
+  click("615", "382");  // Swap the eyes.
+  click("760", "355");  // Convergence.
+  click("700", "161");  // Demosaic, and then the first in its list.
+  expect_notice({"mousemove", "700", "189", "sleep", "0.3", "click", "1"}, "cpu/none/bilinear");
+  press(Action::save_settings, "stereoscope.toml");
+  EXPECT_EQ(leave().status, 0);
+  const Options saved = load_options(path("stereoscope.toml"));
+  EXPECT_EQ(*saved.mode.demosaic, Demosaic::bilinear);
+  EXPECT_TRUE(saved.view.presentation.swap_eyes);
+  EXPECT_GT(saved.view.presentation.convergence, 0);
 }
 
 TEST_F(RealWindow, TheLeftEyeKeepsItsScreenRowsWhenAScaledWindowMoves) {
