@@ -25,23 +25,4 @@ std::unique_ptr<ClassicLoop> make_classic_loop(const Workload& workload, Classic
 /// Copies a pinned pair to the GPU, and waits. Only in builds with CUDA.
 std::function<void(const FramePair&)> make_bare_upload(const Workload& workload);
 
-/// OpenCV's bilinear cvtColor and its fixed-point remap, on the CPU.
-class OpenCvCpu : Immovable {
- public:
-  virtual void process(const FramePair& pair) = 0;
-  [[nodiscard]] virtual Image read(std::size_t eye) const = 0;
-};
-
-std::unique_ptr<OpenCvCpu> make_opencv_cpu(const Workload& workload);
-
-/// Limits the threads of OpenCV, and so of the cpu engine, while it lives.
-class ThreadLimit : Immovable {
- public:
-  explicit ThreadLimit(int threads);
-  ~ThreadLimit() override;
-
- private:
-  int before_;
-};
-
 }  // namespace stereoscope::bench

@@ -3,7 +3,6 @@
 #include <thread>
 #include <utility>
 
-#include "apps/bench/baselines.hpp"
 #include "apps/bench/measuring.hpp"
 #include "apps/bench/suites.hpp"
 #include "base/error.hpp"

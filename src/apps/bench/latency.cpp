@@ -1,11 +1,11 @@
 #include <algorithm>
+#include <opencv2/imgproc.hpp>
 
 #include "apps/bench/baselines.hpp"
 #include "apps/bench/measuring.hpp"
 #include "apps/bench/suites.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
-#include "base/text.hpp"
 #include "compute/maths/remap_plan.hpp"
 
 namespace stereoscope::bench {
@@ -17,6 +17,45 @@ using Read = std::function<Image(std::size_t eye)>;
 
 // The kernels of the cpu engine and OpenCV's CPU code are compared on equal, modest terms.
 constexpr int cpu_kernel_threads = 2;
+
+/// OpenCV's bilinear cvtColor and its fixed-point remap, on the CPU.
+class OpenCvCpu {
+ public:
+  explicit OpenCvCpu(const Workload& workload) : size_(workload.format().size) {
+    for (std::size_t index = 0; index < max_eyes; ++index) {
+      const RemapTable& table = workload.table(index);
+      Eye& eye = eyes_.at(index);
+      cv::convertMaps(cv::Mat(table.x).reshape(1, size_.height),
+                      cv::Mat(table.y).reshape(1, size_.height), eye.whole, eye.fraction, CV_16SC2);
+    }
+  }
+
+  void process(const FramePair& pair) {
+    for (std::size_t index = 0; index < max_eyes; ++index) {
+      const Frame& frame = pair.eyes.at(index);
+      Eye& eye = eyes_.at(index);
+      // Three channels, as most people use; OpenCV's name for RGGB is BG.
+      cv::cvtColor(cv::Mat(size_.height, size_.width, CV_8UC1, frame.buffer.data() + frame.offset),
+                   eye.colour, cv::COLOR_BayerBG2RGB);
+      cv::remap(eye.colour, eye.rectified, eye.whole, eye.fraction, cv::INTER_LINEAR);
+    }
+  }
+
+  [[nodiscard]] Image read(std::size_t eye) const {
+    Image image(ImageFormat{size_});
+    cv::Mat rgba(size_.height, size_.width, CV_8UC4, image.bytes.data());
+    cv::cvtColor(eyes_.at(eye).rectified, rgba, cv::COLOR_RGB2RGBA);
+    return image;
+  }
+
+ private:
+  struct Eye {
+    cv::Mat whole, fraction, colour, rectified;
+  };
+
+  Size size_;
+  std::array<Eye, max_eyes> eyes_;
+};
 
 class LatencySuite {
  public:
@@ -205,11 +244,11 @@ class LatencySuite {
     if (!usable(EngineKind::cpu) || !wanted(name)) return;
     const ThreadLimit limit(cpu_kernel_threads);
     FramePool pool(workload_.pair_bytes(), Workload::inputs);
-    const std::unique_ptr<OpenCvCpu> opencv = make_opencv_cpu(workload_);
+    OpenCvCpu opencv(workload_);
     add(
         name, workload_.load(pool),
-        [&](const FramePair& pair) { return time([&] { opencv->process(pair); }); },
-        [&](std::size_t eye) { return opencv->read(eye); }, Demosaic::bilinear, {2, false});
+        [&](const FramePair& pair) { return time([&] { opencv.process(pair); }); },
+        [&](std::size_t eye) { return opencv.read(eye); }, Demosaic::bilinear, {2, false});
   }
 
   const Options& options_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <opencv2/core/utility.hpp>
 
 #include "base/text.hpp"
 
@@ -42,6 +43,10 @@ bool is_wanted(const Options& options, std::string_view row) {
            return contains(row, part);
          });
 }
+
+ThreadLimit::ThreadLimit(int threads) : before_(cv::getNumThreads()) { cv::setNumThreads(threads); }
+
+ThreadLimit::~ThreadLimit() { cv::setNumThreads(before_); }
 
 StereoCapture capture_of(std::unique_ptr<FrameSource> source, std::optional<EngineKind> engine) {
   StereoCapture capture(std::make_unique<CaptureCore>(stereoscope::Options{.mode = {engine}},

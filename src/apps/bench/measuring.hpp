@@ -42,6 +42,16 @@ Duration time(const Work& work) {
   return Clock::now() - start;
 }
 
+/// Limits the threads of OpenCV, and so of the cpu engine, while it lives.
+class ThreadLimit : Immovable {
+ public:
+  explicit ThreadLimit(int threads);
+  ~ThreadLimit() override;
+
+ private:
+  int before_;
+};
+
 /// A capture of this source into the current context's textures, as the window's is.
 StereoCapture capture_of(std::unique_ptr<FrameSource> source, std::optional<EngineKind> engine);
 

@@ -1,12 +1,16 @@
+#include <glad/gl.h>
+
+#include <algorithm>
 #include <deque>
 #include <set>
 
 #include "apps/bench/baselines.hpp"
-#include "apps/bench/busy_work.hpp"
 #include "apps/bench/measuring.hpp"
 #include "apps/bench/suites.hpp"
 #include "apps/viewer/viewer.hpp"
 #include "base/error.hpp"
+#include "compute/gl/context.hpp"
+#include "embedded/busy_comp.hpp"
 #include "os/system.hpp"
 #include "source/player.hpp"
 
@@ -17,6 +21,44 @@ using namespace std::chrono_literals;
 
 // Long enough for the viewer to measure the refresh.
 constexpr Duration warm_up = 1500ms;
+
+/// OpenGL work of a chosen length. Where a display has no vertical blank, it stands in for the
+/// wait of a pending flip.
+class BusyWork {
+ public:
+  explicit BusyWork(Duration length)
+      : program_(gl::make_compute_program(embedded::busy_comp)),
+        result_(gl::make_device_buffer(sizeof(float))) {
+    constexpr int attempts = 12;
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+      const double share = to_milliseconds(time([&] {
+                             queue();
+                             glFinish();
+                           })) /
+                           to_milliseconds(length);
+      if (attempt > 1 && std::abs(share - 1) < 0.03) return;
+      rounds_ = static_cast<int>(std::clamp(rounds_ / share, 1.0, 1e8));
+    }
+    throw Error("this driver cannot be kept busy for {} ms at a time. Leave out --flip-ms.",
+                to_milliseconds(length));
+  }
+
+  /// Does not block.
+  void queue() const {
+    glUseProgram(program_.get());
+    glUniform1i(0, rounds_);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, result_.get());
+    glDispatchCompute(1, 1, 1);
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    glFlush();
+    gl::check("queue its stand-in for a flip");
+  }
+
+ private:
+  gl::Program program_;
+  gl::Buffer result_;
+  int rounds_ = 10'000;
+};
 
 /// Like a camera that writes by DMA, it costs the CPU nothing: each buffer is filled once.
 class SteadyCamera final : public PairReader {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <condition_variable>
 #include <cstring>
 #include <random>
 
@@ -53,7 +52,7 @@ Duration record(const Workload& workload, const fs::path& path, std::size_t coun
   FramePool pool(workload.pair_bytes(), Workload::inputs);
   std::vector<FramePair> pairs = workload.load(pool);
   Recorder recorder({.compression = compression, .source_can_wait = true}, {});
-  recorder.on_start(WorkloadReader(workload).info());
+  recorder.on_start(workload.info());
   return time([&] {
     recorder.start(path, IfExists::refuse);
     for (std::size_t index = 0; index < count; ++index) {
