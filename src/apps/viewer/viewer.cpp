@@ -1,6 +1,5 @@
 #include "apps/viewer/viewer.hpp"
 
-#include "base/error.hpp"
 #include "base/log.hpp"
 
 namespace stereoscope {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/immovable.hpp"
@@ -84,9 +85,9 @@ class Window : Immovable {
   void wait_events(Duration timeout) const;
   /// Ends `wait_events`, from any thread.
   void wake() const;
-  WindowEvents take_events();
+  WindowEvents take_events() { return std::exchange(events_, {}); }
   /// Whether the window has been moved, resized or uncovered since this was last asked.
-  bool take_damage();
+  bool take_damage() { return std::exchange(damaged_, false); }
 
  private:
   struct Library : Immovable {
