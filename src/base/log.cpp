@@ -25,11 +25,8 @@ spdlog::logger& logger() {
   return instance;
 }
 
-spdlog::level::level_enum to_spdlog(Level level) {
-  constexpr std::array levels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
-                              spdlog::level::err};
-  return levels.at(static_cast<std::size_t>(level));
-}
+constexpr std::array spdlog_levels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
+                                   spdlog::level::err};
 
 void call_back(const LogCallback& callback, Level level, std::string_view line) {
   // One for all contexts, as they may share a callback. Recursive, as it may call the library.
@@ -62,7 +59,7 @@ void write(Level level, std::string_view message) {
   std::ranges::replace_if(
       line, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
   if (context && context->callback) return call_back(context->callback, level, line);
-  logger().log(to_spdlog(level), line);
+  logger().log(spdlog_levels.at(static_cast<std::size_t>(level)), line);
 }
 
 }  // namespace stereoscope::log

@@ -31,6 +31,11 @@ std::vector<double> values_of(const Items& items, const Measure& measure) {
   return values;
 }
 
+template <typename Items, typename Measure>
+double median_of(const Items& items, const Measure& measure) {
+  return median(values_of(items, measure));
+}
+
 /// The share of the items that pass the test; 0 if there are none.
 template <typename Items, typename Test>
 double share_of(const Items& items, const Test& test) {

@@ -1,5 +1,7 @@
 #include "base/text.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace stereoscope {
@@ -49,12 +51,7 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 }
 
 std::string join(const std::vector<std::string>& pieces, std::string_view separator) {
-  std::string joined;
-  for (const std::string& piece : pieces) {
-    if (&piece != pieces.data()) joined += separator;
-    joined += piece;
-  }
-  return joined;
+  return fmt::format("{}", fmt::join(pieces, separator));
 }
 
 bool is_one_of(std::string_view word, std::string_view words) {
