@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -24,8 +23,12 @@ class ChildProcess : Immovable {
   [[nodiscard]] std::string messages() const;
 
  private:
-  struct Handles;
-  std::unique_ptr<Handles> handles_;
+  static void release(int descriptor) noexcept;
+  using Descriptor = UniqueHandle<int, release>;
+
+  Descriptor messages_;
+  Descriptor input_;
+  int id_ = 0;
 };
 
 }  // namespace stereoscope
