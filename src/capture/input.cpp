@@ -173,7 +173,7 @@ std::optional<Calibration> Input::calibration_if_it_fits() const {
 }
 
 void Input::take_calibration_of(const Options& from) {
-  take_calibration(options_, from);
+  options_.calibration = from.calibration;
   if (replay_ != nullptr) replay_->set_calibration_replaced(!uses_recorded_calibration());
 }
 

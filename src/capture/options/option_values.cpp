@@ -40,11 +40,8 @@ std::string to_text(std::chrono::nanoseconds time) { return to_texts(to_millisec
 
 bool to_switch(std::string_view text) {
   const std::string word = to_lower(text);
-  const auto is_among = [&](std::string_view words) {
-    return std::ranges::count(split(words, " "), word) > 0;
-  };
-  if (is_among("true on yes enable t y +")) return true;
-  if (word.empty() || is_among("false off no disable f n -")) return false;
+  if (is_one_of(word, "true on yes enable t y +")) return true;
+  if (word.empty() || is_one_of(word, "false off no disable f n -")) return false;
   if (const std::optional<double> count = parse_number<double>(word)) return *count >= 1;
   throw UsageError("use true or false");
 }

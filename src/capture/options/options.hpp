@@ -3,7 +3,6 @@
 #include <map>
 #include <stereoscope/options.hpp>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "image/colour.hpp"
@@ -28,11 +27,6 @@ std::vector<std::string> calibration_keys();
 
 /// Applies a recording's options, except where the user has said otherwise.
 void adopt_recorded_options(Options& options, const OptionTexts& recorded);
-
-/// Replaces the calibration and the options that belong to it.
-inline void take_calibration(Options& options, const Options& from) {
-  options.calibration = from.calibration;
-}
 
 /// Writes the settings to a new file in the current folder, and gives its name. `recorded` are
 /// the options of the recording on show. The file overrules them, even where a setting is at its
