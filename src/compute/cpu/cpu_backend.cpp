@@ -1,9 +1,56 @@
 #include "compute/cpu/cpu_backend.hpp"
 
+#include <opencv2/core/utility.hpp>
+
+#include "compute/cpu/cpu_tile.hpp"
 #include "compute/gl/texture_target.hpp"
+#include "compute/maths/remap_plan.hpp"
+#include "os/parallel.hpp"
 
 namespace stereoscope {
 namespace {
+
+template <typename Visit>
+void for_each_in_parallel(Size grid, const Visit& visit) {
+  in_parallel(grid.height, cv::getNumThreads(), [&](int row) {
+    for (int column = 0; column < grid.width; ++column) visit(column, row);
+  });
+}
+
+class CpuEngine final : public Engine {
+ public:
+  explicit CpuEngine(EngineSetup setup)
+      : setup_(std::move(setup)),
+        differences_(setup_.directional() ? DifferencePlane(setup_.format.size).count() : 0) {}
+
+  void set_grade(const Grade& grade) override {
+    if (setup_.depth == 8 && (!curve_ || grade.gamma != grade_.gamma)) curve_.emplace(Tone(grade));
+    grade_ = grade;
+  }
+
+  void upload(const Frame& frame) override { raw_ = {frame.view().data, setup_.format}; }
+
+  void render(const Surface& surface) override {
+    CpuJob job{
+        SampleReader(raw_, grade_), Tone(grade_), setup_.plan.get(), setup_.demosaic, surface,
+        curve_ ? &*curve_ : nullptr};
+    if (!differences_.empty()) {
+      for_each_in_parallel(DifferencePlane(raw_.format.size).blocks, [&](int column, int row) {
+        estimate_differences(job.source, column, row, differences_.data());
+      });
+      job.source.differences = differences_.data();
+    }
+    for_each_in_parallel(setup_.plan->grid,
+                         [&](int column, int row) { render_tile(job, column, row); });
+  }
+
+ private:
+  EngineSetup setup_;
+  std::vector<float> differences_;
+  Grade grade_;
+  std::optional<CurveTable> curve_;
+  RawView raw_;
+};
 
 class CpuBackend final : public Backend {
  public:
@@ -25,6 +72,10 @@ class CpuBackend final : public Backend {
 
 std::unique_ptr<Backend> make_cpu_backend(WorkQueue* /*gl_queue*/) {
   return std::make_unique<CpuBackend>();
+}
+
+std::unique_ptr<Engine> make_cpu_engine(const EngineSetup& setup, WorkQueue& /*queue*/) {
+  return std::make_unique<CpuEngine>(setup);
 }
 
 }  // namespace stereoscope

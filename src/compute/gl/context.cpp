@@ -28,7 +28,7 @@ ContextInfo context_info() {
   info.version = get_string(GL_VERSION);
   const std::string renderer = to_lower(info.renderer);
   for (const char* name : {"llvmpipe", "softpipe", "swrast", "swiftshader"}) {
-    if (renderer.find(name) != std::string::npos) info.software = true;
+    if (contains(renderer, name)) info.software = true;
   }
   info.compute = GLAD_GL_VERSION_4_3 != 0 && GLAD_GL_ARB_buffer_storage != 0;
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &info.max_texture_side);

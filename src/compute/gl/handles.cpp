@@ -3,6 +3,7 @@
 #include <glad/gl.h>
 
 #include <algorithm>
+#include <opencv2/core.hpp>
 
 #include "base/error.hpp"
 #include "compute/gl/context.hpp"
@@ -198,13 +199,8 @@ Image read_framebuffer(Size size) {
   Image image({size, 8});
   glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, image.bytes.data());
   check("read what was drawn");
-  const auto row_bytes = static_cast<std::ptrdiff_t>(image.format.row_bytes());
-  auto top = image.bytes.begin();
-  auto bottom = image.bytes.end();
-  for (int row = 0; row < size.height / 2; ++row, top += row_bytes) {
-    bottom -= row_bytes;
-    std::swap_ranges(top, top + row_bytes, bottom);
-  }
+  cv::Mat pixels(size.height, size.width, CV_8UC4, image.bytes.data());
+  cv::flip(pixels, pixels, 0);
   return image;
 }
 

@@ -24,20 +24,21 @@ void require(GLuint name, GLenum status, PFNGLGETSHADERIVPROC get_status,
               log.data());
 }
 
-void attach(const Program& program, GLenum kind, std::string_view source) {
-  const UniqueHandle<unsigned, delete_shader> shader(glCreateShader(kind));
-  const char* text = source.data();
-  const auto length = static_cast<GLint>(source.size());
-  glShaderSource(shader.get(), 1, &text, &length);
-  glCompileShader(shader.get());
-  require(shader.get(), GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog);
-  glAttachShader(program.get(), shader.get());
-}
-
-void link(const Program& program) {
+Program link_shaders(std::initializer_list<std::pair<GLenum, std::string_view>> sources) {
+  Program program(glCreateProgram());
+  for (const auto& [kind, source] : sources) {
+    const UniqueHandle<unsigned, delete_shader> shader(glCreateShader(kind));
+    const char* text = source.data();
+    const auto length = static_cast<GLint>(source.size());
+    glShaderSource(shader.get(), 1, &text, &length);
+    glCompileShader(shader.get());
+    require(shader.get(), GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog);
+    glAttachShader(program.get(), shader.get());
+  }
   glLinkProgram(program.get());
   require(program.get(), GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog);
   check("build a shader");
+  return program;
 }
 
 }  // namespace
@@ -45,18 +46,11 @@ void link(const Program& program) {
 void delete_program(unsigned name) noexcept { glDeleteProgram(name); }
 
 Program make_draw_program(std::string_view vertex_source, std::string_view fragment_source) {
-  Program program(glCreateProgram());
-  attach(program, GL_VERTEX_SHADER, vertex_source);
-  attach(program, GL_FRAGMENT_SHADER, fragment_source);
-  link(program);
-  return program;
+  return link_shaders({{GL_VERTEX_SHADER, vertex_source}, {GL_FRAGMENT_SHADER, fragment_source}});
 }
 
 Program make_compute_program(std::string_view source) {
-  Program program(glCreateProgram());
-  attach(program, GL_COMPUTE_SHADER, source);
-  link(program);
-  return program;
+  return link_shaders({{GL_COMPUTE_SHADER, source}});
 }
 
 }  // namespace stereoscope::gl

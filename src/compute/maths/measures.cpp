@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/statistics.hpp"
 #include "image/unpack.hpp"
 
 namespace stereoscope {
@@ -66,12 +65,6 @@ std::optional<WhiteBalance> balance_of_scene(std::span<const Light> spots) {
     return most < 2 * least;
   });
   return greyish.size() < spots.size() / 10 ? rough : balance_of_grey(greyish).value_or(*rough);
-}
-
-double median_green(std::span<const Light> spots) {
-  std::vector<double> greens;
-  for (const Light& spot : spots) greens.push_back(spot[1]);
-  return median(std::move(greens));
 }
 
 double sharpness(const RawView& frame, const Grade& levels, Rectangle area) {

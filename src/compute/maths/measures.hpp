@@ -22,8 +22,6 @@ std::optional<WhiteBalance> balance_of_grey(std::span<const Light> spots);
 /// The same, and again without the spots that are then strongly coloured.
 std::optional<WhiteBalance> balance_of_scene(std::span<const Light> spots);
 
-double median_green(std::span<const Light> spots);
-
 /// The root mean square of green's Laplacian, in percent of its mean. Exposure does not change it.
 double sharpness(const RawView& frame, const Grade& levels, Rectangle area);
 

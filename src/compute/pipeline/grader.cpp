@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/statistics.hpp"
 #include "compute/maths/measures.hpp"
 
 namespace stereoscope {
@@ -82,7 +83,7 @@ void Grader::measure(const FramePair& pair) {
   for (std::size_t eye = 0; eye < eyes_.size(); ++eye) {
     const RawView frame = pair.eyes.at(eye).view();
     const std::vector<Light> spots = sample_light(frame, grade(eye), {0, 0, frame.format.size});
-    brightness.at(eye) = median_green(spots);
+    brightness.at(eye) = median_of(spots, [](const Light& spot) { return spot[1]; });
     if (frame.format.pattern != Pattern::mono)
       coloured.insert(coloured.end(), spots.begin(), spots.end());
   }
