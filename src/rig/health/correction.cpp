@@ -46,7 +46,7 @@ class RowModel {
   }
 
   [[nodiscard]] double error(const Angles& angles) const {
-    return median(values_of(differences(angles), [](double value) { return std::abs(value); }));
+    return median_of(differences(angles), [](double value) { return std::abs(value); });
   }
 
   /// Noise cancels among neighbouring points, and the error of a wrong lens does not.
@@ -61,7 +61,7 @@ class RowModel {
         return apart.dot(apart);
       });
       const std::span nearest(order.begin(), order.begin() + neighbours);
-      return std::abs(median(values_of(nearest, [&](std::size_t other) { return misses[other]; })));
+      return std::abs(median_of(nearest, [&](std::size_t other) { return misses[other]; }));
     };
     return quantile(values_of(matches_, shared_miss), 0.9);
   }

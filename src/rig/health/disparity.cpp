@@ -35,8 +35,7 @@ MatcherOrientation orientation_for(const StereoView& view, const std::optional<R
   if (const std::optional<Geometry>& geometry = view.geometry)
     return {geometry->vertical(), geometry->baseline[geometry->axis()] < 0};
   if (!fit || !fit->alignment.columns) return {false, false};
-  return {true,
-          median(values_of(fit->matches, [](const Match& m) { return disparity(m, true); })) < 0};
+  return {true, median_of(fit->matches, [](const Match& m) { return disparity(m, true); }) < 0};
 }
 
 /// From `lowest` to `highest`, with NaN where nothing matches.
@@ -73,9 +72,8 @@ cv::Mat1f match_densely(const cv::Mat& left, const cv::Mat& right, double lowest
 }
 
 Image coloured(const cv::Mat1f& disparities) {
-  std::vector<double> known;
-  std::ranges::copy_if(std::vector<float>(disparities.begin(), disparities.end()),
-                       std::back_inserter(known), [](float value) { return !std::isnan(value); });
+  std::vector<double> known(disparities.begin(), disparities.end());
+  std::erase_if(known, [](double value) { return std::isnan(value); });
   const double far = quantile(known, 0.02);
   const double range = std::max(2.0, quantile(known, 0.98) - far);
   // The colour map's very ends are nearly black.

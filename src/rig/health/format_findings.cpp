@@ -324,8 +324,7 @@ Findings judge_format(Bytes bytes, const RawFormat& format, FormatSource from) {
                          period->stride == aligned.row_bytes();
   if (period && !explained)
     found.push_back(stride_finding(*period, aligned, format.stride(), from));
-  if (!found.empty()) return found;
-  if (std::optional<Finding> depth = judge_depth(bytes, format, from)) found.push_back(*depth);
+  if (found.empty()) append(found, judge_depth(bytes, format, from));
   return found;
 }
 

@@ -18,8 +18,8 @@ std::optional<Finding> judge_parallax(const Matches& matches, const StereoView& 
   for (const Match& match : matches)
     shifts.push_back(view.eyes[1].to_stored(match.right) - view.eyes[0].to_stored(match.left));
   const double unmoved = share_of(shifts, [](cv::Point2f shift) { return cv::norm(shift) < 0.6; });
-  const double typical = std::hypot(median(values_of(shifts, &cv::Point2f::x)),
-                                    median(values_of(shifts, &cv::Point2f::y)));
+  const double typical =
+      std::hypot(median_of(shifts, &cv::Point2f::x), median_of(shifts, &cv::Point2f::y));
   if (unmoved < 0.85 || typical > 0.1) return std::nullopt;
   return same_camera(
       fmt::format("{:.0f}% of {} matched points lie at the same pixel of both frames.",

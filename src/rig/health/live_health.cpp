@@ -2,6 +2,7 @@
 
 #include <opencv2/core/utility.hpp>
 #include <utility>
+
 #include "os/thread.hpp"
 
 namespace stereoscope::health {
@@ -35,8 +36,6 @@ LiveHealth::LiveHealth(RigSetup setup, std::function<void()> wake, std::filesyst
     attempt([&] { work(std::move(rig), stop); });
   });
 }
-
-LiveHealth::~LiveHealth() = default;
 
 bool LiveHealth::offer(const FramePair& pair) {
   if (owner_ != Owner::caller || last_taken_ == std::pair(pair.index, pair.arrival)) return false;

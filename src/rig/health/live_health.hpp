@@ -37,7 +37,6 @@ class LiveHealth : Immovable {
 
   /// `wake` is called from another thread when there is news. Corrections are saved in `folder`.
   LiveHealth(RigSetup setup, std::function<void()> wake, std::filesystem::path folder = {});
-  ~LiveHealth() override;
 
   /// Offer the pair on show at every turn of the loop, best just after drawing it. A few a second
   /// are taken, and their buffers are held only while another thread copies them.

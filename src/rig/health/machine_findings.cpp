@@ -11,8 +11,7 @@ Finding other_gpu_finding(const MachineFacts& facts) {
   const bool on_nvidia = contains(to_lower(facts.gl_renderer), "nvidia");
   std::string remedy =
       "On a hybrid laptop, set __NV_PRIME_RENDER_OFFLOAD=1 and __GLX_VENDOR_LIBRARY_NAME=nvidia; "
-      "on "
-      "a desktop, plug the monitor into the NVIDIA card.";
+      "on a desktop, plug the monitor into the NVIDIA card.";
   if (on_nvidia)
     remedy = "Let CUDA see the display's GPU (CUDA_VISIBLE_DEVICES). WSL cannot share at all.";
   if (facts.gl_in_software)

@@ -15,11 +15,9 @@ constexpr int block_side = 32;
 /// The mean of each site in a block, under a window that keeps the scene's edges out of their
 /// differences.
 cv::Vec4d site_means(const cv::Mat& block) {
-  const auto weight = [](int position) {
-    return std::pow(std::sin(CV_PI * (position + 0.5) / block_side), 2) * 4 / block_side;
-  };
   std::array<double, block_side> window{};
-  for (int i = 0; i < block_side; ++i) window.at(i) = weight(i);
+  for (int i = 0; i < block_side; ++i)
+    window.at(i) = std::pow(std::sin(CV_PI * (i + 0.5) / block_side), 2) * 4 / block_side;
   cv::Vec4d means;
   for (int y = 0; y < block_side; ++y) {
     const auto* row = block.ptr<std::uint16_t>(y);
@@ -30,10 +28,8 @@ cv::Vec4d site_means(const cv::Mat& block) {
 }
 
 SiteContrast typical(const std::vector<SiteContrast>& frames) {
-  return {median(values_of(frames, &SiteContrast::falling)),
-          median(values_of(frames, &SiteContrast::rising)),
-          median(values_of(frames, &SiteContrast::between)),
-          median(values_of(frames, &SiteContrast::scene))};
+  return {median_of(frames, &SiteContrast::falling), median_of(frames, &SiteContrast::rising),
+          median_of(frames, &SiteContrast::between), median_of(frames, &SiteContrast::scene)};
 }
 
 /// The declared pattern, unless another clearly fits better.

@@ -107,8 +107,8 @@ cv::Point2d movement(const cv::Mat1f& before, const cv::Mat1f& after) {
   for (std::size_t i = 0; i < from.size(); ++i) {
     if (found[i] != 0 && cv::norm(to[i] - from[i]) > 0.1) moves.push_back(to[i] - from[i]);
   }
-  return {median(values_of(moves, &cv::Point2f::x)),
-          median(values_of(moves, [](const cv::Point2f& move) { return std::abs(move.y); }))};
+  return {median_of(moves, &cv::Point2f::x),
+          median_of(moves, [](const cv::Point2f& move) { return std::abs(move.y); })};
 }
 
 /// Steady movement along the rows looks just the same late as it does nearer or farther.
@@ -116,7 +116,7 @@ bool glides_along_rows(const PictureSeries& pictures) {
   std::vector<cv::Point2d> moves;
   for (std::size_t i = 1; i < pictures.size(); ++i)
     moves.push_back(movement(pictures[i - 1], pictures[i]));
-  const double speed = median(values_of(moves, &cv::Point2d::x));
+  const double speed = median_of(moves, &cv::Point2d::x);
   return share_of(moves, [&](const cv::Point2d& move) {
            return std::max(std::abs(move.x - speed), move.y) < 0.2 * std::abs(speed);
          }) > 0.7;

@@ -82,10 +82,10 @@ double blur_between(const StoredPictures& pictures, std::vector<Squares> squares
   for (std::size_t i = 0; i * step < squares.size(); ++i) squares[i] = squares[i * step];
   squares.resize((squares.size() + step - 1) / step);
   const auto sharpness_log_ratio = [&](double blur) {
-    return median(values_of(squares, [&](const Squares& at) {
+    return median_of(squares, [&](const Squares& at) {
       return sharpness(pictures[0].grey(at[0]), std::max(blur, 0.0)) -
              sharpness(pictures[1].grey(at[1]), std::max(-blur, 0.0));
-    }));
+    });
   };
   const double log_ratio = sharpness_log_ratio(0);
   log::debug("the left eye has {:.2f} times the right's fine detail", std::exp(log_ratio));
@@ -140,7 +140,7 @@ double EyeComparison::add(const StoredPictures& pictures, const Matches& matches
 
 std::optional<Finding> EyeComparison::judge_exposure() const {
   const double log_ratio =
-      median(values_of(best_colours(), [](const Colours& c) { return c[1][green] - c[0][green]; }));
+      median_of(best_colours(), [](const Colours& c) { return c[1][green] - c[0][green]; });
   const double ratio = std::exp(std::abs(log_ratio));
   log::debug("the right eye is {:.2f} times as bright as the left", std::exp(log_ratio));
   // Whole frames do not show quite the same things.
@@ -157,9 +157,9 @@ std::optional<Finding> EyeComparison::judge_exposure() const {
 
 std::optional<Finding> EyeComparison::judge_colour() const {
   const auto tint = [&](int channel) {
-    return median(values_of(best_colours(), [&](const Colours& c) {
+    return median_of(best_colours(), [&](const Colours& c) {
       return c[1][channel] - c[1][green] - (c[0][channel] - c[0][green]);
-    }));
+    });
   };
   const std::string evidence = fmt::format(
       "Against green, the right eye has {:.2f} times the left's red and {:.2f} times its blue.",
@@ -236,8 +236,8 @@ std::optional<Finding> judge_clipping(const std::vector<std::vector<ClippedShare
   std::vector<std::string> evidence;
   bool too_bright = false;
   for (std::size_t eye = 0; eye < eyes.size(); ++eye) {
-    const double white = median(values_of(eyes[eye], &ClippedShares::white));
-    const double black = median(values_of(eyes[eye], &ClippedShares::black));
+    const double white = median_of(eyes[eye], &ClippedShares::white);
+    const double black = median_of(eyes[eye], &ClippedShares::black);
     if (white <= most_white && black <= most_black) continue;
     too_bright = too_bright || white > most_white;
     evidence.push_back(fmt::format("{:.1f}% of the {} eye's samples are {}",

@@ -134,14 +134,13 @@ void RigCheck::judge_pictures(Report& report) const {
   const std::optional<Finding> pattern = judge_patterns(mosaics);
   append(report.findings, pattern);
   // Full scale means nothing at the wrong depth.
-  if (!has(report.findings, Code::wrong_bit_depth))
-    append(report.findings, judge_clipping(clipped));
+  const bool depth_fits = !has(report.findings, Code::wrong_bit_depth);
+  if (depth_fits) append(report.findings, judge_clipping(clipped));
   if (!view_) {
     report.why_no_alignment = "there is only one eye";
     return;
   }
-  if (!has(report.findings, Code::wrong_bit_depth))
-    append(report.findings, pairs.comparison.findings(!pattern));
+  if (depth_fits) append(report.findings, pairs.comparison.findings(!pattern));
   if (!has(report.findings, Code::wrong_bayer_pattern) && is_mosaic(mosaics[0].declared))
     report.notes.emplace_back(red_or_blue_advice);
 

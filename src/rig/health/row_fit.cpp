@@ -15,8 +15,7 @@ class Plane {
  public:
   Plane(const Matches& matches, cv::Size size, bool columns)
       : centre_((size.width - 1) / 2.0, (size.height - 1) / 2.0), columns_(columns) {
-    terms_[0] =
-        median(values_of(matches, [&](const Match& m) { return row_difference(m, columns); }));
+    terms_[0] = median_of(matches, [&](const Match& m) { return row_difference(m, columns); });
     constexpr int rounds = 15;
     for (int round = 0; round < rounds; ++round) improve(matches);
   }
@@ -27,7 +26,7 @@ class Plane {
     return std::abs(row_difference(match, columns_) - terms_.dot(factors(match)));
   }
   [[nodiscard]] double typical_miss(const Matches& matches) const {
-    return median(values_of(matches, [&](const Match& match) { return miss(match); }));
+    return median_of(matches, [&](const Match& match) { return miss(match); });
   }
 
  private:
@@ -61,8 +60,7 @@ bool looks_vertical(const Matches& matches, cv::Size size) {
                     0.75);
   };
   const auto shift = [&](bool columns) {
-    return median(
-        values_of(matches, [&](const Match& m) { return std::abs(row_difference(m, columns)); }));
+    return median_of(matches, [&](const Match& m) { return std::abs(row_difference(m, columns)); });
   };
   return scatter(false) > 4 * scatter(true) + 0.3 && shift(false) > 2 * shift(true);
 }
@@ -91,8 +89,8 @@ std::optional<RowFit> fit_rows(const Matches& matches, const StereoView& view) {
   if (fit.matches.size() < least_matches) return std::nullopt;
   const cv::Vec3d& terms = plane.terms();
   fit.alignment = {
-      .error_px = median(values_of(
-          fit.matches, [&](const Match& m) { return std::abs(row_difference(m, columns)); })),
+      .error_px = median_of(fit.matches,
+                            [&](const Match& m) { return std::abs(row_difference(m, columns)); }),
       .offset_px = terms[0],
       .roll_deg = std::atan(columns ? -terms[2] : terms[1]) * 180 / std::numbers::pi,
       .scale_percent = 100 * (columns ? terms[1] : terms[2]),
