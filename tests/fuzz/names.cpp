@@ -4,8 +4,8 @@
 #include "base/text.hpp"
 #include "fuzzing.hpp"
 #include "image/pixel_format.hpp"
+#include "io/frames/format_choice.hpp"
 #include "io/frames/name_times.hpp"
-#include "io/frames/raw_options.hpp"
 #include "source/stored/frame_matching.hpp"
 
 void stereoscope::fuzz(std::string_view input) {

@@ -8,6 +8,7 @@
 #include "capture/capture_core.hpp"
 #include "image/pixel_format.hpp"
 #include "io/frames/file_list.hpp"
+#include "io/frames/format_choice.hpp"
 #include "io/frames/frame_file.hpp"
 #include "io/frames/name_times.hpp"
 #include "os/files.hpp"

@@ -20,4 +20,7 @@ std::unique_ptr<FrameFile> open_dng(const std::string& path);
 /// A PNG, JPEG, BMP or WebP.
 std::unique_ptr<FrameFile> open_picture(InputFile file, std::string_view container);
 
+/// Throws an Error that says how to get the frames out.
+[[noreturn]] void refuse_video(std::string_view name, std::string_view kind);
+
 }  // namespace stereoscope

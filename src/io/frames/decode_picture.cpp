@@ -1,14 +1,22 @@
 #include "io/frames/decode_picture.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <opencv2/imgcodecs.hpp>
 
 #include "base/error.hpp"
+#include "io/frames/containers.hpp"
 #include "io/frames/picture_headers.hpp"
-#include "io/frames/tiff_page.hpp"
 
 namespace stereoscope {
 namespace {
+
+constexpr std::uint64_t max_picture_bytes = std::numeric_limits<int>::max();
+
+void check_picture_bytes(std::uint64_t bytes, std::string_view name) {
+  if (bytes > max_picture_bytes)
+    throw Error("{} passes the limit of 2 GiB for a picture. Check the file.", name);
+}
 
 cv::Mat decoded_or_empty(std::string_view bytes) {
   try {
@@ -46,27 +54,70 @@ DecodedPicture decode_with_opencv(std::string_view bytes, std::string_view name,
   return picture;
 }
 
+/// A PNG, JPEG, BMP or WebP file as one frame.
+class PictureFile final : public FrameFile {
+ public:
+  PictureFile(InputFile file, std::string_view container)
+      : file_(std::move(file)), container_(container) {}
+
+  [[nodiscard]] std::string_view container() const override { return container_; }
+  RawFormat format() override { return picture().frame.format; }
+  std::optional<Size> encoded_size() override { return picture_size(bytes(), file_.name()); }
+  int orientation(std::size_t /*index*/) override { return picture().orientation; }
+  [[nodiscard]] std::string read_warning() const override {
+    return picture_ ? picture_->warning : "";
+  }
+
+  void read(std::size_t /*index*/, std::uint8_t* out) override {
+    const RawView& frame = picture().frame;
+    std::copy_n(frame.data, frame.format.frame_bytes(), out);
+  }
+
+ private:
+  const std::string& bytes() {
+    check_picture_bytes(file_.size(), file_.name());
+    if (bytes_.empty()) bytes_ = file_.read_some(0, max_picture_bytes);
+    return bytes_;
+  }
+
+  const DecodedPicture& picture() {
+    if (!picture_) picture_ = decode_picture(bytes(), file_.name(), pixels_);
+    if (picture_->starts_video)
+      refuse_video(file_.name(), container_ == "JPEG" ? "Motion JPEG" : "animated PNG");
+    return *picture_;
+  }
+
+  InputFile file_;
+  std::string_view container_;
+  std::string bytes_;
+  std::string pixels_;
+  std::optional<DecodedPicture> picture_;
+};
+
 }  // namespace
 
 Size picture_size(std::string_view bytes, std::string_view name) {
-  if (is_tiff(bytes)) return tiff::first_size(bytes, name);
+  if (is_tiff(bytes)) return tiff_size(bytes, name);
   if (const std::optional<Size> size = size_in_header(bytes)) return *size;
   throw Error("{} is damaged, or is not a JPEG, PNG, TIFF, BMP or WebP. Save it again.", name);
 }
 
 DecodedPicture decode_picture(std::string_view bytes, std::string_view name, std::string& scratch,
                               std::optional<Size> expected) {
-  if (bytes.size() > static_cast<std::size_t>(std::numeric_limits<int>::max()))
-    throw Error("{} passes the limit of 2 GiB for a picture. Check the file.", name);
+  check_picture_bytes(bytes.size(), name);
   const Size size = picture_size(bytes, name);
   check_size(size, name);
   if (expected && size != *expected)
     throw Error("{} is {}, not {}.", name, to_string(size), to_string(*expected));
-  if (is_tiff(bytes)) return tiff::decode_first(bytes, name, scratch);
+  if (is_tiff(bytes)) return decode_tiff(bytes, name, scratch);
   DecodedPicture picture = is_jpeg_picture(bytes) ? decode_jpeg(bytes, name, size, scratch)
                                                   : decode_with_opencv(bytes, name, size, scratch);
   picture.orientation = orientation_in_header(bytes);
   return picture;
+}
+
+std::unique_ptr<FrameFile> open_picture(InputFile file, std::string_view container) {
+  return std::make_unique<PictureFile>(std::move(file), container);
 }
 
 }  // namespace stereoscope

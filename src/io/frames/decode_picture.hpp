@@ -31,4 +31,8 @@ DecodedPicture decode_picture(std::string_view bytes, std::string_view name, std
 DecodedPicture decode_jpeg(std::string_view bytes, std::string_view name, Size size,
                            std::string& scratch);
 
+/// Of a TIFF's first page.
+Size tiff_size(std::string_view bytes, std::string_view name);
+DecodedPicture decode_tiff(std::string_view bytes, std::string_view name, std::string& scratch);
+
 }  // namespace stereoscope

@@ -4,10 +4,12 @@
 #include <string>
 
 #include "image/raw_format.hpp"
-#include "io/frames/raw_options.hpp"
 
 // How the options, a file's name and its header make one format, and what the user is told of it.
 namespace stereoscope {
+
+/// What a name such as scene_2592x1536_8bit_GRBG.raw says.
+RawOptions options_in_name(std::string_view file_name);
 
 /// `given`, with what it leaves out taken from `named`.
 RawOptions with_defaults(RawOptions given, const RawOptions& named);

@@ -12,7 +12,6 @@
 #include "base/time.hpp"
 #include "image/colour.hpp"
 #include "image/raw_format.hpp"
-#include "io/frames/raw_options.hpp"
 
 namespace stereoscope {
 

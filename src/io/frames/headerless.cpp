@@ -15,25 +15,6 @@
 namespace stereoscope {
 namespace {
 
-/// Finds a picture's row length in its bytes: those a whole number of rows apart are alike.
-class RowLengthEvidence {
- public:
-  /// How many bytes are worth looking at.
-  static constexpr std::size_t sample_bytes = 1 << 20;
-
-  explicit RowLengthEvidence(std::span<const std::uint8_t> bytes);
-
-  /// One row's bytes, or two rows' in a mosaic. Nothing for noise or a flat picture.
-  [[nodiscard]] std::optional<std::size_t> period() const { return period_; }
-  [[nodiscard]] bool supports(std::size_t stride) const;
-
- private:
-  [[nodiscard]] double prominence(std::size_t distance) const;
-
-  std::vector<double> likeness_;  ///< By distance.
-  std::optional<std::size_t> period_;
-};
-
 constexpr std::size_t longest_period = 40'000;
 // A multiple of every packing's group in a mosaic, so the bytes this far aside play the same part.
 constexpr std::size_t aside = 60;
@@ -49,36 +30,49 @@ int run_likeness(const std::uint8_t* first, const std::uint8_t* second) {
   return sum;
 }
 
-RowLengthEvidence::RowLengthEvidence(std::span<const std::uint8_t> bytes) {
-  if (bytes.size() < 8 * run_bytes) return;
-  likeness_.resize(std::min(longest_period, bytes.size() / 4));
-  const std::size_t run_step = (bytes.size() - likeness_.size() - run_bytes) / runs;
-  for (std::size_t distance = 0; distance < likeness_.size(); ++distance) {
-    int sum = 0;
-    for (std::size_t run = 0; run < runs; ++run)
-      sum += run_likeness(&bytes[run * run_step], &bytes[run * run_step + distance]);
-    likeness_[distance] = static_cast<double>(sum) / (alike_within * runs * run_bytes);
-  }
-  double best = least_prominence;
-  for (std::size_t distance = 2 * aside; distance < likeness_.size(); ++distance) {
-    // A later peak must be clearly higher, or it is only a multiple.
-    const double needed = period_ && distance > *period_ + aside ? 1.15 * best : best;
-    if (prominence(distance) <= needed) continue;
-    best = prominence(distance);
-    period_ = distance;
-  }
-}
+/// Finds a picture's row length in its bytes: those a whole number of rows apart are alike.
+class RowLengthEvidence {
+ public:
+  /// How many bytes are worth looking at.
+  static constexpr std::size_t sample_bytes = 1 << 20;
 
-double RowLengthEvidence::prominence(std::size_t distance) const {
-  if (distance < aside || distance + aside >= likeness_.size()) return 0;
-  return likeness_[distance] - std::max(likeness_[distance - aside], likeness_[distance + aside]);
-}
+  explicit RowLengthEvidence(std::span<const std::uint8_t> bytes) {
+    if (bytes.size() < 8 * run_bytes) return;
+    likeness_.resize(std::min(longest_period, bytes.size() / 4));
+    const std::size_t run_step = (bytes.size() - likeness_.size() - run_bytes) / runs;
+    for (std::size_t distance = 0; distance < likeness_.size(); ++distance) {
+      int sum = 0;
+      for (std::size_t run = 0; run < runs; ++run)
+        sum += run_likeness(&bytes[run * run_step], &bytes[run * run_step + distance]);
+      likeness_[distance] = static_cast<double>(sum) / (alike_within * runs * run_bytes);
+    }
+    double best = least_prominence;
+    for (std::size_t distance = 2 * aside; distance < likeness_.size(); ++distance) {
+      // A later peak must be clearly higher, or it is only a multiple.
+      const double needed = period_ && distance > *period_ + aside ? 1.15 * best : best;
+      if (prominence(distance) <= needed) continue;
+      best = prominence(distance);
+      period_ = distance;
+    }
+  }
 
-bool RowLengthEvidence::supports(std::size_t stride) const {
-  return period_ &&
-         (*period_ % stride == 0 ||
-          std::max(prominence(stride), prominence(2 * stride)) > 0.85 * prominence(*period_));
-}
+  /// One row's bytes, or two rows' in a mosaic. Nothing for noise or a flat picture.
+  [[nodiscard]] std::optional<std::size_t> period() const { return period_; }
+  [[nodiscard]] bool supports(std::size_t stride) const {
+    return period_ &&
+           (*period_ % stride == 0 ||
+            std::max(prominence(stride), prominence(2 * stride)) > 0.85 * prominence(*period_));
+  }
+
+ private:
+  [[nodiscard]] double prominence(std::size_t distance) const {
+    if (distance < aside || distance + aside >= likeness_.size()) return 0;
+    return likeness_[distance] - std::max(likeness_[distance - aside], likeness_[distance + aside]);
+  }
+
+  std::vector<double> likeness_;  ///< By distance.
+  std::optional<std::size_t> period_;
+};
 
 constexpr std::string_view common_sizes =
     "320x240 640x400 640x480 672x376 720x540 752x480 768x512 800x600 1024x768 1280x480 1280x720 "
@@ -234,13 +228,13 @@ std::unique_ptr<FrameFile> open_headerless(InputFile file, const RawOptions& opt
   if (leftover > 0) {
     const RowLengthEvidence evidence = examine(file, options.offset);
     if (!is_cut_short(format, bytes, evidence)) {
-      throw FormatMisfitError(file.name(),
-                              Error({.option = "size"},
-                                    "{}: its {} bytes do not divide into {}-bit frames of {} ({} "
-                                    "bytes each). Check --size, "
-                                    "--bits, --packing, --stride and --offset.{}",
-                                    file.name(), bytes, format.bits, to_string(format.size),
-                                    format.frame_bytes(), suggest(bytes, options.size, evidence)));
+      throw FormatMisfitError(
+          file.name(),
+          Error({.option = "size"},
+                "{}: its {} bytes do not divide into {}-bit frames of {} ({} bytes each). Check "
+                "--size, --bits, --packing, --stride and --offset.{}",
+                file.name(), bytes, format.bits, to_string(format.size), format.frame_bytes(),
+                suggest(bytes, options.size, evidence)));
     }
   }
   return std::make_unique<StoredFrames>(

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "base/error.hpp"
 #include "image/npy.hpp"
 #include "io/frames/containers.hpp"

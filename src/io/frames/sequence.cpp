@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <exception>
+#include <opencv2/core.hpp>
 
 #include "base/error.hpp"
 #include "base/log.hpp"
@@ -14,7 +15,6 @@
 #include "io/frames/interleaved_format.hpp"
 #include "io/frames/name_times.hpp"
 #include "io/frames/rescale_levels.hpp"
-#include "io/frames/upright.hpp"
 
 namespace stereoscope {
 namespace {
@@ -46,6 +46,52 @@ std::vector<Duration> with_holes_filled(const std::vector<std::optional<Duration
     times.push_back(next == stamps.end() || guess < **next ? guess : last + (**next - last) / 2);
   }
   return times;
+}
+
+/// What an EXIF or TIFF orientation tag, from 1 (upright) to 8, does to a frame, in this order.
+struct TurnSteps {
+  explicit TurnSteps(int orientation)
+      : transpose(orientation > 4),
+        reverse_x(orientation % 4 == 2 || orientation % 4 == 3),
+        reverse_y(orientation % 4 == 3 || orientation % 4 == 0) {}
+
+  bool transpose;
+  bool reverse_x;
+  bool reverse_y;
+};
+
+/// The mosaic's pattern turns with the frame.
+RawFormat upright_format(RawFormat stored, int orientation) {
+  const TurnSteps steps(orientation);
+  Size& size = stored.size;
+  if (steps.transpose) {
+    size = {size.height, size.width};
+    if (is_mosaic(stored.pattern))
+      stored.pattern =
+          pattern_at(Pattern::rggb, red_row(stored.pattern), red_column(stored.pattern));
+  }
+  stored.pattern = pattern_at(stored.pattern, steps.reverse_x ? size.width - 1 : 0,
+                              steps.reverse_y ? size.height - 1 : 0);
+  return stored;
+}
+
+/// Writes a frame of `upright_format`. It must not be packed.
+void turn_upright(const RawView& stored, int orientation, std::uint8_t* out) {
+  const TurnSteps steps(orientation);
+  const RawFormat& format = stored.format;
+  const int type = CV_MAKETYPE(format.bits == 8 ? CV_8U : CV_16U, format.channels());
+  // A cv::Mat cannot be of constant memory, but this is only read.
+  const cv::Mat from(format.size.height, format.size.width, type,
+                     const_cast<std::uint8_t*>(stored.data));
+  const Size size = upright_format(format, orientation).size;
+  cv::Mat to(size.height, size.width, type, out);
+  if (steps.transpose) {
+    cv::transpose(from, to);
+  } else {
+    from.copyTo(to);
+  }
+  if (steps.reverse_x) cv::flip(to, to, 1);
+  if (steps.reverse_y) cv::flip(to, to, 0);
 }
 
 void log_file_warnings(const FrameFile& file, const std::string& name) {

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "io/frames/file_list.hpp"
+#include "io/frames/format_choice.hpp"
 #include "io/frames/interleaved_format.hpp"
 
 namespace stereoscope {

@@ -1,6 +1,6 @@
 #include "image/pixel_format.hpp"
 
-#include "io/frames/raw_options.hpp"
+#include "io/frames/format_choice.hpp"
 #include "support/frames.hpp"
 #include "support/testing.hpp"
 
