@@ -93,12 +93,6 @@ double read_npy_number(const NpyHeader& header, std::string_view file, std::size
   return read_item(header, file.data() + header.data_offset + stored * header.item_bytes);
 }
 
-std::vector<double> read_npy_numbers(const NpyHeader& header, std::string_view file) {
-  std::vector<double> numbers(header.count);
-  for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = read_npy_number(header, file, i);
-  return numbers;
-}
-
 template <class Number>
 std::string to_npy(const std::vector<Number>& values, const std::vector<int>& shape) {
   constexpr std::size_t preamble_bytes = 10;

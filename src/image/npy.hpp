@@ -30,7 +30,6 @@ NpyHeader parse_npy_header(std::string_view start, std::uint64_t file_bytes, std
 
 /// Of a whole file, last index fastest.
 double read_npy_number(const NpyHeader& header, std::string_view file, std::size_t index);
-std::vector<double> read_npy_numbers(const NpyHeader& header, std::string_view file);
 
 /// A whole file. `Number` is float, double or int.
 template <class Number = float>

@@ -44,16 +44,8 @@ std::string without(std::string text, std::initializer_list<std::string_view> wo
   return text;
 }
 
-/// What is left of `leaf` when `word` is taken from its start, or else from its end.
-std::vector<std::string_view> remainders(std::string_view leaf, std::string_view word) {
-  std::vector<std::string_view> rests;
-  if (leaf.starts_with(word)) rests.push_back(leaf.substr(word.size()));
-  if (leaf.ends_with(word)) rests.push_back(leaf.substr(0, leaf.size() - word.size()));
-  return rests;
-}
-
 /// The longest spelling wins, and one with a standard label beats any with a file's own word.
-std::optional<KeyMeaning> meaning_of_leaf(const std::string& leaf) {
+std::optional<KeyMeaning> meaning_of_leaf(std::string_view leaf) {
   constexpr std::size_t standard_bonus = 100;
   std::optional<KeyMeaning> best;
   std::size_t best_score = 0;
@@ -69,7 +61,9 @@ std::optional<KeyMeaning> meaning_of_leaf(const std::string& leaf) {
   };
   for (const Spellings& row : spellings) {
     for (const std::string_view word : split(row.words, " ")) {
-      for (const std::string_view rest : remainders(leaf, word)) consider(row.field, word, rest);
+      if (leaf.starts_with(word)) consider(row.field, word, leaf.substr(word.size()));
+      if (leaf.ends_with(word))
+        consider(row.field, word, leaf.substr(0, leaf.size() - word.size()));
     }
   }
   return best;

@@ -107,7 +107,9 @@ void add_array(Entry& entry, std::string_view start, std::uint64_t bytes,
   // More than any matrix of a calibration has.
   constexpr std::size_t most_unpacked = 64;
   if (header.count <= most_unpacked) {
-    entry.numbers = read_npy_numbers(header, *whole());
+    const SharedBytes array = whole();
+    for (std::size_t i = 0; i < header.count; ++i)
+      entry.numbers.push_back(read_npy_number(header, *array, i));
     return;
   }
   entry.packed_count = header.count;

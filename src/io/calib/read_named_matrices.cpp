@@ -140,7 +140,8 @@ class Fields {
     for (const LabelledEntry& item : found_) {
       if (item.field != Field::matrix) continue;
       if (is_standard(item.label)) {
-        check_camera_count(item);
+        if (has(Field::matrix, "3") || (has(Field::matrix, "0") && has(Field::matrix, "2")))
+          refuse_many_cameras(item);
         own_words_.clear();
         return;
       }
@@ -155,12 +156,6 @@ class Fields {
     context.report.warn(fmt::format(
         "{}: no key says left or right; assuming that {} is the left camera and {} the right.",
         matrices[0]->entry->file, matrices[0]->entry->key, matrices[1]->entry->key));
-  }
-
-  void check_camera_count(const LabelledEntry& matrix) const {
-    if (has(Field::matrix, "3") || (has(Field::matrix, "0") && has(Field::matrix, "2"))) {
-      refuse_many_cameras(matrix);
-    }
   }
 
   [[noreturn]] static void refuse_many_cameras(const LabelledEntry& item) {

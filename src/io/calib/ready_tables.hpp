@@ -20,16 +20,6 @@ bool holds_tables(const Documents& documents);
 /// Reads float and fixed-point tables, ordered by their names or else as they come.
 ReadyTables read_tables(const Documents& documents, CalibrationReport& report);
 
-// What the numbers of ready tables tell, where their files do not.
-
-enum class Slope { unclear, across, down };
-
-/// Which way an array of this size mostly changes: across for x, down for y.
-Slope slope_of(const NumberAt& numbers, Size size);
-
-/// Throws for a table that cannot give a picture. `where` starts the message.
-void check_table(const RemapTable& table, std::string_view where);
-
 /// Whether the table clearly addresses a frame of this size, rather than one of its own.
 bool is_for_frame_size(const RemapTable& table, Size frame);
 

@@ -4,7 +4,6 @@
 #include <zlib.h>
 
 #include <algorithm>
-#include <array>
 #include <memory>
 #include <utility>
 
@@ -62,8 +61,8 @@ bool suits_opencv(std::string_view text) {
 }
 
 std::vector<fs::path> files_in(const fs::path& folder) {
-  constexpr std::array extensions{".yml",  ".yaml", ".xml", ".json", ".txt", ".ini",
-                                  ".conf", ".cfg",  ".npy", ".npz",  ".gz"};
+  constexpr std::string_view extensions =
+      ".yml .yaml .xml .json .txt .ini .conf .cfg .npy .npz .gz";
   std::vector<fs::path> files;
   std::error_code error;
   for (fs::recursive_directory_iterator walk(folder, error), end; !error && walk != end;
@@ -72,8 +71,7 @@ std::vector<fs::path> files_in(const fs::path& folder) {
     const bool hidden = path.filename().string().starts_with('.');
     // One level down reaches EuRoC's cam0/sensor.yaml, and stops short of its frames.
     if (hidden || walk.depth() > 0) walk.disable_recursion_pending();
-    const std::string extension = to_lower(path.extension().string());
-    if (!hidden && std::ranges::count(extensions, extension) > 0) files.push_back(path);
+    if (!hidden && has_extension(path, extensions)) files.push_back(path);
   }
   if (error)
     throw Error("cannot list {}: {}. Check its permissions.", folder.string(), error.message());

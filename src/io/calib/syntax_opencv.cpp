@@ -12,8 +12,6 @@ namespace {
 
 // OpenCV's parsers recurse without limit, so a text must be measured before they see it.
 
-enum class StorageSyntax { xml, json, yaml };
-
 class DepthCounter {
  public:
   void open() { most_ = std::max(most_, ++depth_); }
@@ -78,9 +76,10 @@ std::size_t block_bound(std::string_view text) {
 
 /// At least as many levels as OpenCV would enter. An element or list that holds a string, a
 /// comment or a key is counted as never closed, because those can hide what looks like its end.
-std::size_t nesting_bound(std::string_view text, StorageSyntax syntax) {
-  if (syntax == StorageSyntax::xml) return element_bound(text);
-  return bracket_bound(text) + (syntax == StorageSyntax::yaml ? block_bound(text) : 0);
+std::size_t nesting_bound(std::string_view text) {
+  // OpenCV tells XML, JSON and YAML apart by their first character.
+  if (trim(text).starts_with('<')) return element_bound(text);
+  return bracket_bound(text) + (trim(text).starts_with('{') ? 0 : block_bound(text));
 }
 
 struct StorageTree {
@@ -104,12 +103,6 @@ struct StorageTree {
   }
 };
 
-/// As OpenCV tells them apart.
-StorageSyntax syntax_of(std::string_view text) {
-  if (trim(text).starts_with('<')) return StorageSyntax::xml;
-  return trim(text).starts_with('{') ? StorageSyntax::json : StorageSyntax::yaml;
-}
-
 std::size_t count_numbers(std::string_view text) {
   std::size_t count = 0;
   for (std::size_t i = 1; i < text.size(); ++i) {
@@ -123,7 +116,7 @@ std::size_t count_numbers(std::string_view text) {
 void check_limits(std::string_view text, std::size_t max_bytes, const Document& document) {
   // Far more than the limit, as the bound is loose, and far less than fills a stack.
   constexpr std::size_t most_levels = 2000;
-  if (nesting_bound(text, syntax_of(text)) > most_levels) {
+  if (nesting_bound(text) > most_levels) {
     throw Error(
         "{} nests more than {} levels deep, or has more than {} matrices or sections, which no "
         "calibration needs. Check the path.",
@@ -163,7 +156,7 @@ std::string describe(const cv::Exception& failure) {
 }  // namespace
 
 void parse_with_opencv(std::string_view text, std::size_t max_bytes, Document& document) {
-  const bool xml = syntax_of(text) == StorageSyntax::xml;
+  const bool xml = trim(text).starts_with('<');
   if (xml && !trim(text).ends_with('>')) {
     throw Error("{} ends in the middle of its XML. Copy or save it again.", document.file);
   }
