@@ -20,6 +20,18 @@ struct Lens {
   [[nodiscard]] std::optional<cv::Point2d> project(const cv::Vec3d& ray) const;
 };
 
+/// The cone of rays for which a lens model holds. Beyond it a distortion polynomial turns back,
+/// and would show the picture a second time, mirrored.
+class LensReach {
+ public:
+  explicit LensReach(const Lens& lens);
+
+  [[nodiscard]] bool covers(const cv::Vec3d& ray) const { return ray[2] > cosine_ * cv::norm(ray); }
+
+ private:
+  double cosine_;
+};
+
 constexpr std::string_view lens_model_remedy = "--lens-model pinhole or --lens-model equidistant";
 
 /// The model that a file's name for its distortion stands for, such as "plumb_bob".

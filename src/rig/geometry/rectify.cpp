@@ -6,7 +6,6 @@
 #include <opencv2/calib3d.hpp>
 
 #include "base/cv_size.hpp"
-#include "rig/geometry/lens_reach.hpp"
 #include "rig/geometry/view_shape.hpp"
 
 namespace stereoscope {

@@ -1,6 +1,5 @@
 #include "rig/geometry/sensor_window.hpp"
 
-#include <cmath>
 #include <opencv2/imgproc.hpp>
 
 #include "base/error.hpp"
