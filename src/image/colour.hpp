@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <stereoscope/picture_options.hpp>
 
 #include "image/raw_format.hpp"

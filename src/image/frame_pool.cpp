@@ -28,15 +28,9 @@ BufferLease::BufferLease(const BufferLease& other) noexcept
 BufferLease::BufferLease(BufferLease&& other) noexcept
     : pool_(std::exchange(other.pool_, nullptr)), slot_(other.slot_) {}
 
-BufferLease& BufferLease::operator=(const BufferLease& other) noexcept {
-  if (this != &other) *this = BufferLease(other);
-  return *this;
-}
-
-BufferLease& BufferLease::operator=(BufferLease&& other) noexcept {
-  BufferLease taken(std::move(other));
-  std::swap(pool_, taken.pool_);
-  std::swap(slot_, taken.slot_);
+BufferLease& BufferLease::operator=(BufferLease other) noexcept {
+  std::swap(pool_, other.pool_);
+  std::swap(slot_, other.slot_);
   return *this;
 }
 

@@ -29,8 +29,7 @@ class BufferLease {
   BufferLease() = default;
   BufferLease(const BufferLease& other) noexcept;
   BufferLease(BufferLease&& other) noexcept;
-  BufferLease& operator=(const BufferLease& other) noexcept;
-  BufferLease& operator=(BufferLease&& other) noexcept;
+  BufferLease& operator=(BufferLease other) noexcept;
   ~BufferLease();
 
   explicit operator bool() const { return pool_ != nullptr; }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <stereoscope/picture_options.hpp>
 #include <stereoscope/view_options.hpp>
 #include <string>
