@@ -142,11 +142,21 @@ TEST(LibraryOptions, SplitAndStrideDescribePushedFrames) {
   EXPECT_THAT(error_of([&] { pipeline.push(frame.data(), &frame[1]); }), HasSubstr("--split"));
 }
 
+TEST(LibraryOptions, OneThatContradictsThePushedFramesIsNamed) {
+  const auto log_for = [](const std::vector<std::string>& words) {
+    return log_of([&] { Pipeline::for_frames({16, 8, "Mono8", 16}, {.options = words}); });
+  };
+  EXPECT_THAT(log_for({"--stride", "32", "--offset", "4"}),
+              AllOf(HasSubstr("--stride has no effect"), HasSubstr("--offset has no effect")));
+  EXPECT_THAT(log_for({"--stride", "16", "--size", "16x8"}), Not(HasSubstr("no effect")));
+}
+
 TEST(LibraryOptions, QuietIsForOnePipelineAlone) {
   const auto log_with = [](const std::vector<std::string>& words) {
     return log_of([&] { Pipeline::open({"demo"}, {.options = words}); });
   };
-  EXPECT_EQ(log_with({"-q"}), "");
+  EXPECT_THAT(log_with({"-q", "--stride", "4"}),
+              AllOf(HasSubstr("warning"), Not(HasSubstr("info"))));
   EXPECT_THAT(log_of([] { log::info("still here"); }), HasSubstr("still here"));
 }
 

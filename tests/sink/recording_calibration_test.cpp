@@ -2,7 +2,6 @@
 #include <nlohmann/json.hpp>
 #include <opencv2/calib3d.hpp>
 #include <opencv2/imgcodecs.hpp>
-#include <stereoscope/stereoscope.hpp>
 #include <thread>
 
 #include "apps/cli/view_session.hpp"
@@ -209,16 +208,6 @@ TEST_F(Recalibrated, SavedSettingsOverruleWhatWasRecorded) {
   EXPECT_THAT(read_file("stereoscope.toml"), HasSubstr("/stereo/right/image_raw"));
   expect_alike(exported({take_, "--config", "stereoscope.toml"}),
                exported({frame_, frame_, "--calib", rig, "--binning", "4"}));
-}
-
-TEST(PushedFrames, AnOptionThatContradictsTheirLayoutIsNamed) {
-  const auto log_for = [](Words words) {
-    words.insert(words.end(), {"--engine", "cpu"});
-    return log_of([&] { Pipeline::for_frames({16, 8, "Mono8"}, {.options = words}); });
-  };
-  EXPECT_THAT(log_for({"--stride", "32", "--split", "top-bottom"}),
-              AllOf(HasSubstr("--stride has no effect"), HasSubstr("--split has no effect")));
-  EXPECT_THAT(log_for({"--stride", "16", "--size", "16x8"}), Not(HasSubstr("no effect")));
 }
 
 TEST_F(Recalibrated, AnotherCalibrationInheritsNoMoveOfTheRegion) {
