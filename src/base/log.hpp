@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/error.hpp"
 #include "base/immovable.hpp"
 
 /// Logs from any thread. Keeps spdlog's headers out of ours.
@@ -51,6 +52,18 @@ void info(fmt::format_string<Args...> message, Args&&... args) {
 template <typename... Args>
 void warn(fmt::format_string<Args...> message, Args&&... args) {
   write(Level::warning, fmt::format(message, std::forward<Args>(args)...));
+}
+
+/// For work that may fail with no harm: an Error only goes to the debug log, and gives false.
+template <typename Work>
+bool try_quietly(const Work& work) {
+  try {
+    work();
+    return true;
+  } catch (const Error& failure) {
+    write(Level::debug, failure.what());
+    return false;
+  }
 }
 
 }  // namespace stereoscope::log

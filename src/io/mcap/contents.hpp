@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "io/mcap/records.hpp"
 #include "io/mcap/summary.hpp"
 
 namespace stereoscope::mcap {
@@ -17,7 +16,7 @@ class Contents {
   [[nodiscard]] std::uint64_t chunk_offset(std::size_t number);
   [[nodiscard]] const std::vector<std::uint64_t>& attachments() const { return index_.attachments; }
   [[nodiscard]] const std::vector<std::uint64_t>& metadata() const { return index_.metadata; }
-  /// As `describe_loss` gives it.
+  /// As `Walker::loss` gives it.
   [[nodiscard]] const std::string& loss() const { return loss_; }
 
  private:

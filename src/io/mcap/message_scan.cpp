@@ -26,7 +26,7 @@ class Scan {
         note_damage(damage.what());
       }
     }
-    std::string loss = describe_loss(walker);
+    std::string loss = walker.loss();
     if (damaged_ == 0) return loss;
     return fmt::format("{}; {} of its records cannot be used ({})",
                        loss.empty() ? "is damaged" : loss, damaged_, first_damage_);

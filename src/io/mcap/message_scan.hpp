@@ -20,7 +20,7 @@ struct ScannedMessage {
   std::function<std::string_view(std::size_t)> start;
 };
 
-/// Visits every message that can be found, and gives what `describe_loss` would. It unpacks every
+/// Visits every message that can be found, and gives what `Walker::loss` would. It unpacks every
 /// packed chunk, and reads only the records' first bytes elsewhere.
 std::string scan_messages(const InputFile& file,
                           const std::function<void(const ScannedMessage&)>& visit);

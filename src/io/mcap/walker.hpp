@@ -13,10 +13,8 @@ class Walker {
 
   /// Nothing at the end.
   std::optional<Record> next();
-
-  /// Those passed over so far, because they make no record.
-  [[nodiscard]] std::uint64_t lost_bytes() const { return lost_bytes_; }
-  [[nodiscard]] bool reached_footer() const { return reached_footer_; }
+  /// What to tell of a finished walk that met damage or an early end; empty if it met neither.
+  [[nodiscard]] std::string loss() const;
 
  private:
   std::optional<Record> plausible_at(std::uint64_t offset);
@@ -29,12 +27,9 @@ class Walker {
   const InputFile& file_;
   FileWindow window_;
   std::uint64_t at_;
-  std::uint64_t lost_bytes_ = 0;
+  std::uint64_t lost_bytes_ = 0;  ///< Passed over so far, because they make no record.
   bool chunked_ = false;
   bool reached_footer_ = false;
 };
-
-/// What to tell of a finished walk that met damage or an early end; empty if it met neither.
-std::string describe_loss(const Walker& walker);
 
 }  // namespace stereoscope::mcap

@@ -8,13 +8,8 @@ namespace stereoscope {
 AttachedCalibrations::AttachedCalibrations(const InputFile& file,
                                            const std::vector<std::uint64_t>& offsets)
     : file_(file) {
-  for (const std::uint64_t offset : offsets) {
-    try {
-      offsets_.emplace(mcap::read_attachment_name(file, offset), offset);
-    } catch (const Error& damage) {
-      log::write(log::Level::debug, damage.what());
-    }
-  }
+  for (const std::uint64_t offset : offsets)
+    log::try_quietly([&] { offsets_.emplace(mcap::read_attachment_name(file, offset), offset); });
 }
 
 std::string AttachedCalibrations::read(const std::string& name,

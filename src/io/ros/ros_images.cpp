@@ -102,8 +102,7 @@ Encoding encoding_named(std::string_view name) {
   throw Error(
       {.option = "topics"},
       "an image has the encoding '{:.40}', and not a mono, Bayer, RGB or YUV 4:2:2 one. Choose "
-      "other "
-      "--topics.",
+      "other --topics.",
       name);
 }
 

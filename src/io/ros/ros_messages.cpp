@@ -79,17 +79,19 @@ class CdrReader {
     const std::int64_t seconds = get<std::int32_t>();
     return seconds * nanoseconds_a_second + u32();
   }
-  CdrReader& skip_header() {
-    time();
-    text();
-    return *this;
-  }
 
  private:
   std::size_t length_;
   mcap::ByteReader bytes_;
   bool big_endian_ = false;
 };
+
+CdrReader after_header(std::string_view message) {
+  CdrReader in(message);
+  in.time();
+  in.text();
+  return in;
+}
 
 /// The fields alone, which are all that a reader needs of a definition.
 std::string schema_of(std::string_view type) {
@@ -138,8 +140,7 @@ std::string serialize(std::string_view text) { return CdrWriter().text(text).byt
 std::int64_t parse_time(std::string_view message) { return CdrReader(message).time(); }
 
 std::size_t image_message_bytes(std::string_view start, bool compressed) {
-  CdrReader in(start);
-  in.skip_header();
+  CdrReader in = after_header(start);
   if (compressed) {
     in.text();
   } else {
@@ -151,21 +152,18 @@ std::size_t image_message_bytes(std::string_view start, bool compressed) {
 }
 
 Image parse_image(std::string_view message) {
-  CdrReader in(message);
-  in.skip_header();
+  CdrReader in = after_header(message);
   return {in.u32(), in.u32(), in.text(), in.get<std::uint8_t>() != 0, in.u32(), in.sequence()};
 }
 
 CompressedImage parse_compressed_image(std::string_view message) {
-  CdrReader in(message);
-  in.skip_header();
+  CdrReader in = after_header(message);
   return {in.text(), in.sequence()};
 }
 
 CameraInfo parse_camera_info(std::string_view message) {
   constexpr std::size_t most_coefficients = 64;
-  CdrReader in(message);
-  in.skip_header();
+  CdrReader in = after_header(message);
   CameraInfo info{in.u32(), in.u32(), std::string(in.text())};
   const std::size_t coefficients = in.u32();
   if (coefficients > most_coefficients) throw DamageError("a CameraInfo has too many coefficients");
