@@ -8,10 +8,11 @@
 #include "base/text.hpp"
 #include "image/frame.hpp"
 #include "io/frames/png_writer.hpp"
+#include "os/files.hpp"
+#include "os/new_file.hpp"
 #include "os/thread.hpp"
 #include "sink/input_guard.hpp"
 #include "sink/pair_sink.hpp"
-#include "sink/times_csv.hpp"
 
 namespace stereoscope {
 namespace {
@@ -47,20 +48,57 @@ std::set<std::filesystem::path> prepare_folder(const Options& options) {
   return earlier;
 }
 
+constexpr std::string_view times_header =
+    "index,time_ns,left_id,left_time_ns,right_id,right_time_ns\n";
+
+std::filesystem::path times_path(const Options& options) { return options.output / "times.csv"; }
+
+bool may_replace_times(const Options& options) {
+  std::error_code absent;
+  return options.overwrite && std::filesystem::is_regular_file(times_path(options), absent) &&
+         InputFile(times_path(options)).read_some(0, times_header.size()) == times_header;
+}
+
+/// For a source without times, whose pictures an earlier export's file would misdescribe.
+void remove_earlier_times(const Options& options) {
+  std::error_code failure;
+  if (may_replace_times(options) && !std::filesystem::remove(times_path(options), failure)) {
+    throw Error(
+        {ErrorKind::output},
+        "cannot remove {}, which has another source's times: {}. Export to an empty folder.",
+        times_path(options).string(), failure.message());
+  }
+}
+
+void append_times(NewFile& file, const StereoPair& pair) {
+  std::string row =
+      fmt::format("{},{}", pair.index, pair.time_ns ? std::to_string(*pair.time_ns) : "");
+  for (const EyeImage& eye : {pair.left, pair.right})
+    row += eye.size.width > 0 ? fmt::format(",{},{}", eye.id, eye.time_ns) : ",,";
+  // Published with the first row, so that an export that is cut short has its times too.
+  const std::filesystem::path wanted = file.path();
+  file.write_whole(row + '\n');
+  if (file.path() != wanted)
+    log::warn("{} is already there, so the times go to {}", wanted.string(), file.path().string());
+}
+
 /// Compresses on several threads, holding a bounded number of images.
 class PngSink final : public PairSink {
  public:
   explicit PngSink(const SinkSetup& setup)
       : options_(setup.options), earlier_(prepare_folder(options_)) {
     if (setup.from_cameras || setup.source.timed) {
-      times_.emplace(options_);
+      // Replaces an earlier export's file, and takes another name if a file of the user's has this.
+      times_.emplace(times_path(options_),
+                     may_replace_times(options_) ? IfExists::replace : IfExists::number);
+      times_->append({&times_header, 1});
     } else {
-      TimesCsv::remove_earlier(options_);
+      remove_earlier_times(options_);
     }
   }
 
   void add(const StereoPair& pair) override {
-    if (times_) times_->add(pair);
+    if (times_) append_times(*times_, pair);
     for (std::size_t eye = 0; eye < pair.eyes(); ++eye) {
       wait_until_at_most(
           std::clamp<std::size_t>(std::thread::hardware_concurrency(), 2, most_pairs_in_a_sink) -
@@ -74,7 +112,7 @@ class PngSink final : public PairSink {
 
   void finish() override {
     wait_until_at_most(0);
-    if (times_) times_->finish();
+    if (times_) times_->check_not_deleted();
     if (!earlier_.empty()) {
       log::warn(
           "{} pictures of an earlier export are still there, from {} on. Delete them, or export to "
@@ -90,7 +128,7 @@ class PngSink final : public PairSink {
 
   const Options& options_;
   std::set<std::filesystem::path> earlier_;
-  std::optional<TimesCsv> times_;
+  std::optional<NewFile> times_;  ///< times.csv, with a row for each pair.
   std::deque<std::future<void>> writing_;
 };
 
