@@ -7,7 +7,7 @@
 #include "source/live/live_source.hpp"
 #include "source/replay/replay.hpp"
 #include "source/stored/demo.hpp"
-#include "source/stored/interleaved_eyes.hpp"
+#include "source/stored/file_reader.hpp"
 
 namespace stereoscope {
 namespace {

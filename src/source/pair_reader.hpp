@@ -15,22 +15,24 @@ class ShapeChanged : public std::exception {};
 /// Pairs that can be read in any order, by one thread at a time.
 class PairReader : Immovable {
  public:
-  [[nodiscard]] virtual const SourceInfo& info() const = 0;
+  [[nodiscard]] const SourceInfo& info() const { return info_; }
 
   /// Reads into a buffer of `info().buffer_bytes`. Throws if this pair is damaged.
   FramePair read(std::size_t index, const BufferLease& buffer) {
     const ErrorScope errors(ErrorKind::input);
     fill(index, buffer.data());
     FramePair pair{.index = index};
-    for (std::size_t eye = 0; eye < info().eyes.size(); ++eye) {
-      pair.eyes.at(eye) = {buffer, info().eyes[eye].offset, info().eyes[eye].format};
-    }
+    for (std::size_t eye = 0; eye < info_.eyes.size(); ++eye)
+      pair.eyes.at(eye) = {buffer, info_.eyes[eye].offset, info_.eyes[eye].format};
     label(pair);
     return pair;
   }
 
   /// After `ShapeChanged`, while no other thread uses `info`.
   virtual void adopt_shape() {}
+
+ protected:
+  SourceInfo info_;
 
  private:
   /// Adds what is known of the pair just filled: its stamps, skew and own time.

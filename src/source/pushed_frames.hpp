@@ -11,7 +11,6 @@ class PushedFrames final : public PairReader {
  public:
   PushedFrames(const FrameFormat& frames, const Options& options);
 
-  [[nodiscard]] const SourceInfo& info() const override { return info_; }
   FramePair copy(const void* left, const void* right, const BufferLease& buffer);
 
  private:
@@ -19,7 +18,6 @@ class PushedFrames final : public PairReader {
 
   RawFormat format_;            ///< Of a frame as it is pushed.
   std::optional<Split> split_;  ///< If that holds both eyes.
-  SourceInfo info_;
   std::array<const void*, max_eyes> frames_{};
   std::size_t count_ = 0;
 };

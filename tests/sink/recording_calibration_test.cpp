@@ -12,6 +12,7 @@
 #include "io/recording/recording_writer.hpp"
 #include "rig/geometry/rectified_rig.hpp"
 #include "source/player.hpp"
+#include "source/stored/file_reader.hpp"
 #include "support/on_engine.hpp"
 #include "support/recordings.hpp"
 #include "support/rigs.hpp"

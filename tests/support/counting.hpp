@@ -65,16 +65,12 @@ class CountingCamera final : public PairReader {
     info_.calibration = counting_calibration;
   }
 
-  [[nodiscard]] const SourceInfo& info() const override { return info_; }
-
  private:
   void fill(std::size_t index, std::uint8_t* buffer) override {
     std::fill_n(buffer, info_.buffer_bytes, 255);
     for (std::size_t eye = 0; eye < max_eyes; ++eye)
       paint_code(code_of(index, eye), buffer + info_.eyes[eye].offset);
   }
-
-  SourceInfo info_;
 };
 
 }  // namespace stereoscope::test

@@ -63,8 +63,7 @@ class BusyWork {
 /// Like a camera that writes by DMA, it costs the CPU nothing: each buffer is filled once.
 class SteadyCamera final : public PairReader {
  public:
-  explicit SteadyCamera(const Workload& workload) : workload_(workload), info_(workload.info()) {}
-  [[nodiscard]] const SourceInfo& info() const override { return info_; }
+  explicit SteadyCamera(const Workload& workload) : workload_(workload) { info_ = workload.info(); }
 
  private:
   void fill(std::size_t index, std::uint8_t* buffer) override {
@@ -72,7 +71,6 @@ class SteadyCamera final : public PairReader {
   }
 
   const Workload& workload_;
-  SourceInfo info_;
   std::set<const std::uint8_t*> filled_;
 };
 

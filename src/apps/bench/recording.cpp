@@ -34,8 +34,9 @@ class Scratch : Immovable {
 
 class WorkloadReader final : public PairReader {
  public:
-  explicit WorkloadReader(const Workload& workload) : workload_(workload), info_(workload.info()) {}
-  [[nodiscard]] const SourceInfo& info() const override { return info_; }
+  explicit WorkloadReader(const Workload& workload) : workload_(workload) {
+    info_ = workload.info();
+  }
 
  private:
   void fill(std::size_t index, std::uint8_t* buffer) override {
@@ -43,7 +44,6 @@ class WorkloadReader final : public PairReader {
   }
 
   const Workload& workload_;
-  SourceInfo info_;
 };
 
 /// From the first pair offered until the last is on the disk.

@@ -60,14 +60,6 @@ class Features {
     }
   }
 
-  /// The same, for what a camera need not be able to do. Gives whether it worked.
-  template <typename Function, typename... Arguments>
-  bool attempt(Function function, Arguments... arguments) const {
-    Failure failure;
-    function(camera(), arguments..., failure.out());
-    return failure.message() == nullptr;
-  }
-
   [[nodiscard]] bool is_gige() const { return arv_camera_is_gv_device(camera()) != 0; }
   [[nodiscard]] bool has(const char* feature) const;
   /// Null if there is none.
@@ -101,19 +93,6 @@ inline std::vector<std::string> take_names(const char** names, guint count) {
 
 /// Throws if no camera answers to `id`. With `usb_only`, the network is not searched.
 Features connect(const std::string& id, bool usb_only = false);
-
-/// What a buffer that has come back holds.
-struct Payload {
-  enum class Kind { image, damaged, too_short, no_image, other_format };
-
-  Kind kind = Kind::damaged;
-  std::size_t offset = 0;  ///< Of the image, in the buffer.
-  RawFormat format;
-};
-
-/// `state` and `pixel_code` are what the camera was set to.
-Payload find_image(ArvBuffer* buffer, const CameraState& state, ArvPixelFormat pixel_code,
-                   bool gige);
 
 // Our settings, as a GenICam camera's features.
 

@@ -57,8 +57,10 @@ CameraClock::CameraClock(const Features& features) : features_(features) {
 std::optional<CameraClock::Ticks> CameraClock::latch() const {
   std::optional<Ticks> best;
   for (int tries = 0; tries < 4 && (!best || best->after - best->before > good_accuracy); ++tries) {
+    Failure failure;
     Ticks ticks{.before = Clock::now()};
-    if (!features_.attempt(arv_camera_execute_command, latch_command_)) return best;
+    arv_camera_execute_command(features_.camera(), latch_command_, failure.out());
+    if (failure.message() != nullptr) return best;
     ticks.after = Clock::now();
     const std::optional<std::int64_t> count = features_.whole_number(latch_value_);
     if (!count) return best;

@@ -102,13 +102,7 @@ void Features::apply(const Feature& feature) const {
 }
 
 bool Features::try_apply(const Feature& feature) const {
-  try {
-    apply(feature);
-    return true;
-  } catch (const Error& failure) {
-    log::write(log::Level::debug, failure.what());
-    return false;
-  }
+  return log::try_quietly([&] { apply(feature); });
 }
 
 std::string Features::identity() const {

@@ -194,12 +194,8 @@ void apply_rate(const Features& camera, const CameraSettings& settings) {
   if (!settings.fps || read_trigger(camera) != Trigger::free) return;
   set_switch(camera, "AcquisitionFrameRateAuto", false);
   for (const char* feature : rate_switches) set_switch(camera, feature, true);
-  try {
-    write(camera, rate, *settings.fps);
-  } catch (const Error& failure) {
-    // The rate that it has is read back, and a difference is reported.
-    log::write(log::Level::debug, failure.what());
-  }
+  // The rate that it has is read back, and a difference is reported.
+  log::try_quietly([&] { write(camera, rate, *settings.fps); });
 }
 
 /// AcquisitionFrameRate is only a cap, and may be switched off.

@@ -7,7 +7,6 @@
 #include "source/frame_source.hpp"
 #include "source/live/camera_thread.hpp"
 #include "source/live/pairer.hpp"
-#include "source/stored/file_reader.hpp"
 
 namespace stereoscope {
 

@@ -2,7 +2,7 @@
 #include <opencv2/imgproc.hpp>
 #include <utility>
 
-#include "base/error.hpp"
+#include "base/cv_size.hpp"
 #include "base/log.hpp"
 #include "io/frames/decode_picture.hpp"
 #include "source/live/v4l2_device.hpp"
@@ -20,7 +20,7 @@ bool is_converted(std::string_view pixel_format) {
 bool Converter::to_rgb(std::string_view pixel_format, std::span<const std::uint8_t> bytes,
                        const RawFormat& stored, std::uint8_t* rgb) {
   if (is_jpeg(pixel_format)) return decode(bytes, stored.size, rgb);
-  const cv::Size size(stored.size.width, stored.size.height);
+  const cv::Size size = to_cv(stored.size);
   // A cv::Mat cannot be of constant memory, but this is only read.
   const cv::Mat input(size, CV_8UC2, const_cast<std::uint8_t*>(bytes.data()), stored.stride());
   cv::cvtColor(input, cv::Mat(size, CV_8UC3, rgb),
@@ -30,13 +30,11 @@ bool Converter::to_rgb(std::string_view pixel_format, std::span<const std::uint8
 
 bool Converter::decode(std::span<const std::uint8_t> bytes, Size size, std::uint8_t* rgb) {
   DecodedPicture picture;
-  try {
+  const bool readable = log::try_quietly([&] {
     picture = decode_picture({reinterpret_cast<const char*>(bytes.data()), bytes.size()},
                              "an MJPEG frame", scratch_, size);
-  } catch (const Error& damage) {
-    log::write(log::Level::debug, damage.what());
-    return false;
-  }
+  });
+  if (!readable) return false;
   // A flaw in most frames is the camera's habit. In a few, it is damage.
   const bool flawed = !picture.warning.empty();
   recent_flaws_ = static_cast<std::uint8_t>(recent_flaws_ << 1 | (flawed ? 1 : 0));

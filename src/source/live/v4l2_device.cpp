@@ -43,13 +43,13 @@ std::uint32_t fourcc_code(std::string name) {
   return v4l2_fourcc(name[0], name[1], name[2], name[3]);
 }
 
-}  // namespace
-
 std::string fourcc_name(std::uint32_t code) {
   std::string name;
   for (int shift = 0; shift < 32; shift += 8) name += static_cast<char>(code >> shift);
   return std::string(trim(name));
 }
+
+}  // namespace
 
 void Device::close(int handle) noexcept { ::close(handle - 1); }
 
@@ -188,11 +188,9 @@ void Device::apply(const Feature& feature) const {
 }
 
 void Device::try_apply(const Feature& feature) const {
-  try {
+  log::try_quietly([&] {
     if (control_named(feature.name).type != V4L2_CTRL_TYPE_BUTTON) apply(feature);
-  } catch (const Error& failure) {
-    log::write(log::Level::debug, failure.what());
-  }
+  });
 }
 
 std::vector<Feature> Device::flips() const {
@@ -248,17 +246,6 @@ CameraState Device::read_state(const CameraSettings& settings) const {
   return state;
 }
 
-std::vector<v4l2_query_ext_ctrl> Device::controls() const {
-  std::vector<v4l2_query_ext_ctrl> found;
-  for (v4l2_query_ext_ctrl control{.id = V4L2_CTRL_FLAG_NEXT_CTRL};
-       try_call(VIDIOC_QUERY_EXT_CTRL, &control); control.id |= V4L2_CTRL_FLAG_NEXT_CTRL) {
-    const bool usable =
-        (control.flags & (V4L2_CTRL_FLAG_DISABLED | V4L2_CTRL_FLAG_HAS_PAYLOAD)) == 0;
-    if (usable && control.type != V4L2_CTRL_TYPE_CTRL_CLASS) found.push_back(control);
-  }
-  return found;
-}
-
 std::optional<v4l2_query_ext_ctrl> Device::find_control(
     std::initializer_list<std::uint32_t> ids) const {
   for (const std::uint32_t id : ids) {
@@ -269,8 +256,12 @@ std::optional<v4l2_query_ext_ctrl> Device::find_control(
 }
 
 v4l2_query_ext_ctrl Device::control_named(const std::string& name) const {
-  for (const v4l2_query_ext_ctrl& control : controls()) {
-    if (squash(control.name) == squash(name)) return control;
+  for (v4l2_query_ext_ctrl control{.id = V4L2_CTRL_FLAG_NEXT_CTRL};
+       try_call(VIDIOC_QUERY_EXT_CTRL, &control); control.id |= V4L2_CTRL_FLAG_NEXT_CTRL) {
+    const bool usable =
+        (control.flags & (V4L2_CTRL_FLAG_DISABLED | V4L2_CTRL_FLAG_HAS_PAYLOAD)) == 0 &&
+        control.type != V4L2_CTRL_TYPE_CTRL_CLASS;
+    if (usable && squash(control.name) == squash(name)) return control;
   }
   throw Error({.option = "set"}, "{} has no control {}. `v4l2-ctl --list-ctrls` lists them.", path_,
               name);

@@ -12,8 +12,6 @@
 
 namespace stereoscope::v4l2 {
 
-std::string fourcc_name(std::uint32_t code);
-
 /// For a node that is no camera, such as a camera's second one for metadata.
 struct NoVideoError : Error {
   using Error::Error;
@@ -55,7 +53,6 @@ class Device {
   // One more than the descriptor, as zero is a valid one.
   static void close(int handle) noexcept;
 
-  [[nodiscard]] std::vector<v4l2_query_ext_ctrl> controls() const;
   [[nodiscard]] std::optional<v4l2_query_ext_ctrl> find_control(
       std::initializer_list<std::uint32_t> ids) const;
   [[nodiscard]] v4l2_query_ext_ctrl control_named(const std::string& name) const;

@@ -80,27 +80,23 @@ class OwnReplay final : public Replay {
   void read_totals() {
     std::uint64_t written = 0;
     for (std::size_t index = contents_.chunks(); index-- > 0 && written == 0;) {
-      try {
+      log::try_quietly([&] {
         const LoadedPair last = load_without_calibration(index);
         facts_.last = last.note;
         if (!info_.fps) info_.fps = last.setup.fps;
         written = facts_.last.number + contents_.chunks() - index;
-      } catch (const Error& damage) {
-        log::write(log::Level::debug, damage.what());
-      }
+      });
     }
     facts_.length = facts_.last.time - note().time;
     facts_.unrecorded = facts_.last.unrecorded;
     for (const std::uint64_t offset : contents_.metadata()) {
-      try {
+      log::try_quietly([&] {
         mcap::Metadata totals = mcap::read_metadata(file_, offset);
-        if (totals.name != totals_name) continue;
+        if (totals.name != totals_name) return;
         facts_.unrecorded = parse_number<std::uint64_t>(totals.entries[std::string(unrecorded_key)])
                                 .value_or(facts_.unrecorded);
         written = parse_number<std::uint64_t>(totals.entries["pairs"]).value_or(written);
-      } catch (const Error& damage) {
-        log::write(log::Level::debug, damage.what());
-      }
+      });
     }
     facts_.lost = written - std::min<std::uint64_t>(written, contents_.chunks());
   }
@@ -114,13 +110,8 @@ class OwnReplay final : public Replay {
     const std::size_t samples = std::min<std::size_t>(pairs, 10);
     const std::size_t first = (pairs - samples) / 2;
     RateMeter meter;
-    for (std::size_t index = first; index < first + samples; ++index) {
-      try {
-        meter.add(load_without_calibration(index).note.time);
-      } catch (const Error& damage) {
-        log::write(log::Level::debug, damage.what());
-      }
-    }
+    for (std::size_t index = first; index < first + samples; ++index)
+      log::try_quietly([&] { meter.add(load_without_calibration(index).note.time); });
     if (const std::optional<double> rate = meter.rate(info_.fps, 1)) info_.fps = rate;
   }
 

@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "io/recording/pair_note.hpp"
-#include "source/stored/file_reader.hpp"
+#include "source/pair_reader.hpp"
 
 namespace stereoscope {
 
@@ -26,7 +26,6 @@ struct ReplayFacts {
 /// The pairs of one of our recordings, or of another program's ROS 2 bag.
 class Replay : public PairReader {
  public:
-  [[nodiscard]] const SourceInfo& info() const final { return info_; }
   void adopt_shape() final;
 
   /// A pair with another calibration counts as one of another shape, unless the user's replaces it.
@@ -53,7 +52,6 @@ class Replay : public PairReader {
   void open(const std::string& name, std::size_t pairs);
 
   ReplayFacts facts_;
-  SourceInfo info_;
 
  private:
   /// The pixels last until the next call. Throws for damage.

@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <vector>
 
-#include "os/files.hpp"
 #include "source/replay/replay.hpp"
 
 namespace stereoscope {

@@ -1,5 +1,5 @@
-
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "base/log.hpp"
@@ -147,13 +147,10 @@ std::optional<Matches> by_times(const FrameLabels& frames) {
   // Whatever the delay between the eyes, a lost frame leaves a gap in one of them.
   if (std::ranges::max(double_gaps) < 1.25 * period)
     return neighbours(seconds.size(), [](std::size_t /*frame*/) { return true; });
-  double sum = 0;
-  double count = 0;
-  for (const double gap : gaps) {
-    if (gap > 1.6 * short_gap) continue;
-    sum += gap;
-    ++count;
-  }
+  std::vector<double> usual = gaps;
+  std::erase_if(usual, [&](double gap) { return gap > 1.6 * short_gap; });
+  const double sum = std::accumulate(usual.begin(), usual.end(), 0.0);
+  const auto count = static_cast<double>(usual.size());
   if (count < 0.55 * static_cast<double>(gaps.size())) return std::nullopt;
   const Positions positions = positions_by_time(seconds, sum / count);
   if (positions.empty()) return std::nullopt;

@@ -147,8 +147,6 @@ class Demo final : public PairReader {
     }
   }
 
-  [[nodiscard]] const SourceInfo& info() const override { return info_; }
-
  private:
   void fill(std::size_t index, std::uint8_t* buffer) override {
     const std::array<Ball, 3> balls = demo::balls_at(static_cast<float>(index) / loop_pairs);
@@ -157,7 +155,6 @@ class Demo final : public PairReader {
   }
 
   std::vector<DemoCamera> cameras_;
-  SourceInfo info_;
 };
 
 }  // namespace

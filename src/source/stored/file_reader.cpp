@@ -5,12 +5,17 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "io/frames/file_list.hpp"
+#include "io/frames/format_choice.hpp"
+#include "io/frames/interleaved_format.hpp"
 #include "io/frames/sequence.hpp"
 #include "source/stored/frame_matching.hpp"
 #include "source/stored/stream_positions.hpp"
 
 namespace stereoscope {
 namespace {
+
+Size both_eyes(Size eye) { return {2 * std::min(eye.width, max_side), eye.height}; }
 
 FrameLabels file_labels(const Sequence& sequence, Duration origin) {
   return {sequence.name(), sequence.count(), sequence.frame_names(),
@@ -51,8 +56,6 @@ class FileReader final : public PairReader {
     next_formats_ = first_formats();
     adopt_shape();
   }
-
-  [[nodiscard]] const SourceInfo& info() const override { return info_; }
 
   void adopt_shape() override {
     formats_ = next_formats_;
@@ -206,7 +209,6 @@ class FileReader final : public PairReader {
   Duration clock_offset_{};
   Formats formats_;  ///< Of the stored frames that `info_` describes.
   Formats next_formats_;
-  SourceInfo info_;
 };
 
 }  // namespace
@@ -219,6 +221,48 @@ std::unique_ptr<PairReader> open_files(const std::vector<std::string>& sources,
         {.option = "split"},
         "--split is for one source that holds both eyes. Leave it out, or give one source.");
   return std::make_unique<FileReader>(sources, options);
+}
+
+FileOptions with_pixel_format(FileOptions options, std::string_view name,
+                              const std::vector<std::string>& sources) {
+  RawOptions& raw = options.raw;
+  const std::string file = sources.size() == 1 ? first_file_name(sources.front()) : "";
+  const bool named_so = names_interleaved_format(file);
+  if (name.empty()) {
+    if (!named_so || options.split) return options;
+    options.split = Split::columns;
+    if (raw.size) raw.size = both_eyes(*raw.size);
+    return options;
+  }
+  std::optional<PixelFormat> format = interleaved_format_named(name);
+  if (format) {
+    if (sources.size() > 1 || options.split.value_or(Split::columns) != Split::columns) {
+      throw UsageError({.option = "split"},
+                       "{} has both eyes in alternate columns. Give one source, and no --split",
+                       name);
+    }
+    options.split = Split::columns;
+    if (!raw.size && !named_so) raw.size = options_in_name(file).size;
+    if (raw.size) raw.size = both_eyes(*raw.size);
+  } else {
+    format = pixel_format_named(name);
+  }
+  if (!format) {
+    throw UsageError(
+        {.option = "pixel-format"},
+        "--pixel-format cannot be '{}' for files: use a GenICam, V4L2 or ROS name such as "
+        "BayerRG12p, pRAA or bayer_rggb16",
+        name);
+  }
+  raw.pattern = raw.pattern.value_or(format->pattern);
+  raw.bits = raw.bits.value_or(format->bits);
+  // Mono16 overrules a name's packing, but says nothing of a header's byte order.
+  const auto names_packing = [](const std::string& source) {
+    return options_in_name(first_file_name(source)).packing.has_value();
+  };
+  if (format->packing != Packing::none || std::ranges::any_of(sources, names_packing))
+    raw.packing = raw.packing.value_or(format->packing);
+  return options;
 }
 
 }  // namespace stereoscope

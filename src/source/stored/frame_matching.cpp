@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <optional>
 
 #include "base/error.hpp"
@@ -194,14 +195,9 @@ std::optional<double> frame_rate(const std::vector<double>& seconds) {
   const double usual = typical_period(seconds);
   if (!(usual > 1e-4 && usual < 3600)) return std::nullopt;
   // The mean undoes rounding: 30 frames a second are 33, 33 and 34 ms apart.
-  double sum = 0;
-  double count = 0;
-  for (const double gap : steps_between(seconds)) {
-    if (std::abs(gap - usual) > usual / 4) continue;
-    sum += gap;
-    ++count;
-  }
-  return count / sum;
+  std::vector<double> gaps = steps_between(seconds);
+  std::erase_if(gaps, [&](double gap) { return std::abs(gap - usual) > usual / 4; });
+  return static_cast<double>(gaps.size()) / std::accumulate(gaps.begin(), gaps.end(), 0.0);
 }
 
 Matches match_frames(const FrameLabels& left, const FrameLabels& right, double* clock_offset) {

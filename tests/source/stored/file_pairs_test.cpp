@@ -1,7 +1,6 @@
 // Untidy folders keep their order, partners and times.
 #include "source/player.hpp"
 #include "source/stored/file_reader.hpp"
-#include "source/stored/interleaved_eyes.hpp"
 #include "support/frames.hpp"
 #include "support/testing.hpp"
 
