@@ -251,7 +251,6 @@ TEST_P(Pipelines, SelectTakesARequestOrChangesNothing) {
               }),
               HasSubstr("the opencv engine"));
   EXPECT_EQ(pipeline.mode(), mode);
-  EXPECT_FALSE(pipeline.wants_rectify());
   expect_grey(show(pipeline, 20), 20);
 }
 

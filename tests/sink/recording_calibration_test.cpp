@@ -4,6 +4,8 @@
 #include <opencv2/imgcodecs.hpp>
 #include <thread>
 
+#include <stereoscope/stereoscope.hpp>
+
 #include "apps/cli/view_session.hpp"
 #include "base/text.hpp"
 #include "capture/source_recorder.hpp"

@@ -78,8 +78,6 @@ class StereoPipeline : Immovable {
   [[nodiscard]] bool calibrated() const {
     return shape_.plans[0][1] || shape_.setup.eyes.at(0).table;
   }
-  /// Whether it rectifies once it has a calibration.
-  [[nodiscard]] bool wants_rectify() const { return wants_rectify_; }
   [[nodiscard]] bool rectifying() const { return mode_.rectify && !mode_.mosaic; }
   [[nodiscard]] bool counts_histograms() const { return shape_.setup.histograms; }
   [[nodiscard]] int depth() const { return shape_.setup.depth; }
