@@ -1,7 +1,7 @@
-#include <algorithm>
-#include <new>
+#include "apps/cli/command_line.hpp"
 
-#include "apps/cli/commands.hpp"
+#include <algorithm>
+
 #include "apps/cli/output.hpp"
 #include "apps/cli/output_names.hpp"
 #include "apps/viewer/actions.hpp"
@@ -10,14 +10,10 @@
 #include "base/text.hpp"
 #include "capture/options/option_words.hpp"
 #include "capture/options/options.hpp"
-#include "os/interrupt.hpp"
 #include "sink/input_guard.hpp"
 
 namespace stereoscope {
 namespace {
-
-constexpr int exit_failure = 1;
-constexpr int exit_usage = 2;
 
 struct CommandSpec {
   std::string_view usage;
@@ -109,65 +105,26 @@ void check_sources(const Options& options, Command command) {
       name_of(command), options.sources[0]);
 }
 
-/// Gives the exit status.
-int run(Command command, const Options& options) {
-  switch (command) {
-    case Command::view: run_view(options, stop_on_interrupt()); break;
-    case Command::export_pairs: run_export(options, stop_on_interrupt()); break;
-    case Command::record: run_record(options, stop_on_interrupt()); break;
-    case Command::histogram: run_histogram(options, stop_on_interrupt()); break;
-    case Command::check: return run_check(options, stop_on_interrupt());
-    case Command::maps: run_maps(options); break;
-    case Command::info: run_info(options); break;
-    case Command::list: run_list(options); break;
-    case Command::bench: run_bench(options); break;
-  }
-  return 0;
-}
+}  // namespace
 
-/// Gives the exit status.
-int run_command_line(int count, const char* const* arguments) {
+std::optional<Invocation> parse_command_line(int count, const char* const* arguments) {
   OptionWords words = read_words({arguments + std::min(count, 1), arguments + count});
   const std::optional<Command> named =
       words.sources.empty() ? std::nullopt : from_name<Command>(words.sources.front());
   if (named) words.sources.erase(words.sources.begin());
   if (words.help || words.version) {
     print(words.help ? help_text(named) : "stereoscope " STEREOSCOPE_VERSION "\n");
-    return 0;
+    return std::nullopt;
   }
   const Command command = named.value_or(Command::view);
   add_config(words);
   tell_of_strays(words, command);
-  const Options options = to_options(words, command);
+  Options options = to_options(words, command);
   log::set_level(options.verbosity);
   check_sources(options, command);
   refuse_shared_outputs(options, words.config.value_or(""));
   check_output_names(options, command);
-  return run(command, options);
-}
-
-int fail(std::string_view message, int status) {
-  log::write(log::Level::error, message);
-  return status;
-}
-
-}  // namespace
-
-int run_program(int count, const char* const* arguments) {
-  try {
-    return run_command_line(count, arguments);
-  } catch (const ReportedError&) {
-    return exit_failure;
-  } catch (const Exception& failure) {
-    if (failure.kind() != ErrorKind::usage) return fail(failure.what(), exit_failure);
-    const std::string message = failure.what();
-    return fail(message + (message.ends_with('.') ? "" : ".") + " See `stereoscope --help`.",
-                exit_usage);
-  } catch (const std::bad_alloc&) {
-    return fail("out of memory. Close other programs, or use smaller frames.", exit_failure);
-  } catch (const std::exception& failure) {
-    return fail(failure.what(), exit_failure);
-  }
+  return Invocation{command, std::move(options)};
 }
 
 }  // namespace stereoscope

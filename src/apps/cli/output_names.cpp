@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "os/files.hpp"
 #include "os/new_file.hpp"
 #include "sink/input_guard.hpp"

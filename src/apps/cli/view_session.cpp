@@ -1,14 +1,12 @@
 #include "apps/cli/view_session.hpp"
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "apps/cli/commands.hpp"
+#include "apps/cli/dropped_files.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
-#include "base/text.hpp"
 #include "io/frames/png_writer.hpp"
-#include "os/files.hpp"
 #include "os/interrupt.hpp"
 #include "source/replay/replay.hpp"
 
@@ -33,39 +31,6 @@ Json describe_display(const Viewer& viewer) {
       {"paced_by_timer", meter.state() == RefreshMeter::State::ignored},
       {"refresh_hz", measured ? Json(rounded(1000 / to_milliseconds(meter.period()), 3)) : Json()},
       {"missed_refreshes", viewer.pacer().missed_refreshes()}};
-}
-
-struct DroppedFiles {
-  std::vector<std::string> sources;  ///< Left first.
-  std::vector<std::filesystem::path> calibration;
-};
-
-bool is_calibration(const std::filesystem::path& path) {
-  return has_extension(path, ".yml .yaml .xml .json .txt .ini .conf .npz");
-}
-
-/// A file manager gives them in any order; "left", "cam0" and "L" all sort before their partners.
-bool is_left_of(const std::string& one, const std::string& other) {
-  return natural_less(to_lower(one), to_lower(other));
-}
-
-/// By their names. Throws if they cannot be a calibration and at most two sources.
-DroppedFiles sort_dropped_files(std::vector<std::string> paths) {
-  std::ranges::sort(paths, is_left_of);
-  DroppedFiles files;
-  for (const std::string& path : paths) {
-    if (path.ends_with(".toml"))
-      throw Error("settings are read at the start. Run again with --config {}.", path);
-    if (is_calibration(path)) {
-      files.calibration.emplace_back(path);
-    } else {
-      files.sources.push_back(path);
-    }
-  }
-  if (files.sources.size() > max_eyes)
-    throw Error("{} sources were dropped, and two is the most. Drop each eye's folder instead.",
-                files.sources.size());
-  return files;
 }
 
 }  // namespace
