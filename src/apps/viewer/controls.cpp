@@ -1,7 +1,7 @@
 #include "apps/viewer/controls.hpp"
 
-#include <algorithm>
-#include <cmath>
+#include <filesystem>
+
 #include "apps/viewer/inspector.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
@@ -35,30 +35,6 @@ void write_snapshot(int number, const std::vector<Image>& images) {
   }
 }
 
-// A third of a stop.
-constexpr double exposure_step = 1.26;
-
-double require(const std::optional<double>& value, std::string_view what) {
-  if (!value) throw Error("this camera has no {} to change now.", what);
-  return *value;
-}
-
-/// V4L2 counts exposure in hundreds of microseconds, so small steps must add up until one counts.
-double exposure_now(const CameraSettings& settings, const CameraState& state) {
-  const double actual = require(state.exposure_us, "exposure");
-  return settings.exposure_us && std::abs(*settings.exposure_us - actual) < 100
-             ? *settings.exposure_us
-             : actual;
-}
-
-/// On multiples of 16, which keeps the pattern and suits most sensors.
-Region middle_of(const Region& whole) {
-  const auto aligned = [](int length) { return length / 16 * 16; };
-  return {whole.x + aligned(whole.size.width / 4),
-          whole.y + aligned(whole.size.height / 4),
-          {aligned(whole.size.width / 2), aligned(whole.size.height / 2)}};
-}
-
 }  // namespace
 
 Controls::Controls(const Window& window, StereoCapture& capture, Change save_settings)
@@ -79,7 +55,7 @@ Controls::Controls(const Window& window, StereoCapture& capture, Change save_set
 }
 
 void Controls::forget_source() {
-  whole_region_.reset();
+  camera_keys_ = {};
   recorder_notices_ = 0;
 }
 
@@ -165,7 +141,8 @@ std::string Controls::apply(Action action) {
     case ActionGroup::window: return change_window(action);
     case ActionGroup::cameras: break;
   }
-  return change_cameras(action);
+  camera_keys_.apply(action, source().cameras());
+  return std::string(binding_of(action).description);
 }
 
 std::string Controls::set_mode(const Mode& mode) {
@@ -340,41 +317,6 @@ std::string Controls::change_window(Action action) {
     case Action::save_settings: return save_settings_ ? save_settings_() : "";
     default: quitting = true; return {};
   }
-}
-
-std::string Controls::change_cameras(Action action) {
-  CameraControl* cameras = source().cameras();
-  if (cameras == nullptr) throw Error("that key changes a camera, and this source is not one.");
-  const CameraState state = cameras->states().front();
-  CameraSettings wanted = cameras->settings();
-  switch (action) {
-    case Action::exposure_down:
-      wanted.exposure_us = exposure_now(wanted, state) / exposure_step;
-      break;
-    case Action::exposure_up:
-      wanted.exposure_us = exposure_now(wanted, state) * exposure_step + 1;
-      break;
-    case Action::gain_down: wanted.gain = require(state.gain, "gain") - 1; break;
-    case Action::gain_up: wanted.gain = require(state.gain, "gain") + 1; break;
-    case Action::rate_down:
-      wanted.fps = std::max(1.0, require(state.fps ? state.fps : wanted.fps, "frame rate") - 5);
-      break;
-    case Action::rate_up:
-      wanted.fps = require(state.fps ? state.fps : wanted.fps, "frame rate") + 5;
-      break;
-    case Action::trigger: wanted.trigger = next_value(state.trigger); break;
-    case Action::pixel_format: {
-      const std::vector<std::string>& names = state.pixel_formats;
-      wanted.pixel_format = names.at(
-          (std::ranges::find(names, state.pixel_format) - names.begin() + 1) % names.size());
-      break;
-    }
-    default:
-      if (!whole_region_) whole_region_ = state.region;
-      wanted.region = state.region == *whole_region_ ? middle_of(state.region) : *whole_region_;
-  }
-  cameras->change(wanted);
-  return std::string(binding_of(action).description);
 }
 
 void Controls::finish_saving() {

@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "apps/viewer/actions.hpp"
+#include "apps/viewer/camera_keys.hpp"
 #include "apps/viewer/rig_health.hpp"
 #include "capture/capture_core.hpp"
 #include "image/mode.hpp"
 #include "image/stereo_layout.hpp"
 #include "sink/recorder.hpp"
-#include "source/camera_settings.hpp"
 
 namespace stereoscope {
 
@@ -77,8 +77,6 @@ class Controls : Immovable {
   bool follow_rig();
   std::string change_playback(Action action);
   std::string change_window(Action action);
-  /// Starts from what the left camera has.
-  std::string change_cameras(Action action);
   /// Turns a part of the overlay on or off, and brings a hidden overlay back with it.
   std::string toggle_shown(bool& part, std::string_view name);
   /// Tries each later value of one of the mode's fields, until one works.
@@ -92,7 +90,7 @@ class Controls : Immovable {
   Change save_settings_;
   std::uint64_t recorder_notices_ = 0;
   RigHealth rig_;
-  std::optional<Region> whole_region_;  ///< The cameras', as it was when first halved.
+  CameraKeys camera_keys_;
   std::vector<Change> waiting_;
   Notice notice_;
   std::future<void> snapshot_;

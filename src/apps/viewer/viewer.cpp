@@ -1,5 +1,6 @@
 #include "apps/viewer/viewer.hpp"
 
+#include "base/error.hpp"
 #include "base/log.hpp"
 
 namespace stereoscope {

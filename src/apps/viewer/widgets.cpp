@@ -47,14 +47,14 @@ Rectangle Card::area() {
           {static_cast<int>(size.x), static_cast<int>(size.y)}};
 }
 
-void tag(ImDrawList& list, ImVec2 position, ImVec2 pivot, const std::string& words) {
+void tag(ImDrawList& list, ImVec2 position, ImVec2 pivot, const std::string& words, ImU32 colour) {
   const ImVec2 inner = ImGui::CalcTextSize(words.c_str());
   const ImVec2 size{inner.x + em(), inner.y + em(0.5F)};
   const ImVec2 corner{std::floor(position.x - pivot.x * size.x),
                       std::floor(position.y - pivot.y * size.y)};
   list.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, with_alpha(backdrop, 220),
                      em(0.3F));
-  list.AddText({corner.x + em(0.5F), corner.y + em(0.25F)}, bright, words.c_str());
+  list.AddText({corner.x + em(0.5F), corner.y + em(0.25F)}, colour, words.c_str());
 }
 
 std::string row(const char* name, std::optional<Action> key) {

@@ -61,7 +61,8 @@ class Card : Immovable {
 };
 
 /// Words on a dark tag, in a draw list. The pivot is as a card's.
-void tag(ImDrawList& list, ImVec2 position, ImVec2 pivot, const std::string& words);
+void tag(ImDrawList& list, ImVec2 position, ImVec2 pivot, const std::string& words,
+         ImU32 colour = bright);
 
 // A panel's rows: a name, the key that does the same, and a control. Each says if it changed.
 

@@ -270,4 +270,8 @@ void Window::set_full_screen(bool wanted) {
 
 void Window::swap() const { glfwSwapBuffers(window_.get()); }
 
+WindowEvents Window::take_events() { return std::exchange(events_, {}); }
+
+bool Window::take_damage() { return std::exchange(damaged_, false); }
+
 }  // namespace stereoscope

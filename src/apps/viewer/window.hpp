@@ -4,7 +4,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "base/immovable.hpp"
@@ -85,9 +84,9 @@ class Window : Immovable {
   void wait_events(Duration timeout) const;
   /// Ends `wait_events`, from any thread.
   void wake() const;
-  WindowEvents take_events() { return std::exchange(events_, {}); }
+  WindowEvents take_events();
   /// Whether the window has been moved, resized or uncovered since this was last asked.
-  bool take_damage() { return std::exchange(damaged_, false); }
+  bool take_damage();
 
  private:
   struct Library : Immovable {
