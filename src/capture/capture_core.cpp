@@ -338,6 +338,10 @@ void CaptureCore::set_calibration(const Options& wanted) {
 void CaptureCore::set_correction(std::vector<RemapTable> tables,
                                  std::shared_ptr<const RectifiedRig> corrected) {
   Calibration calibration{.tables = std::move(tables), .rig = std::move(corrected)};
+  for (std::size_t eye = 0; eye < eyes(); ++eye) {
+    calibration.report.cameras.push_back(
+        {.size = upright_size(input_->options().orientation.at(eye), pipeline().format(eye).size)});
+  }
   const StereoGeometry geometry = geometry_of(calibration);
   pipeline().set_tables(std::move(calibration.tables));
   rectified_ = geometry;
