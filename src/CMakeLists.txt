@@ -46,16 +46,15 @@ if(with_opencv_cuda)
   target_link_libraries(stereoscope_core PUBLIC opencv_cudaimgproc opencv_cudawarping)
 endif()
 
-# The sanitizers' presets optimise little, to compile quickly. These would take most of the tests' time.
-set(pixel_loops compute/cpu/cpu_directional.cpp compute/cpu/cpu_tile.cpp)
-if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[0g]")
-  set_source_files_properties(${pixel_loops} compute/maths/reference.cpp rig/health/row_period.cpp
+# Without this, GCC will not turn the pixel maths' comparisons into vector selects.
+set_source_files_properties(compute/cpu/cpu_directional.cpp compute/cpu/cpu_tile.cpp
+  PROPERTIES COMPILE_OPTIONS -fno-trapping-math SKIP_PRECOMPILE_HEADERS ON)
+# The asan preset optimises little, to compile quickly. These files would take most of its tests' time.
+if(with_asan)
+  set_source_files_properties(compute/maths/reference.cpp rig/health/row_period.cpp
     source/stored/demo.cpp source/stored/demo_scene.cpp
     PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 endif()
-# Without this, GCC will not turn the pixel maths' comparisons into vector selects.
-set_property(SOURCE ${pixel_loops} APPEND PROPERTY COMPILE_OPTIONS -fno-trapping-math)
-set_property(SOURCE ${pixel_loops} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
 add_library(stereoscope_library SHARED $<TARGET_OBJECTS:stereoscope_core>)
 file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/stereoscope/*.hpp)
