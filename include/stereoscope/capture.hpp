@@ -88,6 +88,10 @@ class [[gnu::visibility("default")]] StereoCapture {
   /// For stored pairs: goes on from this one.
   void seek(std::size_t index);
 
+  /// Ends the recording that `options.recording.file` asked for, and waits for the disk. Unlike the
+  /// destructor, it throws if the file is not whole.
+  void finish_recording();
+
   /// For Stereoscope's own program. The class is not installed.
   [[nodiscard]] CaptureCore& core() const { return *core_; }
   explicit StereoCapture(std::unique_ptr<CaptureCore> core);

@@ -267,7 +267,11 @@ Options CaptureCore::options() const {
 
 void CaptureCore::set_options(const Options& wanted) {
   const Options before = options();
-  const Options valid = checked(wanted, setup_);
+  Options valid = checked(wanted, setup_);
+  // An interop mode that was chosen earlier must not bar the engines that have none.
+  if (valid.mode.engine && !uses_cuda(*valid.mode.engine) &&
+      valid.mode.interop == before.mode.interop)
+    valid.mode.interop.reset();
   refuse_fixed_changes(before, valid, source().cameras() != nullptr);
   try {
     apply(valid);
@@ -302,6 +306,7 @@ void CaptureCore::set_mode(const Mode& mode) {
   ModeRequest request = input_->options().mode;
   if (mode.engine != before.engine) request.engine = mode.engine;
   if (mode.interop != before.interop) request.interop = mode.interop;
+  if (!uses_cuda(mode.engine)) request.interop.reset();
   if (mode.demosaic != before.demosaic) request.demosaic = mode.demosaic;
   if (mode.rectify != before.rectify) request.rectify = mode.rectify;
   request.mosaic = mode.mosaic;
@@ -355,7 +360,13 @@ std::unique_ptr<Input> CaptureCore::reopen(const Options& wanted, bool calibrati
   stop();
   // A recording brings its own colours.
   reshape(*next, std::move(shape), (next->replay() != nullptr ? next : input_)->options().colour);
+  const std::scoped_lock lock(input_mutex_);
   return std::exchange(input_, std::move(next));
+}
+
+void CaptureCore::save_recent_at_exit() {
+  const std::scoped_lock lock(input_mutex_);
+  if (!std::exchange(saved_at_exit_, true)) input_->recorder().save_recent();
 }
 
 }  // namespace stereoscope

@@ -52,6 +52,8 @@ class CaptureCore : Immovable {
                       std::shared_ptr<const RectifiedRig> corrected);
   /// Goes on with other sources. Gives the old ones, whose recorder may still be writing.
   std::unique_ptr<Input> reopen(const Options& wanted, bool calibration_must_fit);
+  /// Saves the flight recorder, once. For any thread.
+  void save_recent_at_exit();
 
   /// Set before the source starts.
   struct Hooks {
@@ -99,6 +101,8 @@ class CaptureCore : Immovable {
   std::unique_ptr<StereoPipeline> pipeline_;
   std::optional<FramePool> raw_pool_;
   std::unique_ptr<Input> input_;
+  std::mutex input_mutex_;  ///< For replacing it, against `save_recent_at_exit`.
+  bool saved_at_exit_ = false;
 
   PipelineSetup first_setup_;  ///< Until `prepare`.
   StereoGeometry rectified_;

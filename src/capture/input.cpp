@@ -84,6 +84,12 @@ Recorder& Input::recorder() const {
   return recorder_->recorder();
 }
 
+void Input::check_recording() const {
+  if (options_.recording.file.empty()) return;
+  if (const std::string failure = recorder().status().progress.failure; !failure.empty())
+    throw Error({ErrorKind::output}, "{}", failure);
+}
+
 void Input::finish_recording() const {
   if (recorder_) recorder_->finish();
 }

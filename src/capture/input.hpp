@@ -36,6 +36,8 @@ class Input : Immovable {
   [[nodiscard]] bool has_recorder() const { return recorder_ != nullptr; }
   /// It stores the calibration that was last asked for.
   [[nodiscard]] Recorder& recorder() const;
+  /// Throws if the recording has failed.
+  void check_recording() const;
   /// Waits for every file. Throws if any has failed.
   void finish_recording() const;
   /// Whether --duration is over.

@@ -74,14 +74,14 @@ std::unique_ptr<FrameSource> open_cameras(const Options& options, std::size_t qu
 
 CameraSettings camera_settings(const Options& options) {
   CameraSettings settings = options.camera;
-  settings.size = options.files.raw.size;
-  if (options.fps > 0) settings.fps = options.fps;
+  if (!settings.size) settings.size = options.files.raw.size;
+  if (!settings.fps && options.fps > 0) settings.fps = options.fps;
   return settings;
 }
 
 void take_camera_settings(Options& options, CameraSettings settings) {
   if (settings.fps) options.fps = settings.fps;
-  settings.size.reset();
+  if (settings.size == options.files.raw.size) settings.size.reset();
   settings.fps.reset();
   options.camera = std::move(settings);
 }

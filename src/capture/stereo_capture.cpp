@@ -23,14 +23,16 @@ struct PublicCall {
 };
 
 template <typename Make>
-std::unique_ptr<CaptureCore> prepared(const Options& options, const CaptureSetup& setup,
+std::unique_ptr<CaptureCore> prepared(Options options, const CaptureSetup& setup,
                                       const Make& make) {
   const log::Scope log(log_context(options, setup));
   if (setup.destination == Destination::textures && setup.gl_loader == nullptr)
     throw UsageError("textures need OpenGL. Set gl_loader, to glfwGetProcAddress for example.");
+  // A window's saved settings may hold these.
+  options.mode.mosaic = options.histogram = false;
   if (uses_callers_gl(setup)) gl::load(setup.gl_loader);
   const gl::BorrowedState gl_state(uses_callers_gl(setup));
-  std::unique_ptr<CaptureCore> core = make();
+  std::unique_ptr<CaptureCore> core = make(options);
   core->prepare(uses_callers_gl(setup));
   return core;
 }
@@ -38,13 +40,15 @@ std::unique_ptr<CaptureCore> prepared(const Options& options, const CaptureSetup
 }  // namespace
 
 StereoCapture::StereoCapture(const Options& options, const CaptureSetup& setup)
-    : core_(prepared(options, setup,
-                     [&] { return std::make_unique<CaptureCore>(options, setup); })) {}
+    : core_(prepared(options, setup, [&](const Options& used) {
+        return std::make_unique<CaptureCore>(used, setup);
+      })) {}
 
 StereoCapture::StereoCapture(const FrameFormat& frames, const Options& options,
                              const CaptureSetup& setup)
-    : core_(prepared(options, setup,
-                     [&] { return std::make_unique<CaptureCore>(frames, options, setup); })) {}
+    : core_(prepared(options, setup, [&](const Options& used) {
+        return std::make_unique<CaptureCore>(frames, used, setup);
+      })) {}
 
 StereoCapture::StereoCapture(std::unique_ptr<CaptureCore> core) : core_(std::move(core)) {}
 StereoCapture::StereoCapture(StereoCapture&& other) noexcept = default;
@@ -66,6 +70,7 @@ std::optional<StereoPair> StereoCapture::next(std::chrono::milliseconds timeout,
   // milliseconds::max() would overflow the clock.
   constexpr std::chrono::milliseconds for_ever = std::chrono::years(100);
   const auto frames = core_->wait(Clock::now() + std::clamp(timeout, {}, for_ever), stop);
+  core_->input().check_recording();
   return frames ? std::optional(core_->process(*frames)) : std::nullopt;
 }
 
@@ -101,6 +106,11 @@ std::string StereoCapture::mode() const {
 }
 
 std::size_t StereoCapture::pair_count() const { return core_->input().pair_count(); }
+
+void StereoCapture::finish_recording() {
+  const log::Scope log(core_->log());
+  core_->input().finish_recording();
+}
 
 void StereoCapture::seek(std::size_t index) { core_->seek(index); }
 

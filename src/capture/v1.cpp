@@ -1,4 +1,5 @@
 // The first release's interface, as a client of StereoCapture.
+#include <algorithm>
 #include <stereoscope/stereoscope.hpp>
 
 #include "capture/capture_core.hpp"
@@ -9,7 +10,6 @@ namespace {
 Options to_options(const std::vector<std::string>& sources, const Settings& settings) {
   Options options = parse_options(settings.options, sources);
   // A window's saved settings may hold these.
-  options.mode.mosaic = options.histogram = false;
   options.recording.file.clear();
   options.recording.keep_seconds = 0;
   return options;
@@ -63,8 +63,13 @@ Pipeline Pipeline::open(const std::vector<std::string>& sources, const Settings&
 
 Pipeline Pipeline::for_frames(const FrameLayout& layout, const Settings& settings) {
   const FrameFormat format{{layout.width, layout.height}, layout.pixel_format, layout.stride};
-  return Pipeline(
-      std::make_unique<State>(StereoCapture(format, to_options({}, settings), to_setup(settings))));
+  Options options = to_options({}, settings);
+  // A config's stride is that of some file, and would lead past the end of the program's frames.
+  const auto is_stride = [](const std::string& word) { return word.starts_with("--stride"); };
+  if (layout.stride == 0 && std::ranges::none_of(settings.options, is_stride) &&
+      std::exchange(options.files.raw.stride, 0) > 0)
+    log::warn("a config's stride has no effect on pushed frames. Give it in the FrameLayout");
+  return Pipeline(std::make_unique<State>(StereoCapture(format, options, to_setup(settings))));
 }
 
 Pipeline::Pipeline(std::unique_ptr<State> state) : state_(std::move(state)) {}

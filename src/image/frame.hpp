@@ -30,7 +30,7 @@ struct Frame {
   BufferLease buffer;
   std::size_t offset = 0;
   RawFormat format;
-  FrameStamp stamp;  ///< For cameras.
+  FrameStamp stamp;
 
   [[nodiscard]] RawView view() const { return {buffer.data() + offset, format}; }
 };

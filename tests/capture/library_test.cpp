@@ -151,6 +151,18 @@ TEST(LibraryOptions, OneThatContradictsThePushedFramesIsNamed) {
   EXPECT_THAT(log_for({"--stride", "16", "--size", "16x8"}), Not(HasSubstr("no effect")));
 }
 
+TEST(LibraryOptions, AConfigsStrideDoesNotLeadPastThePushedFrames) {
+  Folder folder;
+  const Settings settings{.options = {"--config", folder.write("c.toml", "stride = 4096")}};
+  std::optional<Pipeline> pipeline;
+  EXPECT_THAT(log_of([&] {
+                pipeline = Pipeline::for_frames({8, 8, "Mono8"}, settings);
+              }),
+              HasSubstr("stride has no effect"));
+  const std::string frame(64, 'A');
+  EXPECT_EQ(pipeline->push(frame.data(), frame.data()).left.pixels[4 * 63], 'A');
+}
+
 TEST(LibraryOptions, QuietIsForOnePipelineAlone) {
   const auto log_with = [](const std::vector<std::string>& words) {
     return log_of([&] { Pipeline::open({"demo"}, {.options = words}); });

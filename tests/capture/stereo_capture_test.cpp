@@ -110,6 +110,18 @@ TEST_P(Leases, TooManyAreRefusedAndMemoryIsReused) {
   EXPECT_EQ(last_green(push_greys(capture, 9, 9), 0), 9);
 }
 
+TEST_P(Leases, AnInteropModeDoesNotOutliveItsEngine) {
+  SKIP_FOR(display_problem());
+  StereoCapture capture = open(Destination::textures);
+  Options options = capture.options();
+  options.mode.interop = uses_cuda(GetParam()) ? Interop::copy : Interop::host;
+  capture.set_options(options);
+  options.mode.engine = GetParam() == EngineKind::cpu ? EngineKind::gl : EngineKind::cpu;
+  capture.set_options(options);
+  EXPECT_FALSE(capture.options().mode.interop);
+  EXPECT_EQ(last_green(push_greys(capture, 7, 8), 1), 8);
+}
+
 INSTANTIATE_TEST_SUITE_P(, Leases, every_engine(), testing::PrintToStringParamName());
 
 class Capturing : public testing::Test, public Folder {
@@ -174,6 +186,9 @@ TEST_F(Capturing, ACalibrationSetLaterGivesOpenCvsGeometryAndLosesNoPair) {
   options.mode.rectify = false;
   capture.set_options(options);
   EXPECT_FALSE(capture.next()->geometry.p2);
+  options.mode.rectify = true;
+  capture.set_options(options);
+  EXPECT_TRUE(capture.next()->geometry.p2);
 }
 
 TEST_F(Capturing, ARefusedChangeChangesNothing) {
@@ -196,6 +211,27 @@ TEST_F(Capturing, ItRecordsWhileItGivesPictures) {
   for (StereoCapture capture(options); capture.next(std::stop_token());) ++seen;
   EXPECT_EQ(seen, 5);
   EXPECT_EQ(StereoCapture({.sources = {path("all.mcap")}}).pair_count(), 5);
+}
+
+TEST_F(Capturing, ARecordingThatFailsIsThrown) {
+  Options options = five_pairs();
+  options.recording.file = "/dev/full";
+  options.overwrite = true;
+  const std::optional<Exception> failure = exception_of([&] {
+    StereoCapture capture(options);
+    while (capture.next(std::stop_token())) {
+    }
+    capture.finish_recording();
+  });
+  ASSERT_TRUE(failure);
+  EXPECT_THAT(failure->what(), HasSubstr("/dev/full"));
+}
+
+TEST_F(Capturing, AWindowsSavedSettingsChangeNoPicture) {
+  StereoCapture capture({{8, 8}, "BayerRG8"}, parse_options({"--show", "mosaic"}));
+  const std::string red = Samples::flat({{8, 8}, Pattern::rggb}, 200, 0, 0).bytes();
+  const StereoPair pair = capture.push(red.data(), red.data());
+  EXPECT_THAT(std::span(pair.left.pixels, 4), ElementsAre(200, 0, 0, 255));
 }
 
 TEST_F(Capturing, ItsLogGoesToItsCallback) {

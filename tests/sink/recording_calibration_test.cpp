@@ -150,6 +150,22 @@ TEST_F(Recalibrated, ExportACopyAndTheLibraryChangeAtThatPair) {
   expect_alike(pictures, wanted);
 }
 
+TEST_F(Recalibrated, ExportReportsEachGeometryWithItsFirstPair) {
+  const auto used = record();
+  const nlohmann::json report =
+      result_of(run_stereoscope({"export", take_, "--json", "-o", path("out")}));
+  nlohmann::json geometry = report.at("geometry");
+  for (std::size_t index = 0; index < used.size(); ++index) {
+    for (const nlohmann::json& change : report.at("geometry_changes")) {
+      if (change.at("index") == index) geometry = change.at("geometry");
+    }
+    ASSERT_EQ(geometry.at("rectified"), used[index].has_value()) << index;
+    if (used[index]) {
+      EXPECT_NEAR(geometry.at("P1")[0][0], used[index]->rig->projection(0)(0, 0), 1e-3) << index;
+    }
+  }
+}
+
 TEST_F(Recalibrated, SeekingEitherWayGivesThatPairsTables) {
   const auto used = record();
   const Input input({.sources = {take_}}, {.real_time = true});

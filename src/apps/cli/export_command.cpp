@@ -53,17 +53,30 @@ void run_export(const Options& given, const std::stop_token& stop) {
 
   const std::size_t total = capture.pair_count();
   std::size_t written = 0;
+  StereoGeometry geometry = capture.geometry();
+  Json own{{"pairs_written", 0},
+           {"geometry", describe_geometry(geometry)},
+           {"geometry_changes", Json::array()}};
   {
     ProgressBar progress(total);
     while (const std::optional<StereoPair> pair = capture.next(stop)) {
+      if (std::exchange(geometry, pair->geometry) != pair->geometry) {
+        if (written == 0) {
+          own["geometry"] = describe_geometry(geometry);
+        } else {
+          log::info("the geometry changes at pair {}", pair->index);
+          own["geometry_changes"].push_back(
+              {{"index", pair->index}, {"geometry", describe_geometry(geometry)}});
+        }
+      }
       sink->add(*pair);
       progress.show(++written);
     }
     sink->finish();
   }
-  report.write({{"pairs_written", written},
-                {kind.extensions.empty() ? "folder" : "file", options.output.string()},
-                {"geometry", describe_geometry(capture.geometry())}});
+  own["pairs_written"] = written;
+  own[kind.extensions.empty() ? "folder" : "file"] = options.output.string();
+  report.write(own);
   if (const std::uint64_t lost = source.counters().drops["superseded"]; lost > 0)
     log::warn("{} pairs came faster than they could be saved, and are missing. Lower --fps.", lost);
   if (stop.stop_requested() && total > 0)

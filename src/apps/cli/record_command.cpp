@@ -21,17 +21,13 @@ void run_record(const Options& given, const std::stop_token& stop) {
   std::size_t seen = 0;
   try {
     ProgressBar progress(total);
-    while (capture.next(stop)) {
-      if (const std::string failure = input.recorder().status().progress.failure; !failure.empty())
-        throw Error({ErrorKind::output}, "{}", failure);
-      progress.show(++seen);
-    }
+    while (capture.next(stop)) progress.show(++seen);
   } catch (const Error&) {
     // What came before a failure is what a flight recorder is for.
-    if (options.recording.keep_seconds > 0) input.finish_recording();
+    if (options.recording.keep_seconds > 0) capture.finish_recording();
     throw;
   }
-  input.finish_recording();
+  capture.finish_recording();
   const RecordingProgress written = input.recorder().status().progress;
   if (written.pairs == 0)
     throw Error("{}. Check the source with `stereoscope view`.", to_string(written));

@@ -60,14 +60,14 @@ ViewSession::ViewSession(const Options& options)
 void ViewSession::run(const std::stop_token& stop) {
   try {
     // On the thread that asks for the stop, because a swap may block this one until the exit.
-    const std::stop_callback on_stop(stop, [this] { save_flight_recorder(); });
+    const std::stop_callback on_stop(stop, [this] { capture_.core().save_recent_at_exit(); });
     viewer_->run(stop);
   } catch (const Error&) {
-    save_flight_recorder();
+    capture_.core().save_recent_at_exit();
     throw;
   }
   // The loop may see the stop, and end, before that callback has had its turn.
-  if (stop.stop_requested()) save_flight_recorder();
+  if (stop.stop_requested()) capture_.core().save_recent_at_exit();
   without_interruption([&] {
     report_->write(describe_display(*viewer_));
     viewer_->finish_saving();
@@ -76,13 +76,8 @@ void ViewSession::run(const std::stop_token& stop) {
     const Image picture = viewer_->screenshot();  // The GPU may block, so Ctrl-C does not wait.
     without_interruption([&] { write_png(given_.screenshot, picture.view()); });
   }
-  capture_.core().input().finish_recording();
+  capture_.finish_recording();
   if (!earlier_failure_.empty()) throw Error("{}", earlier_failure_);
-}
-
-void ViewSession::save_flight_recorder() {
-  const std::scoped_lock lock(input_mutex_);
-  if (!std::exchange(saved_at_the_end_, true)) capture_.core().input().recorder().save_recent();
 }
 
 std::string ViewSession::open(const std::vector<std::string>& paths) {
@@ -101,9 +96,7 @@ std::string ViewSession::open(const std::vector<std::string>& paths) {
     wanted.sources = dropped.sources;
     wanted.recording.file.clear();
     wanted.recording.start = 0;
-    std::unique_lock lock(input_mutex_);
     const std::unique_ptr<Input> old = capture.reopen(wanted, !dropped.calibration.empty());
-    lock.unlock();
     viewer_->forget_source();
     try {
       old->finish_recording();

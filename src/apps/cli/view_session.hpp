@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <stop_token>
 
 #include "apps/cli/run_report.hpp"
@@ -23,13 +22,9 @@ class ViewSession : Immovable {
   [[nodiscard]] Viewer& viewer() { return *viewer_; }
 
  private:
-  /// For any thread.
-  void save_flight_recorder();
   std::string save();
 
-  Options given_;           ///< Without what a recording adds.
-  std::mutex input_mutex_;  ///< For replacing the sources, against `save_flight_recorder`.
-  bool saved_at_the_end_ = false;
+  Options given_;                ///< Without what a recording adds.
   std::string earlier_failure_;  ///< Of a recording of sources that have been replaced.
   /// It takes its size from the capture, and its context outlives that.
   std::optional<Window> window_;

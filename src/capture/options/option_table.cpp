@@ -234,7 +234,7 @@ std::vector<Rows> all_rows() {
     }},
     {Group::replay, {view, export_pairs, record}, {
       {"--rectify", flag(FIELD(mode.rectify)),
-       "Rectify a recording that was made with --no-rectify"},
+       "Rectify a recording that was made with --no-rectify", live},
     }},
   };
   // clang-format on
