@@ -3,7 +3,8 @@
 include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/stereoscope)
-install(TARGETS stereoscope_library EXPORT stereoscope FILE_SET HEADERS)
+install(TARGETS stereoscope_library EXPORT stereoscope)
+install(DIRECTORY include/stereoscope TYPE INCLUDE)
 install(EXPORT stereoscope NAMESPACE stereoscope:: FILE stereoscope-config.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(stereoscope-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/stereoscope-config-version.cmake DESTINATION ${package_dir})
@@ -12,6 +13,8 @@ if(NOT STEREOSCOPE_APPS)
   return()
 endif()
 
+# The archive has this component alone.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 install(TARGETS stereoscope)
 set(man_page ${PROJECT_BINARY_DIR}/stereoscope.1)
 add_custom_command(OUTPUT ${man_page}.gz
@@ -29,7 +32,8 @@ install(FILES packaging/stereoscope.desktop DESTINATION ${share}/applications)
 install(FILES assets/stereoscope.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
 install(FILES README.md LICENSE TYPE DOC)
 install(FILES packaging/copyright TYPE DOC)
-install(DIRECTORY docs examples TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY examples TYPE DOC COMPONENT Unspecified)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

@@ -3,7 +3,7 @@
 function(stereoscope_precompile target)
   set(headers algorithm array atomic chrono cmath condition_variable cstring deque filesystem
               functional map memory mutex numeric optional set span stop_token string thread vector
-              fmt/core.h ${ARGN})
+              fmt/format.h ${ARGN})
   list(TRANSFORM headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
   target_precompile_headers(${target} PRIVATE ${headers})
 endfunction()

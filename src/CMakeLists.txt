@@ -20,8 +20,8 @@ target_compile_definitions(stereoscope_core PUBLIC STEREOSCOPE_VERSION="${PROJEC
 target_link_libraries(stereoscope_core PUBLIC fmt::fmt Threads::Threads
   PRIVATE ICU::uc JPEG::JPEG nlohmann_json::nlohmann_json opencv_calib3d opencv_features2d
           opencv_imgcodecs opencv_imgproc opencv_video
-          PkgConfig::libzip PkgConfig::lz4 PkgConfig::zstd spdlog::spdlog stereoscope_glad
-          stereoscope_options TIFF::TIFF yaml-cpp ZLIB::ZLIB)
+          PkgConfig::libzip PkgConfig::lz4 PkgConfig::yaml PkgConfig::zstd spdlog::spdlog stereoscope_glad
+          stereoscope_options TIFF::TIFF ZLIB::ZLIB)
 stereoscope_precompile(stereoscope_core)
 stereoscope_embed(stereoscope_core assets/demo_calibration.yml
   shaders/demosaic.comp shaders/directional.comp shaders/remap.comp shaders/samples.glsl)
@@ -57,10 +57,9 @@ if(with_asan)
 endif()
 
 add_library(stereoscope_library SHARED $<TARGET_OBJECTS:stereoscope_core>)
-file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/stereoscope/*.hpp)
 add_library(stereoscope::stereoscope ALIAS stereoscope_library)
-target_sources(stereoscope_library PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include
-  FILES ${public_headers})
+target_include_directories(stereoscope_library PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(stereoscope_library PUBLIC cxx_std_17)
 target_link_libraries(stereoscope_library PRIVATE stereoscope_core)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/capture/exports.map)

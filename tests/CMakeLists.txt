@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+pkg_check_modules(xcb REQUIRED IMPORTED_TARGET xcb)
 
 set(left_out "")
 if(NOT with_aravis)
@@ -12,7 +13,7 @@ target_include_directories(stereoscope_tests PRIVATE .)
 target_link_libraries(stereoscope_tests PRIVATE
   stereoscope_apps stereoscope_glad stereoscope_options glfw
   GTest::gmock nlohmann_json::nlohmann_json opencv_calib3d opencv_features2d
-  opencv_imgcodecs opencv_imgproc TIFF::TIFF)
+  opencv_imgcodecs opencv_imgproc PkgConfig::xcb TIFF::TIFF)
 set_source_files_properties(support/recordings.cpp PROPERTIES
   COMPILE_DEFINITIONS STEREOSCOPE_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 # Unoptimised, the tests compile in half the time, and the work they do is in the libraries.
@@ -28,6 +29,15 @@ if(with_aravis)
   add_subdirectory(usb3)
   add_dependencies(stereoscope_tests mock_usb3)
   target_link_libraries(stereoscope_tests PRIVATE PkgConfig::aravis)
+endif()
+if(with_cuda)
+  # For compute/fallback_test.cpp.
+  target_link_options(stereoscope_tests PRIVATE LINKER:--wrap=cudaGraphicsGLRegisterImage)
+  add_library(old_driver MODULE compute/old_driver/libcuda.cpp)
+  target_link_options(old_driver PRIVATE LINKER:-soname,libcuda.so.1)
+  set_target_properties(old_driver PROPERTIES
+    CXX_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(stereoscope_tests old_driver)
 endif()
 if(with_libraw)
   target_link_libraries(stereoscope_tests PRIVATE PkgConfig::libraw)

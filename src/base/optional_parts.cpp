@@ -2,13 +2,14 @@
 
 #include <map>
 
+#include "why_no_cuda.hpp"
+
 namespace stereoscope {
 
 std::string why_missing(OptionalPart part) {
   const std::map<OptionalPart, std::string> missing{
 #ifndef STEREOSCOPE_WITH_CUDA
-      {OptionalPart::cuda,
-       "this build has no CUDA. Install the CUDA Toolkit, put nvcc on PATH and build again"},
+      {OptionalPart::cuda, std::string(why_no_cuda)},
 #endif
 #ifndef STEREOSCOPE_WITH_OPENCV_CUDA
       {OptionalPart::opencv_cuda,

@@ -1,6 +1,6 @@
 #include "base/trace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

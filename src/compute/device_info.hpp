@@ -5,12 +5,17 @@
 namespace stereoscope {
 
 struct DeviceStatus {
-  std::string name;     ///< Of the current CUDA device, if there is one.
-  std::string problem;  ///< Why there is none, with the remedy.
+  // Of the current CUDA device and its driver. Each is empty if there is none.
+  std::string name;
+  std::string capability;  ///< As "8.7".
+  std::string driver;      ///< The newest CUDA that it runs, as "12.2".
+
+  std::string problem;  ///< Why CUDA cannot be used, with the remedy.
   std::string cause;    ///< The same without the remedy.
 
-  static DeviceStatus missing(const std::string& why, const std::string& remedy) {
-    return {{}, why + ". " + remedy, why};
+  void reject(const std::string& why, const std::string& remedy) {
+    cause = why;
+    problem = why + ". " + remedy;
   }
 };
 

@@ -23,7 +23,7 @@ class Engine : Immovable {
   /// Writes every pixel of the surface from the last upload.
   virtual void render(const Surface& surface) = 0;
 
-  /// The last upload, if it lies in CUDA device memory.
+  /// The last upload, if CUDA kernels can read it. That may be the frame itself, in pinned memory.
   [[nodiscard]] virtual std::optional<RawView> device_frame() const { return std::nullopt; }
 };
 

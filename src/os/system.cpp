@@ -1,8 +1,11 @@
 #include "os/system.hpp"
 
+#include <gnu/libc-version.h>
 #include <malloc.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <fstream>
 
 #include "base/error.hpp"
@@ -18,6 +21,25 @@ Duration cpu_time(clockid_t clock) {
 
 }  // namespace
 
+std::string system_description() {
+  std::string name = "Linux";
+  std::ifstream release("/etc/os-release");
+  constexpr std::string_view key = "PRETTY_NAME=";
+  for (std::string line; std::getline(release, line);) {
+    std::erase(line, '"');
+    if (line.starts_with(key)) name = line.substr(key.size());
+  }
+  utsname kernel{};
+  uname(&kernel);
+  return fmt::format("{}, {}, kernel {}, glibc {}", name, static_cast<const char*>(kernel.machine),
+                     static_cast<const char*>(kernel.release), gnu_get_libc_version());
+}
+
+std::string environment_variable(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): we never set one
+  return value != nullptr ? value : "";
+}
+
 std::size_t physical_memory_bytes() {
   return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
 }
@@ -31,7 +53,11 @@ double resident_megabytes() {
 }
 
 double heap_megabytes() {
+#if __GLIBC_PREREQ(2, 33)
   const struct mallinfo2 heap = mallinfo2();
+#else
+  const struct mallinfo heap = mallinfo();
+#endif
   return static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
 }
 

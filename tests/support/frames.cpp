@@ -1,6 +1,6 @@
 #include "support/frames.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

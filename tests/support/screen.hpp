@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-// The X server's own view of our windows, through xdotool and xwd.
+// The X server's own view of our windows, through xdotool and XCB.
 namespace stereoscope::test {
 
 /// Gives what it printed, without the line end.

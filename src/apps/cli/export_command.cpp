@@ -8,7 +8,6 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "capture/capture_core.hpp"
-#include "compute/cuda/device.hpp"
 #include "os/interrupt.hpp"
 #include "sink/pair_sink.hpp"
 
@@ -18,7 +17,7 @@ namespace {
 /// A context only where the gl engine might be chosen; `auto` does without if there is no display.
 std::unique_ptr<Window> context_for(const ModeRequest& mode) {
   const bool wanted =
-      mode.engine ? mode.engine == EngineKind::gl : !cuda::device_status().problem.empty();
+      mode.engine ? mode.engine == EngineKind::gl : !Machine::probe(false).cuda.problem.empty();
   try {
     std::unique_ptr<Window> window = wanted ? Window::hidden() : nullptr;
     // A window that is not needed would end the export when its display goes away.

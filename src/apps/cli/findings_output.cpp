@@ -1,6 +1,6 @@
 #include "apps/cli/findings_output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

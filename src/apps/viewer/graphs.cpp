@@ -1,6 +1,6 @@
 #include "apps/viewer/graphs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,9 +1,6 @@
 #include "apps/viewer/gui.hpp"
 
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
 #include <imgui.h>
-#include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
 #include <cmath>
@@ -31,12 +28,21 @@ void load_font(float scale) {
   config.FontDataOwnedByAtlas = false;
   config.RasterizerMultiply = 1.15F;
   ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
+  const float size = std::round(16 * scale);
+#if IMGUI_VERSION_NUM >= 19200
+  // One font serves every size.
+  ImGui::GetStyle().FontSizeBase = size;
+  if (!fonts.Fonts.empty()) return;
+#else
   fonts.Clear();
+#endif
   fonts.AddFontFromMemoryTTF(stereoscope_font,
-                             static_cast<int>(stereoscope_font_end - stereoscope_font),
-                             std::round(16 * scale), &config, ranges.data());
+                             static_cast<int>(stereoscope_font_end - stereoscope_font), size,
+                             &config, ranges.data());
+#if IMGUI_VERSION_NUM < 19200
   ImGui_ImplOpenGL3_DestroyFontsTexture();
   ImGui_ImplOpenGL3_CreateFontsTexture();
+#endif
 }
 
 void set_style(float scale) {
@@ -69,51 +75,32 @@ void set_style(float scale) {
 
 }  // namespace
 
-/// For ImGui's back end. GLFW 3.3 crashes making a cursor on a Wayland display that has no mouse.
-extern "C" GLFWcursor* stereoscope_standard_cursor(int shape) {
-  const bool wayland =
-      std::string_view(glfwGetVersionString()).find("X11") == std::string_view::npos;
-  return wayland ? nullptr : glfwCreateStandardCursor(shape);
-}
-
 void Gui::destroy(ImGuiContext* context) noexcept { ImGui::DestroyContext(context); }
 
-Gui::Gui(const Window& window) : window_(window), context_(ImGui::CreateContext()) {
-  ImGuiIO& io = ImGui::GetIO();
-  io.IniFilename = nullptr;
+Gui::Gui(const Window& window) : context_(ImGui::CreateContext()), input_(window) {
+  ImGui::GetIO().IniFilename = nullptr;
   if (!ImGui_ImplOpenGL3_Init("#version 330 core"))
     throw Error("the overlay cannot load OpenGL. Update the graphics driver, or add --no-overlay.");
   ImGui_ImplOpenGL3_CreateDeviceObjects();
-  ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
-  io.KeyMap[ImGuiKey_Tab] = -1;
 }
 
-Gui::~Gui() {
-  ImGui_ImplOpenGL3_Shutdown();
-  ImGui_ImplGlfw_Shutdown();
-}
+Gui::~Gui() { ImGui_ImplOpenGL3_Shutdown(); }
 
 void Gui::begin(Size canvas, double scale, Layout layout) {
   if (std::exchange(scale_, scale) != scale) {
-    load_font(static_cast<float>(scale));
     set_style(static_cast<float>(scale));
+    load_font(static_cast<float>(scale));
   }
   ImGui_ImplOpenGL3_NewFrame();
-  // The back end asks the X server several questions, so it runs only just after some input.
-  if (std::exchange(inputs_, window_.inputs()) != window_.inputs()) polls_owed_ = 3;
-  if (polls_owed_ > 0) {
-    --polls_owed_;
-    ImGui_ImplGlfw_NewFrame();
-  }
+  input_.begin_frame([&](Point on_canvas) { return to_overlay(on_canvas, canvas, layout); });
   ImGuiIO& io = ImGui::GetIO();
   const TimePoint now = Clock::now();
   io.DeltaTime =
       std::max(1e-6F, std::chrono::duration<float>(now - std::exchange(begun_, now)).count());
-  if (ImGui::IsMousePosValid())
-    io.MousePos = ui::vec(to_overlay(window_.pointer(), canvas, layout));
   io.DisplaySize = ui::vec(canvas);
   io.DisplayFramebufferScale = {1, 1};
   ImGui::NewFrame();
+  input_.after_new_frame();
 }
 
 void Gui::end() {
@@ -127,16 +114,20 @@ void Gui::end() {
 
 void Gui::draw(Layer layer) const {
   ImDrawData part = *ImGui::GetDrawData();
-  part.CmdLists += layer == Layer::marks ? 0 : mark_lists_;
+  const int first = layer == Layer::marks ? 0 : mark_lists_;
   part.CmdListsCount = layer == Layer::marks ? mark_lists_ : part.CmdListsCount - mark_lists_;
+#if IMGUI_VERSION_NUM >= 19000
+  if (first > 0) part.CmdLists.erase(part.CmdLists.begin());
+  part.CmdLists.resize(part.CmdListsCount);
+#else
+  part.CmdLists += first;
+#endif
   if (part.CmdListsCount > 0) ImGui_ImplOpenGL3_RenderDrawData(&part);
   gl::check("draw the overlay");
 }
 
-void Gui::wake() {
-  ImGuiIO& io = ImGui::GetIO();
-  io.ClearInputCharacters();
-  io.MouseWheel = io.MouseWheelH = 0;
+void Gui::set_shown(bool shown) {
+  input_.listen(shown);
   holds_pointer_ = false;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "apps/viewer/window.hpp"
+#include "apps/viewer/gui_input.hpp"
 #include "image/stereo_layout.hpp"
 
 struct ImGuiContext;
@@ -21,8 +21,10 @@ class Gui : Immovable {
   /// Into the bound framebuffer.
   void draw(Layer layer) const;
 
-  /// Forgets input that came while nothing was shown.
-  void wake();
+  /// Input that comes while nothing is shown is forgotten.
+  void set_shown(bool shown);
+  /// Whether it needs another frame to get through its input.
+  [[nodiscard]] bool has_input() const { return input_.pending(); }
   [[nodiscard]] bool is_typing() const;
   /// While a list is open or a slider is held, the whole canvas belongs to it.
   [[nodiscard]] bool holds_pointer() const { return holds_pointer_; }
@@ -30,11 +32,9 @@ class Gui : Immovable {
  private:
   static void destroy(ImGuiContext* context) noexcept;
 
-  const Window& window_;
   UniqueHandle<ImGuiContext*, destroy> context_;
+  GuiInput input_;
   double scale_ = 0;
-  std::optional<std::uint64_t> inputs_;
-  int polls_owed_ = 0;
   TimePoint begun_ = Clock::now();
   int mark_lists_ = 0;
   bool holds_pointer_ = false;

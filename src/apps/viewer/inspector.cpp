@@ -1,6 +1,6 @@
 #include "apps/viewer/inspector.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

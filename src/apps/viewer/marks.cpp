@@ -1,8 +1,9 @@
 #include "apps/viewer/marks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "apps/viewer/widgets.hpp"
@@ -145,9 +146,9 @@ void mark_disparities(std::span<const Pane> panes, const gl::Texture& preview) {
   if (left == panes.end()) return;
   const PaneDrawList on(*left);
   const ImVec2 far = ui::vec(left->picture);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui's way to name a texture
-  on.list.AddImage(reinterpret_cast<ImTextureID>(std::uintptr_t{preview.get()}),
-                   ui::vec(left->origin), ui::vec(left->to_canvas({far.x, far.y})), {0, 0}, {1, 1},
+  // ImGui names a texture by a pointer, or from 1.91.4 by a number of that size.
+  on.list.AddImage(std::bit_cast<ImTextureID>(std::uint64_t{preview.get()}), ui::vec(left->origin),
+                   ui::vec(left->to_canvas({far.x, far.y})), {0, 0}, {1, 1},
                    ui::with_alpha(IM_COL32_WHITE, 200));
 }
 

@@ -50,9 +50,9 @@ void Overlay::build(const Scene& scene, const Content& content) {
   });
   const bool was_built =
       std::exchange(built_, (settings.overlay || warned) && scene.canvas.area() > 0);
+  if (built_ && !gui_) gui_.emplace(window_);
+  if (built_ != was_built) gui_->set_shown(built_);
   if (!built_) return;
-  if (!gui_) gui_.emplace(window_);
-  if (!was_built) gui_->wake();
   const Layout layout = scene.presentation.layout;
   gui_->begin(scene.canvas, scale(layout), layout);
   taken_.clear();

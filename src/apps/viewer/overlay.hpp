@@ -29,6 +29,7 @@ class Overlay : Immovable {
   /// Whether a click here, or a key now, is meant for the overlay.
   [[nodiscard]] bool takes_pointer(Point on_canvas, Size canvas, Layout layout) const;
   [[nodiscard]] bool takes_keys() const { return built_ && gui_->is_typing(); }
+  [[nodiscard]] bool has_input() const { return built_ && gui_->has_input(); }
   [[nodiscard]] Graphs& graphs() { return graphs_; }
 
   /// Lays it out and obeys its widgets, once a frame. `draw` may then follow any number of times.

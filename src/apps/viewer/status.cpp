@@ -1,6 +1,6 @@
 #include "apps/viewer/status.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 

@@ -150,6 +150,7 @@ Scene Viewer::build_frame(Size canvas) {
   const Scene scene = scene_for(canvas);
   notice_drawn_ = notice_due();
   overlay_.build(scene, {panes_of(scene), status_.line(), warnings_, readings_});
+  if (overlay_.has_input()) redraw();
   return scene;
 }
 

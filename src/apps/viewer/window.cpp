@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "compute/gl/context.hpp"
 #include "image/stereo_layout.hpp"
 
@@ -184,7 +185,7 @@ void Window::listen_for_pointer() const {
   };
   glfwSetCursorPosCallback(handle(), [](GLFWwindow* from, double x, double y) {
     Window& window = owner_of(from);
-    window.pointer_ = {x * window.pixels_per_unit_, y * window.pixels_per_unit_};
+    window.pointer_ = window.to_pixels({x, y});
     add(from, move);
   });
   glfwSetCursorEnterCallback(handle(), [](GLFWwindow* from, int entered) {
@@ -231,6 +232,14 @@ bool Window::supports(Vsync vsync) const {
   return vsync != Vsync::adaptive ||
          glfwExtensionSupported("GLX_EXT_swap_control_tear") == GLFW_TRUE ||
          glfwExtensionSupported("WGL_EXT_swap_control_tear") == GLFW_TRUE;
+}
+
+std::string_view Window::system_name() const {
+#if GLFW_VERSION_MAJOR * 100 + GLFW_VERSION_MINOR >= 304
+  return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND ? "Wayland" : "X11";
+#else
+  return contains(glfwGetVersionString(), "Wayland") ? "Wayland" : "X11";
+#endif
 }
 
 void Window::set_vsync(Vsync vsync) const {

@@ -67,6 +67,12 @@ class Window : Immovable {
   [[nodiscard]] double ui_scale() const { return geometry().ui_scale; }
   [[nodiscard]] bool quad_buffered() const { return quad_buffered_; }
   [[nodiscard]] Point pointer() const { return pointer_; }
+  /// From the system's units.
+  [[nodiscard]] Point to_pixels(Point place) const {
+    return {place.x * pixels_per_unit_, place.y * pixels_per_unit_};
+  }
+  /// As "X11" or "Wayland".
+  [[nodiscard]] std::string_view system_name() const;
   /// Goes up with each key and pointer event.
   [[nodiscard]] std::uint64_t inputs() const { return inputs_; }
   [[nodiscard]] GLFWwindow* handle() const { return window_.get(); }

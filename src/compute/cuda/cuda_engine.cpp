@@ -36,7 +36,8 @@ class CudaEngine final : public Engine {
                   reinterpret_cast<const float*>(table_x_.get()),
                   reinterpret_cast<const float*>(table_y_.get()),
                   surface,
-                  setup_.demosaic};
+                  setup_.demosaic,
+                  frame_.aligned()};
     if (auto* differences = reinterpret_cast<float*>(differences_.get())) {
       cuda::check(launch_differences(job.source, differences, stream_), "run its kernel");
       job.source.differences = differences;

@@ -88,7 +88,8 @@ __device__ float normalise_bytes(unsigned word, unsigned selector, const SampleR
   return __saturatef((biased - (two_to_23 + source.black)) * scale);
 }
 
-__device__ void load_samples(const SampleReader& source, const Tile& tile, float4* samples) {
+__device__ void load_samples(const KernelJob& job, const Tile& tile, float4* samples) {
+  const SampleReader& source = job.source;
   const RawFormat& format = source.raw.format;
   const int left = tile.left - demosaic_reach;
   const int top = tile.top - demosaic_reach;
@@ -116,7 +117,7 @@ __device__ void load_samples(const SampleReader& source, const Tile& tile, float
                   normalise_bytes(words.y, 0x7432, source, scales.odd)};
   };
   const auto load_any = [&](int x, int y) {
-    if (x >= 0 && x + 3 < format.size.width && format.packing == Packing::none) {
+    if (job.aligned && x >= 0 && x + 3 < format.size.width && format.packing == Packing::none) {
       const int row = mirror(y, format.size.height);
       return format.bits == 8 ? load_bytes(x, row) : load_words(x, row);
     }
@@ -127,7 +128,7 @@ __device__ void load_samples(const SampleReader& source, const Tile& tile, float
       samples[cell] = load(left + 4 * column, top + row);
     });
   };
-  if (inside && format.bits == 8) {
+  if (job.aligned && inside && format.bits == 8) {
     load_all(load_bytes);
   } else {
     load_all(load_any);
@@ -200,7 +201,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks)
   auto* pixels = reinterpret_cast<HalfPixel*>(shared);
   auto* samples = reinterpret_cast<float4*>(pixels + tile.width * tile.height);
 
-  load_samples(job.source, tile, samples);
+  load_samples(job, tile, samples);
   __syncthreads();
 
   const auto* sample_pairs = reinterpret_cast<const float2*>(samples);

@@ -7,7 +7,7 @@
 
 namespace stereoscope {
 
-/// One eye's work. All pointers are to device memory.
+/// One eye's work. All pointers are device addresses.
 struct KernelJob {
   SampleReader source;
   Tone tone;
@@ -17,6 +17,7 @@ struct KernelJob {
   const float* table_y;
   Surface surface;
   Demosaic demosaic;
+  bool aligned;  ///< Whether the source may be loaded four samples at a time.
 };
 
 /// Fills a `DifferencePlane`.

@@ -1,6 +1,6 @@
 #include "compute/cuda/device.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <fstream>
@@ -8,25 +8,10 @@
 #include "base/text.hpp"
 #include "base/time.hpp"
 #include "compute/cuda/handles.hpp"
+#include "os/system.hpp"
 
 namespace stereoscope::cuda {
 namespace {
-
-DeviceStatus explain(cudaError_t error) {
-  int driver = 0;
-  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
-    return DeviceStatus::missing("no NVIDIA driver is loaded",
-                                 "Install one on a machine with an NVIDIA GPU");
-  }
-  if (error == cudaErrorInsufficientDriver) {
-    return DeviceStatus::missing(
-        fmt::format("the NVIDIA driver supports CUDA {} and this build needs {}", driver / 1000,
-                    CUDART_VERSION / 1000),
-        "Update the driver");
-  }
-  return DeviceStatus::missing(fmt::format("CUDA reports \"{}\"", cudaGetErrorString(error)),
-                               "Check nvidia-smi and CUDA_VISIBLE_DEVICES");
-}
 
 double upload_gb_per_s() {
   constexpr std::size_t bytes = std::size_t{32} << 20;
@@ -53,14 +38,14 @@ int pci_attribute(std::string_view address, std::string_view name) {
 
 }  // namespace
 
-DeviceStatus device_status() {
+bool reads_frames_in_place() {
+  if (const std::string forced = environment_variable("STEREOSCOPE_READ_IN_PLACE"); !forced.empty())
+    return forced != "0";
   int device = 0;
-  cudaDeviceProp properties{};
-  cudaError_t error = cudaGetDevice(&device);
-  if (error == cudaSuccess) error = cudaGetDeviceProperties(&properties, device);
-  if (error == cudaSuccess) return {static_cast<const char*>(properties.name), {}};
-  clear_error();
-  return explain(error);
+  int integrated = 0;
+  check(cudaGetDevice(&device), "find its GPU");
+  check(cudaDeviceGetAttribute(&integrated, cudaDevAttrIntegrated, device), "describe its GPU");
+  return integrated != 0;
 }
 
 std::optional<std::size_t> device_bytes_in_use() {

@@ -7,7 +7,14 @@
 // Includes no CUDA header, and exists in builds without CUDA.
 namespace stereoscope::cuda {
 
+/// What the driver says. This is quick, and starts nothing on the GPU.
 DeviceStatus device_status();
+/// The same, once a real kernel has run. With a context, that is on the display's GPU if it can be.
+DeviceStatus tried_device(bool has_gl_context);
+
+/// Whether kernels read pinned frames where they lie: on an integrated GPU, whose memory is the
+/// host's, or as STEREOSCOPE_READ_IN_PLACE says.
+bool reads_frames_in_place();
 
 /// By all programs together; nothing without a device.
 std::optional<std::size_t> device_bytes_in_use();

@@ -1,6 +1,21 @@
 #include "compute/cuda/device_frame.hpp"
 
+#include "compute/cuda/device.hpp"
+
 namespace stereoscope::cuda {
+namespace {
+
+constexpr std::size_t row_alignment = 8;
+
+/// Where kernels reach this host memory; null unless it is pinned.
+const std::uint8_t* device_address(const std::uint8_t* host) {
+  cudaPointerAttributes memory{};
+  check(cudaPointerGetAttributes(&memory, host), "look up a frame's memory");
+  return memory.type == cudaMemoryTypeHost ? static_cast<const std::uint8_t*>(memory.devicePointer)
+                                           : nullptr;
+}
+
+}  // namespace
 
 void upload_rows(const RawView& host, std::uint8_t* device, std::size_t device_stride,
                  cudaStream_t stream) {
@@ -15,9 +30,30 @@ void upload_rows(const RawView& host, std::uint8_t* device, std::size_t device_s
       "upload a frame");
 }
 
-DeviceFrame::DeviceFrame(const RawFormat& format) : format_(format) {
-  format_.padded_stride = round_up(format.row_bytes(), row_alignment);
-  memory_ = allocate_device(format_.frame_bytes());
+DeviceFrame::DeviceFrame(const RawFormat& format)
+    : in_place_(reads_frames_in_place()), copy_format_(format) {
+  copy_format_.padded_stride = round_up(format.row_bytes(), row_alignment);
+  if (!in_place_) copy_ = allocate_device(copy_format_.frame_bytes());
+  view_ = {copy_.get(), copy_format_};
+}
+
+void DeviceFrame::upload(const RawView& host, cudaStream_t stream) {
+  if (const std::uint8_t* pinned = in_place_ ? device_address(host.data) : nullptr) {
+    view_.data = pinned;
+    view_.format.padded_stride = host.format.stride();
+    return;
+  }
+  // Just after a change of engine, a frame may come from the old engine's pool.
+  if (copy_.get() == nullptr) copy_ = allocate_device(copy_format_.frame_bytes());
+  upload_rows(host, copy_.get(), copy_format_.stride(), stream);
+  view_ = {copy_.get(), copy_format_};
+}
+
+bool DeviceFrame::aligned() const {
+  // Kernels load four samples at a time.
+  const std::size_t load_bytes = view_.format.bits == 8 ? 4 : row_alignment;
+  return reinterpret_cast<std::uintptr_t>(view_.data) % load_bytes == 0 &&
+         view_.format.stride() % load_bytes == 0;
 }
 
 }  // namespace stereoscope::cuda

@@ -9,21 +9,24 @@ namespace stereoscope::cuda {
 void upload_rows(const RawView& host, std::uint8_t* device, std::size_t device_stride,
                  cudaStream_t stream);
 
-/// A raw frame in device memory, still packed, with every row aligned for wide loads.
+/// A raw frame where kernels can read it, still packed. That is a copy in device memory, except on
+/// an integrated GPU, where a pinned frame is read in place.
 class DeviceFrame {
  public:
-  static constexpr std::size_t row_alignment = 8;
-
   explicit DeviceFrame(const RawFormat& format);
 
-  void upload(const RawView& host, cudaStream_t stream) const {
-    upload_rows(host, memory_.get(), format_.stride(), stream);
-  }
-  [[nodiscard]] RawView view() const { return {memory_.get(), format_}; }
+  /// The caller keeps the host's frame until the stream has finished with `view`.
+  void upload(const RawView& host, cudaStream_t stream);
+  /// Of the last upload.
+  [[nodiscard]] RawView view() const { return view_; }
+  /// Whether every row of `view` starts where a wide load may. A copy's rows always do.
+  [[nodiscard]] bool aligned() const;
 
  private:
-  RawFormat format_;
-  DeviceMemory memory_;
+  bool in_place_;
+  RawFormat copy_format_;
+  DeviceMemory copy_;
+  RawView view_;
 };
 
 }  // namespace stereoscope::cuda

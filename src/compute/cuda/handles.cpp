@@ -95,7 +95,8 @@ DeviceMemory allocate_device(std::size_t bytes) {
 
 PinnedMemory allocate_pinned(std::size_t bytes) {
   void* memory = nullptr;
-  check(cudaHostAlloc(&memory, bytes, cudaHostAllocPortable), "allocate pinned memory");
+  check(cudaHostAlloc(&memory, bytes, cudaHostAllocPortable | cudaHostAllocMapped),
+        "allocate pinned memory");
   return PinnedMemory(static_cast<std::uint8_t*>(memory));
 }
 

@@ -1,11 +1,15 @@
+#include "base/optional_parts.hpp"
 #include "compute/cuda/device.hpp"
 
 namespace stereoscope::cuda {
 
 DeviceStatus device_status() {
-  return DeviceStatus::missing("this build has no CUDA",
-                               "Install the CUDA Toolkit, put nvcc on PATH and build again");
+  return {.problem = why_missing(OptionalPart::cuda), .cause = "this build has no CUDA"};
 }
+
+DeviceStatus tried_device(bool /*has_gl_context*/) { return device_status(); }
+
+bool reads_frames_in_place() { return false; }
 
 std::optional<std::size_t> device_bytes_in_use() { return std::nullopt; }
 

@@ -10,14 +10,17 @@
 
 namespace stereoscope {
 
-void prefer_gpu_of_gl_context() {
+bool prefer_gpu_of_gl_context() {
   unsigned count = 0;
   int device = 0;
-  if (cudaGLGetDevices(&count, &device, 1, cudaGLDeviceListAll) == cudaSuccess && count > 0) {
-    cuda::check(cudaSetDevice(device), "select the display's GPU");
-  } else {
+  if (cudaGLGetDevices(&count, &device, 1, cudaGLDeviceListAll) != cudaSuccess || count == 0) {
     cuda::clear_error();
+    return false;
   }
+  int current = 0;
+  cuda::check(cudaGetDevice(&current), "find its GPU");
+  cuda::check(cudaSetDevice(device), "select the display's GPU");
+  return device != current;
 }
 
 SharedObjects::~SharedObjects() {
@@ -36,8 +39,9 @@ void SharedObjects::adopt(cudaError_t result, cudaGraphicsResource_t resource) {
     cuda::clear_error();
     throw Error(
         {ErrorKind::device, "interop"},
-        "CUDA cannot share memory with OpenGL on {} ({}). Use --interop host; on a hybrid laptop, "
-        "start with __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia instead.",
+        "CUDA cannot share memory with OpenGL on {} ({}). On a hybrid laptop, start with "
+        "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia; else use --engine gl or "
+        "--interop host.",
         gl::context_info().renderer, cudaGetErrorString(result));
   }
   resources_.push_back(resource);

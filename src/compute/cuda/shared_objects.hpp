@@ -8,8 +8,9 @@
 
 namespace stereoscope {
 
-/// Makes CUDA use the GPU that the current OpenGL context is on, if that is one of CUDA's.
-void prefer_gpu_of_gl_context();
+/// Makes CUDA use the GPU that the current OpenGL context is on, if that is one of CUDA's. Tells
+/// whether that changed the device.
+bool prefer_gpu_of_gl_context();
 
 /// OpenGL objects registered with CUDA, and mapped together on one stream. The objects must
 /// outlive this, and the context must be current.

@@ -20,7 +20,9 @@ class Queue final : public WorkQueue {
 
  private:
   std::array<Query, mark_capacity> marks_;
+  std::array<TimePoint, mark_capacity> queued_{};
   Mark next_mark_ = 0;
+  int counter_bits_ = 0;
   TimePoint anchor_time_;
   std::int64_t anchor_gpu_ns_ = 0;
 };

@@ -43,8 +43,12 @@ void EyePipeline::count_histogram() {
   frame.format.pattern = current_.frame.format.pattern;
   frame.format.white_level = grade_->white;
   histograms_->submit(frame);
-  // Counting on the CPU holds up the window, so it gets a twentieth of the time for each eye.
-  if (!engine_->device_frame()) next_count_ = start + 20 * (Clock::now() - start);
+  if (engine_->device_frame()) {
+    current_.done = queue_.mark();  // The count may read the frame itself.
+  } else {
+    // Counting on the CPU holds up the window, so it gets a twentieth of the time for each eye.
+    next_count_ = start + 20 * (Clock::now() - start);
+  }
   ++histograms_pending_;
 }
 

@@ -48,8 +48,10 @@ const EngineRow& engine_row(EngineKind kind) {
   return *std::ranges::find(engine_table, kind, &EngineRow::kind);
 }
 
-Machine Machine::probe(bool has_gl_context) {
-  return {cuda::device_status(), has_gl_context ? std::optional(gl::context_info()) : std::nullopt};
+Machine Machine::probe(bool has_gl_context, std::optional<EngineKind> engine) {
+  return {
+      !engine || uses_cuda(*engine) ? cuda::tried_device(has_gl_context) : cuda::device_status(),
+      has_gl_context ? std::optional(gl::context_info()) : std::nullopt};
 }
 
 std::string Machine::problem_with(EngineKind engine) const {
@@ -75,8 +77,12 @@ std::vector<Mode> Machine::candidates(const ModeRequest& request) const {
     if (!problem_with(engine).empty() || !interop_fits) continue;
     modes.push_back({engine, request.interop.value_or(Interop::surface), request.demosaic,
                      request.rectify, request.mosaic});
-    if (uses_cuda(engine) && !request.interop)
-      modes.push_back({engine, Interop::host, request.demosaic, request.rectify, request.mosaic});
+  }
+  if (!modes.empty() && uses_cuda(modes.front().engine) && !request.interop) {
+    // Where OpenGL is on another GPU, that GPU's own shaders beat a round trip through the host.
+    Mode through_host = modes.front();
+    through_host.interop = Interop::host;
+    modes.insert(std::ranges::find(modes, EngineKind::cpu, &Mode::engine), through_host);
   }
   if (modes.empty()) {
     throw Error({ErrorKind::device, "interop"},

@@ -14,7 +14,8 @@ struct Machine {
   DeviceStatus cuda;
   std::optional<ContextInfo> gl;  ///< Empty without a current context.
 
-  static Machine probe(bool has_gl_context);
+  /// Runs a kernel to see that CUDA works, unless the wanted `engine` has no use for it.
+  static Machine probe(bool has_gl_context, std::optional<EngineKind> engine = {});
 
   /// Why the engine cannot run, with the remedy; empty if it can.
   [[nodiscard]] std::string problem_with(EngineKind engine) const;

@@ -34,12 +34,13 @@ Target& StereoPipeline::Stages::free_target() {
 }
 
 StereoPipeline::StereoPipeline(PipelineSetup setup, const ModeRequest& request)
-    : machine_(Machine::probe(setup.has_gl_context)), shape_(std::move(setup)) {
-  if (machine_.gl) gl_queue_ = std::make_unique<gl::Queue>();
+    : shape_(std::move(setup)) {
+  if (shape_.setup.has_gl_context) gl_queue_ = std::make_unique<gl::Queue>();
   select(request);
 }
 
 void StereoPipeline::select(const ModeRequest& request) {
+  machine_ = Machine::probe(gl_queue_ != nullptr, request.engine);
   const std::vector<Mode> candidates = machine_.candidates(request);
   if (!request.engine && !machine_.cuda.problem.empty()) {
     log::info("using the {} engine, as {}", name_of(candidates.front().engine),

@@ -1,6 +1,6 @@
 #include "rig/health/delivery.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/statistics.hpp"
 #include "base/text.hpp"

@@ -1,6 +1,6 @@
 #include "rig/health/machine_findings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 
@@ -17,8 +17,8 @@ Finding other_gpu_finding(const MachineFacts& facts) {
   if (facts.gl_in_software)
     remedy = "Use a display that the NVIDIA driver runs, with its OpenGL libraries installed.";
   return {Code::gl_on_another_gpu,
-          fmt::format("OpenGL runs on {} and CUDA on {}, and they cannot share memory, so each "
-                      "frame goes through the host.",
+          fmt::format("OpenGL runs on {} and CUDA on {}, and they cannot share memory, so the cuda "
+                      "engine must send each frame through the host.",
                       facts.gl_renderer, facts.cuda_device),
           remedy};
 }

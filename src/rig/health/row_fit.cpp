@@ -1,6 +1,6 @@
 #include "rig/health/row_fit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 #include <opencv2/core.hpp>

@@ -1,6 +1,6 @@
 #include "source/live/pairer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "source/stored/time_matching.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
