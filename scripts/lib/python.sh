@@ -3,11 +3,11 @@
 
 # Prints the path of a Python that has tests/peers/requirements.txt, which it installs once.
 peer_python() {
-  local requirements=${project_root:?}/tests/peers/requirements.txt folder
-  folder=${cache_dir:?}/python/$(cat "$requirements" <(python3 --version) | sha256sum | cut -c 1-16)
+  local requirements=${project_root:?}/tests/peers/requirements.txt python=${STEREOSCOPE_PYTHON:-python3} folder
+  folder=${cache_dir:?}/python/$(cat "$requirements" <("$python" -VV) | digest)
   if [[ ! -e $folder/complete || ! -x $folder/bin/python ]]; then
     say "Installing the Python packages for the tests"
-    python3 -m venv --clear "$folder" >&2 &&
+    "$python" -m venv --clear "$folder" >&2 &&
       "$folder/bin/pip" install --quiet --disable-pip-version-check -r "$requirements" >&2 &&
       touch "$folder/complete" || return
   fi

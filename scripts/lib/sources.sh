@@ -1,0 +1,70 @@
+# shellcheck shell=bash
+# Fetches the source archives of packaging/sources.txt. Source this file after common.sh; do not run it.
+
+# download PLACE FILE
+download() {
+  local mirror section
+  if [[ $1 != pool/* ]]; then
+    curl --fail --silent --show-error --location --connect-timeout 20 --output "$2" "$1"
+    return
+  fi
+  for mirror in $(apt_mirrors); do
+    for section in main universe; do
+      # apt's own helper knows apt's proxy.
+      /usr/lib/apt/apt-helper download-file "$mirror${1/main/$section}" "$2" && return
+    done
+  done
+  return 1
+}
+
+# source_tree NAME: prints the folder of that source, which it fetches once.
+# STEREOSCOPE_SOURCES names a folder of archives to look in first.
+source_tree() {
+  local tree=${cache_dir:?}/sources/$1 list=${project_root:?}/packaging/sources.txt archive name sum place file
+  if [[ ! -e $tree/.complete ]]; then
+    rm -rf "$tree" "$tree".{download,log}
+    mkdir -p "$tree"
+    for file in ${STEREOSCOPE_SOURCES:+"$STEREOSCOPE_SOURCES"/*.tar.*}; do
+      [[ -f $file ]] && grep -q "^$1 $(sha256sum <"$file" | cut -c 1-64) " "$list" && archive=$file
+    done
+    while read -r name sum place; do
+      [[ $name == "$1" && -z ${archive:-} ]] || continue
+      rm -f "$tree.download"
+      download "$place" "$tree.download" >>"$tree.log" 2>&1 </dev/null || continue
+      if [[ $(sha256sum <"$tree.download") == "$sum "* ]]; then
+        archive=$tree.download
+        say "Fetched $place"
+      else
+        say "Passing over $place, whose checksum is wrong"
+      fi
+    done <"$list"
+    [[ -n ${archive:-} ]] ||
+      die "the source of $1 could not be fetched (see $tree.log). Put $(grep "^$1 " "$list" | tail -n 1 | cut -d ' ' -f 3) into a folder, and name that in STEREOSCOPE_SOURCES."
+    tar -xf "$archive" -C "$tree" --strip-components=1 --no-same-owner || die "$archive could not be unpacked. Install tar and xz."
+    rm -f "$tree".{download,log}
+    touch "$tree/.complete"
+  fi
+  echo "$tree"
+}
+
+# aravis_from_source: builds it once, against the GLib that pkg-config finds, and prints its prefix.
+aravis_from_source() {
+  local prefix source
+  prefix=$cache_dir/aravis-$(pkg-config --libs --cflags glib-2.0 libxml-2.0 | digest)
+  if [[ ! -e $prefix/.complete ]]; then
+    source=$(source_tree aravis-0.8.34) || exit
+    say "Building Aravis, for GenICam cameras. Log: $prefix.log"
+    rm -rf "$prefix" "$prefix-build"
+    {
+      LDFLAGS="${LDFLAGS:-} -Wl,-rpath,$prefix/lib" meson setup "$prefix-build" "$source" --prefix "$prefix" --libdir lib \
+        --buildtype release -Dusb=enabled -Dtests=false -D{viewer,gst-plugin,introspection,documentation}=disabled &&
+        meson install -C "$prefix-build"
+    } >"$prefix.log" 2>&1 || {
+      tail -n 30 "$prefix.log" >&2
+      die "Aravis did not build. To go on without GenICam cameras, set STEREOSCOPE_ARAVIS=OFF."
+    }
+    rm -rf "$prefix-build"
+    touch "$prefix/.complete"
+  fi
+  echo "$prefix"
+}
