@@ -39,8 +39,8 @@ int pci_attribute(std::string_view address, std::string_view name) {
 }  // namespace
 
 bool reads_frames_in_place() {
-  if (const std::string forced = environment_variable("STEREOSCOPE_READ_IN_PLACE"); !forced.empty())
-    return forced != "0";
+  const std::string forced = environment_variable("STEREOSCOPE_READ_IN_PLACE");
+  if (!forced.empty()) return forced != "0";
   int device = 0;
   int integrated = 0;
   check(cudaGetDevice(&device), "find its GPU");
