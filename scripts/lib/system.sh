@@ -40,7 +40,9 @@ install_what_apt_offers() {
     missing=("${driver_packages[@]}")
   fi
   mapfile -t wanted < <(offered "${missing[@]}" | while read -r entry; do is_installed "$entry" || echo "$entry"; done)
-  if ((${#wanted[@]})) && as_root true; then install_packages "${wanted[@]}"; fi
+  if ((${#wanted[@]})) && as_root true; then
+    install_packages "${wanted[@]}" || say "apt could not install these; going on without them"
+  fi
 }
 
 # system_lacks [tests]: names the first thing that conda-forge could not add to the system's libraries,

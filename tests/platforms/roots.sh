@@ -15,7 +15,7 @@ mirror=$(apt_mirrors | grep -m 1 /debian/) || die "apt knows no Debian mirror. R
 shown=()
 
 # new_root NAME SUITE [PACKAGE...]
-# Sets `root`. Only downloads and the compiler cache outlive it.
+# Sets `root`. It stays if the check fails. Otherwise only downloads and the compiler cache do.
 new_root() {
   root=$kept/$1
   install_packages mmdebstrap
@@ -23,8 +23,8 @@ new_root() {
   rm -rf --one-file-system "$root"
   mkdir -p "$platforms" "$kept"/shared/{apt/partial,ccache,conda}
   chown 1000:1000 "$kept"/shared/{ccache,conda}
-  trap 'rm -rf --one-file-system "$root"' EXIT
-  local packages=(ca-certificates iproute2 passwd xz-utils "${@:3}")
+  trap '(($?)) || rm -rf --one-file-system "$root"' EXIT
+  local packages=(ca-certificates iproute2 mount passwd xz-utils "${@:3}")
   mmdebstrap --quiet --variant=apt --include="${packages[*]}" "$2" "$root" "deb $mirror $2 main"
   # The network is this machine's, so its proxy and its certificates are too.
   apt-config dump | grep -i '^Acquire::.*proxy' >"$root/etc/apt/apt.conf.d/proxy" || true
@@ -62,9 +62,9 @@ in_root() {
     "$@"
     exit' bash "$root" "$(printf '%s\n' "$kept/shared:/shared" "$kept/shared/apt:/var/cache/apt/archives" "${shown[@]}")" \
     /usr/bin/setpriv --reuid "$1" --regid "$1" --clear-groups /usr/bin/env -i -C "$home" HOME="$home" LANG=C.UTF-8 \
-    PATH=/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin CCACHE_DIR=/shared/ccache CONDA_PKGS_DIRS=/shared/conda \
-    SSL_CERT_FILE=$certificates PIP_CERT=$certificates ${http_proxy:+"http_proxy=$http_proxy"} \
-    ${https_proxy:+"https_proxy=$https_proxy"} "${@:2}"
+    PATH=/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin CCACHE_{DIR=/shared/ccache,CONFIGPATH=/etc/ccache.conf} CONDA_PKGS_DIRS=/shared/conda \
+    SSL_CERT_FILE=$certificates PIP_CERT=$certificates ${CI:+CI=true} \
+    ${http_proxy:+"http_proxy=$http_proxy"} ${https_proxy:+"https_proxy=$https_proxy"} "${@:2}"
 }
 
 # apt_in_root ARGUMENT...

@@ -42,7 +42,7 @@ std::string problem_in_window(EngineKind engine, Interop interop) {
 /// What `auto` takes, for a window if there is a display, and why it takes nothing better.
 void describe_choice(const Machine& machine, Json& json) {
   std::vector<std::string> passed_over;
-  if (!machine.cuda.problem.empty()) passed_over.push_back("cuda: " + machine.cuda.cause + '.');
+  if (!machine.cuda.problem.empty()) passed_over.push_back("cuda: " + machine.cuda.cause);
   Mode chosen;
   for (const Mode& mode : machine.candidates({})) {
     chosen = mode;
@@ -52,7 +52,7 @@ void describe_choice(const Machine& machine, Json& json) {
   }
   const bool below_gl = chosen.engine == EngineKind::cpu || chosen.interop == Interop::host;
   if (below_gl && machine.gl && machine.gl->software)
-    passed_over.emplace_back("gl: OpenGL is rendered in software.");
+    passed_over.emplace_back("gl: OpenGL is rendered in software");
   json["auto_engine"] = name_of(chosen.engine);
   json["auto_interop"] =
       machine.gl && uses_cuda(chosen.engine) ? Json(interop_name(chosen)) : Json();
