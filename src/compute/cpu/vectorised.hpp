@@ -4,7 +4,12 @@
 // resolver, which starts before they do.
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__) && \
     !defined(__SANITIZE_ADDRESS__)
+#if __GNUC__ >= 12
 #define STEREOSCOPE_VECTORISED [[gnu::target_clones("arch=x86-64-v3", "default"), gnu::flatten]]
+#else
+// GCC 11 cannot ask for the whole level, so it does without fused multiply-add.
+#define STEREOSCOPE_VECTORISED [[gnu::target_clones("avx2", "default"), gnu::flatten]]
+#endif
 #elif defined(__aarch64__)
 // Every arm64 processor has NEON. A loop is vectorised only once all that it calls is inlined.
 #define STEREOSCOPE_VECTORISED [[gnu::flatten]]
