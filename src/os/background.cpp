@@ -29,9 +29,16 @@ void WakeSignal::wait() { sem_wait(&semaphore_->handle); }
 
 void WakeSignal::wait_for(Duration longest) {
   using namespace std::chrono_literals;
+#if __GLIBC_PREREQ(2, 30)
   const Duration due = (Clock::now() + longest).time_since_epoch();
   const timespec time{due / 1s, due % 1s / 1ns};
   sem_clockwait(&semaphore_->handle, CLOCK_MONOTONIC, &time);
+#else
+  // If the date is set back during this wait, it lasts until the next notify.
+  const Duration due = (std::chrono::system_clock::now() + longest).time_since_epoch();
+  const timespec time{due / 1s, due % 1s / 1ns};
+  sem_timedwait(&semaphore_->handle, &time);
+#endif
 }
 
 void run_in_background(CoreShare share) {

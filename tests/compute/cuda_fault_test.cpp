@@ -44,7 +44,7 @@ int view_until_the_fault(const std::string& recording) {
 TEST(CudaFault, EndsWithOneMessageAndAWholeRecording) {
   SKIP_FOR(display_problem());
   SKIP_FOR(Machine::probe(false).problem_with(EngineKind::cuda));
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  testing::GTEST_FLAG(death_test_style) = "threadsafe";
   // The child runs this test again from its start, so both must work out the same name.
   const std::string recording =
       std::filesystem::temp_directory_path() / "stereoscope cuda fault.mcap";

@@ -1,6 +1,7 @@
 #include "support/rigs.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <opencv2/calib3d.hpp>
 #include <opencv2/core/affine.hpp>

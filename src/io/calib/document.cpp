@@ -1,6 +1,8 @@
 #include "io/calib/document.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 

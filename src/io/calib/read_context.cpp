@@ -1,6 +1,8 @@
 #include "io/calib/read_context.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <opencv2/calib3d.hpp>

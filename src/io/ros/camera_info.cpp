@@ -1,6 +1,7 @@
 #include "io/ros/camera_info.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

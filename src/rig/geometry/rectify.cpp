@@ -50,9 +50,9 @@ std::optional<Rectifications> rectify_fisheyes(const Lens& left, const Lens& rig
                              to_cv(size), pose.rotation(), shift, out[0], out[1], out[2], out[3],
                              out[4], cv::CALIB_ZERO_DISPARITY, to_cv(size), alpha);
   const cv::Matx34d projection = out[2];
-  const bool usable =
-      projection(0, 0) > focal_length_for(widest_deg, size) &&
-      cv::Rect2d(0, 0, size.width, size.height).contains({projection(0, 2), projection(1, 2)});
+  const bool usable = projection(0, 0) > focal_length_for(widest_deg, size) &&
+                      cv::Rect2d(0, 0, size.width, size.height)
+                          .contains(cv::Point2d(projection(0, 2), projection(1, 2)));
   if (!usable) return std::nullopt;
   return Rectifications{{out[0], out[2]}, {out[1], out[3]}};
 }

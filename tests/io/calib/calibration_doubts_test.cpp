@@ -1,5 +1,6 @@
 // Calibrations that would give a wrong picture if they were applied as they stand.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <opencv2/calib3d.hpp>
 
