@@ -45,9 +45,9 @@ TEST_P(Library, PushedFramesComeBackInHostMemory) {
   for (int level = 0; level < 250; level += 25) {
     const Pair pair = push_colours(pipeline, level);
     EXPECT_EQ(pair.index, level / 25);
-    EXPECT_THAT(std::span(pair.left.pixels + 47 * pair.left.stride, 4),
+    EXPECT_THAT(std::tuple(pair.left.pixels + 47 * pair.left.stride, 4),
                 ElementsAre(level, 0, 0, 255));
-    EXPECT_THAT(std::span(pair.right.pixels, 4), ElementsAre(0, 0, level, 255));
+    EXPECT_THAT(std::tuple(pair.right.pixels, 4), ElementsAre(0, 0, level, 255));
   }
 }
 
@@ -121,7 +121,7 @@ INSTANTIATE_TEST_SUITE_P(, Library, every_engine(), testing::PrintToStringParamN
 
 TEST(LibraryOptions, ThoseOfTheWindowChangeNothing) {
   Pipeline pipeline = for_packed_frames({.options = {"--show", "mosaic"}});
-  EXPECT_THAT(std::span(push_colours(pipeline, 200).left.pixels, 4), ElementsAre(200, 0, 0, 255));
+  EXPECT_THAT(std::tuple(push_colours(pipeline, 200).left.pixels, 4), ElementsAre(200, 0, 0, 255));
 }
 
 TEST(LibraryOptions, SplitAndStrideDescribePushedFrames) {

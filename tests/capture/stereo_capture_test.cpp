@@ -231,7 +231,7 @@ TEST_F(Capturing, AWindowsSavedSettingsChangeNoPicture) {
   StereoCapture capture({{8, 8}, "BayerRG8"}, parse_options({"--show", "mosaic"}));
   const std::string red = Samples::flat({{8, 8}, Pattern::rggb}, 200, 0, 0).bytes();
   const StereoPair pair = capture.push(red.data(), red.data());
-  EXPECT_THAT(std::span(pair.left.pixels, 4), ElementsAre(200, 0, 0, 255));
+  EXPECT_THAT(std::tuple(pair.left.pixels, 4), ElementsAre(200, 0, 0, 255));
 }
 
 TEST_F(Capturing, ItsLogGoesToItsCallback) {

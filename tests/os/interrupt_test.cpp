@@ -18,7 +18,7 @@ constexpr int stopped_in_order = 42;
 class Interrupt : public testing::Test {
  protected:
   // The child starts afresh, without the threads of earlier tests.
-  void SetUp() override { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
+  void SetUp() override { testing::GTEST_FLAG(death_test_style) = "threadsafe"; }
 
   /// Starts a thread first, as a profiler does before main.
   static std::stop_token listen_after_another_thread() {

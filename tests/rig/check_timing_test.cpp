@@ -98,7 +98,7 @@ TEST_F(CheckTiming, FindsSkewAndGapsInTimestamps) {
 }
 
 TEST(CheckStatus, OutlastsACameraThatIsSlowToLetGo) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  testing::GTEST_FLAG(death_test_style) = "threadsafe";
   const auto finish_slowly = [] {
     stop_on_interrupt();
     set_timeout_exit_status(3);

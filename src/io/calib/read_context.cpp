@@ -182,7 +182,8 @@ std::vector<double> ReadContext::distortion(const Entry& entry, LensModel model)
 std::vector<int> ReadContext::choose_cameras(const std::vector<int>& present) const {
   had_a_choice = true;
   if (!options.cameras) {
-    if (present.size() < 2) return present;
+    if (present.empty()) return {};
+    if (present.size() == 1) return {present[0]};
     log::info("using cameras {},{} of {}; --cameras picks others", present[0], present[1],
               fmt::join(present, ","));
     return {present[0], present[1]};

@@ -198,7 +198,7 @@ TEST_F(Session, CaptureGoesOnWhileASwapBlocksAndTheNextPairIsNew) {
 }
 
 TEST_F(Session, CtrlCEndsTheProgramWhileASwapBlocksForTenSeconds) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  testing::GTEST_FLAG(death_test_style) = "threadsafe";
   const auto block = [&](FrameSource& /*source*/) {
     std::filesystem::remove_all(path());
     kill(getpid(), SIGINT);
