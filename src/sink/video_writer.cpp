@@ -85,13 +85,15 @@ std::vector<std::string> command_for(const NewFile& file, const VideoOptions& op
                   options.full_colour ? "yuv444p" : "yuv420p");
   const bool matroska = has_extension(file.path(), ".mkv");
   const std::string_view container = has_extension(file.path(), ".mov") ? "mov" : "mp4";
+  // Frames that are coded out of order need an edit list, and get wrong times around a long gap.
   const std::string words = fmt::format(
       "ffmpeg -nostdin -loglevel error -f matroska -i pipe:0 -vsync passthrough -enc_time_base "
-      "1:90000 -vf {} -colorspace bt709 -color_primaries bt709 -color_trc bt709 -crf 18 {} {} "
+      "1:90000 -vf {} -colorspace bt709 -color_primaries bt709 -color_trc bt709 -crf 18 -bf 0 {} "
+      "{} "
       "-f {} -y",
       filters,
-      // Frames that are coded out of order get wrong times around a long gap.
-      options.uneven_times ? "-bf 0" : "",
+      // FFmpeg 4's edit list cuts off the last frame.
+      matroska ? "" : "-use_editlist 0",
       // In a pipe, the index cannot be written afterwards.
       file.in_place() && !matroska ? "-movflags frag_keyframe+empty_moov+delay_moov" : "",
       matroska ? "matroska" : container);

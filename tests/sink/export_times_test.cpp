@@ -30,8 +30,8 @@ class ExportTimes : public testing::Test, public Folder {
   }
 
   std::vector<double> frame_times(const std::string& name) {
-    const Outcome probed = run({"ffprobe", "-v", "error", "-show_entries", "frame=pts_time", "-of",
-                                "csv=p=0", path(name)});
+    const Outcome probed = run({"ffprobe", "-v", "error", "-show_entries",
+                                "frame=best_effort_timestamp_time", "-of", "csv=p=0", path(name)});
     std::vector<double> times;
     for (const std::string_view word : split(probed.out, ",\n"))
       times.push_back(parse_number<double>(word).value());
