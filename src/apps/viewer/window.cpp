@@ -12,6 +12,7 @@
 #include "base/text.hpp"
 #include "compute/gl/context.hpp"
 #include "image/stereo_layout.hpp"
+#include "os/system.hpp"
 
 namespace stereoscope {
 namespace {
@@ -115,6 +116,12 @@ Window& owner_of(GLFWwindow* window) {
 }  // namespace
 
 Window::Library::Library() {
+#if GLFW_VERSION_MAJOR * 100 + GLFW_VERSION_MINOR >= 304
+  // GLFW would try Wayland all the same, whose library then prints an error of its own.
+  if (environment_variable("WAYLAND_DISPLAY").empty() &&
+      environment_variable("XDG_RUNTIME_DIR").empty())
+    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
   if (glfwInit() == GLFW_FALSE) {
     throw Error(
         {ErrorKind::device},
