@@ -291,10 +291,8 @@ STEREOSCOPE_VECTORISED void render_vectorised(const CpuJob& job, int tile_column
   });
 }
 
-}  // namespace
-
-STEREOSCOPE_VECTORISED void load_samples(const SampleReader& source, int left, int y, int count,
-                                         float* __restrict out) {
+STEREOSCOPE_VECTORISED void load_row(const SampleReader& source, int left, int y, int count,
+                                     float* __restrict out) {
   const RawFormat& format = source.raw.format;
   const std::uint8_t* __restrict row = source.raw.row(mirror(y, format.size.height));
   const int begin = std::clamp(-left, 0, count);
@@ -317,6 +315,13 @@ STEREOSCOPE_VECTORISED void load_samples(const SampleReader& source, int left, i
   }
   for (int i = 0; i < begin; ++i) out[i] = source.at(left + i, y);
   for (int i = end; i < count; ++i) out[i] = source.at(left + i, y);
+}
+
+}  // namespace
+
+// GCC would export a vectorised function from the library, whatever its visibility.
+void load_samples(const SampleReader& source, int left, int y, int count, float* out) {
+  load_row(source, left, y, count, out);
 }
 
 void render_tile(const CpuJob& job, int tile_column, int tile_row) {
