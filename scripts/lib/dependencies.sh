@@ -37,6 +37,8 @@ use_aravis_source() {
   local prefix
   prefix=$(aravis_from_source) || exit
   export PKG_CONFIG_PATH=$prefix/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH} PATH=$prefix/bin:$PATH
+  # An installed program, and conda-forge's linker, would not look there.
+  dependency_options+=("-DCMAKE_INSTALL_RPATH=$prefix/lib" "-DCMAKE_EXE_LINKER_FLAGS=${LDFLAGS:-} -Wl,-rpath-link,$prefix/lib")
   built+=(Aravis)
 }
 
