@@ -47,7 +47,8 @@ if(with_opencv_cuda)
 endif()
 
 # Without this, GCC will not turn the pixel maths' comparisons into vector selects.
-set_source_files_properties(compute/cpu/cpu_directional.cpp compute/cpu/cpu_tile.cpp
+set_source_files_properties(compute/cpu/cpu_avx2.cpp compute/cpu/cpu_blend.cpp compute/cpu/cpu_box.cpp
+  compute/cpu/cpu_directional.cpp compute/cpu/cpu_tile.cpp
   PROPERTIES COMPILE_OPTIONS -fno-trapping-math SKIP_PRECOMPILE_HEADERS ON)
 # The asan preset optimises little, to compile quickly. These files would take most of its tests' time.
 if(with_asan)

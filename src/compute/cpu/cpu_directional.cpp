@@ -1,5 +1,6 @@
 #include <array>
 
+#include "compute/cpu/cpu_box.hpp"
 #include "compute/cpu/cpu_tile.hpp"
 #include "compute/cpu/vectorised.hpp"
 

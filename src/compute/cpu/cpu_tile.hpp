@@ -22,7 +22,4 @@ void render_tile(const CpuJob& job, int tile_column, int tile_row);
 void estimate_differences(const SampleReader& source, int block_column, int block_row,
                           float* differences);
 
-/// Part of a row, mirrored at the frame's edges. `left` is even.
-void load_samples(const SampleReader& source, int left, int y, int count, float* out);
-
 }  // namespace stereoscope

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+
 // One binary for any x86-64, with AVX2 where the processor has it. Sanitizers cannot run the
 // resolver, which starts before they do.
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__) && \
@@ -16,3 +18,12 @@
 #else
 #define STEREOSCOPE_VECTORISED
 #endif
+
+namespace stereoscope {
+
+inline constexpr std::size_t cache_line = 64;
+
+/// Red, green, blue and alpha, in one register.
+using FloatPixel = float __attribute__((vector_size(16)));
+
+}  // namespace stereoscope

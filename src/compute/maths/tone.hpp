@@ -20,8 +20,12 @@ STEREOSCOPE_PORTABLE float saturate(float value) {
 #ifdef __CUDA_ARCH__
   return __saturatef(value);
 #else
-  const float floored = value > 0 ? value : 0;
-  return floored < 1 ? floored : 1;
+  // As integers, for which GCC has a vector minimum and maximum. For floats it compares and
+  // selects.
+  constexpr auto one = std::bit_cast<std::int32_t>(1.0F);
+  const auto bits = std::bit_cast<std::int32_t>(value);
+  const std::int32_t floored = bits > 0 ? bits : 0;
+  return std::bit_cast<float>(floored < one ? floored : one);
 #endif
 }
 
