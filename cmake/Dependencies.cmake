@@ -14,6 +14,12 @@ pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+# Before 1.9, libdeflate has neither a CMake package nor a pkg-config file.
+find_path(STEREOSCOPE_DEFLATE_HEADERS libdeflate.h REQUIRED)
+find_library(STEREOSCOPE_DEFLATE_LIBRARY deflate REQUIRED)
+add_library(deflate::deflate UNKNOWN IMPORTED)
+set_target_properties(deflate::deflate PROPERTIES IMPORTED_LOCATION ${STEREOSCOPE_DEFLATE_LIBRARY}
+  INTERFACE_INCLUDE_DIRECTORIES ${STEREOSCOPE_DEFLATE_HEADERS})
 find_package(OpenCV 4.5 REQUIRED COMPONENTS core imgproc imgcodecs calib3d features2d video)
 
 # stereoscope_optional_module(NAME MODULE CHOICE)

@@ -18,7 +18,7 @@ target_include_directories(stereoscope_core SYSTEM PRIVATE ${STEREOSCOPE_TOML_HE
 target_compile_definitions(stereoscope_core PUBLIC STEREOSCOPE_VERSION="${PROJECT_VERSION}"
   $<$<BOOL:${with_cuda}>:STEREOSCOPE_WITH_CUDA> $<$<BOOL:${with_opencv_cuda}>:STEREOSCOPE_WITH_OPENCV_CUDA>)
 target_link_libraries(stereoscope_core PUBLIC fmt::fmt Threads::Threads
-  PRIVATE ICU::uc JPEG::JPEG nlohmann_json::nlohmann_json opencv_calib3d opencv_features2d
+  PRIVATE ${CMAKE_DL_LIBS} deflate::deflate ICU::uc JPEG::JPEG nlohmann_json::nlohmann_json opencv_calib3d opencv_features2d
           opencv_imgcodecs opencv_imgproc opencv_video
           PkgConfig::libzip PkgConfig::lz4 PkgConfig::yaml PkgConfig::zstd spdlog::spdlog stereoscope_glad
           stereoscope_options TIFF::TIFF ZLIB::ZLIB)

@@ -2,8 +2,8 @@
 # What the system's own packages can give. Source this file after common.sh; do not run it.
 
 # Each entry is PACKAGE or PACKAGE:LOWEST_VERSION.
-readonly build_packages=(ccache cmake:3.22 curl fonts-roboto-unhinted g++:11 libaravis-dev:0.8.26 libfmt-dev:8
-  libglfw3-dev:3.3 libglib2.0-dev libicu-dev libimgui-dev:1.86 libjpeg-dev liblz4-dev libopencv-dev:4.5
+readonly build_packages=(ccache cmake:3.22 curl fonts-roboto-unhinted g++:11 libaravis-dev:0.8.26 libdeflate-dev
+  libfmt-dev:8 libglfw3-dev:3.3 libglib2.0-dev libicu-dev libimgui-dev:1.86 libjpeg-dev liblz4-dev libopencv-dev:4.5
   libpng-dev libraw-dev libspdlog-dev:1.9 libstb-dev libtiff-dev libtomlplusplus-dev:3 libusb-1.0-0-dev
   libxml2-dev libyaml-cpp-dev libzip-dev libzstd-dev ninja-build nlohmann-json3-dev pkg-config python3-glad:2
   xz-utils zlib1g-dev)
@@ -55,6 +55,7 @@ system_lacks() {
   [[ -z ${1:-} ]] || { modules+=(gmock xcb) && programs=(ffmpeg xdotool Xvfb); }
   has_good_compiler || { echo 'GCC 11 or later' && return; }
   for need in pkg-config "${programs[@]}"; do has "$need" || { echo "$need" && return; }; done
+  "${CXX:-c++}" -E -x c++ - <<<'#include <libdeflate.h>' &>/dev/null || { echo libdeflate && return; }
   for need in "${modules[@]}"; do pkg-config --exists "$need" || { echo "$need" && return; }; done
 }
 

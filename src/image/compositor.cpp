@@ -19,8 +19,11 @@ void draw(const ImageView& eye, const Pane& pane, Picture& canvas) {
                                first.y - 0.5);
   Picture part = canvas(cv::Rect(place.x, place.y, place.size.width, place.size.height));
   const cv::_InputArray bytes(eye.pixels, static_cast<int>(eye.format.bytes()));
-  cv::warpAffine(bytes.getMat().reshape(4, eye.format.size.height), part, to_picture, part.size(),
-                 cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_REPLICATE);
+  const cv::Mat picture = bytes.getMat().reshape(4, eye.format.size.height);
+  if (to_picture == cv::Matx23d::eye() && picture.size() == part.size())
+    return picture.copyTo(part);
+  cv::warpAffine(picture, part, to_picture, part.size(), cv::INTER_LINEAR | cv::WARP_INVERSE_MAP,
+                 cv::BORDER_REPLICATE);
 }
 
 void mix_dubois(Picture& left, const Picture& right) {

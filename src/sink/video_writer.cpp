@@ -88,9 +88,8 @@ std::vector<std::string> command_for(const NewFile& file, const VideoOptions& op
   // Frames that are coded out of order need an edit list, and get wrong times around a long gap.
   const std::string words = fmt::format(
       "ffmpeg -nostdin -loglevel error -f matroska -i pipe:0 -vsync passthrough -enc_time_base "
-      "1:90000 -vf {} -colorspace bt709 -color_primaries bt709 -color_trc bt709 -crf 18 -bf 0 {} "
-      "{} "
-      "-f {} -y",
+      "1:90000 -vf {} -colorspace bt709 -color_primaries bt709 -color_trc bt709 -preset veryfast "
+      "-crf 18 -bf 0 {} {} -f {} -y",
       filters,
       // FFmpeg 4's edit list cuts off the last frame.
       matroska ? "" : "-use_editlist 0",

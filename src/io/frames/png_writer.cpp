@@ -1,25 +1,104 @@
+// zlib, which libpng and OpenCV use, would take most of an export's time. See docs/performance.md.
 #include "io/frames/png_writer.hpp"
 
-#include <opencv2/imgcodecs.hpp>
+#include <libdeflate.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
 #include <opencv2/imgproc.hpp>
+#include <span>
 
 #include "base/error.hpp"
 #include "os/files.hpp"
 
 namespace stereoscope {
+namespace {
+
+/// Of the three neighbours, the one nearest to left + above - corner.
+std::int16_t paeth_prediction(std::int16_t left, std::int16_t above, std::int16_t corner) {
+  // In 16 bits, so that a vector holds more.
+  const auto distance = [](int difference) {
+    const auto narrow = static_cast<std::int16_t>(difference);
+    return std::max(narrow, static_cast<std::int16_t>(-narrow));
+  };
+  const std::int16_t from_left = distance(above - corner);
+  const std::int16_t from_above = distance(left - corner);
+  const std::int16_t from_corner = distance(left + above - 2 * corner);
+  const std::int16_t other = from_above <= from_corner ? above : corner;
+  return from_left <= std::min(from_above, from_corner) ? left : other;
+}
+
+/// The rows as RGB, each after a byte that names its filter.
+void filter_rows(ImageView image, std::uint8_t* __restrict out) {
+  constexpr std::uint8_t paeth = 4;
+  const int width = image.format.size.width;
+  const bool deep = image.format.depth == 16;
+  const std::size_t step = deep ? 6 : 3;
+  const std::size_t length = step * width;
+  // A pixel of zeros lies before each row, and a row of them above the first.
+  std::vector<std::uint8_t> row(step + length);
+  std::vector<std::uint8_t> above(step + length);
+  for (int y = 0; y < image.format.size.height; ++y, row.swap(above)) {
+    const cv::_InputArray bytes(image.pixels + y * image.format.row_bytes(),
+                                static_cast<int>(image.format.row_bytes()));
+    cv::Mat rgb(1, width, deep ? CV_16UC3 : CV_8UC3, &row[step]);
+    cv::cvtColor(cv::Mat(1, width, deep ? CV_16UC4 : CV_8UC4, bytes.getMat().data), rgb,
+                 cv::COLOR_RGBA2RGB);
+    for (std::size_t i = step; deep && i < row.size(); i += 2) std::swap(row[i], row[i + 1]);
+    const std::uint8_t* here = row.data();
+    const std::uint8_t* upper = above.data();
+    *out++ = paeth;
+    for (std::size_t i = 0; i < length; ++i) {
+      out[i] = static_cast<std::uint8_t>(here[i + step] -
+                                         paeth_prediction(here[i], upper[i + step], upper[i]));
+    }
+    out += length;
+  }
+}
+
+void append_word(std::string& bytes, std::size_t value) {
+  for (int shift = 24; shift >= 0; shift -= 8) bytes += static_cast<char>(value >> shift);
+}
+
+void append_chunk(std::string& png, std::string_view type, std::string_view content) {
+  append_word(png, content.size());
+  const std::size_t start = png.size();
+  png.append(type).append(content);
+  append_word(png, libdeflate_crc32(0, &png[start], png.size() - start));
+}
+
+}  // namespace
 
 void write_png(const std::filesystem::path& path, ImageView image) {
-  const Size size = image.format.size;
-  // OpenCV has no read-only matrix.
-  auto* pixels = const_cast<std::uint8_t*>(image.pixels);  // NOLINT(*-const-cast)
-  cv::Mat bgr;
-  cv::cvtColor(
-      cv::Mat(size.height, size.width, image.format.depth == 8 ? CV_8UC4 : CV_16UC4, pixels), bgr,
-      cv::COLOR_RGBA2BGR);
-  std::vector<std::uint8_t> png;
-  if (!cv::imencode(".png", bgr, png))
+  constexpr int fastest = 1;
+  constexpr std::size_t longest_chunk = 1 << 20;
+  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
+      libdeflate_alloc_compressor(fastest), libdeflate_free_compressor);
+  if (!compressor)
     throw Error({ErrorKind::output}, "could not encode {}. Free some memory.", path.string());
-  write_file(path, {reinterpret_cast<const char*>(png.data()), png.size()});
+  const Size size = image.format.size;
+  const std::size_t length = image.format.bytes() / 4 * 3 + size.height;
+  const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), length);
+  // NOLINTNEXTLINE(*-avoid-c-arrays): a vector would spend time on zeros
+  const auto memory = std::make_unique_for_overwrite<char[]>(length + room);
+  filter_rows(image, reinterpret_cast<std::uint8_t*>(memory.get()));
+  const std::string_view packed(
+      &memory[length],
+      libdeflate_zlib_compress(compressor.get(), memory.get(), length, &memory[length], room));
+
+  std::string header;
+  append_word(header, size.width);
+  append_word(header, size.height);
+  constexpr char true_colour = 2;
+  header += {static_cast<char>(image.format.depth), true_colour, 0, 0, 0};
+  std::string png = "\x89PNG\r\n\x1a\n";
+  png.reserve(packed.size() + packed.size() / 1000 + 100);
+  append_chunk(png, "IHDR", header);
+  for (std::size_t start = 0; start < packed.size(); start += longest_chunk)
+    append_chunk(png, "IDAT", packed.substr(start, longest_chunk));
+  append_chunk(png, "IEND", "");
+  write_file(path, png);
 }
 
 }  // namespace stereoscope
