@@ -71,6 +71,7 @@ void Input::open_player() {
                 info.pairs - 1);
   }
   PlayOptions play{.loop = looping_, .limit = options_.frames, .first = wanted.start};
+  play.may_rest = looping_ && !options_.fps && options_.frames == 0;
   if (looping_ || wanted.speed) {
     const double speed = wanted.speed.value_or(1);
     play.fps = speed * options_.fps.value_or(info.fps.value_or(usual_fps));

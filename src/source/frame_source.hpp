@@ -76,6 +76,10 @@ class FrameSource : Immovable {
   [[nodiscard]] virtual CameraControl* cameras() { return nullptr; }
 
   [[nodiscard]] virtual bool paused() const = 0;
+  /// Lets a source of one pair stop repeating it. Otherwise it comes at the frame rate.
+  virtual void allow_rest(bool /*allowed*/) {}
+  /// Paused, or done with its only pair.
+  [[nodiscard]] virtual bool at_rest() const { return paused(); }
   virtual void set_paused(bool paused) = 0;
   /// Pauses, and delivers the pair this far from the last one taken.
   virtual void step(int pairs) = 0;

@@ -11,7 +11,7 @@ namespace stereoscope {
 
 void Player::start(FramePool& pool, std::function<void()> on_news) {
   pool_ = &pool;
-  ended_ = reshaped_ = false;
+  ended_ = reshaped_ = repeating_ = false;
   on_news_ = std::move(on_news);
   if (tap() != nullptr) tap()->on_start(reader_.info());
   thread_ = start_thread([this](const std::stop_token& stop) {
@@ -100,12 +100,12 @@ bool Player::await_turn(std::size_t index, Lock& lock, const std::stop_token& st
   const auto unwanted = [&] { return next_index_ != index; };
   while (!stop.stop_requested() && !unwanted()) {
     if (stepping_) return true;
-    if (paused_) {
-      changed_.wait(lock, stop, [&] { return !paused_ || stepping_; });
+    if (halted()) {
+      changed_.wait(lock, stop, [&] { return !halted() || stepping_; });
     } else if (options_.fps == 0) {
       if (!mailbox_) return true;
-      changed_.wait(lock, stop, [&] { return !mailbox_ || paused_ || stepping_; });
-    } else if (!changed_.wait_until(lock, stop, due_, [&] { return paused_ || stepping_; })) {
+      changed_.wait(lock, stop, [&] { return !mailbox_ || halted() || stepping_; });
+    } else if (!changed_.wait_until(lock, stop, due_, [&] { return halted() || stepping_; })) {
       return !stop.stop_requested();
     }
   }
@@ -138,6 +138,7 @@ void Player::deliver(FramePair& pair) {
   next_index_ = pair.index + 1;
   stepping_ = stepping_back_ = false;
   ++delivered_;
+  repeating_ = options_.may_rest && reader_.info().pairs == 1;
   if (mailbox_) ++superseded_;
   mailbox_ = pair;
 }
@@ -168,7 +169,7 @@ bool Player::finished() const {
 
 std::optional<TimePoint> Player::next_due() const {
   const Lock lock(mutex_);
-  return paused_ || ended_ || options_.fps == 0 ? std::nullopt : std::optional(due_);
+  return halted() || ended_ || options_.fps == 0 ? std::nullopt : std::optional(due_);
 }
 
 SourceCounters Player::counters() const {
@@ -182,6 +183,16 @@ SourceCounters Player::counters() const {
 bool Player::paused() const {
   const Lock lock(mutex_);
   return paused_;
+}
+
+void Player::allow_rest(bool allowed) {
+  const Lock lock(mutex_);
+  if (std::exchange(rest_allowed_, allowed) != allowed) changed_.notify_all();
+}
+
+bool Player::at_rest() const {
+  const Lock lock(mutex_);
+  return halted();
 }
 
 void Player::set_paused(bool paused) {

@@ -18,6 +18,7 @@ struct PlayOptions {
   /// If above 0, pairs keep their own times, this many times as fast; `fps` then only serves jumps.
   double speed = 0;
   std::size_t first = 0;
+  bool may_rest = false;  ///< See `FrameSource::allow_rest`.
 };
 
 /// Plays stored pairs as a camera would deliver them, reading one ahead.
@@ -43,6 +44,8 @@ class Player final : public FrameSource {
   [[nodiscard]] SourceCounters counters() const override;
 
   [[nodiscard]] bool paused() const override;
+  void allow_rest(bool allowed) override;
+  [[nodiscard]] bool at_rest() const override;
   void set_paused(bool paused) override;
   void step(int pairs) override;
   void seek(std::size_t index) override;
@@ -56,6 +59,7 @@ class Player final : public FrameSource {
   std::optional<FramePair> read(std::size_t index, Lock& lock, const std::stop_token& stop);
   /// False if the pair is no longer the one wanted.
   bool await_turn(std::size_t index, Lock& lock, const std::stop_token& stop);
+  [[nodiscard]] bool halted() const { return paused_ || (rest_allowed_ && repeating_); }
   void schedule(const FramePair& pair);
   void deliver(FramePair& pair);
 
@@ -74,6 +78,8 @@ class Player final : public FrameSource {
   std::optional<Duration> last_own_time_;
   bool gap_told_ = false;
   bool paused_ = false;
+  bool rest_allowed_ = false;
+  bool repeating_ = false;  ///< The only pair has been delivered since the start.
   bool stepping_ = false;
   bool stepping_back_ = false;
   bool ended_ = false;

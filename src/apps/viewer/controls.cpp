@@ -108,6 +108,12 @@ RecorderStatus Controls::recorder_status() {
   return status;
 }
 
+bool Controls::records() const {
+  const Input& input = capture_.core().input();
+  const RecorderStatus status = input.has_recorder() ? input.recorder().status() : RecorderStatus{};
+  return status.recording || status.keeping;
+}
+
 bool Controls::catch_up() {
   const std::vector<Change> changes = std::exchange(waiting_, {});
   for (const Change& change : changes) attempt(change);

@@ -59,6 +59,8 @@ class Controls : Immovable {
   [[nodiscard]] RigHealth& rig() { return rig_; }
   /// Its latest news becomes a notice.
   RecorderStatus recorder_status();
+  /// To a file, or to the flight recorder.
+  [[nodiscard]] bool records() const;
   [[nodiscard]] const Notice& notice() const { return notice_; }
 
   ViewSettings settings;
