@@ -20,8 +20,9 @@ void SpanRecorder::begin_pair(std::uint64_t pair) {
   if (pending_.size() > max_pending) pending_.clear();
 }
 
-void SpanRecorder::add(Stage stage, Lane lane, TimePoint begin, TimePoint end) {
-  record({stage, lane, pair_, begin, end});
+void SpanRecorder::add(Stage stage, Lane lane, TimePoint begin, TimePoint end,
+                       std::optional<std::uint64_t> pair) {
+  record({stage, lane, pair.value_or(pair_), begin, end});
 }
 
 void SpanRecorder::collect() {

@@ -19,6 +19,7 @@ class SpanRecorder {
  public:
   /// Later spans belong to this pair.
   void begin_pair(std::uint64_t pair);
+  [[nodiscard]] std::uint64_t current_pair() const { return pair_; }
 
   /// Calls `enqueue`, and times what it puts on `queue`. The span starts when the queue's earlier
   /// work ends, so no stage is blamed for the one before it. Returns the mark at its end.
@@ -31,8 +32,9 @@ class SpanRecorder {
     return pending_.back().end;
   }
 
-  /// Records a span that the host timed itself.
-  void add(Stage stage, Lane lane, TimePoint begin, TimePoint end);
+  /// Records a span that the host timed itself, for the current pair or an earlier one.
+  void add(Stage stage, Lane lane, TimePoint begin, TimePoint end,
+           std::optional<std::uint64_t> pair = {});
 
   /// Reads the spans that have ended. Call it when no pair is in a hurry.
   void collect();

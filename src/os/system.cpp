@@ -1,5 +1,6 @@
 #include "os/system.hpp"
 
+#include <dlfcn.h>
 #include <gnu/libc-version.h>
 #include <malloc.h>
 #include <sys/utsname.h>
@@ -7,13 +8,14 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <memory>
 
 #include "base/error.hpp"
 
 namespace stereoscope {
 namespace {
 
-Duration cpu_time(clockid_t clock) {
+Duration read_clock(clockid_t clock) {
   timespec used{};
   clock_gettime(clock, &used);
   return std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
@@ -61,15 +63,26 @@ double heap_megabytes() {
   return static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
 }
 
-Duration process_cpu_time() { return cpu_time(CLOCK_PROCESS_CPUTIME_ID); }
+Duration process_cpu_time() { return read_clock(CLOCK_PROCESS_CPUTIME_ID); }
 
-Duration thread_cpu_time() { return cpu_time(CLOCK_THREAD_CPUTIME_ID); }
+Duration thread_cpu_time() { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
 
 std::tm local_time() {
   const std::time_t now = std::time(nullptr);
   std::tm local{};
   localtime_r(&now, &local);
   return local;
+}
+
+TimePoint from_system_clock(int id, Duration reading) {
+  if (id == CLOCK_MONOTONIC) return TimePoint(reading);
+  return Clock::now() - (read_clock(id) - reading);
+}
+
+void* loaded_symbol(const char* library, const char* name) {
+  const std::unique_ptr<void, int (*)(void*)> loaded(dlopen(library, RTLD_LAZY | RTLD_NOLOAD),
+                                                     dlclose);
+  return loaded ? dlsym(loaded.get(), name) : nullptr;
 }
 
 bool stderr_is_terminal() { return isatty(STDERR_FILENO) != 0; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <set>
 
 #include "apps/bench/baselines.hpp"
@@ -158,15 +159,19 @@ void run_classic(Run& run, ClassicLoop& loop, FrameSource& source, Window& windo
     WorkQueue::Mark ready, shown;
   };
   std::deque<InFlight> in_flight;
+  const std::unique_ptr<PresentClock> clock = open_present_clock(window);
+  std::map<std::uint64_t, TimePoint> arrivals;
   Painter painter;
   window.set_vsync(Vsync::on);
-  while (Clock::now() < run.end()) {
+  for (std::uint64_t swap = 1; Clock::now() < run.end(); ++swap) {
     const TimePoint taken = Clock::now();
     const std::optional<FramePair> pair = source.take();
     if (pair) loop.process(*pair);
     const WorkQueue::Mark ready = pair ? queue.mark() : 0;
     painter.draw({loop.textures(), window.size()});
     run.before_swap();
+    if (clock) clock->before_swap(swap);
+    if (clock && pair) arrivals[swap] = pair->arrival;
     window.swap();
     run.after_swap();
     if (pair) {
@@ -177,7 +182,13 @@ void run_classic(Run& run, ClassicLoop& loop, FrameSource& source, Window& windo
     for (; !in_flight.empty() && queue.time_of(in_flight.front().shown); in_flight.pop_front()) {
       const InFlight& frame = in_flight.front();
       run.add_wait(queue.time_of(frame.ready).value() - frame.taken);
-      run.add_age(std::max(queue.time_of(frame.shown).value(), frame.swapped) - frame.arrival);
+      if (!clock)
+        run.add_age(std::max(queue.time_of(frame.shown).value(), frame.swapped) - frame.arrival);
+    }
+    while (const std::optional<PresentReport> report =
+               clock ? clock->next_report() : std::nullopt) {
+      const auto arrival = arrivals.extract(report->swap);
+      if (arrival && report->time) run.add_age(*report->time - arrival.mapped());
     }
   }
 }
@@ -199,7 +210,7 @@ std::vector<Figure> run_ours(Run& run, StereoCapture& capture, Window& window) {
   std::vector<Figure> figures = run.figures();
   if (map_waits.count() > 0) figures.push_back({"map_wait_p99_ms", map_waits.percentile(0.99)});
   const RefreshMeter& meter = viewer.pacer().meter();
-  if (meter.state() == RefreshMeter::State::locked) {
+  if (meter.has_refresh()) {
     figures.push_back({"refresh_ms", to_milliseconds(meter.period())});
     figures.push_back({"missed", static_cast<double>(viewer.pacer().missed_refreshes())});
   }

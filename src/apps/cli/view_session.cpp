@@ -24,12 +24,14 @@ Size window_size(const Options& options, const StereoCapture& capture) {
 
 Json describe_display(const Viewer& viewer) {
   const RefreshMeter& meter = viewer.pacer().meter();
-  const bool measured = meter.state() == RefreshMeter::State::locked;
+  const bool measured = meter.has_refresh();
   return {
       {"pairs_shown", viewer.pairs_shown()},
       {"vsync", name_of(viewer.settings().vsync)},
       {"paced_by_timer", meter.state() == RefreshMeter::State::ignored},
       {"refresh_hz", measured ? Json(rounded(1000 / to_milliseconds(meter.period()), 3)) : Json()},
+      {"variable_refresh", meter.state() == RefreshMeter::State::variable},
+      {"present_clock", viewer.present_clock()},
       {"missed_refreshes", viewer.pacer().missed_refreshes()}};
 }
 

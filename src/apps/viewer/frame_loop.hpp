@@ -1,11 +1,20 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 
 #include "apps/viewer/frame_pacer.hpp"
+#include "apps/viewer/present_clock.hpp"
 #include "base/immovable.hpp"
 
 namespace stereoscope {
+
+struct SubmittedFrame {
+  std::uint64_t swap = 0;  ///< The number that the `PresentClock` was given.
+  TimePoint swapped;
+  std::optional<TimePoint> arrival;  ///< Of its pair, if that is new.
+  std::uint64_t pair = 0;
+};
 
 /// A display and what there is to show on it, real or simulated.
 class Presenter : Immovable {
@@ -19,18 +28,21 @@ class Presenter : Immovable {
   virtual std::optional<TimePoint> next_pair_due() = 0;
 
   /// Takes the newest pair, draws it and swaps, without waiting for the GPU.
-  virtual void submit() = 0;
+  virtual SubmittedFrame submit() = 0;
   /// When the GPU finished drawing that frame, once it has.
   virtual std::optional<TimePoint> drawn_time() = 0;
+  /// Whether the fence after that swap has passed.
   virtual bool swap_complete() = 0;
-  virtual void on_presented(TimePoint time) = 0;
+  virtual void on_swap_complete() = 0;
+  /// With a `PresentClock`, this may come after the next frame has been submitted.
+  virtual void on_presented(const SubmittedFrame& frame, TimePoint time) = 0;
 };
 
-/// Submits frames so that none ever queues: nothing starts while a swap is pending.
+/// Submits frames so that none ever queues. It takes their presentation times from the system's
+/// clock, and from the fence after the swap where there is none, or while that does not answer.
 class FrameLoop {
  public:
-  FrameLoop(Presenter& presenter, Duration nominal_period)
-      : presenter_(presenter), pacer_(nominal_period) {}
+  FrameLoop(Presenter& presenter, PresentClock* clock, Duration nominal_period);
 
   /// Starts afresh, as after a change of vsync or monitor. Unpaced, frames are drawn on arrival.
   void restart(Duration nominal_period, bool paced);
@@ -38,22 +50,34 @@ class FrameLoop {
   /// Does the next thing, or sleeps for a moment. Call it in a loop.
   void step();
 
-  [[nodiscard]] bool swap_pending() const { return pending_.has_value(); }
-  [[nodiscard]] const FramePacer& pacer() const { return pacer_; }
+  [[nodiscard]] bool swap_pending() const { return swapping_; }
+  [[nodiscard]] const FramePacer& pacer() const { return clock_answers_ ? by_clock_ : by_fence_; }
+  [[nodiscard]] std::string_view clock_name() const {
+    return clock_answers_ ? clock_->name() : "fence";
+  }
 
  private:
-  struct Pending {
+  struct InFlight {
+    SubmittedFrame submitted;
     TimePoint started;
     std::optional<TimePoint> drawn;
     bool paced = false;
   };
 
   void watch_swap();
+  void take_reports();
+  void present(const PresentReport& report);
+  [[nodiscard]] std::optional<TimePoint> start_time(TimePoint now);
+  [[nodiscard]] TimePoint next_look_for_report(TimePoint now) const;
 
   Presenter& presenter_;
-  FramePacer pacer_;
+  PresentClock* clock_;
+  bool clock_answers_;
+  FramePacer by_clock_;
+  FramePacer by_fence_;
   bool paced_ = true;
-  std::optional<Pending> pending_;
+  bool swapping_ = false;
+  std::deque<InFlight> in_flight_;  ///< Oldest first.
 };
 
 }  // namespace stereoscope

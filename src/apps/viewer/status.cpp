@@ -10,7 +10,9 @@ namespace {
 std::string describe_vsync(Vsync vsync, const RefreshMeter& meter) {
   std::string text(name_of(vsync));
   if (vsync == Vsync::off || meter.state() == RefreshMeter::State::probing) return text;
-  return fmt::format("{}, {:.2f} Hz{}", text, 1000 / to_milliseconds(meter.period()),
+  return fmt::format("{}, {}{:.2f} Hz{}", text,
+                     meter.state() == RefreshMeter::State::variable ? "up to " : "",
+                     1000 / to_milliseconds(meter.period()),
                      meter.state() == RefreshMeter::State::ignored ? " by timer" : "");
 }
 
@@ -142,7 +144,7 @@ void Status::write_line(Controls& controls, const SourceCounters& counters,
   flag(view.swap_eyes, "eyes swapped");
   flag(view.zoom != 1, fmt::format("zoom {:.3g}", view.zoom));
   flag(controls.source().paused(), fmt::format("paused at {}", pair ? pair->index : 0));
-  if (!controls.source().paused() && arrivals_.hertz > 0)
+  if (!controls.source().at_rest() && arrivals_.hertz > 0)
     line_.push_back({"fps", fmt::format("{:.1f} in, {:.1f} shown", arrivals_.hertz, shown_.hertz)});
   if (const std::optional<Span>& age = pipeline.spans().latest(Stage::age, Lane::display))
     line_.push_back({"age", fmt::format("{:.1f} ms", to_milliseconds(age->duration()))});

@@ -14,7 +14,8 @@ Viewer::Viewer(Window& window, StereoCapture& capture, ViewHooks hooks)
       hooks_(std::move(hooks)),
       controls_(window, capture, hooks_.save_settings),
       overlay_(window, controls_),
-      loop_(*this, window.nominal_period()),
+      present_clock_(open_present_clock(window)),
+      loop_(*this, present_clock_.get(), window.nominal_period()),
       histograms_asked_for_(pipeline_.counts_histograms()) {
   follow_settings();
   // Now, so that the first pair does not wait for the overlay's font.
@@ -41,6 +42,7 @@ void Viewer::run(const std::stop_token& stop) {
       capture_.keep_running();
       if (capture_.finished()) break;
       follow_settings();
+      source().allow_rest(!controls_.records());
       if (!source().has_pair()) update_status();
     }
     loop_.step();
@@ -58,7 +60,7 @@ void Viewer::handle_events() {
   if (controls_.catch_up()) {
     status_.expire();
     // A playing source redraws soon enough.
-    if (source().paused()) redraw();
+    if (source().at_rest()) redraw();
   }
   const WindowEvents events = window_.take_events();
   for (const KeyPress& press : events.keys) {
@@ -163,12 +165,14 @@ void Viewer::draw(Scene scene, std::size_t side) {
   if (!bare) overlay_.draw(painter_, scene);
 }
 
-void Viewer::submit() {
+SubmittedFrame Viewer::submit() {
+  submitted_ = {.swap = submitted_.swap + 1};
   frames_owed_ = std::max(0, frames_owed_ - 1);
   if (const std::optional<FramePair> pair = source().take()) {
     pipeline_.process(*pair);
-    arrival_ = pair->arrival;
+    submitted_.arrival = pair->arrival;
   }
+  submitted_.pair = pipeline_.spans().current_pair();
   // While the GPU works on the pair.
   scene_ = build_frame(window_.size());
   drawn_ = pipeline_.spans().measure(Stage::draw, Lane::display, pipeline_.gl_queue(), [&] {
@@ -184,33 +188,36 @@ void Viewer::submit() {
     second_window_->show(controls_.settings.vsync,
                          [&](Size canvas) { draw(scene_for(canvas), 1); });
   if (hooks_.before_swap) hooks_.before_swap();
-  swap_started_ = Clock::now();
+  if (present_clock_) present_clock_->before_swap(submitted_.swap);
+  submitted_.swapped = Clock::now();
   window_.swap();
   if (hooks_.after_swap) hooks_.after_swap();
   touch_back_buffer();
   swap_fence_.emplace();
+  return submitted_;
 }
 
 bool Viewer::swap_complete() {
   if (swap_fence_->reached()) return true;
   // OpenGL waits for ever for CUDA work that has faulted. Only CUDA's own events tell of that.
-  if (Clock::now() - swap_started_ > 250ms) pipeline_.spans().collect();
+  if (Clock::now() - submitted_.swapped > 250ms) pipeline_.spans().collect();
   return false;
 }
 
-void Viewer::on_presented(TimePoint time) {
+void Viewer::on_presented(const SubmittedFrame& frame, TimePoint time) {
   SpanRecorder& spans = pipeline_.spans();
-  spans.add(Stage::swap, Lane::display, swap_started_, time);
-  const std::optional<TimePoint> arrival = std::exchange(arrival_, std::nullopt);
-  if (arrival) {
-    spans.add(Stage::age, Lane::display, *arrival, time);
-    ++shown_;
-  }
+  spans.add(Stage::swap, Lane::display, frame.swapped, time, frame.pair);
+  if (!frame.arrival) return;
+  spans.add(Stage::age, Lane::display, *frame.arrival, time, frame.pair);
+  if (!controls_.settings.overlay || !controls_.settings.graphs) return;
+  spans.collect();
+  overlay_.graphs().note(spans);
+}
+
+void Viewer::on_swap_complete() {
+  if (submitted_.arrival) ++shown_;
   pipeline_.finish_pair();
-  if (controls_.settings.overlay) {
-    if (arrival && controls_.settings.graphs) overlay_.graphs().note(spans);
-    take_readings();
-  }
+  if (controls_.settings.overlay) take_readings();
   advise();
   update_status();
   if (hooks_.after_present) hooks_.after_present();
@@ -246,15 +253,15 @@ void Viewer::take_readings() {
     }
   }
   // A playing source redraws soon enough.
-  if (std::exchange(readings_, readings) != readings && source().paused()) redraw();
+  if (std::exchange(readings_, readings) != readings && source().at_rest()) redraw();
 }
 
 void Viewer::update_status() {
   const std::vector<StatusPart> before =
-      source().paused() ? status_.line() : std::vector<StatusPart>();
+      source().at_rest() ? status_.line() : std::vector<StatusPart>();
   if (!status_.update(controls_, pacer().meter(), warnings_, shown_)) return;
   window_.set_title(status_.title());
-  if (source().paused() && status_.line() != before) redraw();
+  if (source().at_rest() && status_.line() != before) redraw();
 }
 
 void Viewer::advise() {

@@ -48,6 +48,7 @@ class Viewer final : private Presenter {
   [[nodiscard]] Size canvas() const { return scene_.canvas; }
   [[nodiscard]] bool shows_warnings() const { return warnings_ != Warnings{}; }
   [[nodiscard]] const FramePacer& pacer() const { return loop_.pacer(); }
+  [[nodiscard]] std::string_view present_clock() const { return loop_.clock_name(); }
   [[nodiscard]] std::uint64_t pairs_shown() const { return shown_; }
   [[nodiscard]] const std::string& title() const { return status_.title(); }
 
@@ -56,10 +57,11 @@ class Viewer final : private Presenter {
   void wait_until(TimePoint time) override;
   bool has_news() override;
   std::optional<TimePoint> next_pair_due() override { return source().next_due(); }
-  void submit() override;
+  SubmittedFrame submit() override;
   std::optional<TimePoint> drawn_time() override { return pipeline_.gl_queue().time_of(drawn_); }
   bool swap_complete() override;
-  void on_presented(TimePoint time) override;
+  void on_swap_complete() override;
+  void on_presented(const SubmittedFrame& frame, TimePoint time) override;
 
   [[nodiscard]] FrameSource& source() const { return controls_.source(); }
   [[nodiscard]] std::optional<TimePoint> notice_due() const;
@@ -83,6 +85,7 @@ class Viewer final : private Presenter {
   Controls controls_;
   Painter painter_;
   Overlay overlay_;
+  std::unique_ptr<PresentClock> present_clock_;
   FrameLoop loop_;
   std::optional<SecondWindow> second_window_;
 
@@ -98,8 +101,7 @@ class Viewer final : private Presenter {
 
   WorkQueue::Mark drawn_ = 0;
   std::optional<gl::Fence> swap_fence_;
-  TimePoint swap_started_;
-  std::optional<TimePoint> arrival_;
+  SubmittedFrame submitted_;
   std::uint64_t shown_ = 0;
 
   int slow_maps_ = 0;

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "apps/viewer/painter.hpp"
+#include "apps/viewer/present_clock.hpp"
 #include "apps/viewer/refresh_meter.hpp"
 #include "apps/viewer/window.hpp"
 #include "compute/gl/queue.hpp"
@@ -14,19 +15,28 @@ std::optional<bool> probe_vsync() {
   const Window window({160, 90}, Window::Visibility::shown);
   window.set_vsync(Vsync::on);
   gl::Queue queue;
+  const std::unique_ptr<PresentClock> clock = open_present_clock(window);
   RefreshMeter meter(window.nominal_period());
   // A sleeping monitor lets through one swap a second.
   const TimePoint deadline = Clock::now() + std::chrono::seconds(3);
-  while (meter.state() == RefreshMeter::State::probing) {
+  for (std::uint64_t swap = 1; meter.state() == RefreshMeter::State::probing; ++swap) {
     if (Clock::now() > deadline) return std::nullopt;
     window.wait_events({});
     std::this_thread::sleep_until(meter.next_probe_time());
+    if (clock != nullptr) clock->before_swap(swap);
     window.swap();
     touch_back_buffer();
     queue.finish();
-    meter.on_swap_complete(Clock::now());
+    if (clock == nullptr) {
+      meter.on_shown(Clock::now());
+      continue;
+    }
+    std::optional<PresentReport> report;
+    while (!(report = clock->next_report()) && Clock::now() < deadline)
+      window.wait_events(std::chrono::microseconds(500));
+    if (report && report->time) meter.on_shown(*report->time, report->period);
   }
-  return meter.state() == RefreshMeter::State::locked;
+  return meter.has_refresh();
 }
 
 }  // namespace stereoscope

@@ -1,165 +1,182 @@
 // The real frame loop, on a simulated display and in simulated time.
-#include <deque>
-#include <numeric>
-#include <random>
-
-#include "apps/viewer/frame_loop.hpp"
+#include "apps/viewer/simulated_display.hpp"
 #include "support/testing.hpp"
 
 namespace stereoscope::test {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr Duration nominal = period_of(60);
-constexpr TimePoint origin{1000s};
 constexpr Duration settling = 2s;
 
-struct Scenario {
-  double camera_fps = 200;
-  Duration refresh = period_of(59.97);
-  bool has_vsync = true;
+struct DisplayKind {
+  const char* name;
+  bool has_clock;
+  Scenario scenario;
 };
 
-/// A camera, a GPU and a display whose driver queues two swaps. Everything jitters.
-class Simulation final : public Presenter {
- public:
-  explicit Simulation(const Scenario& scenario) : scenario_(scenario) {}
+constexpr std::array<DisplayKind, 5> display_kinds{
+    {{"FenceAlone", false, {}},
+     {"ClockAndLateFence", true, {}},
+     {"ClockAndEarlyFence", true, {.fence_waits_for_flip = false}},
+     {"Compositor", true, {.fence_waits_for_flip = false, .states_period = true, .latch = 7ms}},
+     {"CompositorARefreshAhead",
+      true,
+      {.fence_waits_for_flip = false, .states_period = true, .latch = 16ms}}}};
 
-  TimePoint now() override { return now_; }
-  void wait_until(TimePoint time) override {
-    ++wake_ups;
-    advance(std::max(now_, std::min(time, next_arrival_)) + jitter(50us, 200us));
+class Pacing : public testing::TestWithParam<std::size_t> {
+ protected:
+  static const DisplayKind& kind() { return display_kinds.at(GetParam()); }
+  static Scenario at(double camera_fps) {
+    Scenario scenario = kind().scenario;
+    scenario.camera_fps = camera_fps;
+    return scenario;
   }
-  bool has_news() override { return newest_.has_value(); }
-  std::optional<TimePoint> next_pair_due() override {
-    return origin + (arrived_ + 1) * period_of(scenario_.camera_fps);
+  static FrameLoop loop_on(Simulation& display) {
+    return {display, kind().has_clock ? &display.clock : nullptr, nominal};
   }
-
-  void submit() override {
-    const std::optional<TimePoint> arrival = std::exchange(newest_, std::nullopt);
-    drawn_ = std::max(drawn_, now_) + jitter(600us, 1100us);
-    TimePoint shown = drawn_;
-    if (scenario_.has_vsync)
-      shown = origin + ((std::max(drawn_, last_shown_) - origin) / scenario_.refresh + 1) *
-                           scenario_.refresh;
-    if (now_ > origin + settling) {
-      ++frames;
-      if (arrival) ages.push_back(to_milliseconds(shown - *arrival));
-      if (scenario_.has_vsync) repeated_refreshes += (shown - last_shown_) / scenario_.refresh - 1;
-    }
-    last_shown_ = shown;
-    queue_.push_back(shown);
-    deepest_queue = std::max(deepest_queue, queue_.size());
-    advance(now_ + jitter(200us, 400us));
-    if (queue_.size() == 2) advance(queue_.front());
-  }
-
-  std::optional<TimePoint> drawn_time() override {
-    return drawn_ <= now_ ? std::optional(drawn_) : std::nullopt;
-  }
-  bool swap_complete() override { return queue_.empty(); }
-  void on_presented(TimePoint /*time*/) override {}
-
-  void advance(TimePoint time) {
-    now_ = time;
-    while (next_arrival_ <= now_) {
-      newest_ = next_arrival_;
-      next_arrival_ =
-          origin + (++arrived_ + 1) * period_of(scenario_.camera_fps) + jitter(0us, 300us);
-    }
-    while (!queue_.empty() && queue_.front() <= now_) queue_.pop_front();
-  }
-
-  [[nodiscard]] double mean_age_ms() const {
-    return std::accumulate(ages.begin(), ages.end(), 0.0) / static_cast<double>(ages.size());
-  }
-
-  // NOLINTBEGIN(*-non-private-member-variables-in-classes): the results
-  std::vector<double> ages;
-  std::int64_t frames = 0;
-  std::int64_t wake_ups = 0;
-  std::int64_t repeated_refreshes = 0;
-  std::size_t deepest_queue = 0;
-  // NOLINTEND(*-non-private-member-variables-in-classes)
-
- private:
-  Duration jitter(Duration least, Duration most) {
-    return least + Duration(random_() % (most - least).count());
-  }
-
-  Scenario scenario_;
-  std::mt19937 random_{7};
-  TimePoint now_ = origin;
-  TimePoint next_arrival_ = origin;
-  std::int64_t arrived_ = -1;
-  std::optional<TimePoint> newest_;
-  TimePoint drawn_ = origin;
-  TimePoint last_shown_ = origin;
-  std::deque<TimePoint> queue_;
 };
 
-void run_for(Duration length, Simulation& simulation, const std::function<void()>& step) {
-  for (const TimePoint end = simulation.now() + length; simulation.now() < end;) step();
-}
+TEST_P(Pacing, ReportsTheTrueAgeAndBeatsTheClassicLoop) {
+  constexpr Duration length = 100s;
+  for (const double fps : {5.0, 59.94, 200.0}) {
+    SCOPED_TRACE(fps);
+    Simulation classic(at(fps));
+    classic.run(length, [&] { classic.submit(); });
+    Simulation ours(at(fps));
+    FrameLoop loop = loop_on(ours);
+    // A slow camera gives few frames from which to learn the compositor's latch.
+    ours.run(length, loop);
+    const std::uint64_t missed_before = loop.pacer().missed_refreshes();
+    ours.run(length, loop);
 
-class Pacing : public testing::TestWithParam<double> {};
-
-TEST_P(Pacing, NeverQueuesAFrameAndBeatsTheClassicLoop) {
-  const Scenario scenario{GetParam()};
-  constexpr Duration length = 300s;
-  Simulation classic(scenario);
-  run_for(length, classic, [&] { classic.submit(); });
-  Simulation ours(scenario);
-  FrameLoop loop(ours, nominal);
-  run_for(length, ours, [&] { loop.step(); });
-
-  const double refresh_ms = to_milliseconds(scenario.refresh);
-  const std::int64_t refreshes = length / scenario.refresh;
-  std::cout << fmt::format(
-      "{} fps: mean age {:.1f} ms, classic {:.1f} ms; {} of {} refreshes missed\n", GetParam(),
-      ours.mean_age_ms(), classic.mean_age_ms(), loop.pacer().missed_refreshes(), refreshes);
-  EXPECT_EQ(classic.deepest_queue, 2);
-  EXPECT_EQ(ours.deepest_queue, 1);
-  EXPECT_NEAR(to_milliseconds(loop.pacer().meter().period()), refresh_ms, 0.02);
-  EXPECT_LT(ours.mean_age_ms(), classic.mean_age_ms() - refresh_ms);
-  EXPECT_LT(loop.pacer().missed_refreshes(), refreshes / 1000);
-  EXPECT_GT(ours.ages.size(), 0.99 * static_cast<double>(classic.ages.size()));
-  EXPECT_LT(ours.wake_ups, 30 * refreshes) << "the loop spins";
-  if (GetParam() > 60) {
-    EXPECT_LT(ours.repeated_refreshes, refreshes / 1000);
-    EXPECT_LT(ours.mean_age_ms(), refresh_ms / 2);
+    const double refresh_ms = to_milliseconds(ours.scenario.period);
+    const std::int64_t refreshes = length / ours.scenario.period;
+    const std::uint64_t missed = loop.pacer().missed_refreshes() - missed_before;
+    const double age = Simulation::mean(ours.ages);
+    std::cout << fmt::format(
+        "{} fps: mean age {:.1f} ms, reported {:.1f}, classic {:.1f}; {} missed\n", fps, age,
+        Simulation::mean(ours.reported_ages), Simulation::mean(classic.ages), missed);
+    EXPECT_GT(classic.queued_frames, refreshes / 2);
+    EXPECT_LE(ours.queued_frames, missed);
+    EXPECT_NEAR(Simulation::mean(ours.reported_ages), age, 0.5);
+    EXPECT_NEAR(to_milliseconds(loop.pacer().meter().period()), refresh_ms, 0.04);
+    EXPECT_LT(age, Simulation::mean(classic.ages) - refresh_ms);
+    EXPECT_LE(missed, refreshes / 1000);
+    EXPECT_GT(ours.ages.size(), 0.99 * static_cast<double>(classic.ages.size()));
+    EXPECT_LT(ours.wake_ups, 30 * refreshes) << "the loop spins";
+    if (fps < 60) continue;
+    EXPECT_LE(ours.repeated_refreshes, refreshes / 1000);
+    EXPECT_LT(age, to_milliseconds(ours.scenario.latch) + refresh_ms / 2);
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, Pacing, testing::Values(5, 59.94, 200));
+TEST_P(Pacing, RecoversWithinASecondAfterTheWindowWasHidden) {
+  for (const Duration throttle : {Duration(1s), Duration(30s)}) {
+    Simulation display(at(200));
+    FrameLoop loop = loop_on(display);
+    display.run(settling, loop);
+    display.run(1s, loop);
+    const double usual = Simulation::mean(display.ages);
+    display.hidden_throttle = throttle;
+    display.run(100s, loop);
+    display.hidden_throttle = {};
+    display.advance(display.now() + 2 * throttle);
+    display.run(500ms, loop);
+    display.run(500ms, loop);
+    EXPECT_NEAR(Simulation::mean(display.ages), usual, 1.5);
+    EXPECT_NEAR(static_cast<double>(display.frames), 30, 2);
+  }
+}
+
+TEST_P(Pacing, FindsTheRefreshOfAWindowThatBeganHidden) {
+  Simulation display(at(200));
+  FrameLoop loop = loop_on(display);
+  display.hidden_throttle = 1s;
+  display.run(60s, loop);
+  display.hidden_throttle = {};
+  display.run(2s + settling, loop);
+  EXPECT_EQ(loop.pacer().meter().state(), RefreshMeter::State::locked);
+  EXPECT_NEAR(to_milliseconds(loop.pacer().meter().period()), 16.675, 0.05);
+}
+
+TEST_P(Pacing, DrawsOnArrivalAtAVariableRefresh) {
+  Scenario scenario = at(47);
+  scenario.period = period_of(144);
+  scenario.refresh = Refresh::variable;
+  scenario.latch = {};
+  Simulation display(scenario);
+  FrameLoop loop(display, kind().has_clock ? &display.clock : nullptr, scenario.period);
+  display.run(10s, loop);
+  display.run(10s, loop);
+  EXPECT_NEAR(static_cast<double>(display.frames), 470, 2);
+  EXPECT_THAT(display.ages, testing::Each(testing::Lt(2)));
+  EXPECT_NEAR(Simulation::mean(display.reported_ages), Simulation::mean(display.ages), 2);
+}
+
+INSTANTIATE_TEST_SUITE_P(, Pacing, testing::Range<std::size_t>(0, display_kinds.size()),
+                         [](const auto& test) { return display_kinds.at(test.param).name; });
 
 TEST(RefreshRate, IsMeasuredWhereTheSystemMisstatesIt) {
   for (const double hertz : {30, 50, 75, 144}) {
     Simulation display({200, period_of(hertz)});
-    FrameLoop loop(display, nominal);
-    run_for(20s, display, [&] { loop.step(); });
+    FrameLoop loop(display, nullptr, nominal);
+    display.run(20s, loop);
     EXPECT_NEAR(1000 / to_milliseconds(loop.pacer().meter().period()), hertz, 0.005 * hertz);
   }
 }
 
+TEST(RefreshRate, IsKnownToVaryAndToBeFixedAgain) {
+  Simulation display({41, period_of(100), Refresh::variable, false});
+  FrameLoop loop(display, &display.clock, period_of(100));
+  display.run(10s, loop);
+  EXPECT_EQ(loop.pacer().meter().state(), RefreshMeter::State::variable);
+  display.scenario.refresh = Refresh::fixed;
+  display.run(5s, loop);
+  EXPECT_EQ(loop.pacer().meter().state(), RefreshMeter::State::locked);
+}
+
+TEST(RefreshRate, FollowsTheWindowToAnotherMonitor) {
+  for (const bool stated : {false, true}) {
+    Simulation display({.fence_waits_for_flip = false, .states_period = stated});
+    FrameLoop loop(display, &display.clock, nominal);
+    for (const double hertz : {60, 144, 50}) {
+      display.scenario.period = period_of(hertz);
+      display.run(10s, loop);
+      EXPECT_NEAR(1000 / to_milliseconds(loop.pacer().meter().period()), hertz, 0.3) << stated;
+    }
+  }
+}
+
 TEST(RefreshRate, ComesFromATimerWhereTheDriverIgnoresVsync) {
-  Simulation display({.has_vsync = false});
-  FrameLoop loop(display, nominal);
-  run_for(settling + 10s, display, [&] { loop.step(); });
+  Simulation display({.refresh = Refresh::none});
+  FrameLoop loop(display, nullptr, nominal);
+  display.run(settling, loop);
+  display.run(10s, loop);
   EXPECT_EQ(loop.pacer().meter().state(), RefreshMeter::State::ignored);
   EXPECT_NEAR(static_cast<double>(display.frames), 600, 3);
 }
 
 TEST(Stall, IsFollowedByTheNewestPair) {
   Simulation display({});
-  FrameLoop loop(display, nominal);
-  run_for(5s, display, [&] { loop.step(); });
+  FrameLoop loop(display, nullptr, nominal);
+  display.run(5s, loop);
   display.advance(display.now() + 2s);
-  display.ages.clear();
-  run_for(1s, display, [&] { loop.step(); });
+  display.run(1s, loop);
   EXPECT_THAT(display.ages,
               AllOf(testing::SizeIs(testing::Gt(50)), testing::Each(testing::Lt(25))));
+}
+
+TEST(Stall, OfTheClockLeavesTheFenceInChargeUntilItAnswers) {
+  Simulation display({});
+  FrameLoop loop(display, &display.clock, nominal);
+  display.clock.silent = true;
+  display.run(2s + settling, loop);
+  display.run(1s, loop);
+  EXPECT_EQ(loop.clock_name(), "fence");
+  EXPECT_THAT(display.reported_ages, testing::SizeIs(testing::Gt(55)));
+  display.clock.silent = false;
+  display.run(100ms, loop);
+  EXPECT_EQ(loop.clock_name(), "simulated");
 }
 
 }  // namespace

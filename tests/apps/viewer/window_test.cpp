@@ -1,4 +1,5 @@
 // The real program in a real window, worked through the X server and read back from it.
+#include <csignal>
 #include <nlohmann/json.hpp>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
@@ -101,6 +102,22 @@ class RealWindow : public testing::Test, public Folder {
  private:
   std::optional<Process> process_;
 };
+
+TEST_F(RealWindow, AStillPairIsProcessedOnceUnlessItIsRecorded) {
+  for (const bool recording : {false, true}) {
+    Words command{"env", "-C", path(), program(), "left0.png", "right0.png", "--json"};
+    if (recording) command.insert(command.end(), {"--record", "still.mcap"});
+    Process viewer(command);
+    ASSERT_TRUE(
+        eventually([&] { return !(window = find_window("Stereoscope .*kernels")).empty(); }));
+    EXPECT_TRUE(comes_to_show({200, 200}, pictures[0](200, 200)));
+    // The probe of the refresh takes many frames, in which a playing source gives many pairs.
+    EXPECT_TRUE(title_comes_to_say(" Hz"));
+    viewer.signal(SIGINT);
+    const int delivered = result_of(viewer.wait())["pairs_delivered"];
+    EXPECT_EQ(delivered > 1, recording) << delivered;
+  }
+}
 
 TEST_F(RealWindow, EveryKeyAnswers) {
   start({"--engine", "cpu"});

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "base/immovable.hpp"
+#include "base/time.hpp"
+
+namespace stereoscope {
+
+class Window;
+
+/// What the window system says of one swap.
+struct PresentReport {
+  std::uint64_t swap = 0;          ///< Its number.
+  std::optional<TimePoint> time;   ///< When it reached the screen; nothing if it never did.
+  std::optional<Duration> period;  ///< The display's, if that is fixed and known.
+};
+
+/// The window system's own presentation times. A fence after the swap is no substitute: with Mesa
+/// it passes when drawing ends, a refresh or so before the picture shows.
+class PresentClock : Immovable {
+ public:
+  [[nodiscard]] virtual std::string_view name() const = 0;
+  /// Call it before each swap of the window. Numbers rise.
+  virtual void before_swap(std::uint64_t number) = 0;
+  /// The oldest report not yet taken. It does not block.
+  virtual std::optional<PresentReport> next_report() = 0;
+};
+
+// Each gives null where its system does not offer it. The window's context is current.
+std::unique_ptr<PresentClock> open_wayland_clock(const Window& window);
+std::unique_ptr<PresentClock> open_glx_clock(const Window& window);
+
+inline std::unique_ptr<PresentClock> open_present_clock(const Window& window) {
+  std::unique_ptr<PresentClock> clock = open_wayland_clock(window);
+  return clock ? std::move(clock) : open_glx_clock(window);
+}
+
+}  // namespace stereoscope
