@@ -8,7 +8,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration idle_wait = 100ms;
-constexpr Duration longest_silence = 2s;
+constexpr Duration longest_silence = 300ms;
+constexpr int most_reports_without_a_time = 8;
 
 /// Drivers spin a core while they wait for a fence, so we look and sleep instead: often at first,
 /// and seldom once the window seems to be hidden.
@@ -81,13 +82,26 @@ void FrameLoop::watch_swap() {
 
 void FrameLoop::take_reports() {
   if (clock_ == nullptr) return;
-  while (const std::optional<PresentReport> report = clock_->next_report()) {
+  while (std::optional<PresentReport> report = clock_->next_report()) {
+    // A display announces its next refresh at the most.
+    if (report->time > presenter_.now() + 50ms) report->time.reset();
+    // Unpaced, most frames are replaced before they are shown.
+    reports_without_a_time_ = report->time || !paced_ ? 0 : reports_without_a_time_ + 1;
     clock_answers_ = clock_answers_ || report->time;
     present(*report);
   }
-  if (in_flight_.empty() || presenter_.now() - *in_flight_.front().drawn < longest_silence) return;
+  if (reports_without_a_time_ < most_reports_without_a_time &&
+      (in_flight_.empty() || presenter_.now() - *in_flight_.front().drawn < longest_silence))
+    return;
   in_flight_.clear();
   clock_answers_ = false;
+  reports_without_a_time_ = 0;
+}
+
+void FrameLoop::await_reports() {
+  if (swapping_) return;
+  for (take_reports(); !in_flight_.empty(); take_reports())
+    presenter_.wait_until(next_look_for_report(presenter_.now()));
 }
 
 void FrameLoop::present(const PresentReport& report) {

@@ -49,6 +49,8 @@ class FrameLoop {
 
   /// Does the next thing, or sleeps for a moment. Call it in a loop.
   void step();
+  /// After the last step, so that the last frames are counted. It takes a moment at the most.
+  void await_reports();
 
   [[nodiscard]] bool swap_pending() const { return swapping_; }
   [[nodiscard]] const FramePacer& pacer() const { return clock_answers_ ? by_clock_ : by_fence_; }
@@ -75,6 +77,7 @@ class FrameLoop {
   bool clock_answers_;
   FramePacer by_clock_;
   FramePacer by_fence_;
+  int reports_without_a_time_ = 0;
   bool paced_ = true;
   bool swapping_ = false;
   std::deque<InFlight> in_flight_;  ///< Oldest first.

@@ -171,21 +171,41 @@ void draw_histogram(Plot plot, std::size_t eye, const std::optional<Histogram>& 
   }
 }
 
+std::vector<Span> latest_spans_of(std::uint64_t pair, const SpanRecorder& spans) {
+  std::vector<Span> found;
+  for (const Stage stage : all_values<Stage>()) {
+    for (const Lane lane : all_values<Lane>()) {
+      const std::optional<Span>& span = spans.latest(stage, lane);
+      if (span && span->pair == pair && stage != Stage::age) found.push_back(*span);
+    }
+  }
+  return found;
+}
+
 }  // namespace
+
+void Graphs::keep(const SpanRecorder& spans) {
+  constexpr std::uint64_t longest_lag = 8;
+  std::erase_if(kept_,
+                [&](const Span& span) { return span.pair + longest_lag < spans.current_pair(); });
+  std::ranges::copy(latest_spans_of(spans.current_pair(), spans), std::back_inserter(kept_));
+}
 
 void Graphs::note(const SpanRecorder& spans) {
   const std::optional<Span>& age = spans.latest(Stage::age, Lane::display);
   if (!age) return;
   ages_ms_.push_back(milliseconds(age->duration()));
   if (ages_ms_.size() > graphed_ages) ages_ms_.pop_front();
-  PairSpans& pair = recent_.emplace_back();
-  // Last stage first, so that short early ones are drawn over a long swap.
-  for (const Stage stage : all_values<Stage>()) {
-    for (const Lane lane : all_values<Lane>()) {
-      const std::optional<Span>& span = spans.latest(stage, lane);
-      if (span && span->pair == age->pair && stage != Stage::age) pair.insert(pair.begin(), *span);
-    }
+  PairSpans& pair = recent_.emplace_back(latest_spans_of(age->pair, spans));
+  for (const Span& span : kept_) {
+    const auto is_same = [&](const Span& other) {
+      return other.stage == span.stage && other.lane == span.lane;
+    };
+    if (span.pair == age->pair && std::ranges::none_of(pair, is_same)) pair.push_back(span);
   }
+  std::erase_if(kept_, [&](const Span& span) { return span.pair <= age->pair; });
+  // Last stage first, so that short early ones are drawn over a long swap.
+  std::ranges::stable_sort(pair, std::greater(), &Span::stage);
   if (recent_.size() > timeline_pairs) recent_.pop_front();
   if (age->end - shown_time_ < std::chrono::milliseconds(250) && shown_.size() == timeline_pairs)
     return;

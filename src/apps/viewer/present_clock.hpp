@@ -12,10 +12,13 @@ namespace stereoscope {
 
 class Window;
 
+/// More than any driver queues.
+inline constexpr std::size_t most_awaited_swaps = 16;
+
 /// What the window system says of one swap.
 struct PresentReport {
   std::uint64_t swap = 0;          ///< Its number.
-  std::optional<TimePoint> time;   ///< When it reached the screen; nothing if it never did.
+  std::optional<TimePoint> time;   ///< When it reached the screen; nothing if never, or unknown.
   std::optional<Duration> period;  ///< The display's, if that is fixed and known.
 };
 

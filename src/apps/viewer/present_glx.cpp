@@ -11,8 +11,7 @@ GlxClock::GlxClock(WaitForSwaps wait, ReadCounters read)
     : wait_(std::move(wait)), read_(std::move(read)), swaps_(wait_(0).value_or(Counters{}).swaps) {}
 
 void GlxClock::before_swap(std::uint64_t number) {
-  constexpr std::size_t more_than_any_queue = 16;
-  if (awaited_.size() == more_than_any_queue) awaited_.pop_front();
+  if (awaited_.size() == most_awaited_swaps) awaited_.pop_front();
   awaited_.push_back({number, ++swaps_, Clock::now()});
 }
 
@@ -22,14 +21,14 @@ std::optional<PresentReport> GlxClock::next_report() {
   if (read_().value_or(Counters{}).swaps < oldest.count) return std::nullopt;
   awaited_.pop_front();
   const std::optional<Counters> last = wait_(oldest.count);
-  if (!last) return std::nullopt;
   // Only the last swap's time is kept.
-  if (last->swaps != oldest.count) return PresentReport{oldest.number};
+  if (!last || last->swaps != oldest.count) return PresentReport{oldest.number};
   // A refresh's time is that of its first line, which may lie a little ahead. A swap that tears has
   // the time of the refresh before it. Anything else is on another clock, as a remote server's is.
   constexpr std::chrono::milliseconds slack(50);
   const TimePoint time{std::chrono::microseconds(last->microseconds)};
-  if (time < oldest.swapped - slack || time > Clock::now() + slack) return std::nullopt;
+  if (time < oldest.swapped - slack || time > Clock::now() + slack)
+    return PresentReport{oldest.number};
   return PresentReport{oldest.number, std::max(time, oldest.swapped)};
 }
 

@@ -86,6 +86,8 @@ class WaylandClock final : public PresentClock {
   [[nodiscard]] std::string_view name() const override { return "wp_presentation"; }
 
   void before_swap(std::uint64_t number) override {
+    // GLFW may skip a hidden window's swaps, whose requests would pile up in the compositor.
+    if (awaited_.size() == most_awaited_swaps) return;
     struct FeedbackListener {
       void (*output)(void*, void*, void*);
       void (*presented)(void*, void*, Word, Word, Word, Word, Word, Word, Word);

@@ -24,7 +24,8 @@ std::string describe_timings(const SpanRecorder& spans) {
     for (const Lane lane : all_values<Lane>()) {
       // A stage of an earlier mode keeps its last span.
       const std::optional<Span>& span = spans.latest(stage, lane);
-      if (span && newest && span->pair + 1 >= newest->pair)
+      const bool lags = stage == Stage::swap || stage == Stage::age;
+      if (span && newest && (lags || span->pair + 1 >= newest->pair))
         longest = std::max(longest.value_or(Duration()), span->duration());
     }
     if (longest)
@@ -113,6 +114,7 @@ bool Status::update(Controls& controls, const RefreshMeter& meter, const Warning
                                  controls.settings.presentation.swap_eyes ? "eyes swapped" : "",
                                  "vsync " + vsync,
                                  source.paused() && pair ? fmt::format("paused at {}", pair->index)
+                                 : source.at_rest()      ? "still"
                                                          : fmt::format("{:.1f} fps", shown_.hertz),
                                  describe_cameras(source, counters),
                                  describe_timings(pipeline.spans()),

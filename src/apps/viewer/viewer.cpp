@@ -42,11 +42,13 @@ void Viewer::run(const std::stop_token& stop) {
       capture_.keep_running();
       if (capture_.finished()) break;
       follow_settings();
-      source().allow_rest(!controls_.records());
+      // Graphs and histograms follow the pairs.
+      source().allow_rest(!controls_.records() && !pipeline_.counts_histograms());
       if (!source().has_pair()) update_status();
     }
     loop_.step();
   }
+  loop_.await_reports();
   pipeline_.finish_pair();
 }
 
@@ -99,10 +101,15 @@ void Viewer::follow_settings() {
   });
   if (!before || before->vsync != settings.vsync || before->full_screen != settings.full_screen) {
     window_.set_vsync(settings.vsync);
-    loop_.restart(window_.nominal_period(), settings.vsync != Vsync::off);
+    restart_pacing();
   }
   status_.expire();
   redraw();
+}
+
+void Viewer::restart_pacing() {
+  nominal_period_ = window_.nominal_period();
+  loop_.restart(nominal_period_, controls_.settings.vsync != Vsync::off);
 }
 
 void Viewer::wait_until(TimePoint time) {
@@ -116,7 +123,9 @@ void Viewer::wait_until(TimePoint time) {
 bool Viewer::has_news() {
   const TimePoint time = Clock::now();
   const Warnings warnings = source().warnings(time);
-  if (window_.take_damage() || std::exchange(warnings_, warnings) != warnings) redraw();
+  const bool damaged = window_.take_damage();
+  if (damaged && window_.nominal_period() != nominal_period_) restart_pacing();
+  if (damaged || std::exchange(warnings_, warnings) != warnings) redraw();
   const bool turned = scene_.presentation.layout == Layout::wiggle &&
                       wiggle_turn(time.time_since_epoch()) != scene_.turn;
   return frames_owed_ > 0 || source().has_pair() || turned || notice_due() != notice_drawn_;
@@ -217,7 +226,10 @@ void Viewer::on_presented(const SubmittedFrame& frame, TimePoint time) {
 void Viewer::on_swap_complete() {
   if (submitted_.arrival) ++shown_;
   pipeline_.finish_pair();
-  if (controls_.settings.overlay) take_readings();
+  if (controls_.settings.overlay) {
+    if (submitted_.arrival && controls_.settings.graphs) overlay_.graphs().keep(pipeline_.spans());
+    take_readings();
+  }
   advise();
   update_status();
   if (hooks_.after_present) hooks_.after_present();

@@ -67,6 +67,7 @@ class Viewer final : private Presenter {
   [[nodiscard]] std::optional<TimePoint> notice_due() const;
   void handle_events();
   void follow_settings();
+  void restart_pacing();
   /// The overlay takes a few frames to settle after a change.
   void redraw() { frames_owed_ = controls_.settings.overlay ? 3 : 1; }
 
@@ -90,6 +91,7 @@ class Viewer final : private Presenter {
   std::optional<SecondWindow> second_window_;
 
   std::optional<ViewSettings> followed_;
+  Duration nominal_period_{};  ///< Of the monitor that pacing began on.
   bool histograms_asked_for_;
   Pointer pointer_;
   Readings readings_;

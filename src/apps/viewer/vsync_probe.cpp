@@ -15,7 +15,8 @@ std::optional<bool> probe_vsync() {
   const Window window({160, 90}, Window::Visibility::shown);
   window.set_vsync(Vsync::on);
   gl::Queue queue;
-  const std::unique_ptr<PresentClock> clock = open_present_clock(window);
+  std::unique_ptr<PresentClock> clock = open_present_clock(window);
+  int unanswered = 0;
   RefreshMeter meter(window.nominal_period());
   // A sleeping monitor lets through one swap a second.
   const TimePoint deadline = Clock::now() + std::chrono::seconds(3);
@@ -27,14 +28,18 @@ std::optional<bool> probe_vsync() {
     window.swap();
     touch_back_buffer();
     queue.finish();
-    if (clock == nullptr) {
-      meter.on_shown(Clock::now());
-      continue;
-    }
     std::optional<PresentReport> report;
-    while (!(report = clock->next_report()) && Clock::now() < deadline)
+    const TimePoint patience = Clock::now() + std::chrono::milliseconds(300);
+    while (clock != nullptr && !(report = clock->next_report()) && Clock::now() < patience)
       window.wait_events(std::chrono::microseconds(500));
-    if (report && report->time) meter.on_shown(*report->time, report->period);
+    if (report && report->time) {
+      meter.on_shown(*report->time, report->period);
+    } else if (clock == nullptr) {
+      meter.on_shown(Clock::now());
+    } else if (++unanswered == 3) {
+      clock.reset();
+      meter.probe_again();
+    }
   }
   return meter.has_refresh();
 }

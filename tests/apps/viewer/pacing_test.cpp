@@ -170,13 +170,34 @@ TEST(Stall, OfTheClockLeavesTheFenceInChargeUntilItAnswers) {
   Simulation display({});
   FrameLoop loop(display, &display.clock, nominal);
   display.clock.silent = true;
-  display.run(2s + settling, loop);
+  display.run(settling, loop);
   display.run(1s, loop);
   EXPECT_EQ(loop.clock_name(), "fence");
   EXPECT_THAT(display.reported_ages, testing::SizeIs(testing::Gt(55)));
   display.clock.silent = false;
   display.run(100ms, loop);
   EXPECT_EQ(loop.clock_name(), "simulated");
+}
+
+TEST(PresentTimes, FromTheFutureAreNotBelieved) {
+  Simulation display({});
+  FrameLoop loop(display, &display.clock, nominal);
+  display.clock.error = 1h;
+  display.run(settling, loop);
+  display.run(1s, loop);
+  EXPECT_EQ(loop.clock_name(), "fence");
+  EXPECT_THAT(display.reported_ages,
+              AllOf(testing::SizeIs(testing::Gt(55)), testing::Each(testing::Lt(25))));
+}
+
+TEST(PresentTimes, OfTheLastFrameAreAwaited) {
+  Simulation display({.fence_waits_for_flip = false});
+  FrameLoop loop(display, &display.clock, nominal);
+  display.advance(display.now());
+  while (display.frames == 0 || loop.swap_pending()) loop.step();
+  EXPECT_THAT(display.reported_ages, testing::IsEmpty());
+  loop.await_reports();
+  EXPECT_EQ(display.reported_ages, display.ages);
 }
 
 }  // namespace

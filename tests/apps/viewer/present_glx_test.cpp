@@ -48,7 +48,7 @@ TEST_F(GlxTimes, OnAnotherClockAreNotReported) {
   for (const int hours : {-1, 1}) {
     clock.before_swap(hours + 2);
     complete(1, std::chrono::hours(hours));
-    EXPECT_FALSE(clock.next_report());
+    EXPECT_FALSE(clock.next_report().value().time);
   }
 }
 

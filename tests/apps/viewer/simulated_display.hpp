@@ -35,12 +35,14 @@ class Simulation final : public Presenter {
     std::optional<PresentReport> next_report() override {
       std::deque<PresentReport>& reports = display_.reports_;
       if (silent || reports.empty() || *reports.front().time + 300us > display_.now_) return {};
-      const PresentReport report = reports.front();
+      PresentReport report = reports.front();
       reports.pop_front();
+      *report.time += error;
       return report;
     }
 
     bool silent = false;
+    Duration error{};
 
    private:
     Simulation& display_;

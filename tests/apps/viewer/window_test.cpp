@@ -113,6 +113,7 @@ TEST_F(RealWindow, AStillPairIsProcessedOnceUnlessItIsRecorded) {
     EXPECT_TRUE(comes_to_show({200, 200}, pictures[0](200, 200)));
     // The probe of the refresh takes many frames, in which a playing source gives many pairs.
     EXPECT_TRUE(title_comes_to_say(" Hz"));
+    EXPECT_TRUE(title_comes_to_say(recording ? " fps" : "| still |"));
     viewer.signal(SIGINT);
     const int delivered = result_of(viewer.wait())["pairs_delivered"];
     EXPECT_EQ(delivered > 1, recording) << delivered;
