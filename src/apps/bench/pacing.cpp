@@ -151,6 +151,15 @@ std::unique_ptr<ClassicLoop> classic_loop([[maybe_unused]] const Workload& workl
   return std::make_unique<BlockingPipeline>(pipeline);
 }
 
+/// `arrivals` has those of the pairs that are not yet reported, by swap.
+void add_reported_ages(PresentClock& clock, std::map<std::uint64_t, TimePoint>& arrivals,
+                       Run& run) {
+  while (const std::optional<PresentReport> report = clock.next_report()) {
+    const auto arrival = arrivals.extract(report->swap);
+    if (arrival && report->time) run.add_age(*report->time - arrival.mapped());
+  }
+}
+
 /// Take the newest pair if there is one, process it, draw, swap, and go round again.
 void run_classic(Run& run, ClassicLoop& loop, FrameSource& source, Window& window,
                  WorkQueue& queue) {
@@ -185,11 +194,7 @@ void run_classic(Run& run, ClassicLoop& loop, FrameSource& source, Window& windo
       if (!clock)
         run.add_age(std::max(queue.time_of(frame.shown).value(), frame.swapped) - frame.arrival);
     }
-    while (const std::optional<PresentReport> report =
-               clock ? clock->next_report() : std::nullopt) {
-      const auto arrival = arrivals.extract(report->swap);
-      if (arrival && report->time) run.add_age(*report->time - arrival.mapped());
-    }
+    if (clock) add_reported_ages(*clock, arrivals, run);
   }
 }
 
