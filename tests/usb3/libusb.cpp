@@ -1,4 +1,6 @@
 // Replaces the libusb calls that Aravis makes, through LD_PRELOAD. It touches no device or socket.
+#include <glib-object.h>
+
 #include <cstdio>
 
 #include "rig.hpp"
@@ -192,6 +194,9 @@ int libusb_handle_events_timeout(libusb_context* context, timeval* limit) {
 int libusb_hotplug_register_callback(libusb_context* context, int, int, int, int, int,
                                      libusb_hotplug_callback_fn callback, void* data,
                                      libusb_hotplug_callback_handle* handle) {
+  // Aravis passes its device.
+  void (*linger)() = [] { std::this_thread::sleep_for(knob("U3V_LINGER_MS", 0, 0) * 1ms); };
+  g_signal_connect_data(data, "control-lost", linger, nullptr, nullptr, G_CONNECT_AFTER);
   const Lock lock(rig().mutex);
   context->on_departure = callback;
   context->on_departure_data = data;

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <map>
 #include <span>
+#include <thread>
 #include <utility>
 
 #include "source/live/aravis.hpp"
@@ -90,11 +91,21 @@ struct AravisLastState {
   std::vector<Feature> readout;
 };
 
+/// A device's thread holds a reference while it reports the device lost. If that were the last, the
+/// thread would join itself, and GLib would end the program.
+void release_last(ArvDevice* device) {
+  const TimePoint deadline = Clock::now() + std::chrono::seconds(5);
+  while (g_atomic_int_get(&G_OBJECT(device)->ref_count) > 1 && Clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  g_object_unref(device);
+}
+
 class AravisCamera final : public Camera {
  public:
   AravisCamera(const std::string& id, std::shared_ptr<AravisLastState> last)
       : features_(aravis::connect(id, last->usb)), last_(std::move(last)) {
     ArvCamera* camera = features_.camera();
+    device_.reset(ARV_DEVICE(g_object_ref(arv_camera_get_device(camera))));
     last_->usb = arv_camera_is_uv_device(camera) != 0;
     if (last_->usb) arv_camera_uv_set_usb_mode(camera, usb_mode);
     if (features_.is_gige()) {
@@ -220,6 +231,7 @@ class AravisCamera final : public Camera {
   }
 
   std::atomic<bool> lost_ = false;  ///< Outlives the device, whose thread sets it.
+  std::unique_ptr<ArvDevice, void (*)(ArvDevice*)> device_{nullptr, release_last};
   aravis::Features features_;
   std::shared_ptr<AravisLastState> last_;
   bool configured_ = false;

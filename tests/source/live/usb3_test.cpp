@@ -153,6 +153,12 @@ TEST_F(Usb3, StaggeredDriftingAndUnpluggedCamerasHoldNoWrongEyeOrPartner) {
   }
 }
 
+TEST_F(Usb3, ACameraCanBeClosedWhileAravisStillReportsItsLoss) {
+  const Outcome outcome =
+      export_true_pairs(20, "--fps 50", "UNPLUG_AFTER=0,10 REPLUG_MS=50 LINGER_MS=400");
+  EXPECT_EQ(result_of(outcome).at("reopenings"), 1);
+}
+
 TEST_F(Usb3, ARecordingHoldsTruePairsAtTheTrueRate) {
   // The camera states only its cap, and something that it does not name holds it back.
   remove_feature("ResultingFrameRate");
