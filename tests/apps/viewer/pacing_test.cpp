@@ -37,17 +37,19 @@ class Pacing : public testing::TestWithParam<std::size_t> {
 };
 
 TEST_P(Pacing, ReportsTheTrueAgeAndBeatsTheClassicLoop) {
-  constexpr Duration length = 100s;
+  constexpr Duration length = 300s;
   for (const double fps : {5.0, 59.94, 200.0}) {
     SCOPED_TRACE(fps);
     Simulation classic(at(fps));
-    classic.run(length, [&] { classic.submit(); });
+    classic.run(settling, [&] { classic.submit(); });
+    classic.run(length - settling, [&] { classic.submit(); });
     Simulation ours(at(fps));
     FrameLoop loop = loop_on(ours);
-    // A slow camera gives few frames from which to learn the compositor's latch.
-    ours.run(length, loop);
-    const std::uint64_t missed_before = loop.pacer().missed_refreshes();
-    ours.run(length, loop);
+    // A compositor's latch is learnt by missing it, and a slow camera gives few frames for that.
+    const bool latched = ours.scenario.latch > Duration();
+    ours.run(latched ? 100s : settling, loop);
+    const std::uint64_t missed_before = latched ? loop.pacer().missed_refreshes() : 0;
+    ours.run(length - settling, loop);
 
     const double refresh_ms = to_milliseconds(ours.scenario.period);
     const std::int64_t refreshes = length / ours.scenario.period;
@@ -56,16 +58,20 @@ TEST_P(Pacing, ReportsTheTrueAgeAndBeatsTheClassicLoop) {
     std::cout << fmt::format(
         "{} fps: mean age {:.1f} ms, reported {:.1f}, classic {:.1f}; {} missed\n", fps, age,
         Simulation::mean(ours.reported_ages), Simulation::mean(classic.ages), missed);
+    EXPECT_EQ(classic.deepest_queue, 2);
+    if (!latched) {
+      EXPECT_EQ(ours.deepest_queue, 1);
+    }
     EXPECT_GT(classic.queued_frames, refreshes / 2);
     EXPECT_LE(ours.queued_frames, missed);
     EXPECT_NEAR(Simulation::mean(ours.reported_ages), age, 0.5);
-    EXPECT_NEAR(to_milliseconds(loop.pacer().meter().period()), refresh_ms, 0.04);
+    EXPECT_NEAR(to_milliseconds(loop.pacer().meter().period()), refresh_ms, 0.02);
     EXPECT_LT(age, Simulation::mean(classic.ages) - refresh_ms);
-    EXPECT_LE(missed, refreshes / 1000);
+    EXPECT_LT(missed, refreshes / 1000);
     EXPECT_GT(ours.ages.size(), 0.99 * static_cast<double>(classic.ages.size()));
     EXPECT_LT(ours.wake_ups, 30 * refreshes) << "the loop spins";
     if (fps < 60) continue;
-    EXPECT_LE(ours.repeated_refreshes, refreshes / 1000);
+    EXPECT_LT(ours.repeated_refreshes, refreshes / 1000);
     EXPECT_LT(age, to_milliseconds(ours.scenario.latch) + refresh_ms / 2);
   }
 }

@@ -72,6 +72,7 @@ class Simulation final : public Presenter {
     reports_.push_back({frame.swap, shown,
                         scenario.states_period ? std::optional(scenario.period) : std::nullopt});
     queue_.push_back(shown - scenario.latch);
+    deepest_queue = std::max(deepest_queue, queue_.size());
     advance(now_ + jitter(200us, 400us));
     if (queue_.size() == 2) advance(queue_.front());
     return frame;
@@ -121,6 +122,7 @@ class Simulation final : public Presenter {
   std::int64_t frames = 0;
   std::int64_t wake_ups = 0;
   std::int64_t repeated_refreshes = 0;
+  std::size_t deepest_queue = 0;   ///< Since the start.
   std::int64_t queued_frames = 0;  ///< Those that waited for the one before.
 
  private:
