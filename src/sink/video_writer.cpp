@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <system_error>
 
+#include "base/big_endian.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
@@ -39,20 +40,14 @@ enum class Id : std::uint32_t {
 constexpr std::uint64_t eight_byte_size = std::uint64_t{1} << 56;
 constexpr std::uint64_t unknown_size = eight_byte_size - 1;
 
-std::string big_endian(std::uint64_t value) {
-  std::string bytes;
-  for (int shift = 56; shift >= 0; shift -= 8) bytes += static_cast<char>(value >> shift);
-  return bytes;
-}
-
 /// `following` more bytes of the element come after `content`.
 std::string element(Id id, const std::string& content, std::uint64_t following = 0) {
-  const std::string name = big_endian(static_cast<std::uint32_t>(id));
+  const std::string name = big_endian_bytes(static_cast<std::uint32_t>(id));
   return name.substr(name.find_first_not_of('\0')) +
-         big_endian(eight_byte_size | (content.size() + following)) + content;
+         big_endian_bytes(eight_byte_size | (content.size() + following)) + content;
 }
 
-std::string number(Id id, std::int64_t value) { return element(id, big_endian(value)); }
+std::string number(Id id, std::int64_t value) { return element(id, big_endian_bytes(value)); }
 
 /// What comes before all pictures. `period` is the usual time from one to the next.
 std::string video_stream_header(Size size, Duration period) {

@@ -59,7 +59,7 @@ TimePoint FrameLoop::next_look_for_report(TimePoint now) const {
   // A report has its own time, so a late look costs no accuracy.
   const InFlight& oldest = in_flight_.front();
   return std::max(now + 3 * poll_interval(now - oldest.started),
-                  pacer().earliest_completion(oldest.drawn.value_or(now)));
+                  pacer().earliest_completion(*oldest.drawn));
 }
 
 void FrameLoop::watch_swap() {

@@ -28,7 +28,7 @@ bool is_near(Duration one, Duration other) { return std::chrono::abs(one - other
 
 void RefreshMeter::on_shown(TimePoint time, std::optional<Duration> stated_period) {
   if (stated_period && !(stated_ && is_near(*stated_period, *stated_))) {
-    *this = RefreshMeter(nominal_);
+    probe_again();
     stated_ = period_ = *stated_period;
     refresh_ = time;
     state_ = State::locked;

@@ -4,11 +4,10 @@
 #include <libdeflate.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <memory>
 #include <opencv2/imgproc.hpp>
-#include <span>
 
+#include "base/big_endian.hpp"
 #include "base/error.hpp"
 #include "os/files.hpp"
 
@@ -36,15 +35,15 @@ void filter_rows(ImageView image, std::uint8_t* __restrict out) {
   const bool deep = image.format.depth == 16;
   const std::size_t step = deep ? 6 : 3;
   const std::size_t length = step * width;
+  // OpenCV has no read-only matrix.
+  auto* pixels = const_cast<std::uint8_t*>(image.pixels);  // NOLINT(*-const-cast)
+  const cv::Mat rgba(image.format.size.height, width, deep ? CV_16UC4 : CV_8UC4, pixels);
   // A pixel of zeros lies before each row, and a row of them above the first.
   std::vector<std::uint8_t> row(step + length);
   std::vector<std::uint8_t> above(step + length);
   for (int y = 0; y < image.format.size.height; ++y, row.swap(above)) {
-    const cv::_InputArray bytes(image.pixels + y * image.format.row_bytes(),
-                                static_cast<int>(image.format.row_bytes()));
     cv::Mat rgb(1, width, deep ? CV_16UC3 : CV_8UC3, &row[step]);
-    cv::cvtColor(cv::Mat(1, width, deep ? CV_16UC4 : CV_8UC4, bytes.getMat().data), rgb,
-                 cv::COLOR_RGBA2RGB);
+    cv::cvtColor(rgba.row(y), rgb, cv::COLOR_RGBA2RGB);
     for (std::size_t i = step; deep && i < row.size(); i += 2) std::swap(row[i], row[i + 1]);
     const std::uint8_t* here = row.data();
     const std::uint8_t* upper = above.data();
@@ -57,15 +56,11 @@ void filter_rows(ImageView image, std::uint8_t* __restrict out) {
   }
 }
 
-void append_word(std::string& bytes, std::size_t value) {
-  for (int shift = 24; shift >= 0; shift -= 8) bytes += static_cast<char>(value >> shift);
-}
-
 void append_chunk(std::string& png, std::string_view type, std::string_view content) {
-  append_word(png, content.size());
+  png += big_endian_bytes(content.size(), 4);
   const std::size_t start = png.size();
   png.append(type).append(content);
-  append_word(png, libdeflate_crc32(0, &png[start], png.size() - start));
+  png += big_endian_bytes(libdeflate_crc32(0, &png[start], png.size() - start), 4);
 }
 
 }  // namespace
@@ -87,9 +82,7 @@ void write_png(const std::filesystem::path& path, ImageView image) {
       &memory[length],
       libdeflate_zlib_compress(compressor.get(), memory.get(), length, &memory[length], room));
 
-  std::string header;
-  append_word(header, size.width);
-  append_word(header, size.height);
+  std::string header = big_endian_bytes(size.width, 4) + big_endian_bytes(size.height, 4);
   constexpr char true_colour = 2;
   header += {static_cast<char>(image.format.depth), true_colour, 0, 0, 0};
   std::string png = "\x89PNG\r\n\x1a\n";
