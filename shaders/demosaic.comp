@@ -32,19 +32,30 @@ vec3 tone(vec3 colour) { return colour; }
 
 layout(std430, binding = 5) restrict readonly buffer Differences { float differences[]; };
 
+float difference(ivec2 p) {
+  return differences[(p.y + DIFFERENCE_MARGIN) * DIFFERENCE_PITCH + p.x + DIFFERENCE_MARGIN];
+}
+
+// The colour of the site at `p`, for a pixel near it that has this green.
+float carried(ivec2 p, float green) {
+#if BEST
+  float own = sample_at(p, 0);
+  return own + difference(p + ivec2(1, 0)) * (green - own - difference(p));
+#else
+  return green - difference(p);
+#endif
+}
+
+float between(ivec2 p, ivec2 step, float green) { return 0.5 * (carried(p - step, green) + carried(p + step, green)); }
+
 vec3 demosaic(ivec2 p) {
-#define DIFFERENCE(dx, dy) \
-  differences[(p.y + DIFFERENCE_MARGIN + dy) * DIFFERENCE_PITCH + p.x + DIFFERENCE_MARGIN + dx]
-  float centre = sample_at(p, 0);
   bool in_red_row = (p.y & 1) == RED_ROW;
-  vec3 colour = vec3(centre);
+  vec3 colour = vec3(sample_at(p, 0));
   if (((p.x & 1) == RED_COLUMN) != in_red_row) {
-    colour.rb -= 0.5 * vec2(DIFFERENCE(-1, 0) + DIFFERENCE(1, 0),
-                            DIFFERENCE(0, -1) + DIFFERENCE(0, 1));
+    colour.rb = vec2(between(p, ivec2(1, 0), colour.g), between(p, ivec2(0, 1), colour.g));
   } else {
-    colour.gb += DIFFERENCE(0, 0);
-    colour.b -= 0.25 * (DIFFERENCE(-1, -1) + DIFFERENCE(1, -1) +
-                        DIFFERENCE(-1, 1) + DIFFERENCE(1, 1));
+    colour.g += difference(p);
+    colour.b = 0.5 * (between(p, ivec2(1, 1), colour.g) + between(p, ivec2(1, -1), colour.g));
   }
   return clamp(in_red_row ? colour : colour.bgr, 0.0, 1.0);
 }

@@ -1,9 +1,9 @@
-// The first pass of the directional demosaic; src/compute/maths/directional.hpp explains it.
+// The first pass of the demosaics that follow edges. src/compute/maths/directional.hpp and residual.hpp explain it.
 // It follows samples.glsl. A work group fills one block of the plane.
 
 layout(local_size_x = 16, local_size_y = 16) in;
 
-layout(std430, binding = 5) restrict writeonly buffer Differences { vec2 difference_pairs[]; };
+layout(std430, binding = 5) restrict writeonly buffer Differences { float planes[]; };
 
 const int side = DIFFERENCE_BLOCK + 2 * DIFFERENCE_REACH;
 const int red_parity = RED_COLUMN ^ RED_ROW;
@@ -34,6 +34,13 @@ vec2 difference_towards(int here, int along, int across) {
   return vec2(0.2 * total, 1) / (roughness * roughness);
 }
 
+// The rough green and both curvatures, from here and the next pixel.
+vec3 nearest_estimate(int here, int along) {
+#define AT(k) samples[here + k * along]
+  return vec3(0.75 * AT(1) + 0.25 * (AT(-1) + AT(0) - AT(2)), 0.25 * AT(0) - 0.125 * (AT(-2) + AT(2)),
+              0.125 * (AT(-1) + AT(3)) - 0.25 * AT(1));
+}
+
 void main() {
   ivec2 thread = ivec2(gl_LocalInvocationID.xy);
   ivec2 corner = ivec2(gl_WorkGroupID.xy) * DIFFERENCE_BLOCK;
@@ -57,10 +64,20 @@ void main() {
   for (int y = thread.y; y < DIFFERENCE_BLOCK; y += 16) {
     int site =
         (y + DIFFERENCE_REACH) * side + DIFFERENCE_REACH + 2 * thread.x + ((y ^ red_parity) & 1);
-    vec2 sum = difference_towards(site, -1, side) + difference_towards(site, 1, side) +
-               difference_towards(side * side + site, -side, 1) +
-               difference_towards(side * side + site, side, 1);
-    difference_pairs[((corner.y + y) * DIFFERENCE_PITCH + corner.x) / 2 + thread.x] =
-        vec2(sum.x / sum.y);
+    vec2 west = difference_towards(site, -1, side);
+    vec2 east = difference_towards(site, 1, side);
+    vec2 north = difference_towards(side * side + site, -side, 1);
+    vec2 south = difference_towards(side * side + site, side, 1);
+    vec2 sum = west + east + north + south;
+    int index = ((corner.y + y) * DIFFERENCE_PITCH + corner.x) / 2 + thread.x;
+#if BEST
+    vec3 near = (west.y * nearest_estimate(site, -1) + east.y * nearest_estimate(site, 1) +
+                 north.y * nearest_estimate(site, -side) + south.y * nearest_estimate(site, side)) / sum.y;
+    float values[] = float[](samples[site], sum.x / sum.y, near.x + 0.5 * (near.y + near.z), near.y, near.z);
+    for (int value = 0; value < values.length(); ++value) planes[(2 + value) * SITES + index] = values[value];
+#else
+    planes[2 * index] = sum.x / sum.y;
+    planes[2 * index + 1] = sum.x / sum.y;
+#endif
   }
 }

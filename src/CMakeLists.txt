@@ -24,7 +24,7 @@ target_link_libraries(stereoscope_core PUBLIC fmt::fmt Threads::Threads
           stereoscope_options TIFF::TIFF ZLIB::ZLIB)
 stereoscope_precompile(stereoscope_core)
 stereoscope_embed(stereoscope_core assets/demo_calibration.yml
-  shaders/demosaic.comp shaders/directional.comp shaders/remap.comp shaders/samples.glsl)
+  shaders/demosaic.comp shaders/directional.comp shaders/remap.comp shaders/residual.comp shaders/samples.glsl)
 
 if(with_aravis)
   target_compile_definitions(stereoscope_core PUBLIC STEREOSCOPE_WITH_ARAVIS)

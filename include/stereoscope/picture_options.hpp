@@ -14,8 +14,10 @@ constexpr Names<4> enum_names(EngineKind /*tag*/) { return {"cuda", "opencv", "g
 enum class Interop { surface, copy, pbo, host };
 constexpr Names<4> enum_names(Interop /*tag*/) { return {"surface", "copy", "pbo", "host"}; }
 
-enum class Demosaic { bilinear, malvar, directional };
-constexpr Names<3> enum_names(Demosaic /*tag*/) { return {"bilinear", "malvar", "directional"}; }
+enum class Demosaic { bilinear, malvar, directional, best };
+constexpr Names<4> enum_names(Demosaic /*tag*/) {
+  return {"bilinear", "malvar", "directional", "best"};
+}
 
 /// What the user asked for; an empty field means `auto`.
 struct ModeRequest {

@@ -34,8 +34,8 @@ struct EngineSetup {
   int depth = 8;
   bool graded = false;
 
-  [[nodiscard]] bool directional() const {
-    return demosaic == Demosaic::directional && is_mosaic(format.pattern);
+  [[nodiscard]] bool needs_differences() const {
+    return follows_edges(demosaic) && is_mosaic(format.pattern);
   }
 };
 

@@ -12,9 +12,14 @@ constexpr bool uses_cuda(EngineKind engine) {
   return engine == EngineKind::cuda || engine == EngineKind::opencv;
 }
 
-/// OpenCV has no directional demosaic on the GPU.
+/// Whether a demosaic first estimates a plane of colour differences.
+constexpr bool follows_edges(Demosaic method) {
+  return method == Demosaic::directional || method == Demosaic::best;
+}
+
+/// OpenCV has only the linear demosaics on the GPU.
 constexpr bool offers(EngineKind engine, Demosaic method) {
-  return engine != EngineKind::opencv || method != Demosaic::directional;
+  return engine != EngineKind::opencv || !follows_edges(method);
 }
 
 /// Everything about the pipeline that can change while it runs.

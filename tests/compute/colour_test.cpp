@@ -98,24 +98,39 @@ TEST_F(Colour, ADngLooksAsLibRawDevelopsIt) {
 }
 #endif
 
-TEST_F(Colour, DirectionalBeatsMalvarByThreeDecibelsOnKodak) {
-  SKIP_WITHOUT_DATA();
-  std::array<double, 2> sums{};
-  int count = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(data("kodak"))) {
-    const cv::Mat3b truth = cv::imread(entry.path());
-    const std::string mosaic = write(
-        "mosaic.pgm", Samples::of({{truth.cols, truth.rows}, Pattern::rggb}, [&](int x, int y) {
-                        return truth(y, x)[2 - (x & 1) - (y & 1)];
-                      }).pgm());
-    sums[0] += cv::PSNR(exported({mosaic, "--bayer", "rggb", "--demosaic", "malvar"})[0], truth);
-    sums[1] +=
-        cv::PSNR(exported({mosaic, "--bayer", "rggb", "--demosaic", "directional"})[0], truth);
-    ++count;
+class Photographs : public Colour {
+ protected:
+  /// The mean PSNR of a folder's pictures, after they are made into mosaics and exported.
+  double decibels(const std::string& set, const std::string& method) {
+    double sum = 0;
+    int count = 0;
+    for (const auto& entry : std::filesystem::directory_iterator(data(set))) {
+      const cv::Mat3b truth = cv::imread(entry.path());
+      const std::string mosaic = write(
+          "mosaic.pgm", Samples::of({{truth.cols, truth.rows}, Pattern::rggb}, [&](int x, int y) {
+                          return truth(y, x)[2 - (x & 1) - (y & 1)];
+                        }).pgm());
+      sum += cv::PSNR(exported({mosaic, "--bayer", "rggb", "--demosaic", method})[0], truth);
+      ++count;
+    }
+    std::cout << fmt::format("{}: {:.2f} dB over {} images of {}\n", method, sum / count, count,
+                             set);
+    return sum / count;
   }
-  std::cout << fmt::format("malvar {:.2f} dB, directional {:.2f} dB, over {} images\n",
-                           sums[0] / count, sums[1] / count, count);
-  EXPECT_GE((sums[1] - sums[0]) / count, 3);
+};
+
+TEST_F(Photographs, OnKodakDirectionalBeatsMalvarByThreeDecibelsAndBestIsNoWorse) {
+  SKIP_WITHOUT_DATA();
+  const double directional = decibels("kodak", "directional");
+  EXPECT_GE(directional - decibels("kodak", "malvar"), 3);
+  EXPECT_GE(decibels("kodak", "best"), directional);
+}
+
+TEST_F(Photographs, OnMcMasterBestBeatsMalvarByTwoDecibels) {
+  SKIP_WITHOUT_DATA();
+  const double best = decibels("mcmaster", "best");
+  EXPECT_GE(best - decibels("mcmaster", "malvar"), 2);
+  EXPECT_GT(best, decibels("mcmaster", "directional"));
 }
 
 TEST(Sharpness, FallsWithBlurAndIgnoresExposure) {

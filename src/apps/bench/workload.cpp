@@ -93,7 +93,9 @@ void Workload::check(std::string_view row, const Image& output, const Frame& inp
   const Reference reference(input.view(), method, grade);
   constexpr float edge = 4;
   const RemapTable& map = table(eye);
-  const std::size_t checked = std::min<std::size_t>(20'000, map.size.area() / 16);
+  // For `best`, the reference works through some hundred sites for each pixel.
+  const std::size_t checked =
+      std::min<std::size_t>(20'000, map.size.area() / 16) / (method == Demosaic::best ? 40 : 1);
   const auto near_edge = [](float position, int length) {
     return position < edge || position > static_cast<float>(length) - 1 - edge;
   };

@@ -41,7 +41,7 @@ class Workload {
   /// Copies inputs into `count` of a pool's buffers.
   [[nodiscard]] std::vector<FramePair> load(FramePool& pool, std::size_t count = inputs) const;
 
-  /// Throws, naming `row`, unless 20,000 pixels spread over the output match the reference.
+  /// Throws, naming `row`, unless pixels spread over the output match the reference.
   void check(std::string_view row, const Image& output, const Frame& input, std::size_t eye,
              Demosaic method, Tolerance tolerance = {}, const Grade& grade = {}) const;
 

@@ -10,18 +10,13 @@
 namespace stereoscope {
 namespace {
 
-template <typename Visit>
-void for_each_in_parallel(Size grid, const Visit& visit) {
-  in_parallel(grid.height, cv::getNumThreads(), [&](int row) {
-    for (int column = 0; column < grid.width; ++column) visit(column, row);
-  });
-}
-
 class CpuEngine final : public Engine {
  public:
   explicit CpuEngine(EngineSetup setup)
       : setup_(std::move(setup)),
-        differences_(setup_.directional() ? DifferencePlane(setup_.format.size).count() : 0) {}
+        differences_(setup_.needs_differences()
+                         ? difference_floats(setup_.format.size, setup_.demosaic)
+                         : 0) {}
 
   void set_grade(const Grade& grade) override {
     if (setup_.depth == 8 && (!curve_ || grade.gamma != grade_.gamma)) curve_.emplace(Tone(grade));
@@ -35,13 +30,13 @@ class CpuEngine final : public Engine {
         SampleReader(raw_, grade_), Tone(grade_), setup_.plan.get(), setup_.demosaic, surface,
         curve_ ? &*curve_ : nullptr};
     if (!differences_.empty()) {
-      for_each_in_parallel(DifferencePlane(raw_.format.size).blocks, [&](int column, int row) {
-        estimate_differences(job.source, column, row, differences_.data());
-      });
+      estimate_differences(job.source, setup_.demosaic, differences_.data());
       job.source.differences = differences_.data();
     }
-    for_each_in_parallel(setup_.plan->grid,
-                         [&](int column, int row) { render_tile(job, column, row); });
+    const Size grid = setup_.plan->grid;
+    in_parallel(grid.height, cv::getNumThreads(), [&](int row) {
+      for (int column = 0; column < grid.width; ++column) render_tile(job, column, row);
+    });
   }
 
  private:

@@ -14,7 +14,6 @@ namespace {
 // Rows are worked in whole vectors, which is faster than finishing them pixel by pixel.
 constexpr int vector_lanes = 8;
 constexpr int samples_at_once = 32;
-constexpr float neutral_scale = 1.0F / 255;
 
 /// `rows` rows of `count` samples from (`left`, `top`), `pitch` floats apart. `left` is even.
 struct SampleArea {
@@ -55,10 +54,7 @@ void load_rows(const SampleReader reader, const SampleArea area, int bits, Packi
 STEREOSCOPE_VECTORISED void load_area(const SampleReader& source, const SampleArea& area,
                                       float* out) {
   const RawFormat& format = source.raw.format;
-  const Rgb& scale = source.scale;
-  if (format.bits == 8 && source.black == 0 && source.last_unclipped == 254 &&
-      scale.red == neutral_scale && scale.green == neutral_scale && scale.blue == neutral_scale)
-    return load_rows<true>(source, area, 8, Packing::none, out);
+  if (source.neutral_bytes()) return load_rows<true>(source, area, 8, Packing::none, out);
   if (format.bits == 8) return load_rows<false>(source, area, 8, Packing::none, out);
   if (format.packing == Packing::none)
     return load_rows<false>(source, area, 16, Packing::none, out);

@@ -18,8 +18,7 @@ struct CpuJob {
 /// Writes one tile of the output. Threads may work on different tiles at once.
 void render_tile(const CpuJob& job, int tile_column, int tile_row);
 
-/// Writes one block of a `DifferencePlane`.
-void estimate_differences(const SampleReader& source, int block_column, int block_row,
-                          float* differences);
+/// Fills a `DifferencePlane`, in `difference_floats` of memory, on every thread.
+void estimate_differences(const SampleReader& source, Demosaic method, float* differences);
 
 }  // namespace stereoscope

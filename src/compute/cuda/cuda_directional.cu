@@ -1,3 +1,4 @@
+// The first passes of the demosaics that follow edges.
 #include "compute/cuda/cuda_kernels.hpp"
 
 namespace stereoscope {
@@ -6,15 +7,16 @@ namespace {
 constexpr int side = DifferencePlane::block + 2 * DifferencePlane::reach;
 constexpr int block_side = 16;
 
+template <Demosaic Method>
 __global__ void __launch_bounds__(block_side* block_side)
-    estimate_differences(const SampleReader source, float* differences) {
+    estimate_differences(const SampleReader source, const SitePlanes planes) {
   __shared__ float samples[side * side];
   __shared__ float rows[side * side];
   __shared__ float columns[side * side];
   const RawFormat& format = source.raw.format;
   const int left = static_cast<int>(blockIdx.x) * DifferencePlane::block - DifferencePlane::margin;
   const int top = static_cast<int>(blockIdx.y) * DifferencePlane::block - DifferencePlane::margin;
-  const int red_parity = red_column(format.pattern) ^ red_row(format.pattern);
+  const int red_parity = planes.red_parity;
 
   for (int y = threadIdx.y; y < side; y += block_side) {
     const int row = mirror_repeatedly(top - DifferencePlane::reach + y, format.size.height);
@@ -39,21 +41,57 @@ __global__ void __launch_bounds__(block_side* block_side)
     const int x = 2 * threadIdx.x;
     const int site =
         (y + DifferencePlane::reach) * side + DifferencePlane::reach + x + ((y ^ red_parity) & 1);
-    const float difference = blended_difference<side>(rows + site, columns + site);
-    // The green site beside it is filled too, so that whole sectors are written.
-    *reinterpret_cast<float2*>(differences +
-                               DifferencePlane(format.size).index(left + x, top + y)) = {
-        difference, difference};
+    const std::ptrdiff_t index = DifferencePlane(format.size).index(left + x, top + y);
+    if constexpr (Method == Demosaic::best) {
+      estimate_green<side>(samples + site, rows + site, columns + site).store(planes, index / 2);
+    } else {
+      const float difference = blended_difference<side>(rows + site, columns + site);
+      // The green site beside it is filled too, so that whole sectors are written.
+      *reinterpret_cast<float2*>(planes.differences + index) = {difference, difference};
+    }
   }
+}
+
+constexpr int site_columns = 32;
+constexpr int site_rows = 16;
+
+/// Calls `visit(site, row)` for this thread's site. The last of each row is in the margin, and is
+/// left out, because its gain would lie in the next row.
+template <typename Visit>
+__device__ void visit_site(const SitePlanes& planes, int margin, const Visit& visit) {
+  const int column = blockIdx.x * site_columns + threadIdx.x;
+  const int row = blockIdx.y * site_rows + threadIdx.y;
+  if (column < planes.pitch - 1 && row >= margin && (row + margin) * planes.pitch < planes.sites)
+    visit(row * planes.pitch + column, row);
+}
+
+__global__ void find_moments(const SitePlanes planes) {
+  visit_site(planes, SitePlanes::moments_margin,
+             [&](int site, int /*row*/) { store_moments(planes, site); });
+}
+
+__global__ void fit_sites(const SitePlanes planes) {
+  visit_site(planes, SitePlanes::fit_margin, [&](int site, int row) {
+    fit_site(planes, site, planes.differences + 2 * site + ((row ^ planes.red_parity) & 1));
+  });
 }
 
 }  // namespace
 
-cudaError_t launch_differences(const SampleReader& source, float* differences,
+cudaError_t launch_differences(const SampleReader& source, Demosaic method, float* differences,
                                cudaStream_t stream) {
   const Size blocks = DifferencePlane(source.raw.format.size).blocks;
-  estimate_differences<<<dim3(blocks.width, blocks.height), dim3(block_side, block_side), 0,
-                         stream>>>(source, differences);
+  const SitePlanes planes = site_planes(source.raw.format, differences);
+  const bool best = method == Demosaic::best;
+  const auto estimate =
+      best ? estimate_differences<Demosaic::best> : estimate_differences<Demosaic::directional>;
+  estimate<<<dim3(blocks.width, blocks.height), dim3(block_side, block_side), 0, stream>>>(source,
+                                                                                           planes);
+  if (best) {
+    const dim3 grid(divide_up(planes.pitch, site_columns), planes.sites / planes.pitch / site_rows);
+    for (const auto pass : {find_moments, fit_sites})
+      pass<<<grid, dim3(site_columns, site_rows), 0, stream>>>(planes);
+  }
   return cudaGetLastError();
 }
 

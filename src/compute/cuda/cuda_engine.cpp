@@ -15,9 +15,10 @@ class CudaEngine final : public Engine {
         frame_(setup_.format),
         tiles_(to_device(setup_.plan->tiles)),
         curves_(to_device(setup_.plan->curves)) {
-    if (setup_.directional())
-      differences_ =
-          cuda::allocate_device(DifferencePlane(setup_.format.size).count() * sizeof(float));
+    if (setup_.needs_differences()) {
+      differences_ = cuda::allocate_device(difference_floats(setup_.format.size, setup_.demosaic) *
+                                           sizeof(float));
+    }
     if (setup_.plan->all_smooth) return;
     table_x_ = to_device(setup_.plan->table.x);
     table_y_ = to_device(setup_.plan->table.y);
@@ -39,7 +40,8 @@ class CudaEngine final : public Engine {
                   setup_.demosaic,
                   frame_.aligned()};
     if (auto* differences = reinterpret_cast<float*>(differences_.get())) {
-      cuda::check(launch_differences(job.source, differences, stream_), "run its kernel");
+      cuda::check(launch_differences(job.source, job.demosaic, differences, stream_),
+                  "run its kernel");
       job.source.differences = differences;
     }
     // Half-precision tiles serve 8-bit output; anything deeper is computed in full, uncached.

@@ -20,8 +20,9 @@ struct KernelJob {
   bool aligned;  ///< Whether the source may be loaded four samples at a time.
 };
 
-/// Fills a `DifferencePlane`.
-cudaError_t launch_differences(const SampleReader& source, float* differences, cudaStream_t stream);
+/// Fills a `DifferencePlane`, in `difference_floats` of memory.
+cudaError_t launch_differences(const SampleReader& source, Demosaic method, float* differences,
+                               cudaStream_t stream);
 
 /// Renders the cached tiles of a mosaic to 8 bits, demosaicing each source pixel once.
 cudaError_t launch_cached_tiles(const KernelJob& job, int most_pixels, int most_samples,

@@ -13,6 +13,7 @@
 #include "embedded/demosaic_comp.hpp"
 #include "embedded/directional_comp.hpp"
 #include "embedded/remap_comp.hpp"
+#include "embedded/residual_comp.hpp"
 #include "embedded/samples_glsl.hpp"
 
 namespace stereoscope {
@@ -55,7 +56,12 @@ gl::Program build_shader(const EngineSetup& setup, std::string_view first,
   define("GIGE", format.packing == Packing::gige);
   define("MIPI", format.packing == Packing::mipi);
   define("MALVAR", setup.demosaic == Demosaic::malvar);
-  define("DIRECTIONAL", setup.directional());
+  define("DIRECTIONAL", setup.needs_differences());
+  define("BEST", setup.demosaic == Demosaic::best);
+  define("SITES", DifferencePlane(format.size).count() / 2);
+  define("BLOCK_SITES", DifferencePlane::block / 2);
+  define("MOMENTS_MARGIN", SitePlanes::moments_margin);
+  define("FIT_MARGIN", SitePlanes::fit_margin);
   define("DIFFERENCE_MARGIN", DifferencePlane::margin);
   define("DIFFERENCE_BLOCK", DifferencePlane::block);
   define("DIFFERENCE_REACH", DifferencePlane::reach);
@@ -104,13 +110,7 @@ class GlEngine final : public Engine {
         remap_(build_shader(setup, embedded::remap_comp)) {
     check_block_size(format_.used_bytes());
     frame_ = gl::make_device_buffer(round_up(format_.used_bytes(), sizeof(GLuint)));
-    if (setup.directional()) {
-      const std::size_t bytes = DifferencePlane(format_.size).count() * sizeof(float);
-      check_block_size(bytes);
-      differences_ = gl::make_device_buffer(bytes);
-      estimate_differences_ =
-          build_shader(setup, embedded::samples_glsl, embedded::directional_comp);
-    }
+    if (setup.needs_differences()) prepare_differences(setup);
     set_grade({});
     if (setup.plan->all_smooth) return;
     tiles_ = to_device(setup.plan->tiles);
@@ -145,8 +145,9 @@ class GlEngine final : public Engine {
          {&frame_, &curves_, &tiles_, &table_x_, &table_y_, &differences_}) {
       glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding++, buffer->get());
     }
-    if (differences_) {
-      dispatch(estimate_differences_, DifferencePlane(format_.size).blocks);
+    for (const gl::Program* pass : {&estimate_differences_, &find_moments_, &fit_sites_}) {
+      if (!*pass) break;
+      dispatch(*pass, DifferencePlane(format_.size).blocks);
       glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
     }
     write_to(colours_.get(), colours_.format().depth);
@@ -160,6 +161,16 @@ class GlEngine final : public Engine {
   }
 
  private:
+  void prepare_differences(const EngineSetup& setup) {
+    const std::size_t bytes = difference_floats(format_.size, setup.demosaic) * sizeof(float);
+    check_block_size(bytes);
+    differences_ = gl::make_device_buffer(bytes);
+    estimate_differences_ = build_shader(setup, embedded::samples_glsl, embedded::directional_comp);
+    if (setup.demosaic != Demosaic::best) return;
+    find_moments_ = build_shader(setup, "#define FIT 0\n", embedded::residual_comp);
+    fit_sites_ = build_shader(setup, "#define FIT 1\n", embedded::residual_comp);
+  }
+
   RawFormat format_;
   bool graded_;
   Size grid_;
@@ -171,6 +182,8 @@ class GlEngine final : public Engine {
   gl::Buffer table_y_;
   gl::Buffer differences_;
   gl::Program estimate_differences_;
+  gl::Program find_moments_;
+  gl::Program fit_sites_;
   gl::Program demosaic_;
   gl::Program remap_;
 };

@@ -3,7 +3,7 @@
 #include <type_traits>
 
 #include "base/portable.hpp"
-#include "compute/maths/directional.hpp"
+#include "compute/maths/residual.hpp"
 #include "compute/maths/tone.hpp"
 #include "image/mode.hpp"
 #include "image/unpack.hpp"
@@ -35,6 +35,23 @@ STEREOSCOPE_PORTABLE Rgb demosaic_from_differences(float centre, const Differenc
                   saturate(green - (on_green ? in_column : diagonal)), in_red_row);
 }
 
+/// The same, where each difference has its gain to the right of it; see `fit_site`.
+template <typename At, typename Difference>
+STEREOSCOPE_PORTABLE Rgb demosaic_from_gains(const At& at, const Difference& difference,
+                                             bool on_green, bool in_red_row) {
+  const float centre = at(0, 0);
+  const float raised = centre + difference(0, 0);
+  const float green = on_green ? centre : raised;
+  const auto from = [&](int dx, int dy) {
+    return at(dx, dy) + difference(dx + 1, dy) * (green - at(dx, dy) - difference(dx, dy));
+  };
+  const float in_row = 0.5F * (from(-1, 0) + from(1, 0));
+  const float in_column = 0.5F * (from(0, -1) + from(0, 1));
+  const float diagonal = 0.25F * ((from(-1, -1) + from(1, -1)) + (from(-1, 1) + from(1, 1)));
+  return in_order(saturate(on_green ? in_row : centre), saturate(green),
+                  saturate(on_green ? in_column : diagonal), in_red_row);
+}
+
 /// One pixel's colour. `at(dx, dy)` gives the samples round it. There are no branches, so loops
 /// over a row vectorise, and what a constant position does not need is compiled out.
 template <Demosaic Method, typename At, typename Difference>
@@ -44,6 +61,7 @@ STEREOSCOPE_PORTABLE Rgb demosaic(const At& at, const Difference& difference, bo
   const float centre = at(0, 0);
   if (Method == Demosaic::directional)
     return demosaic_from_differences(centre, difference, on_green, in_red_row);
+  if (Method == Demosaic::best) return demosaic_from_gains(at, difference, on_green, in_red_row);
   const float beside = at(-1, 0) + at(1, 0);
   const float above_below = at(0, -1) + at(0, 1);
   const float diagonal = (at(-1, -1) + at(1, -1)) + (at(-1, 1) + at(1, 1));
@@ -69,6 +87,8 @@ STEREOSCOPE_PORTABLE Rgb demosaic(const At& at, const Difference& difference, bo
                   on_green ? from_column : from_diagonal, in_red_row);
 }
 
+inline constexpr float neutral_scale = 1.0F / 255;
+
 /// For a row's even and odd columns.
 struct RowScales {
   float even;
@@ -81,7 +101,7 @@ struct SampleReader {
   float black;
   float last_unclipped;  ///< Above it, a sample is white whatever its gain.
   Rgb scale{};
-  const float* differences = nullptr;  ///< A `DifferencePlane`, for the directional demosaic.
+  const float* differences = nullptr;  ///< A `DifferencePlane`, for demosaics that follow edges.
 
   explicit SampleReader(const RawView& view, const Grade& grade = {})
       : raw(view),
@@ -94,6 +114,12 @@ struct SampleReader {
     scale = {scale_of(0), scale_of(1), scale_of(2)};
   }
 
+  /// Whether these are bytes with no levels or gains, which need only `neutral_scale`.
+  [[nodiscard]] bool neutral_bytes() const {
+    return raw.format.bits == 8 && black == 0 && last_unclipped == 254 &&
+           scale.red == neutral_scale && scale.green == neutral_scale &&
+           scale.blue == neutral_scale;
+  }
   [[nodiscard]] STEREOSCOPE_PORTABLE RowScales row_scales(int y) const {
     const bool in_red_row = (y & 1) == red_row(raw.format.pattern);
     const float in_red_column = in_red_row ? scale.red : scale.green;
@@ -172,7 +198,20 @@ void with_method(Demosaic method, const Visit& visit) {
     return visit(std::integral_constant<Demosaic, Demosaic::bilinear>{});
   if (method == Demosaic::malvar)
     return visit(std::integral_constant<Demosaic, Demosaic::malvar>{});
-  visit(std::integral_constant<Demosaic, Demosaic::directional>{});
+  if (method == Demosaic::directional)
+    return visit(std::integral_constant<Demosaic, Demosaic::directional>{});
+  visit(std::integral_constant<Demosaic, Demosaic::best>{});
+}
+
+/// The memory that the first passes of a demosaic fill.
+constexpr std::size_t difference_floats(Size frame, Demosaic method) {
+  const DifferencePlane plane(frame);
+  return method == Demosaic::best ? SitePlanes::floats(plane) : plane.count();
+}
+
+inline SitePlanes site_planes(const RawFormat& format, float* memory) {
+  return {memory, DifferencePlane(format.size),
+          red_column(format.pattern) ^ red_row(format.pattern)};
 }
 
 }  // namespace stereoscope

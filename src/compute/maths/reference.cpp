@@ -42,13 +42,18 @@ double encoded(double light, const Gamma& gamma) {
 
 Reference::Reference(const RawView& raw, Demosaic method, const Grade& grade)
     : raw_(raw), method_(method), grade_(grade) {
-  if (method == Demosaic::directional)
+  if (follows_edges(method))
     known_line_differences_.fill(std::vector(raw.format.size.area(), std::nan("")));
 }
 
 int Reference::site(int x, int y) const {
   const char letter = name_of(raw_.format.pattern)[2 * (y & 1) + (x & 1)];
   return static_cast<int>(std::string_view("rgb").find(letter));
+}
+
+int Reference::index(int x, int y) const {
+  const Size size = raw_.format.size;
+  return reflect(y, size.height) * size.width + reflect(x, size.width);
 }
 
 double Reference::sample(int x, int y, int channel) const {
@@ -83,17 +88,17 @@ double Reference::filtered(int x, int y, int channel) const {
 
 /// Green less the line's other colour, whichever is missing being Hamilton and Adams's estimate.
 double Reference::line_difference(int x, int y, bool down) const {
-  const Size size = raw_.format.size;
-  double& known = known_line_differences_.at(
-      down ? 1 : 0)[reflect(y, size.height) * size.width + reflect(x, size.width)];
+  double& known = known_line_differences_.at(down ? 1 : 0)[index(x, y)];
   if (!std::isnan(known)) return known;
   const auto at = [&](int k) { return down ? sample(x, y + k) : sample(x + k, y); };
   const double missing = (at(-1) + at(1)) / 2 + (2 * at(0) - at(-2) - at(2)) / 4;
   return known = site(x, y) == 1 ? at(0) - missing : missing - at(0);
 }
 
-double Reference::difference(int x, int y) const {
-  double sum = 0;
+Reference::Estimates Reference::estimates(int x, int y) const {
+  const auto [known, is_new] = known_estimates_.try_emplace(index(x, y));
+  Estimates& sum = known->second;
+  if (!is_new) return sum;
   double weights = 0;
   for (const auto& [dx, dy] : {std::pair{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
     const bool down = dy != 0;
@@ -108,25 +113,68 @@ double Reference::difference(int x, int y) const {
             std::abs(line_difference(u + dx, v + dy, down) - line_difference(u - dx, v - dy, down));
       }
     }
-    sum += mean / (roughness * roughness);
-    weights += 1 / (roughness * roughness);
+    const auto at = [&, right = dx, below = dy](int k) {
+      return sample(x + k * right, y + k * below);
+    };
+    const auto straight = [&](int k) { return (at(k - 1) + at(k + 1)) / 2 - at(k); };
+    const auto curvature = [&](int k) { return (2 * at(k) - at(k - 2) - at(k + 2)) / 4; };
+    const double weight = 1 / (roughness * roughness);
+    sum.smooth += weight * mean;
+    sum.straight += weight * (straight(0) - straight(1)) / 2;
+    sum.colour_curvature += weight * curvature(0) / 2;
+    sum.green_curvature -= weight * curvature(1) / 2;
+    weights += weight;
   }
-  return sum / weights;
+  return sum = {sum.smooth / weights, sum.straight / weights, sum.colour_curvature / weights,
+                sum.green_curvature / weights};
 }
 
-double Reference::directional(int x, int y, int channel) const {
-  const double green = sample(x, y) + (site(x, y) == 1 ? 0 : difference(x, y));
+Reference::Fit Reference::fit(int x, int y) const {
+  const Estimates here = estimates(x, y);
+  if (method_ == Demosaic::directional) return {here.smooth};
+  const auto [known, is_new] = known_fits_.try_emplace(index(x, y));
+  if (!is_new) return known->second;
+  double covariance = 0;
+  double green_variance = 0;
+  double colour_variance = 0;
+  double change = 0;
+  for (int v = y - 4; v <= y + 4; v += 2) {
+    for (int u = x - 4; u <= x + 4; u += 2) {
+      const std::array round{estimates(u - 2, v), estimates(u + 2, v), estimates(u, v - 2),
+                             estimates(u, v + 2)};
+      const double colour = 4 * sample(u, v) - sample(u - 2, v) - sample(u + 2, v) -
+                            sample(u, v - 2) - sample(u, v + 2);
+      double green = colour + 4 * estimates(u, v).sharp(0.5, 0.5);
+      for (const Estimates& near : round) green -= near.sharp(0.5, 0.5);
+      covariance += colour * green / 25;
+      green_variance += green * green / 25;
+      colour_variance += colour * colour / 25;
+      change += (std::pow(round[0].smooth - round[1].smooth, 2) +
+                 std::pow(round[2].smooth - round[3].smooth, 2)) /
+                25;
+    }
+  }
+  const double to_green = std::clamp((covariance + 1e-3) / (colour_variance + 1e-3), 0.0, 2.0);
+  const double to_colour = std::clamp((covariance + 1e-3) / (green_variance + 1e-3), 0.0, 2.0);
+  const double share = 1 / (1 + std::pow(0.025 * colour_variance / (change + 1e-5), 2));
+  return known->second = {std::lerp(here.smooth, here.sharp(to_green, to_colour), share),
+                          std::lerp(1.0, to_colour, share)};
+}
+
+double Reference::from_differences(int x, int y, int channel) const {
+  const double green = sample(x, y) + (site(x, y) == 1 ? 0 : fit(x, y).difference);
   if (channel == 1) return green;
-  double differences = 0;
+  double sum = 0;
   int count = 0;
   for (int v = y - 1; v <= y + 1; ++v) {
     for (int u = x - 1; u <= x + 1; ++u) {
       if (site(u, v) != channel) continue;
-      differences += difference(u, v);
+      const Fit near = fit(u, v);
+      sum += sample(u, v) + near.gain * (green - (sample(u, v) + near.difference));
       ++count;
     }
   }
-  return green - differences / count;
+  return sum / count;
 }
 
 Reference::Colour Reference::pixel(int x, int y) const {
@@ -137,8 +185,8 @@ Reference::Colour Reference::pixel(int x, int y) const {
       light.at(channel) = sample(x, y, pattern == Pattern::rgb ? channel : 0);
     } else {
       light.at(channel) = std::clamp(
-          method_ == Demosaic::directional ? directional(x, y, channel) : filtered(x, y, channel),
-          0.0, 1.0);
+          follows_edges(method_) ? from_differences(x, y, channel) : filtered(x, y, channel), 0.0,
+          1.0);
     }
   }
   Colour shown{};

@@ -86,7 +86,7 @@ TEST_P(Viewing, CountersAdvanceInEveryInteropAndVsync) {
 TEST_P(Viewing, CountersAdvanceAcrossEngineDemosaicAndRectification) {
   std::vector<std::string> keys{"d", "r"};
   // On to bilinear, which every engine has.
-  if (offers(GetParam(), Demosaic::directional)) keys.emplace_back("d");
+  if (offers(GetParam(), Demosaic::directional)) keys.insert(keys.end(), {"d", "d"});
   for (const EngineKind other : all_values<EngineKind>()) {
     if (other != GetParam() && Machine::probe(true).problem_with(other).empty())
       keys.emplace_back("e");
