@@ -9,6 +9,8 @@
 namespace stereoscope::avx2 {
 namespace {
 
+using Vector = float __attribute__((vector_size(32)));
+
 bool available() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); }
 
 [[gnu::target("avx2,fma")]] void transpose(const float* planes, std::ptrdiff_t count, float* out) {
@@ -38,32 +40,28 @@ bool available() { return __builtin_cpu_supports("avx2") && __builtin_cpu_suppor
 }
 
 /// Pixels `N` and `N + 4` of eight, as levels of 255. That is the order which packing keeps.
-template <std::ptrdiff_t N>
-[[gnu::target("avx2,fma")]] __m256i levels(const float* sides, __m256 rightward) {
-  const float* low = sides + 8 * N;
-  const float* high = low + 32;
-  const __m256 blend = between(_mm256_loadu2_m128(high, low), _mm256_loadu2_m128(high + 4, low + 4),
+template <std::size_t N>
+[[gnu::target("avx2,fma")]] __m256i levels(const std::array<Vector, 8>& sides, __m256 rightward) {
+  const __m256 blend = between(_mm256_permute2f128_ps(sides[N], sides[N + 4], 0x20),
+                               _mm256_permute2f128_ps(sides[N], sides[N + 4], 0x31),
                                _mm256_permute_ps(rightward, N * 0x55));
   return _mm256_cvttps_epi32(_mm256_fmadd_ps(blend, _mm256_set1_ps(255), _mm256_set1_ps(0.5F)));
 }
 
-/// Down, then across: in one pass, the chains of dependent instructions are too long to overlap.
-[[gnu::target("avx2,fma")]] void blend_in_passes(const float* upper, const float* lower,
-                                                 const Taps& taps, std::uint8_t* out) {
-  alignas(32) std::array<float, 8 * std::size_t{tile_width}> sides;  // Each pixel's left and right.
-#pragma GCC unroll 8
-  for (std::size_t i = 0; i < tile_width; ++i) {
-    const std::ptrdiff_t offset = taps.offsets[i];
-    _mm256_store_ps(&sides[8 * i],
-                    between(_mm256_loadu_ps(upper + offset), _mm256_loadu_ps(lower + offset),
-                            _mm256_set1_ps(taps.downward[i])));
-  }
+[[gnu::target("avx2,fma")]] void blend_down_then_across(const float* upper, const float* lower,
+                                                        const Taps& taps, std::uint8_t* out) {
   for (std::size_t i = 0; i < tile_width; i += 8) {
+    std::array<Vector, 8> sides;  // Each pixel's left and right.
+#pragma GCC unroll 8
+    for (std::size_t k = 0; k < 8; ++k) {
+      const std::ptrdiff_t offset = taps.offsets[i + k];
+      sides[k] = between(_mm256_loadu_ps(upper + offset), _mm256_loadu_ps(lower + offset),
+                         _mm256_set1_ps(taps.downward[i + k]));
+    }
     const __m256 x = _mm256_loadu_ps(&taps.rightward[i]);
-    const float* eight = &sides[8 * i];
     const __m256i bytes =
-        _mm256_packus_epi16(_mm256_packs_epi32(levels<0>(eight, x), levels<1>(eight, x)),
-                            _mm256_packs_epi32(levels<2>(eight, x), levels<3>(eight, x)));
+        _mm256_packus_epi16(_mm256_packs_epi32(levels<0>(sides, x), levels<1>(sides, x)),
+                            _mm256_packs_epi32(levels<2>(sides, x), levels<3>(sides, x)));
     std::memcpy(out + 4 * i, &bytes, sizeof bytes);
   }
 }
@@ -78,7 +76,7 @@ bool interleave(const float* planes, std::ptrdiff_t count, float* out) {
 
 bool blend_row(const float* box, std::ptrdiff_t pitch, const Taps& taps, std::uint8_t* out) {
   if (!available()) return false;
-  blend_in_passes(box, box + pitch, taps, out);
+  blend_down_then_across(box, box + pitch, taps, out);
   return true;
 }
 

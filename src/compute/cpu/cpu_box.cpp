@@ -141,7 +141,7 @@ STEREOSCOPE_VECTORISED void look_up_tone(const Tone tone, const float* __restric
                                          int* __restrict indices, float* __restrict out) {
 #pragma GCC ivdep
   for (std::ptrdiff_t i = 0; i < (count & -vector_lanes); ++i) {
-    const Rgb light = tone.mix({planes[i], planes[count + i], planes[2 * count + i]});
+    const Rgb light = tone.mix_unclamped({planes[i], planes[count + i], planes[2 * count + i]});
     indices[i] = CurveTable::index_of(light.red);
     indices[count + i] = CurveTable::index_of(light.green);
     indices[2 * count + i] = CurveTable::index_of(light.blue);

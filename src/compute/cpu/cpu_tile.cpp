@@ -30,11 +30,9 @@ class Positions {
         left_(left),
         top_(top),
         columns_(columns) {
-    for (std::size_t i = 0; i < tile_width; ++i) {
-      const ColumnCurve& curve = plan.curves[tile_index * tile_width + std::min(i, columns - 1)];
-      x_terms_.set(i, curve.x);
-      y_terms_.set(i, curve.y);
-    }
+    const ColumnCurve* curves = &plan.curves[tile_index * tile_width];
+    x_terms_.fill(curves, &ColumnCurve::x, columns);
+    y_terms_.fill(curves, &ColumnCurve::y, columns);
   }
 
   /// Calls `visit(column, x, y)` for each column of the tile.
@@ -53,6 +51,7 @@ class Positions {
     }
     const auto down = static_cast<float>(row);
     if (inside_) {
+#pragma GCC unroll 8
       for (std::size_t i = 0; i < tile_width; ++i)
         visit(i, x_terms_.at(i, down), y_terms_.at(i, down));
       return;
@@ -69,6 +68,11 @@ class Positions {
   struct alignas(32) Terms {
     TileRow<float> c0, c1, c2, c3;
 
+    void fill(const ColumnCurve* __restrict curves, Cubic ColumnCurve::*axis, std::size_t columns) {
+      // Whole rows, and then the few exceptions, so that this vectorises.
+      for (std::size_t i = 0; i < tile_width; ++i) set(i, curves[i].*axis);
+      for (std::size_t i = columns; i < tile_width; ++i) set(i, curves[columns - 1].*axis);
+    }
     void set(std::size_t i, const Cubic& cubic) {
       c0[i] = cubic.c0;
       c1[i] = cubic.c1;
@@ -134,8 +138,6 @@ void render_tile(const CpuJob& job, int tile_column, int tile_row) {
 
   thread_local SourceBox box;
   const bool boxed = tile.width * tile.height <= largest_box;
-  for (std::size_t i = 0; i < tile_width; i += cache_line / sizeof(ColumnCurve))
-    __builtin_prefetch(&plan.curves[index * tile_width + i]);
   if (boxed) box.fill(job, tile);
   const Positions positions(plan, index, left, top, columns);
   Taps taps;
@@ -146,6 +148,10 @@ void render_tile(const CpuJob& job, int tile_column, int tile_row) {
     // The next tile's part of this row: the processor does not follow so many rows by itself.
     for (std::size_t byte = 0; has_neighbour && byte < bytes; byte += cache_line)
       __builtin_prefetch(place + bytes + byte, 1);
+    // And a cache line of its curves.
+    if (has_neighbour)
+      __builtin_prefetch(
+          &plan.curves[(index + 1) * tile_width + 2 * static_cast<std::size_t>(row)]);
     std::uint8_t* out = columns == tile_width ? place : whole_row.data();
     if (boxed) {
       find_taps(positions, row, tile, box.pitch(), taps);

@@ -20,11 +20,12 @@ class CurveTable {
     }
   }
 
-  /// For light from 0 to 1.
+  /// Light beyond 0 or 1 counts as that.
   static int index_of(float light) {
     constexpr int half_a_step = 1 << (dropped_bits - 1);
-    return std::max(((std::bit_cast<std::int32_t>(light) + half_a_step) >> dropped_bits) - first,
-                    0);
+    constexpr int last = std::bit_cast<std::int32_t>(1.0F) >> dropped_bits;
+    const int step = (std::bit_cast<std::int32_t>(light) + half_a_step) >> dropped_bits;
+    return std::min(std::max(step, first), last) - first;
   }
   [[nodiscard]] const float* values() const { return values_.data(); }
 

@@ -82,13 +82,14 @@ struct Tone {
     return light <= toe ? slope * light : curved;
   }
 
-  [[nodiscard]] STEREOSCOPE_PORTABLE Rgb mix(const Rgb& colour) const {
+  [[nodiscard]] STEREOSCOPE_PORTABLE Rgb mix_unclamped(const Rgb& colour) const {
     return {mixed(to_red, colour), mixed(to_green, colour), mixed(to_blue, colour)};
   }
 
   [[nodiscard]] STEREOSCOPE_PORTABLE Rgb apply(const Rgb& colour) const {
-    const Rgb light = mix(colour);
-    return {encode(light.red), encode(light.green), encode(light.blue)};
+    const Rgb light = mix_unclamped(colour);
+    return {encode(saturate(light.red)), encode(saturate(light.green)),
+            encode(saturate(light.blue))};
   }
 
  private:
@@ -98,8 +99,7 @@ struct Tone {
   }
 
   STEREOSCOPE_PORTABLE static float mixed(const Rgb& weights, const Rgb& colour) {
-    return saturate(weights.red * colour.red + weights.green * colour.green +
-                    weights.blue * colour.blue);
+    return weights.red * colour.red + weights.green * colour.green + weights.blue * colour.blue;
   }
 };
 
