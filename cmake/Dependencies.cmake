@@ -63,7 +63,8 @@ set(glad_dir ${PROJECT_BINARY_DIR}/glad)
 add_custom_command(
   OUTPUT ${glad_dir}/src/gl.c ${glad_dir}/include/glad/gl.h
   COMMAND ${glad_python} -m glad --quiet --reproducible --out-path ${glad_dir}
-          --api gl:core=4.3 --extensions GL_ARB_texture_storage,GL_ARB_buffer_storage c
+          --api gl:core=4.3
+          --extensions GL_ARB_texture_storage,GL_ARB_buffer_storage,GL_EXT_memory_object,GL_EXT_memory_object_fd c
   COMMENT "Generating the OpenGL loader" VERBATIM)
 add_library(stereoscope_glad STATIC ${glad_dir}/src/gl.c)
 # CUDA's interop header includes this one, which would otherwise take the system's OpenGL headers to build.

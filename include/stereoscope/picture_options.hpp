@@ -11,8 +11,10 @@ enum class EngineKind { cuda, opencv, gl, cpu };
 constexpr Names<4> enum_names(EngineKind /*tag*/) { return {"cuda", "opencv", "gl", "cpu"}; }
 
 /// How CUDA's pixels reach the texture.
-enum class Interop { surface, copy, pbo, host };
-constexpr Names<4> enum_names(Interop /*tag*/) { return {"surface", "copy", "pbo", "host"}; }
+enum class Interop { surface, copy, pbo, host, shared };
+constexpr Names<5> enum_names(Interop /*tag*/) {
+  return {"surface", "copy", "pbo", "host", "shared"};
+}
 
 enum class Demosaic { bilinear, malvar, directional, best };
 constexpr Names<4> enum_names(Demosaic /*tag*/) {

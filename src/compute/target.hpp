@@ -15,9 +15,11 @@ struct TargetSetup {
   WorkQueue* gl_queue;  ///< Null without OpenGL.
 };
 
-/// Where both eyes' pixels go. For each pair: `acquire`, render into each `surface`, `publish`.
+/// Where both eyes' pixels go. For each pair: `prepare`, queue the uploads, `acquire`, render into
+/// each `surface`, `publish`.
 class Target : Immovable {
  public:
+  virtual void prepare() {}
   virtual void acquire() {}
   [[nodiscard]] virtual Surface surface(std::size_t eye) = 0;
   /// Work that is queued after this, on the context or the output's stream, sees the pair.

@@ -43,14 +43,17 @@ struct Image {
   }
 };
 
-enum class SurfaceKind { host_rows, device_rows, cuda_array, gl_image };
+enum class SurfaceKind { host_rows, device_rows, device_tiles, cuda_array, gl_image };
 
 /// Where an engine writes: memory that a target lends it for one pair.
 struct Surface {
   SurfaceKind kind = SurfaceKind::host_rows;
   ImageFormat format;
-  std::uint8_t* rows = nullptr;  ///< For the two kinds of rows, which have no padding.
+  std::uint8_t* rows = nullptr;  ///< For tiles, and the two kinds of rows, which have no padding.
   std::uint64_t handle = 0;      ///< A CUDA surface object or an OpenGL texture.
+  /// For tiles: a pixel's place, in pixels from `rows`, is its column's offset plus its row's.
+  const std::uint32_t* column_offsets = nullptr;
+  const std::uint32_t* row_offsets = nullptr;
 };
 
 }  // namespace stereoscope

@@ -122,6 +122,14 @@ TEST_P(Engines, MatchTheReferenceInEveryPattern) {
   }
 }
 
+TEST_P(Engines, MatchTheReferenceInEveryPatternFarFromTheEdges) {
+  const RemapTable middle = table_of({128, 64}, [](int x, int y) {
+    return std::array{9.3 + 0.97 * x + 0.03 * y, 14.1 + 1.02 * y - 0.04 * x};
+  });
+  for (const Pattern pattern : mosaics)
+    expect_reference(Samples::noise({{148, 86}, pattern}), middle);
+}
+
 TEST_P(Engines, MatchTheReferenceInEveryStorage) {
   for (RawFormat format : every_storage()) {
     format.size = {150, 70};

@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "compute/gl/handles.hpp"
+#include "support/frames.hpp"
 #include "support/on_engine.hpp"
 
 #ifdef STEREOSCOPE_WITH_CUDA
@@ -116,6 +117,28 @@ TEST_P(Pipelines, LeasesKeepTheirPixelsThroughEveryChange) {
     expect_grey(cropped, 20, table_size);
     expect_grey(small, 30, {32, 16});
   });
+}
+
+TEST_P(Pipelines, EveryRouteGivesTheSamePixels) {
+  for (const int depth : {8, 16}) {
+    const Samples samples = Samples::noise({{331, 270}, Pattern::grbg});
+    std::optional<Image> first;
+    on_every_route([&](Destination destination, const ModeRequest& request) {
+      StereoPipeline pipeline({.eyes = {{samples.format}},
+                               .buffer_bytes = samples.format.frame_bytes(),
+                               .destination = destination,
+                               .has_gl_context = has_window(),
+                               .depth = depth},
+                              request);
+      ASSERT_EQ(pipeline.mode().interop, request.interop);
+      const BufferLease buffer = pipeline.pool().acquire();
+      std::ranges::copy(samples.bytes(), buffer.data());
+      pipeline.process({{Frame{buffer, 0, samples.format}}});
+      const Image image = pipeline.read(0);
+      if (!first) first = image;
+      EXPECT_TRUE(image.bytes == first->bytes) << depth << " bits";
+    });
+  }
 }
 
 TEST_P(Pipelines, AnOutputIsReusedWhenItsLastLeaseGoes) {

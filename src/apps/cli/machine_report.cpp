@@ -28,11 +28,13 @@ Json availability(const std::string& problem) {
 std::string problem_in_window(EngineKind engine, Interop interop) {
   const RawFormat format{{16, 16}, Pattern::rggb};
   try {
-    const StereoPipeline trial({.eyes = {{format}},
-                                .buffer_bytes = format.frame_bytes(),
-                                .destination = Destination::textures,
-                                .has_gl_context = true},
-                               {engine, uses_cuda(engine) ? interop : Interop::host});
+    StereoPipeline trial({.eyes = {{format}},
+                          .buffer_bytes = format.frame_bytes(),
+                          .destination = Destination::textures,
+                          .has_gl_context = true},
+                         {engine, Interop::host});
+    // Unlike a request, this takes no other mode in its place.
+    if (uses_cuda(engine) && interop != Interop::host) trial.reconfigure({engine, interop});
     return {};
   } catch (const Error& failure) {
     return failure.what();

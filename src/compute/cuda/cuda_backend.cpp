@@ -14,6 +14,8 @@ class CudaBackend final : public Backend {
 
   std::unique_ptr<Target> make_target(const Mode& mode, Destination destination,
                                       const TargetSetup& setup) override {
+    if (destination == Destination::textures && mode.interop == Interop::shared)
+      return make_imported_target(mode, setup, *streams_);
     const bool one_map = destination == Destination::textures &&
                          (mode.interop == Interop::surface || mode.interop == Interop::pbo);
     return one_map ? make_one_map_target(mode, setup, *streams_)

@@ -6,15 +6,11 @@
 namespace stereoscope {
 namespace {
 
-constexpr int rows_per_thread = 8;
+constexpr int rows_per_thread = 16;
 constexpr int block_rows = tile_height / rows_per_thread;
 constexpr int block_threads = tile_width * block_rows;
-// A Turing multiprocessor holds only 1,024 threads.
-#if __CUDA_ARCH__ == 750
-constexpr int resident_blocks = 4;
-#else
+// As many as shared memory has room for.
 constexpr int resident_blocks = 6;
-#endif
 
 struct alignas(8) HalfPixel {
   __half2 red_green;
@@ -25,6 +21,8 @@ struct alignas(16) HalfPixelPair {
   HalfPixel left;
   HalfPixel right;
 };
+
+constexpr float two_to_23 = 8388608.0F;
 
 __device__ int tile_index() { return blockIdx.y * gridDim.x + blockIdx.x; }
 
@@ -39,8 +37,9 @@ __device__ void for_each_cell(int columns, int rows, const Visit& visit) {
   }
 }
 
-/// Calls `render(x, y, source_x, source_y)` for each of this thread's output pixels.
-template <typename Render>
+/// Calls `render(x, y, source_x, source_y)` for each of this thread's output pixels. Positions in a
+/// box that lies `Inside` the frame need no clamp.
+template <bool Inside, typename Render>
 __device__ void for_each_output(const KernelJob& job, const Tile& tile, const Render& render) {
   const Size output = job.surface.format.size;
   const int x = blockIdx.x * tile_width + threadIdx.x;
@@ -58,8 +57,8 @@ __device__ void for_each_output(const KernelJob& job, const Tile& tile, const Re
   const Size source = job.source.raw.format.size;
   const auto render_row = [&](int row) {
     const float t = static_cast<float>(first_row) + row;
-    render(x, top + row, clamp_position(curve.x.at(t), source.width),
-           clamp_position(curve.y.at(t), source.height));
+    render(x, top + row, Inside ? curve.x.at(t) : clamp_position(curve.x.at(t), source.width),
+           Inside ? curve.y.at(t) : clamp_position(curve.y.at(t), source.height));
   };
   if (rows == rows_per_thread) {
 #pragma unroll
@@ -69,10 +68,13 @@ __device__ void for_each_output(const KernelJob& job, const Tile& tile, const Re
   }
 }
 
-template <bool ToArray, typename Pixel>
+template <SurfaceKind Kind, typename Pixel>
 __device__ void write_pixel(const Surface& surface, int x, int y, Pixel pixel) {
-  if constexpr (ToArray) {
+  if constexpr (Kind == SurfaceKind::cuda_array) {
     surf2Dwrite(pixel, surface.handle, x * static_cast<int>(sizeof(Pixel)), y);
+  } else if constexpr (Kind == SurfaceKind::device_tiles) {
+    reinterpret_cast<Pixel*>(
+        surface.rows)[__ldg(surface.column_offsets + x) + __ldg(surface.row_offsets + y)] = pixel;
   } else {
     reinterpret_cast<Pixel*>(surface.rows)[y * surface.format.size.width + x] = pixel;
   }
@@ -82,10 +84,15 @@ __device__ void write_pixel(const Surface& surface, int x, int y, Pixel pixel) {
 /// they become the low bits of 2^23, which is then taken away with the black level.
 __device__ float normalise_bytes(unsigned word, unsigned selector, const SampleReader& source,
                                  float scale) {
-  constexpr float two_to_23 = 8388608.0F;
   const float biased = __uint_as_float(__byte_perm(word, __float_as_uint(two_to_23), selector));
   if (biased > two_to_23 + source.last_unclipped) return 1;
   return __saturatef((biased - (two_to_23 + source.black)) * scale);
+}
+
+__device__ bool samples_are_inside(const SampleReader& source, const Tile& tile) {
+  return source.contains(tile.left - demosaic_reach, tile.top - demosaic_reach) &&
+         source.contains(tile.left + tile.width + demosaic_reach - 1,
+                         tile.top + tile.height + demosaic_reach - 1);
 }
 
 __device__ void load_samples(const KernelJob& job, const Tile& tile, float4* samples) {
@@ -94,9 +101,6 @@ __device__ void load_samples(const KernelJob& job, const Tile& tile, float4* sam
   const int left = tile.left - demosaic_reach;
   const int top = tile.top - demosaic_reach;
   const int columns = tile.sample_columns() / 4;
-  const bool inside =
-      source.contains(left, top) &&
-      source.contains(left + tile.sample_columns() - 1, top + tile.sample_rows() - 1);
   const unsigned stride = format.padded_stride;
   const auto load_bytes = [&](int x, int y) {
     const unsigned word =
@@ -128,11 +132,15 @@ __device__ void load_samples(const KernelJob& job, const Tile& tile, float4* sam
       samples[cell] = load(left + 4 * column, top + row);
     });
   };
-  if (job.aligned && inside && format.bits == 8) {
+  if (job.aligned && samples_are_inside(source, tile) && format.bits == 8) {
     load_all(load_bytes);
   } else {
     load_all(load_any);
   }
+}
+
+__device__ HalfPixel to_half(const Rgb& colour) {
+  return {__floats2half2_rn(colour.red, colour.green), __floats2half2_rn(colour.blue, 0)};
 }
 
 /// Each thread takes 2x2 pixels, whose neighbourhoods overlap and whose colours are known here.
@@ -159,12 +167,65 @@ __device__ void demosaic_box(const KernelJob& job, const Tile& tile, const float
       };
       Rgb colour = demosaic<Method>(at, difference, x == red_column(Mosaic), y == red_row(Mosaic));
       if (job.tone.active) colour = job.tone.apply(colour);
-      return HalfPixel{__floats2half2_rn(colour.red, colour.green),
-                       __floats2half2_rn(colour.blue, 0)};
+      return to_half(colour);
     };
     pixels[2 * row * columns + column] = {pixel(0, 0), pixel(1, 0)};
     pixels[(2 * row + 1) * columns + column] = {pixel(0, 1), pixel(1, 1)};
   });
+}
+
+/// The usual case, with the same results: neutral bytes, inside the frame. Each thread reads the
+/// samples round a cell of pixels straight into its registers, which halves the use of shared
+/// memory.
+template <Demosaic Method, Pattern Mosaic>
+__device__ void demosaic_bytes(const RawView& raw, const Tile& tile, HalfPixelPair* pixels) {
+  // A usual box then has one cell for nearly every thread.
+  constexpr int cell_height = 6;
+  const unsigned stride = raw.format.padded_stride;
+  for_each_cell(
+      tile.width / 4, divide_up(tile.height, cell_height), [&](int /*cell*/, int column, int row) {
+        const int first_row = cell_height * row;
+        float window[cell_height + 4][8];
+#pragma unroll
+        for (int y = 0; y < cell_height + 4; ++y) {
+          const int source_y =
+              min(tile.top - demosaic_reach + first_row + y, raw.format.size.height - 1);
+          const auto* words = reinterpret_cast<const unsigned*>(
+              raw.data + (source_y * stride + tile.left - demosaic_reach + 4 * column));
+#pragma unroll
+          for (int x = 0; x < 8; ++x) {
+            const float biased = __uint_as_float(
+                __byte_perm(__ldg(words + x / 4), __float_as_uint(two_to_23), 0x7440 + x % 4));
+            window[y][x] = __saturatef(fmaf(biased, neutral_scale, -two_to_23 * neutral_scale));
+          }
+        }
+        const auto pixel = [&](int x, int y) {
+          const auto at = [&](int dx, int dy) { return window[2 + y + dy][2 + x + dx]; };
+          return to_half(
+              demosaic<Method>(at, at, x % 2 == red_column(Mosaic), y % 2 == red_row(Mosaic)));
+        };
+#pragma unroll
+        for (int y = 0; y < cell_height; ++y) {
+          const HalfPixelPair left{pixel(0, y), pixel(1, y)};
+          const HalfPixelPair right{pixel(2, y), pixel(3, y)};
+          HalfPixelPair* out = pixels + ((first_row + y) * (tile.width / 2) + 2 * column);
+          if (y < 2 || first_row + y < tile.height) {
+            out[0] = left;
+            out[1] = right;
+          }
+        }
+      });
+}
+
+/// Calls `visit` with a mosaic's pattern as a compile-time constant.
+template <typename Visit>
+__device__ void with_mosaic(Pattern pattern, const Visit& visit) {
+  switch (pattern) {
+    case Pattern::rggb: return visit(std::integral_constant<Pattern, Pattern::rggb>{});
+    case Pattern::grbg: return visit(std::integral_constant<Pattern, Pattern::grbg>{});
+    case Pattern::gbrg: return visit(std::integral_constant<Pattern, Pattern::gbrg>{});
+    default: return visit(std::integral_constant<Pattern, Pattern::bggr>{});
+  }
 }
 
 __device__ void blacken_outside(const SampleReader& source, const Tile& tile, HalfPixel* pixels) {
@@ -192,59 +253,76 @@ __device__ unsigned to_rgba8(const HalfPixel& pixel) {
                      reinterpret_cast<const unsigned&>(blue_alpha), 0x6420);
 }
 
-template <Demosaic Method, bool ToArray>
+template <SurfaceKind Kind, bool Inside>
+__device__ void remap_box(const KernelJob& job, const Tile& tile, const HalfPixel* pixels) {
+  // Adding this, rounding down, leaves a position's whole part in the low bits. The conversion
+  // instruction has an eighth of an addition's rate.
+  constexpr float rounder = 1.5F * two_to_23;
+  const unsigned origin =
+      (__float_as_uint(rounder) + tile.top) * tile.width + __float_as_uint(rounder) + tile.left;
+  HalfPixelPair lower{};
+  unsigned lower_index = ~0U;
+  for_each_output<Inside>(job, tile, [&](int x, int y, float source_x, float source_y) {
+    const float column = __fadd_rd(source_x, rounder);
+    const float row = __fadd_rd(source_y, rounder);
+    const __half2 share =
+        __floats2half2_rn(source_x - (column - rounder), source_y - (row - rounder));
+    const unsigned first = __float_as_uint(row) * tile.width + __float_as_uint(column) - origin;
+    // Mostly, the pixel above had these two as its lower ones.
+    if (first != lower_index) lower = {pixels[first], pixels[first + 1]};
+    const HalfPixel upper = mix(lower.left, lower.right, __low2half2(share));
+    lower_index = first + tile.width;
+    lower = {pixels[lower_index], pixels[lower_index + 1]};
+    const HalfPixel blend =
+        mix(upper, mix(lower.left, lower.right, __low2half2(share)), __high2half2(share));
+    write_pixel<Kind>(job.surface, x, y, to_rgba8(blend));
+  });
+}
+
+template <Demosaic Method, SurfaceKind Kind>
 __global__ void __launch_bounds__(block_threads, resident_blocks)
-    cached_tiles(const KernelJob job) {
+    cached_tiles(const KernelJob job, bool neutral_bytes) {
   extern __shared__ float4 shared[];
+  // The curves are needed last, and come from far.
+  asm volatile(
+      "prefetch.global.L2 [%0];" ::"l"(job.curves + tile_index() * tile_width + threadIdx.x));
   const Tile tile = job.tiles[tile_index()];
   if (tile.cached == 0) return;
   auto* pixels = reinterpret_cast<HalfPixel*>(shared);
-  auto* samples = reinterpret_cast<float4*>(pixels + tile.width * tile.height);
+  auto* pixel_pairs = reinterpret_cast<HalfPixelPair*>(shared);
+  const Pattern pattern = job.source.raw.format.pattern;
 
+  if (!follows_edges(Method) && neutral_bytes && samples_are_inside(job.source, tile)) {
+    with_mosaic(pattern, [&](auto mosaic) {
+      demosaic_bytes<Method, decltype(mosaic)::value>(job.source.raw, tile, pixel_pairs);
+    });
+    __syncthreads();
+    return remap_box<Kind, true>(job, tile, pixels);
+  }
+
+  auto* samples = reinterpret_cast<float4*>(pixels + tile.width * tile.height);
   load_samples(job, tile, samples);
   __syncthreads();
-
-  const auto* sample_pairs = reinterpret_cast<const float2*>(samples);
-  auto* pixel_pairs = reinterpret_cast<HalfPixelPair*>(pixels);
-  switch (job.source.raw.format.pattern) {
-    case Pattern::rggb:
-      demosaic_box<Method, Pattern::rggb>(job, tile, sample_pairs, pixel_pairs);
-      break;
-    case Pattern::grbg:
-      demosaic_box<Method, Pattern::grbg>(job, tile, sample_pairs, pixel_pairs);
-      break;
-    case Pattern::gbrg:
-      demosaic_box<Method, Pattern::gbrg>(job, tile, sample_pairs, pixel_pairs);
-      break;
-    default: demosaic_box<Method, Pattern::bggr>(job, tile, sample_pairs, pixel_pairs); break;
-  }
+  with_mosaic(pattern, [&](auto mosaic) {
+    demosaic_box<Method, decltype(mosaic)::value>(
+        job, tile, reinterpret_cast<const float2*>(samples), pixel_pairs);
+  });
   __syncthreads();
   if (!job.source.contains(tile.left, tile.top) ||
       !job.source.contains(tile.left + tile.width - 1, tile.top + tile.height - 1)) {
     blacken_outside(job.source, tile, pixels);
     __syncthreads();
   }
-
-  const HalfPixel* origin = pixels - (tile.top * tile.width + tile.left);
-  for_each_output(job, tile, [&](int x, int y, float source_x, float source_y) {
-    const int column = __float2int_rd(source_x);
-    const int row = __float2int_rd(source_y);
-    const __half2 share = __floats2half2_rn(source_x - column, source_y - row);
-    const HalfPixel* upper = origin + (row * tile.width + column);
-    const HalfPixel* lower = upper + tile.width;
-    const HalfPixel blend = mix(mix(upper[0], upper[1], __low2half2(share)),
-                                mix(lower[0], lower[1], __low2half2(share)), __high2half2(share));
-    write_pixel<ToArray>(job.surface, x, y, to_rgba8(blend));
-  });
+  remap_box<Kind, false>(job, tile, pixels);
 }
 
-template <Demosaic Method, bool ToArray>
+template <Demosaic Method, SurfaceKind Kind>
 __global__ void __launch_bounds__(block_threads)
     direct_tiles(const KernelJob job, bool skip_cached) {
   const Tile tile = job.tiles[tile_index()];
   if (skip_cached && tile.cached != 0) return;
   // Not inlined: eight unrolled copies of four demosaics would only fill the instruction cache.
-  for_each_output(
+  for_each_output<false>(
       job, tile, [&](int x, int y, float source_x, float source_y) __attribute__((noinline)) {
         const Rgb colour = interpolated_colour<Method>(job.source, job.tone, source_x, source_y);
         const float white = job.surface.format.depth == 8 ? 255 : 65535;
@@ -252,24 +330,30 @@ __global__ void __launch_bounds__(block_threads)
         const unsigned green = __float2uint_rn(colour.green * white);
         const unsigned blue = __float2uint_rn(colour.blue * white);
         if (job.surface.format.depth == 8) {
-          write_pixel<ToArray>(job.surface, x, y, red | green << 8 | blue << 16 | 0xFF000000U);
+          write_pixel<Kind>(job.surface, x, y, red | green << 8 | blue << 16 | 0xFF000000U);
         } else {
-          write_pixel<ToArray>(job.surface, x, y, uint2{red | green << 16, blue | 0xFFFF0000U});
+          write_pixel<Kind>(job.surface, x, y, uint2{red | green << 16, blue | 0xFFFF0000U});
         }
       });
 }
 
-/// Calls `launch(method, to_array, grid, block)`, with the first two as compile-time constants.
+/// Calls `launch(method, kind, grid, block)`, with the first two as compile-time constants.
 template <typename Launch>
 cudaError_t dispatch(const KernelJob& job, const Launch& launch) {
   const Size size = job.surface.format.size;
   const dim3 grid(divide_up(size.width, tile_width), divide_up(size.height, tile_height));
   const dim3 block(tile_width, block_rows);
   with_method(job.demosaic, [&](auto method) {
-    if (job.surface.kind == SurfaceKind::cuda_array) {
-      launch(method, std::true_type{}, grid, block);
-    } else {
-      launch(method, std::false_type{}, grid, block);
+    switch (job.surface.kind) {
+      case SurfaceKind::cuda_array:
+        return launch(method, std::integral_constant<SurfaceKind, SurfaceKind::cuda_array>{}, grid,
+                      block);
+      case SurfaceKind::device_tiles:
+        return launch(method, std::integral_constant<SurfaceKind, SurfaceKind::device_tiles>{},
+                      grid, block);
+      default:
+        return launch(method, std::integral_constant<SurfaceKind, SurfaceKind::device_rows>{}, grid,
+                      block);
     }
   });
   return cudaGetLastError();
@@ -280,15 +364,16 @@ cudaError_t dispatch(const KernelJob& job, const Launch& launch) {
 cudaError_t launch_cached_tiles(const KernelJob& job, int most_pixels, int most_samples,
                                 cudaStream_t stream) {
   const std::size_t shared_bytes = most_pixels * sizeof(HalfPixel) + most_samples * sizeof(float);
-  return dispatch(job, [&](auto method, auto to_array, dim3 grid, dim3 block) {
-    cached_tiles<decltype(method)::value, decltype(to_array)::value>
-        <<<grid, block, shared_bytes, stream>>>(job);
+  const bool neutral_bytes = job.aligned && job.source.neutral_bytes() && !job.tone.active;
+  return dispatch(job, [&](auto method, auto kind, dim3 grid, dim3 block) {
+    cached_tiles<decltype(method)::value, decltype(kind)::value>
+        <<<grid, block, shared_bytes, stream>>>(job, neutral_bytes);
   });
 }
 
 cudaError_t launch_direct_tiles(const KernelJob& job, bool skip_cached, cudaStream_t stream) {
-  return dispatch(job, [&](auto method, auto to_array, dim3 grid, dim3 block) {
-    direct_tiles<decltype(method)::value, decltype(to_array)::value>
+  return dispatch(job, [&](auto method, auto kind, dim3 grid, dim3 block) {
+    direct_tiles<decltype(method)::value, decltype(kind)::value>
         <<<grid, block, 0, stream>>>(job, skip_cached);
   });
 }

@@ -41,5 +41,8 @@ std::unique_ptr<Target> make_staged_target(const Mode& mode, Destination destina
 /// For the `surface` and `pbo` interop modes.
 std::unique_ptr<Target> make_one_map_target(const Mode& mode, const TargetSetup& setup,
                                             PairStreams& streams);
+/// For the `shared` interop mode.
+std::unique_ptr<Target> make_imported_target(const Mode& mode, const TargetSetup& setup,
+                                             PairStreams& streams);
 
 }  // namespace stereoscope

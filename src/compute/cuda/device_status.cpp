@@ -75,6 +75,7 @@ DeviceStatus device_status() {
   if (error == cudaSuccess) {
     status.name = static_cast<const char*>(properties.name);
     status.capability = fmt::format("{}.{}", properties.major, properties.minor);
+    status.integrated = properties.integrated != 0;
   } else {
     explain(error, status);
   }

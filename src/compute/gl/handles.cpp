@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <opencv2/core.hpp>
+#include <thread>
 
 #include "base/error.hpp"
+#include "base/time.hpp"
 #include "compute/gl/context.hpp"
 
 namespace stereoscope::gl {
@@ -62,6 +64,7 @@ GLenum channel_type(ImageFormat format) {
 
 void delete_buffer(unsigned name) noexcept { glDeleteBuffers(1, &name); }
 void delete_framebuffer(unsigned name) noexcept { glDeleteFramebuffers(1, &name); }
+void delete_memory_object(unsigned name) noexcept { glDeleteMemoryObjectsEXT(1, &name); }
 void delete_query(unsigned name) noexcept { glDeleteQueries(1, &name); }
 void delete_texture(unsigned name) noexcept { glDeleteTextures(1, &name); }
 void delete_vertex_array(unsigned name) noexcept { glDeleteVertexArrays(1, &name); }
@@ -98,13 +101,28 @@ void upload(const Buffer& to, const BufferLease& from, std::size_t offset, std::
   check("upload a frame");
 }
 
+MemoryObject import_memory(int descriptor, std::size_t bytes) {
+  if (GLAD_GL_EXT_memory_object == 0 || GLAD_GL_EXT_memory_object_fd == 0) {
+    throw Error({ErrorKind::device, "interop"},
+                "OpenGL on {} cannot import memory. Use another --interop.",
+                context_info().renderer);
+  }
+  auto memory = generate<MemoryObject>(glCreateMemoryObjectsEXT);
+  const GLint dedicated = GL_TRUE;
+  glMemoryObjectParameterivEXT(memory.get(), GL_DEDICATED_MEMORY_OBJECT_EXT, &dedicated);
+  check("create a memory object");
+  glImportMemoryFdEXT(memory.get(), bytes, GL_HANDLE_TYPE_OPAQUE_FD_EXT, descriptor);
+  check("import CUDA's memory");
+  return memory;
+}
+
 unsigned texel_format(int depth) {
   if (depth == 10) return GL_RGB10_A2;
   return depth == 8 ? GL_RGBA8 : GL_RGBA16;
 }
 
-Texture::Texture(ImageFormat format, BorderMode border)
-    : format_(format), name_(generate<decltype(name_)>(glGenTextures)) {
+Texture::Texture(ImageFormat format, BorderMode border, MemoryObject memory)
+    : format_(format), memory_(std::move(memory)), name_(generate<decltype(name_)>(glGenTextures)) {
   const int limit = context_info().max_texture_side;
   if (std::max(format.size.width, format.size.height) > limit) {
     throw Error({ErrorKind::device, "engine"},
@@ -112,8 +130,14 @@ Texture::Texture(ImageFormat format, BorderMode border)
                 to_string(format.size), limit);
   }
   glBindTexture(GL_TEXTURE_2D, get());
-  glTexStorage2D(GL_TEXTURE_2D, 1, texel_format(format.depth), format.size.width,
-                 format.size.height);
+  const auto [width, height] = format.size;
+  if (memory_) {
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_TILING_EXT, GL_OPTIMAL_TILING_EXT);
+    glTexStorageMem2DEXT(GL_TEXTURE_2D, 1, texel_format(format.depth), width, height, memory_.get(),
+                         0);
+  } else {
+    glTexStorage2D(GL_TEXTURE_2D, 1, texel_format(format.depth), width, height);
+  }
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
   for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) {
@@ -211,6 +235,14 @@ Fence::Fence() : sync_(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)) {
 
 void Fence::hold_later_work() const {
   glWaitSync(static_cast<GLsync>(sync_.get()), 0, GL_TIMEOUT_IGNORED);
+  check("wait for a fence");
+}
+
+void Fence::wait() const {
+  // NVIDIA's own wait, as in glFinish, now and then returns up to a millisecond late.
+  const TimePoint patience = Clock::now() + std::chrono::milliseconds(3);
+  while (!reached() && Clock::now() < patience) std::this_thread::yield();
+  glClientWaitSync(static_cast<GLsync>(sync_.get()), 0, GL_TIMEOUT_IGNORED);
   check("wait for a fence");
 }
 

@@ -13,12 +13,14 @@ namespace stereoscope::gl {
 
 void delete_buffer(unsigned name) noexcept;
 void delete_framebuffer(unsigned name) noexcept;
+void delete_memory_object(unsigned name) noexcept;
 void delete_query(unsigned name) noexcept;
 void delete_texture(unsigned name) noexcept;
 void delete_vertex_array(unsigned name) noexcept;
 void delete_fence(void* fence) noexcept;
 
 using Buffer = UniqueHandle<unsigned, delete_buffer>;
+using MemoryObject = UniqueHandle<unsigned, delete_memory_object>;
 using Query = UniqueHandle<unsigned, delete_query>;
 using VertexArray = UniqueHandle<unsigned, delete_vertex_array>;
 
@@ -36,6 +38,9 @@ std::unique_ptr<FrameMemory> make_mapped_frame_memory(std::size_t bytes);
 /// Queues a copy of part of a frame's memory; from a mapped buffer, it does not block.
 void upload(const Buffer& to, const BufferLease& from, std::size_t offset, std::size_t bytes);
 
+/// Another API's memory, named by a file descriptor. OpenGL closes that, unless this throws.
+MemoryObject import_memory(int descriptor, std::size_t bytes);
+
 unsigned texel_format(int depth);
 
 /// RGBA storage that is never reallocated, so a CUDA registration stays valid.
@@ -43,8 +48,10 @@ class Texture {
  public:
   enum class BorderMode { nearest, black };
 
-  /// A depth of 10 is for shaders alone: it cannot be uploaded, read or registered.
-  explicit Texture(ImageFormat format, BorderMode border = BorderMode::nearest);
+  /// A depth of 10 is for shaders alone: it cannot be uploaded, read or registered. With
+  /// `memory`, the pixels lie there, in an order that the driver chooses.
+  explicit Texture(ImageFormat format, BorderMode border = BorderMode::nearest,
+                   MemoryObject memory = {});
 
   [[nodiscard]] unsigned get() const { return name_.get(); }
   [[nodiscard]] ImageFormat format() const { return format_; }
@@ -58,6 +65,7 @@ class Texture {
 
  private:
   ImageFormat format_;
+  MemoryObject memory_;
   UniqueHandle<unsigned, delete_texture> name_;
 };
 
@@ -104,6 +112,8 @@ class Fence {
   Fence();
   /// Does not block.
   [[nodiscard]] bool reached() const;
+  /// Keeps a core busy for the first few milliseconds.
+  void wait() const;
   /// The current context, which may be another, does nothing more until then. Does not block.
   void hold_later_work() const;
 

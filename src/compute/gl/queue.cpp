@@ -53,10 +53,7 @@ std::optional<TimePoint> Queue::time_of(Mark mark) {
   return queued;
 }
 
-void Queue::finish() {
-  glFinish();
-  check("finish drawing");
-}
+void Queue::finish() { Fence().wait(); }
 
 void Queue::open_range(const char* name) {
   if (GLAD_GL_VERSION_4_3 != 0) glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, name);

@@ -33,9 +33,12 @@ class UploadTarget final : public TextureTarget {
 
 }  // namespace
 
-TextureTarget::TextureTarget(const TargetSetup& setup) : Target(setup) {
-  for (std::size_t eye = 0; eye < eyes(); ++eye)
-    pair_output().eyes.at(eye) = textures_.emplace_back(setup.formats[eye]).view();
+TextureTarget::TextureTarget(const TargetSetup& setup)
+    : TextureTarget(setup, std::vector<gl::Texture>(setup.formats.begin(), setup.formats.end())) {}
+
+TextureTarget::TextureTarget(const TargetSetup& setup, std::vector<gl::Texture> textures)
+    : Target(setup), textures_(make_storage<std::vector<gl::Texture>>(std::move(textures))) {
+  for (std::size_t eye = 0; eye < eyes(); ++eye) pair_output().eyes.at(eye) = texture(eye).view();
 }
 
 FramePool::Allocator upload_allocator() {

@@ -9,6 +9,7 @@ namespace stereoscope {
 class TextureTarget : public Target {
  public:
   explicit TextureTarget(const TargetSetup& setup);
+  TextureTarget(const TargetSetup& setup, std::vector<gl::Texture> textures);
 
   Image read(std::size_t eye) final { return gl::read(output(eye)); }
 
@@ -16,7 +17,7 @@ class TextureTarget : public Target {
   [[nodiscard]] const gl::Texture& texture(std::size_t eye) const { return textures_.at(eye); }
 
  private:
-  std::vector<gl::Texture>& textures_ = make_storage<std::vector<gl::Texture>>();
+  std::vector<gl::Texture>& textures_;
 };
 
 /// The host memory that the current OpenGL context uploads fastest.

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/optional_parts.hpp"
+#include "base/text.hpp"
 #include "compute/cpu/cpu_backend.hpp"
 #include "compute/cuda/cuda_backend.hpp"
 #include "compute/cuda/device.hpp"
@@ -21,6 +22,13 @@ std::string gl_problem(const Machine& machine) {
   if (machine.gl->compute) return {};
   return fmt::format("it needs OpenGL 4.3, and {} has {}. Update the driver", machine.gl->renderer,
                      machine.gl->version);
+}
+
+/// On one card, the change from CUDA to OpenGL costs more than CUDA's linear kernels save. An
+/// integrated GPU's kernels read frames in place, which saves the upload too.
+bool gl_beats_cuda(const Machine& machine, Demosaic method) {
+  return machine.gl && contains(machine.gl->version, "NVIDIA") && !machine.cuda.integrated &&
+         !follows_edges(method);
 }
 
 /// Best first.
@@ -58,7 +66,7 @@ std::string Machine::problem_with(EngineKind engine) const {
   return engine_row(engine).problem(*this);
 }
 
-std::vector<Mode> Machine::candidates(const ModeRequest& request) const {
+std::vector<Mode> Machine::candidates(const ModeRequest& request, Destination destination) const {
   if (request.engine) {
     if (const std::string problem = problem_with(*request.engine); !problem.empty()) {
       throw Error({ErrorKind::device, "engine"},
@@ -83,6 +91,14 @@ std::vector<Mode> Machine::candidates(const ModeRequest& request) const {
     Mode through_host = modes.front();
     through_host.interop = Interop::host;
     modes.insert(std::ranges::find(modes, EngineKind::cpu, &Mode::engine), through_host);
+  }
+  if (destination == Destination::textures && gl_beats_cuda(*this, request.demosaic)) {
+    std::ranges::stable_partition(modes,
+                                  [](const Mode& mode) { return mode.engine == EngineKind::gl; });
+  }
+  if (!modes.empty() && request.interop == Interop::shared) {
+    modes.push_back(modes.front());
+    modes.back().interop = Interop::surface;
   }
   if (modes.empty()) {
     throw Error({ErrorKind::device, "interop"},

@@ -21,7 +21,8 @@ struct Machine {
   [[nodiscard]] std::string problem_with(EngineKind engine) const;
 
   /// The modes that satisfy the request, best first. Throws if an explicit choice cannot be had.
-  [[nodiscard]] std::vector<Mode> candidates(const ModeRequest& request) const;
+  [[nodiscard]] std::vector<Mode> candidates(const ModeRequest& request,
+                                             Destination destination = Destination::textures) const;
 };
 
 /// One row of the table of engines. Its factories are for an engine that has no `problem`.

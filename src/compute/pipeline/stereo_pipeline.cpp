@@ -41,7 +41,7 @@ StereoPipeline::StereoPipeline(PipelineSetup setup, const ModeRequest& request)
 
 void StereoPipeline::select(const ModeRequest& request) {
   machine_ = Machine::probe(gl_queue_ != nullptr, request.engine);
-  const std::vector<Mode> candidates = machine_.candidates(request);
+  const std::vector<Mode> candidates = machine_.candidates(request, shape_.setup.destination);
   if (!request.engine && !machine_.cuda.problem.empty()) {
     log::info("using the {} engine, as {}", name_of(candidates.front().engine),
               machine_.cuda.cause);
@@ -166,6 +166,7 @@ void StereoPipeline::process(const FramePair& pair) {
 void StereoPipeline::run(Stages& stages, const FramePair& pair) {
   Target& target = stages.free_target();
   spans_.begin_pair(processed_++);
+  target.prepare();
   // Uploads go first, so that they cross the bus while a map waits.
   for (std::size_t eye = 0; eye < eyes(); ++eye) stages.eyes[eye].upload(pair.eyes.at(eye));
   if (!shape_.grader.has_measured()) shape_.grader.measure(pair);
