@@ -168,7 +168,9 @@ void run_classic(Run& run, ClassicLoop& loop, FrameSource& source, Window& windo
     WorkQueue::Mark ready, shown;
   };
   std::deque<InFlight> in_flight;
-  const std::unique_ptr<PresentClock> clock = open_present_clock(window);
+  std::unique_ptr<PresentClock> clock = open_present_clock(window);
+  // This loop waits for no fence.
+  if (clock && clock->needs_fence()) clock.reset();
   std::map<std::uint64_t, TimePoint> arrivals;
   Painter painter;
   window.set_vsync(Vsync::on);
@@ -228,7 +230,9 @@ std::vector<Row> measure_pacing(const Options& options, const Workload& workload
   const std::unique_ptr<BusyWork> flip =
       options.flip_ms > 0 ? std::make_unique<BusyWork>(from_milliseconds(options.flip_ms))
                           : nullptr;
-  const EngineKind engine = Machine::probe(true).candidates({options.engine}).front().engine;
+  // CUDA first, as the classic loop has it.
+  const EngineKind engine =
+      Machine::probe(true).candidates({options.engine}, Destination::host).front().engine;
   std::vector<Row> rows;
   for (const bool classic : {true, false}) {
     for (const double fps : {5.0, 59.94, 200.0}) {

@@ -27,6 +27,8 @@ struct PresentReport {
 class PresentClock : Immovable {
  public:
   [[nodiscard]] virtual std::string_view name() const = 0;
+  /// Whether a report may be asked for only once the fence after its swap has passed.
+  [[nodiscard]] virtual bool needs_fence() const { return false; }
   /// Call it before each swap of the window. Numbers rise.
   virtual void before_swap(std::uint64_t number) = 0;
   /// The oldest report not yet taken. It does not block.
@@ -36,10 +38,13 @@ class PresentClock : Immovable {
 // Each gives null where its system does not offer it. The window's context is current.
 std::unique_ptr<PresentClock> open_wayland_clock(const Window& window);
 std::unique_ptr<PresentClock> open_glx_clock(const Window& window);
+std::unique_ptr<PresentClock> open_nvidia_clock(const Window& window);
 
 inline std::unique_ptr<PresentClock> open_present_clock(const Window& window) {
-  std::unique_ptr<PresentClock> clock = open_wayland_clock(window);
-  return clock ? std::move(clock) : open_glx_clock(window);
+  for (const auto open : {open_wayland_clock, open_glx_clock, open_nvidia_clock}) {
+    if (std::unique_ptr<PresentClock> clock = open(window)) return clock;
+  }
+  return nullptr;
 }
 
 }  // namespace stereoscope

@@ -7,6 +7,15 @@
 
 namespace stereoscope {
 
+std::optional<GlxWindow> GlxWindow::current() {
+  const auto get_display =
+      reinterpret_cast<void* (*)()>(glfwGetProcAddress("glXGetCurrentDisplay"));
+  const auto get_drawable =
+      reinterpret_cast<Drawable (*)()>(glfwGetProcAddress("glXGetCurrentDrawable"));
+  if (get_display == nullptr || get_drawable == nullptr) return std::nullopt;
+  return GlxWindow{get_display(), get_drawable()};
+}
+
 GlxClock::GlxClock(WaitForSwaps wait, ReadCounters read)
     : wait_(std::move(wait)), read_(std::move(read)), swaps_(wait_(0).value_or(Counters{}).swaps) {}
 
@@ -36,21 +45,18 @@ std::unique_ptr<PresentClock> open_glx_clock(const Window& window) {
   if (window.system_name() != "X11" || glfwExtensionSupported("GLX_OML_sync_control") == GLFW_FALSE)
     return nullptr;
   using Count = std::int64_t;
-  using Drawable = unsigned long;  // NOLINT(google-runtime-int): Xlib's XID
-  const auto display = reinterpret_cast<void* (*)()>(glfwGetProcAddress("glXGetCurrentDisplay"));
-  const auto drawable =
-      reinterpret_cast<Drawable (*)()>(glfwGetProcAddress("glXGetCurrentDrawable"));
+  using Drawable = GlxWindow::Drawable;
   const auto wait = reinterpret_cast<int (*)(void*, Drawable, Count, Count*, Count*, Count*)>(
       glfwGetProcAddress("glXWaitForSbcOML"));
   const auto read = reinterpret_cast<int (*)(void*, Drawable, Count*, Count*, Count*)>(
       glfwGetProcAddress("glXGetSyncValuesOML"));
-  if (display == nullptr || drawable == nullptr || wait == nullptr || read == nullptr)
-    return nullptr;
-  const auto ask = [server = display(), own = drawable()](auto function, auto... target) {
+  const std::optional<GlxWindow> own = GlxWindow::current();
+  if (!own || wait == nullptr || read == nullptr) return nullptr;
+  const auto ask = [own](auto function, auto... target) {
     GlxClock::Counters counters;
     Count refreshes = 0;
-    const int answered =
-        function(server, own, target..., &counters.microseconds, &refreshes, &counters.swaps);
+    const int answered = function(own->display, own->drawable, target..., &counters.microseconds,
+                                  &refreshes, &counters.swaps);
     return answered != 0 ? std::optional(counters) : std::nullopt;
   };
   return std::make_unique<GlxClock>([ask, wait](Count count) { return ask(wait, count); },

@@ -7,6 +7,17 @@
 
 namespace stereoscope {
 
+/// What GLX's functions name a window by.
+struct GlxWindow {
+  using Drawable = unsigned long;  // NOLINT(google-runtime-int): Xlib's XID
+
+  void* display;
+  Drawable drawable;
+
+  /// The current context's; nothing if that is not GLX's.
+  static std::optional<GlxWindow> current();
+};
+
 /// Presentation times from GLX_OML_sync_control, which Mesa has on X11 and NVIDIA lacks.
 class GlxClock final : public PresentClock {
  public:
