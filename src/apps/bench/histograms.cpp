@@ -105,7 +105,8 @@ Row measure_live_histograms(const Options& options, const Workload& workload, En
 }  // namespace
 
 std::vector<Row> measure_histograms(const Options& options, const Workload& workload) {
-  const EngineKind engine = Machine::probe(true).candidates({options.engine}).front().engine;
+  const EngineKind engine =
+      Machine::probe(true).candidates({options.engine}, Destination::host).front().engine;
   return {measure_batch(options, workload, engine),
           measure_live_histograms(options, workload, engine)};
 }

@@ -18,6 +18,12 @@ using Read = std::function<Image(std::size_t eye)>;
 // The kernels of the cpu engine and OpenCV's CPU code are compared on equal, modest terms.
 constexpr int cpu_kernel_threads = 2;
 
+constexpr std::array paces{Pace::camera, Pace::back_to_back};
+
+std::string row_name(Pace pace, const std::string& work) {
+  return pace == Pace::camera ? "paced/" + work : work;
+}
+
 /// OpenCV's bilinear cvtColor and its fixed-point remap, on the CPU.
 class OpenCvCpu {
  public:
@@ -63,8 +69,8 @@ class LatencySuite {
       : options_(options), workload_(workload) {}
 
   std::vector<Row> run() {
-    add_floor();
-    add_classic();
+    for (const Pace pace : paces) add_floor(pace);
+    for (const Pace pace : paces) add_classic(pace);
     for (const EngineKind engine : all_values<EngineKind>()) add_pipelines(engine);
     for (const EngineKind engine : all_values<EngineKind>()) add_kernels(engine);
     add_opencv_cpu();
@@ -83,34 +89,52 @@ class LatencySuite {
     rows_.push_back({name, workload_.format().size, {{"p50_ms", p50}, {"p99_ms", p99}}});
   }
 
+  /// How a row is run, and what it should make.
+  struct Terms {
+    Demosaic method;
+    std::optional<Pace> drawn;  ///< For a row that draws on the canvas.
+    Tolerance tolerance;
+    Grade grade;
+  };
+
   /// Times a row, then checks what it makes of each input.
   void add(const std::string& name, const Pairs& pairs, const Process& process, const Read& read,
-           Demosaic method, Tolerance tolerance = {}, const Grade& grade = {}) {
-    const Samples samples =
-        repeat(options_, [&](std::size_t turn) { return process(pairs[turn % pairs.size()]); });
+           const Terms& terms) {
+    const Samples samples = repeat(
+        options_, [&](std::size_t turn) { return process(pairs[turn % pairs.size()]); },
+        terms.drawn.value_or(Pace::back_to_back));
     for (const FramePair& pair : pairs) {
       process(pair);
-      for (std::size_t eye = 0; eye < max_eyes; ++eye)
-        workload_.check(name, read(eye), pair.eyes.at(eye), eye, method, tolerance, grade);
+      const std::array eyes{read(0), read(1)};
+      for (std::size_t eye = 0; eye < max_eyes; ++eye) {
+        workload_.check(name, eyes.at(eye), pair.eyes.at(eye), eye, terms.method, terms.tolerance,
+                        terms.grade);
+      }
+      if (terms.drawn) canvas_.check(name, eyes);
     }
     add(name, samples.percentile(0.5), samples.percentile(0.99));
   }
 
-  void add_floor() {
-    if (!wanted("floor")) return;
-    StereoPipeline pipeline(workload_.setup(), {machine_.candidates({}).front().engine});
+  void add_floor(Pace pace) {
+    const std::string name = row_name(pace, "floor");
+    if (!wanted(name)) return;
+    // CUDA uploads at full speed only from its own pool.
+    StereoPipeline pipeline(
+        workload_.setup(),
+        {machine_.cuda.problem.empty() ? std::optional(EngineKind::cuda) : std::nullopt});
     const Pairs pairs = workload_.load(pipeline.pool());
     canvas_.show(pipeline, pairs.front());
-    const Samples draw = repeat(options_, [&](std::size_t /*turn*/) {
+    const auto draw_pair = [&](std::size_t /*turn*/) {
       return time([&] { canvas_.draw({pipeline.texture(0), pipeline.texture(1)}); });
-    });
-    const auto upload_pair = bare_upload();
-    const Samples upload = repeat(options_, [&](std::size_t turn) {
-      return time([&] { upload_pair(pairs[turn % pairs.size()]); });
-    });
-    log::debug("floor: upload {:.3f} ms, draw {:.3f} ms", upload.percentile(0.5),
+    };
+    const Samples draw = repeat(options_, draw_pair, pace);
+    const auto upload_pair = [&, copy = bare_upload()](std::size_t turn) {
+      return time([&] { copy(pairs[turn % pairs.size()]); });
+    };
+    const Samples upload = repeat(options_, upload_pair, pace);
+    log::debug("{}: upload {:.3f} ms, draw {:.3f} ms", name, upload.percentile(0.5),
                draw.percentile(0.5));
-    add("floor", upload.percentile(0.5) + draw.percentile(0.5),
+    add(name, upload.percentile(0.5) + draw.percentile(0.5),
         upload.percentile(0.99) + draw.percentile(0.99));
   }
 
@@ -125,10 +149,10 @@ class LatencySuite {
     };
   }
 
-  void add_classic() {
+  void add_classic([[maybe_unused]] Pace pace) {
 #ifdef STEREOSCOPE_WITH_OPENCV_CUDA
     for (const ClassicKind kind : all_values<ClassicKind>()) {
-      const std::string name = fmt::format("classic/{}", name_of(kind));
+      const std::string name = row_name(pace, fmt::format("classic/{}", name_of(kind)));
       if (!wanted(name) || !machine_.cuda.problem.empty()) continue;
       FramePool pool(workload_.pair_bytes(), Workload::inputs,
                      make_backend(EngineKind::cuda, &gl_queue_)->allocator());
@@ -142,8 +166,9 @@ class LatencySuite {
       // NPP has a demosaic of its own, which differs from bilinear by the input's noise.
       add(name, workload_.load(pool), process,
           [&](std::size_t eye) { return gl::read(loop->textures().at(eye)); },
-          kind == ClassicKind::malvar ? Demosaic::malvar : Demosaic::bilinear,
-          {kind == ClassicKind::npp ? 16 : 2, false});
+          {kind == ClassicKind::malvar ? Demosaic::malvar : Demosaic::bilinear,
+           pace,
+           {kind == ClassicKind::npp ? 16 : 2, false}});
     }
 #endif
   }
@@ -160,7 +185,7 @@ class LatencySuite {
       for (const Demosaic method : all_values<Demosaic>()) {
         const Mode mode{engine, interop, method};
         if (usable(engine) && offers(engine, method) &&
-            (wanted(to_string(mode)) || wanted_in_colour(mode)) &&
+            (wanted(row_name(Pace::camera, to_string(mode))) || wanted_in_colour(mode)) &&
             (uses_cuda(engine) || interop == Interop::host))
           modes.push_back(mode);
       }
@@ -180,15 +205,19 @@ class LatencySuite {
         log::warn("leaving out {}: {}", to_string(mode), failure.what());
         continue;
       }
-      const auto add_row = [&](const std::string& name, const ColourSettings& colour) {
+      const auto add_row = [&](const std::string& name, Pace pace, const ColourSettings& colour) {
         pipeline.set_colour(colour);
         add(
             name, pairs, [&](const FramePair& pair) { return canvas_.show(pipeline, pair); },
-            [&](std::size_t eye) { return pipeline.read(eye); }, mode.demosaic, {},
-            pipeline.grader().grade(0));
+            [&](std::size_t eye) { return pipeline.read(eye); },
+            {mode.demosaic, pace, {}, pipeline.grader().grade(0)});
       };
-      if (wanted(to_string(mode))) add_row(to_string(mode), {});
-      if (wanted_in_colour(mode)) add_row("colour/" + to_string(mode), Workload::colour());
+      for (const Pace pace : paces) {
+        if (const std::string name = row_name(pace, to_string(mode)); wanted(name))
+          add_row(name, pace, {});
+      }
+      if (wanted_in_colour(mode))
+        add_row("colour/" + to_string(mode), Pace::back_to_back, Workload::colour());
     }
   }
 
@@ -236,7 +265,7 @@ class LatencySuite {
       target->publish();
       return target->read(eye);
     };
-    add(name, workload_.load(pool), process, read, mode.demosaic);
+    add(name, workload_.load(pool), process, read, {mode.demosaic});
   }
 
   void add_opencv_cpu() {
@@ -248,7 +277,7 @@ class LatencySuite {
     add(
         name, workload_.load(pool),
         [&](const FramePair& pair) { return time([&] { opencv.process(pair); }); },
-        [&](std::size_t eye) { return opencv.read(eye); }, Demosaic::bilinear, {2, false});
+        [&](std::size_t eye) { return opencv.read(eye); }, {Demosaic::bilinear, {}, {2, false}});
   }
 
   const Options& options_;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 #include <opencv2/core/utility.hpp>
+#include <thread>
 
 #include "base/text.hpp"
 
@@ -23,17 +24,26 @@ double Samples::mean() const {
                                static_cast<double>(values_.size());
 }
 
-Samples repeat(const Options& options, const std::function<Duration(std::size_t)>& once) {
+Samples repeat(const Options& options, const std::function<Duration(std::size_t)>& once,
+               Pace pace) {
   constexpr std::size_t least_turns = 4;
-  const Duration length = from_milliseconds(1000 * options.seconds.value_or(0.5));
+  const Duration length =
+      from_milliseconds(1000 * options.seconds.value_or(pace == Pace::camera ? 1 : 0.5));
   std::size_t turn = 0;
-  for (const TimePoint warm = Clock::now() + length / 5; turn == 0 || Clock::now() < warm;)
-    once(turn++);
+  TimePoint due = Clock::now();
+  const auto next = [&] {
+    if (pace == Pace::camera) {
+      due = std::max(due + period_of(60), Clock::now());
+      std::this_thread::sleep_until(due);
+    }
+    return once(turn++);
+  };
+  for (const TimePoint warm = Clock::now() + length / 5; turn == 0 || Clock::now() < warm;) next();
   Samples samples;
   const TimePoint end = Clock::now() + length;
   while (options.pairs > 0 ? samples.count() < options.pairs
                            : samples.count() < least_turns || Clock::now() < end) {
-    samples.add(once(turn++));
+    samples.add(next());
   }
   return samples;
 }
@@ -54,21 +64,6 @@ StereoCapture capture_of(std::unique_ptr<FrameSource> source, std::optional<Engi
                                                       std::move(source)));
   capture.core().prepare(true);
   return capture;
-}
-
-void Canvas::draw(const EyeTextures& eyes) {
-  framebuffer_.bind();
-  painter_.draw({eyes, size});
-  queue_.finish();
-}
-
-Duration Canvas::show(StereoPipeline& pipeline, const FramePair& pair) {
-  const Duration taken = time([&] {
-    pipeline.process(pair);
-    draw({pipeline.texture(0), pipeline.texture(1)});
-  });
-  pipeline.finish_pair();
-  return taken;
 }
 
 }  // namespace stereoscope::bench

@@ -29,8 +29,12 @@ class Samples {
   std::vector<double> values_;
 };
 
+/// How one turn follows another: at once, or as a camera's pairs do at 60 a second.
+enum class Pace { back_to_back, camera };
+
 /// Warms up, then calls `once(turn)` for as long as the options say; it gives the time it took.
-Samples repeat(const Options& options, const std::function<Duration(std::size_t)>& once);
+Samples repeat(const Options& options, const std::function<Duration(std::size_t)>& once,
+               Pace pace = Pace::back_to_back);
 
 /// Whether --rows lets this row run.
 bool is_wanted(const Options& options, std::string_view row);
@@ -62,6 +66,8 @@ class Canvas {
   void draw(const EyeTextures& eyes);
   /// From the raw pair to both eyes drawn.
   Duration show(StereoPipeline& pipeline, const FramePair& pair);
+  /// Throws, naming `row`, unless what was last drawn shows these pictures.
+  void check(std::string_view row, const std::array<Image, max_eyes>& eyes) const;
 
  private:
   static constexpr Size size{1920, 1080};

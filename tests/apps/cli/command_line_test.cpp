@@ -295,10 +295,12 @@ TEST_F(CommandLine, EveryBenchSuiteRunsAndChecksItsOutput) {
     return found;
   };
   EXPECT_THAT(names({}),
-              testing::IsSupersetOf({"floor", "gl/none/malvar", "cpu/none/bilinear",
-                                     "kernels/cpu/malvar", "kernels/opencv-cpu/bilinear"}));
+              testing::IsSupersetOf({"floor", "paced/floor", "gl/none/malvar", "paced/gl/none/best",
+                                     "cpu/none/bilinear", "kernels/cpu/malvar",
+                                     "kernels/opencv-cpu/bilinear"}));
   EXPECT_THAT(names({"--rows", "cpu/none/dir"}),
-              ElementsAre("cpu/none/directional", "colour/cpu/none/directional"));
+              ElementsAre("paced/cpu/none/directional", "cpu/none/directional",
+                          "colour/cpu/none/directional"));
   EXPECT_THAT(names({"--suite", "histogram"}), testing::Contains("batch/77"));
   EXPECT_THAT(names({"--suite", "memory", "--frames", "10"}), testing::SizeIs(4));
   EXPECT_THAT(names({"--suite", "pacing", "--engine", "cpu"}),

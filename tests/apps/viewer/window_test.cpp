@@ -317,7 +317,7 @@ TEST_F(RealWindow, AKeyCorrectsATurnedCameraAndAnotherSavesThat) {
 }
 
 TEST_F(RealWindow, KeysRecordAndSaveTheLastSecondsWithTheColoursOnShow) {
-  start({"--keep-last", "0.3", "--white-balance", "1.5,0.5"});
+  start({"--engine", "cpu", "--keep-last", "0.3", "--white-balance", "1.5,0.5"});
   press(Action::gamma);
   press(Action::record);
   const auto saved = [&](const std::string& prefix) {
@@ -332,10 +332,10 @@ TEST_F(RealWindow, KeysRecordAndSaveTheLastSecondsWithTheColoursOnShow) {
   press(Action::save_recent);
   EXPECT_EQ(leave().status, 0);
   EXPECT_EQ(run_stereoscope({"info", saved("last_")}).status, 0);
-  EXPECT_EQ(
-      run_stereoscope({"export", saved("recording_"), "-o", path("replayed"), "--frames", "1"})
-          .status,
-      0);
+  EXPECT_EQ(run_stereoscope({"export", saved("recording_"), "-o", path("replayed"), "--frames", "1",
+                             "--engine", "cpu"})
+                .status,
+            0);
   EXPECT_EQ(cv::norm(cv::imread(path("replayed/right_000000.png")),
                      cv::imread(path("snapshot_000_right.png"))),
             0);
