@@ -89,6 +89,8 @@ class ImportedTarget final : public TextureTarget {
     // This spins, where `finish` would sleep and wake late.
     for (const cuda::Stream& stream : streams_.eyes)
       cuda::check(cudaStreamSynchronize(stream.get()), "finish a pair");
+    // Starts the GPU's change to OpenGL while the host is still queuing the draw.
+    drawn_.emplace();
   }
 
  private:
