@@ -22,6 +22,8 @@ target_link_libraries(stereoscope_core PUBLIC fmt::fmt Threads::Threads
           opencv_imgcodecs opencv_imgproc opencv_video
           PkgConfig::libzip PkgConfig::lz4 PkgConfig::yaml PkgConfig::zstd spdlog::spdlog stereoscope_glad
           stereoscope_options TIFF::TIFF ZLIB::ZLIB)
+stereoscope_folders(stereoscope_core io/bag)
+target_link_libraries(stereoscope_core PRIVATE BZip2::BZip2 PkgConfig::sqlite)
 stereoscope_precompile(stereoscope_core)
 stereoscope_embed(stereoscope_core assets/demo_calibration.yml
   shaders/demosaic.comp shaders/directional.comp shaders/remap.comp shaders/residual.comp shaders/samples.glsl)

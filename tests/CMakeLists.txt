@@ -54,3 +54,7 @@ target_include_directories(thread_tests PRIVATE .)
 stereoscope_precompile(thread_tests gmock/gmock.h nlohmann/json.hpp random)
 target_link_libraries(thread_tests PRIVATE
   stereoscope_core stereoscope_options GTest::gmock nlohmann_json::nlohmann_json)
+
+# For scripts/bench-bag-seek.
+add_executable(bag_seek EXCLUDE_FROM_ALL peers/bag_seek.cpp)
+target_link_libraries(bag_seek PRIVATE stereoscope_core stereoscope_options)

@@ -6,7 +6,8 @@ readonly build_packages=(ccache cmake:3.22 curl fonts-roboto-unhinted g++:11 lib
   libfmt-dev:8 libglfw3-dev:3.3 libglib2.0-dev libicu-dev libimgui-dev:1.86 libjpeg-dev liblz4-dev libopencv-dev:4.5
   libpng-dev libraw-dev libspdlog-dev:1.9 libstb-dev libtiff-dev libtomlplusplus-dev:3 libusb-1.0-0-dev
   libxml2-dev libyaml-cpp-dev libzip-dev libzstd-dev ninja-build nlohmann-json3-dev pkg-config python3-glad:2
-  xz-utils zlib1g-dev)
+  xz-utils zlib1g-dev
+  libbz2-dev libsqlite3-dev:3.30)
 readonly test_packages=(aravis-tools:0.8.26 ffmpeg iproute2 libgmock-dev libgtest-dev libxcb1-dev locales
   python3-numpy python3-venv xdotool xvfb)
 # OpenGL belongs with the system's drivers, whoever gives the rest.
@@ -51,11 +52,13 @@ system_lacks() {
   local need modules programs=()
   modules=('opencv4 >= 4.5' 'glfw3 >= 3.3' 'fmt >= 8' 'spdlog >= 1.9' icu-uc libjpeg liblz4 libraw_r libtiff-4
     libzip libzstd nlohmann_json yaml-cpp zlib)
+  modules+=('sqlite3 >= 3.30')
   [[ ${STEREOSCOPE_ARAVIS:-} == OFF ]] || modules+=(glib-2.0 libusb-1.0 libxml-2.0)
   [[ -z ${1:-} ]] || { modules+=(gmock xcb) && programs=(ffmpeg xdotool Xvfb); }
   has_good_compiler || { echo 'GCC 11 or later' && return; }
   for need in pkg-config "${programs[@]}"; do has "$need" || { echo "$need" && return; }; done
   "${CXX:-c++}" -E -x c++ - <<<'#include <libdeflate.h>' &>/dev/null || { echo libdeflate && return; }
+  "${CXX:-c++}" -E -x c++ - <<<'#include <bzlib.h>' &>/dev/null || { echo bzip2 && return; }
   for need in "${modules[@]}"; do pkg-config --exists "$need" || { echo "$need" && return; }; done
 }
 

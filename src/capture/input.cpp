@@ -14,6 +14,7 @@
 #include "io/recording/correction.hpp"
 #include "source/player.hpp"
 #include "source/replay/replay.hpp"
+#include "source/stored/data_set.hpp"
 
 namespace stereoscope {
 namespace {
@@ -27,6 +28,14 @@ OptionTexts recorded_options(const Replay& replay, bool of_calibration) {
     return (std::ranges::count(calibration_keys(), option.first) > 0) != of_calibration;
   });
   return texts;
+}
+
+/// Fills in what the user left out. Gives whether the files are the data set's.
+bool complete_from(const DataSet& data_set, CalibrationOptions& wanted) {
+  const bool its_files = wanted.empty();
+  if (its_files) wanted.calib = data_set.calibration;
+  if (!wanted.calib.empty() && !wanted.cameras) wanted.cameras = data_set.cameras;
+  return its_files;
 }
 
 }  // namespace
@@ -46,6 +55,7 @@ Input::Input(Options options, const CaptureSetup& setup, std::unique_ptr<FrameSo
     log::warn("--topics has no effect on a source that is not a bag");
   const SourceInfo info = source_->info();
   const bool calibrated = !given.calibration.empty() || !info.calibration.empty() ||
+                          (info.data_set && !info.data_set->calibration.empty()) ||
                           (replay_ != nullptr && replay_->setup().calibration);
   warn_of_unused_options(given, info, {source_->cameras() != nullptr, calibrated});
   first_shape_ = info.eyes.front();
@@ -138,7 +148,8 @@ std::optional<Calibration> Input::calibration() const {
   Options completed = options_;
   if (recorded) adopt_recorded_options(completed, recorded_options(*replay_, true));
   CalibrationOptions& wanted = completed.calibration;
-  const bool from_bag = recorded && !replay_->facts().version;
+  const bool unchosen =
+      info.data_set ? complete_from(*info.data_set, wanted) : recorded && !replay_->facts().version;
   const SourceCalibration own{info.calibration, recorded ? replay_->setup().calibration : nullptr};
   if (wanted.empty() && own.empty()) return std::nullopt;
   const std::array<int, 2> shift = region_shift(info.eyes.front());
@@ -163,8 +174,8 @@ std::optional<Calibration> Input::calibration() const {
       recorder_->set_calibration(wanted, given, shift, options_to_record(completed), turns, own);
     return calibration;
   } catch (const Error& misfit) {
-    // Drivers publish placeholders, which nobody chose and which must not keep a bag shut.
-    if (!from_bag) throw;
+    // A driver's placeholder, or a stray file beside the frames, must not keep a source shut.
+    if (!unchosen) throw;
     log::warn("the frames stay unrectified: {}", misfit.what());
     return std::nullopt;
   }

@@ -6,6 +6,7 @@
 #include "base/log.hpp"
 #include "source/live/live_source.hpp"
 #include "source/replay/replay.hpp"
+#include "source/stored/data_set.hpp"
 #include "source/stored/demo.hpp"
 #include "source/stored/file_reader.hpp"
 
@@ -38,6 +39,10 @@ std::unique_ptr<PairReader> open_stored(const Options& options) {
   completed.files = with_pixel_format(options.files, options.camera.pixel_format, options.sources);
   for (const StoredKind& kind : stored_kinds) {
     if (std::ranges::any_of(options.sources, kind.claims)) return kind.open(completed);
+  }
+  if (const std::optional<DataSet> found = find_data_set(options)) {
+    return open_data_set(
+        *found, with_pixel_format(options.files, options.camera.pixel_format, found->sources));
   }
   return open_files(completed.sources, completed.files);
 }

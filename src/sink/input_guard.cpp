@@ -4,8 +4,10 @@
 
 #include <stereoscope/options.hpp>
 #include "base/error.hpp"
+#include "base/log.hpp"
 #include "io/frames/file_list.hpp"
 #include "os/new_file.hpp"
+#include "source/stored/data_set.hpp"
 
 namespace stereoscope {
 namespace {
@@ -44,6 +46,12 @@ void refuse_if_input(const Options& options, const std::vector<fs::path>& output
     }
   };
   for (const std::string& source : options.sources) protect(frames_of(source));
+  if (std::optional<DataSet> found;
+      log::try_quietly([&] { found = find_data_set(options); }) && found) {
+    for (const std::string& source : found->sources) protect(frames_of(source));
+    protect(found->times);
+    protect(found->calibration);
+  }
   for (const fs::path& given : options.calibration.calib) protect(files_in(given));
   for (const fs::path& given : options.calibration.maps) protect(files_in(given));
 }

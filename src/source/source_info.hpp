@@ -10,6 +10,8 @@
 
 namespace stereoscope {
 
+struct DataSet;
+
 /// For stored pairs that have no rate of their own.
 inline constexpr double usual_fps = 30;
 
@@ -35,9 +37,10 @@ struct SourceInfo {
   std::size_t buffers = 4;
   std::size_t pairs = 0;  ///< 0 for cameras.
   std::size_t unpaired_frames = 0;
-  std::optional<double> fps;  ///< Its own rate, if it has one.
-  std::string calibration;    ///< Its own, as text, if it has one.
-  bool timed = false;         ///< Whether its pairs have an `own_time`.
+  std::optional<double> fps;                ///< Its own rate, if it has one.
+  std::string calibration;                  ///< Its own, as text, if it has one.
+  bool timed = false;                       ///< Whether its pairs have an `own_time`.
+  std::shared_ptr<const DataSet> data_set;  ///< Null unless the source is one's folder.
 
   /// Gives an eye a part of the buffer to itself.
   void add_eye(EyeInfo eye) {

@@ -1,4 +1,4 @@
-// MCAP files, ours and others', and the messages in them.
+// Our recordings, bags of every storage, and the messages in them.
 #include <unistd.h>
 
 #include "fuzzing.hpp"
@@ -66,7 +66,7 @@ void fuzz(std::string_view input) {
   } catch (const Error& refusal) {
     log::write(log::Level::debug, refusal.what());
   }
-  play(exposed(input));
+  if (input.starts_with(mcap::magic)) play(exposed(input));
 }
 
 }  // namespace stereoscope

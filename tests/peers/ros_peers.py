@@ -164,8 +164,8 @@ def write_with_mcap(path, content, indexed=True, library="peer", **options):
         writer.finish()
 
 
-def write_with_rosbags(path, content, mode):
-    writer = rosbag2.Writer(path, version=9, storage_plugin=rosbag2.StoragePlugin.MCAP)
+def write_with_rosbags(path, content, mode, storage="MCAP"):
+    writer = rosbag2.Writer(path, version=9, storage_plugin=rosbag2.StoragePlugin[storage])
     writer.set_compression(mode, rosbag2.CompressionFormat.ZSTD)
     with writer:
         connections = {}

@@ -1,13 +1,10 @@
-"""Writes bags with faulty stamps, a changing CameraInfo or another storage, through rosbags.
+"""Writes MCAP bags of numbered pairs with faulty stamps or a changing CameraInfo.
 
-untidy_bags.py times FOLDER      MCAP bags of numbered pairs
-untidy_bags.py storage FOLDER    a bag in SQLite
+untidy_bags.py FOLDER
 """
 
 import sys
 from pathlib import Path
-
-from rosbags import rosbag2
 
 import ros_peers as peers
 from ros_peers import PERIOD, START, STORE
@@ -47,14 +44,5 @@ def write_times(folder):
     peers.write_with_mcap(folder / "moved-unstamped.mcap", messages(lambda *_: 0, 10))
 
 
-def write_storage(folder):
-    with rosbag2.Writer(folder / "it's sqlite", version=9) as writer:
-        connections = {}
-        for time, topic, kind, data in messages(lambda _, __, taken: taken):
-            if topic not in connections:
-                connections[topic] = writer.add_connection(topic, kind, typestore=STORE)
-            writer.write(connections[topic], time, data)
-
-
 if __name__ == "__main__":
-    {"times": write_times, "storage": write_storage}[sys.argv[1]](Path(sys.argv[2]))
+    write_times(Path(sys.argv[1]))

@@ -11,6 +11,7 @@
 #include "io/frames/name_times.hpp"
 #include "os/files.hpp"
 #include "rig/health/format_findings.hpp"
+#include "source/stored/data_set.hpp"
 #include "source/stored/time_matching.hpp"
 
 namespace stereoscope {
@@ -60,7 +61,7 @@ std::vector<health::FrameMarks> marks_of_files(const Options& options) {
   std::vector<health::FrameMarks> marks;
   // Both eyes in turn have no one period.
   if (options.files.split == Split::alternate) return marks;
-  for (const std::string& source : options.sources) {
+  for (const std::string& source : frame_sources(options)) {
     try {
       marks.push_back(marks_of(source, options.files.raw));
     } catch (const Error& failure) {
@@ -82,7 +83,7 @@ std::vector<health::FrameMarks> marks_of_files(const Options& options) {
 health::Findings explain_refusal(const Options& options, const Exception& refusal) {
   const auto* misfit = dynamic_cast<const FormatMisfitError*>(&refusal);
   if (misfit == nullptr) return {};
-  for (const std::string& source : options.sources) {
+  for (const std::string& source : frame_sources(options)) {
     const std::vector<std::filesystem::path> paths = list_frame_files(source);
     if (misfit->subject != source &&
         std::ranges::count(paths, std::filesystem::path(misfit->subject)) == 0)

@@ -8,6 +8,7 @@
 #include "io/calib/load_calibration.hpp"
 #include "rig/geometry/stereo_geometry.hpp"
 #include "rig/geometry/unit.hpp"
+#include "source/stored/data_set.hpp"
 
 namespace stereoscope {
 namespace {
@@ -26,12 +27,20 @@ Json describe(const EyeInfo& eye) {
   return json;
 }
 
+Json describe(const DataSet& found) {
+  return {{"kind", found.kind},
+          {"frames", found.sources},
+          {"times", found.times},
+          {"calibration", found.calibration}};
+}
+
 Json describe(const SourceInfo& source) {
   Json json{{"pairs", source.pairs > 0 ? Json(source.pairs) : Json()},
             {"unpaired_frames", source.unpaired_frames},
             {"fps", source.fps ? Json(rounded(*source.fps, 3)) : Json()}};
   for (std::size_t eye = 0; eye < source.eyes.size(); ++eye)
     json[std::string(eye_name(eye))] = describe(source.eyes[eye]);
+  if (source.data_set) json["data_set"] = describe(*source.data_set);
   return json;
 }
 

@@ -43,6 +43,8 @@ class Sequence {
   [[nodiscard]] std::vector<std::string> frame_names() const;
   /// From the files or their names, if every frame has one and they never fall; otherwise empty.
   [[nodiscard]] const std::vector<Duration>& times() const { return times_; }
+  /// Overrules those, with one for every frame.
+  void set_times(std::vector<Duration> times) { times_ = std::move(times); }
 
   /// A file's name or orientation tag can give it another format than the first. `pattern`
   /// overrules the stored frame's. Throws for a damaged frame.

@@ -1,10 +1,12 @@
 #include "io/mcap/compression.hpp"
 
+#include <bzlib.h>
 #include <lz4frame.h>
 #include <zlib.h>
 #include <zstd.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "base/unique_handle.hpp"
 #include "io/damage.hpp"
@@ -135,6 +137,23 @@ std::string_view decompress(Compression compression, std::string_view packed, st
     ZSTD_outBuffer to{out.data(), out.size(), 0};
     const bool ended = zstd_result(ZSTD_decompressStream(context.get(), &to, &from)) == 0;
     return DecompressStep{from.pos, to.pos, ended};
+  });
+}
+
+std::string_view decompress_bzip2(std::string_view packed, std::size_t limit,
+                                  std::string& scratch) {
+  bz_stream stream{};
+  if (BZ2_bzDecompressInit(&stream, 0, 0) != BZ_OK) throw std::bad_alloc();
+  const std::unique_ptr<bz_stream, int (*)(bz_stream*)> owner(&stream, BZ2_bzDecompressEnd);
+  return unpack(packed, limit, scratch, [&](std::string_view in, std::span<char> out) {
+    stream.next_in = const_cast<char*>(in.data());  // It is only read.
+    stream.avail_in = static_cast<unsigned>(in.size());
+    stream.next_out = out.data();
+    stream.avail_out = static_cast<unsigned>(out.size());
+    const int result = BZ2_bzDecompress(&stream);
+    if (result < BZ_OK) throw DamageError("bzip2 cannot unpack it");
+    return DecompressStep{in.size() - stream.avail_in, out.size() - stream.avail_out,
+                          result == BZ_STREAM_END};
   });
 }
 

@@ -23,6 +23,11 @@ std::string_view compress(Compression compression, std::span<const std::string_v
 std::string_view decompress(Compression compression, std::string_view packed, std::size_t limit,
                             std::string& scratch);
 
+/// The same for bzip2, which only ROS 1 bags use.
+std::string_view decompress_bzip2(std::string_view packed, std::size_t limit, std::string& scratch);
+
+inline constexpr std::string_view zstd_magic = "\x28\xB5\x2F\xFD";
+
 /// Up to so many first bytes of a Zstandard frame. That takes no more than as many packed ones, and
 /// `zstd_start_slack`.
 std::string_view zstd_start(std::string_view packed, std::size_t bytes, std::string& scratch);

@@ -30,7 +30,7 @@ void Contents::walk() {
     if (record->opcode == Opcode::metadata && index_.metadata.size() < Summary::most_listed)
       index_.metadata.push_back(record->offset);
   }
-  loss_ = walker.loss();
+  loss_ = walker.loss().describe();
 }
 
 void Contents::mark(std::uint64_t offset) {

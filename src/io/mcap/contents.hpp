@@ -16,7 +16,7 @@ class Contents {
   [[nodiscard]] std::uint64_t chunk_offset(std::size_t number);
   [[nodiscard]] const std::vector<std::uint64_t>& attachments() const { return index_.attachments; }
   [[nodiscard]] const std::vector<std::uint64_t>& metadata() const { return index_.metadata; }
-  /// As `Walker::loss` gives it.
+  /// As `ScanLoss::describe` gives it.
   [[nodiscard]] const std::string& loss() const { return loss_; }
 
  private:

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "io/damage.hpp"
-#include "io/mcap/bytes.hpp"
 #include "io/mcap/summary.hpp"
 #include "io/mcap/walker.hpp"
 
@@ -12,32 +11,27 @@ namespace {
 
 class Scan {
  public:
-  Scan(const InputFile& file, const std::function<void(const ScannedMessage&)>& visit)
+  Scan(const InputFile& file, const MessageVisitor& visit)
       : file_(file), visit_(visit), window_(file) {
     if (std::optional<Summary> summary = read_summary(file)) topics_ = std::move(summary->topics);
   }
 
-  std::string run() {
+  ScanLoss run() {
     Walker walker(file_);
     while (const std::optional<Record> record = walker.next()) {
       try {
         record->opcode == Opcode::chunk ? take_chunk(*record) : take_stored(*record, 0, 0);
       } catch (const Error& damage) {
-        note_damage(damage.what());
+        loss_.add_record(damage.what());
       }
     }
-    std::string loss = walker.loss();
-    if (damaged_ == 0) return loss;
-    return fmt::format("{}; {} of its records cannot be used ({})",
-                       loss.empty() ? "is damaged" : loss, damaged_, first_damage_);
+    loss_.cut_short = walker.loss().cut_short;
+    loss_.bytes = walker.loss().bytes;
+    return loss_;
   }
 
  private:
   using Fetch = std::function<std::string_view(std::uint64_t offset, std::size_t length)>;
-
-  void note_damage(std::string_view cause) {
-    if (damaged_++ == 0) first_damage_ = cause;
-  }
 
   void take_chunk(const Record& chunk) {
     const ChunkHead head = chunk_head(window_, chunk).value();
@@ -74,7 +68,7 @@ class Scan {
     const Message message =
         parse_message(fetch(record.body(), std::min(record.length, message_fields_bytes)));
     const Topic* topic = topics_.find(message.channel);
-    if (topic == nullptr) return note_damage("a message is on no known channel");
+    if (topic == nullptr) return loss_.add_record("a message is on no known channel");
     const std::uint64_t data = record.body() + message_fields_bytes;
     const std::uint64_t length = record.end() - data;
     try {
@@ -82,37 +76,22 @@ class Scan {
                 return fetch(data, std::min(wanted, length));
               }});
     } catch (const Error& damage) {
-      note_damage(damage.what());
+      loss_.add_record(damage.what());
     }
   }
 
   const InputFile& file_;
-  const std::function<void(const ScannedMessage&)>& visit_;
+  const MessageVisitor& visit_;
   FileWindow window_;
   ChunkReader reader_;
   Topics topics_;
-  std::size_t damaged_ = 0;
-  std::string first_damage_;
+  ScanLoss loss_;
 };
 
 }  // namespace
 
-std::string scan_messages(const InputFile& file,
-                          const std::function<void(const ScannedMessage&)>& visit) {
+ScanLoss scan_messages(const InputFile& file, const MessageVisitor& visit) {
   return Scan(file, visit).run();
-}
-
-std::string_view MessageReader::read(const InputFile& file, const MessageLocation& place) {
-  if (place.chunk == 0 || &file != file_ || place.chunk != chunk_) {
-    file_ = nullptr;
-    if (place.chunk == 0) return reader_.read_bytes(file, place.offset, place.length);
-    records_ = reader_.read_chunk(file, place.chunk);
-    file_ = &file;
-    chunk_ = place.chunk;
-  }
-  ByteReader records(records_);
-  records.raw(place.offset);
-  return records.raw(place.length);
 }
 
 }  // namespace stereoscope::mcap

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/mcap/records.hpp"
+#include "io/scan_loss.hpp"
 
 // For files of any structure: chunked or not, with or without an index.
 namespace stereoscope::mcap {
@@ -20,22 +21,10 @@ struct ScannedMessage {
   std::function<std::string_view(std::size_t)> start;
 };
 
-/// Visits every message that can be found, and gives what `Walker::loss` would. It unpacks every
-/// packed chunk, and reads only the records' first bytes elsewhere.
-std::string scan_messages(const InputFile& file,
-                          const std::function<void(const ScannedMessage&)>& visit);
+using MessageVisitor = std::function<void(const ScannedMessage&)>;
 
-/// Reads messages, and remembers the last chunk.
-class MessageReader {
- public:
-  /// The data lasts until the next call. Throws for damage.
-  std::string_view read(const InputFile& file, const MessageLocation& place);
-
- private:
-  ChunkReader reader_;
-  const InputFile* file_ = nullptr;
-  std::uint64_t chunk_ = 0;
-  std::string_view records_;
-};
+/// Visits every message that can be found. It unpacks every packed chunk, and reads only the
+/// records' first bytes elsewhere.
+ScanLoss scan_messages(const InputFile& file, const MessageVisitor& visit);
 
 }  // namespace stereoscope::mcap

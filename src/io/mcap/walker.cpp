@@ -95,11 +95,4 @@ std::optional<Record> Walker::next() {
   return std::nullopt;
 }
 
-std::string Walker::loss() const {
-  if (reached_footer_ && lost_bytes_ == 0) return {};
-  const std::string_view state = reached_footer_ ? "is damaged" : "is cut short";
-  if (lost_bytes_ == 0) return std::string(state);
-  return fmt::format("{}, and {} bytes cannot be read", state, lost_bytes_);
-}
-
 }  // namespace stereoscope::mcap

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/mcap/records.hpp"
+#include "io/scan_loss.hpp"
 
 namespace stereoscope::mcap {
 
@@ -13,8 +14,8 @@ class Walker {
 
   /// Nothing at the end.
   std::optional<Record> next();
-  /// What to tell of a finished walk that met damage or an early end; empty if it met neither.
-  [[nodiscard]] std::string loss() const;
+  /// Of a finished walk.
+  [[nodiscard]] ScanLoss loss() const { return {!reached_footer_, lost_bytes_}; }
 
  private:
   std::optional<Record> plausible_at(std::uint64_t offset);

@@ -85,7 +85,7 @@ Topics find_pair(Topics topics) {
 Topics choose_image_topics(const Topics& present, const Topics& wanted, std::string_view bag) {
   if (present.empty()) {
     throw Error(
-        "{} holds no ROS 2 Image or CompressedImage message that can be read. Check that it is the "
+        "{} holds no ROS Image or CompressedImage message that can be read. Check that it is the "
         "right file, and whole.",
         bag);
   }
@@ -107,6 +107,10 @@ Topics choose_image_topics(const Topics& present, const Topics& wanted, std::str
 }
 
 std::string camera_info_topic_for(std::string_view image, const Topics& present) {
+  if (const std::string_view stream = realsense_stream_of(image); !stream.empty()) {
+    const auto found = std::ranges::find(present, std::string(stream) + "/info/camera_info");
+    if (found != present.end()) return *found;
+  }
   // One level up from "image_raw", and one more from "image_raw/compressed".
   for (int level = image.ends_with("/compressed") ? 2 : 1; level > 0; --level) {
     const std::size_t slash = image.rfind('/');
@@ -116,6 +120,13 @@ std::string camera_info_topic_for(std::string_view image, const Topics& present)
     if (found != present.end()) return *found;
   }
   return {};
+}
+
+std::string_view realsense_stream_of(std::string_view topic) {
+  const std::vector<std::string_view> parts = split(topic, "/");
+  if (parts.size() < 4 || !parts[0].starts_with("device_") || !parts[1].starts_with("sensor_"))
+    return {};
+  return {topic.data(), parts[2].data() + parts[2].size()};
 }
 
 bool is_rectified_topic(std::string_view image) {

@@ -16,7 +16,11 @@ std::vector<std::string> choose_image_topics(const std::vector<std::string>& pre
 /// The one in the nearest namespace around the image's; empty if there is none.
 std::string camera_info_topic_for(std::string_view image, const std::vector<std::string>& present);
 
-/// Whether its images need no calibration.
+/// The RealSense SDK names its topics after a stream, as "/device_0/sensor_0/Infrared_1". Gives
+/// that part; empty for another program's topic.
+std::string_view realsense_stream_of(std::string_view topic);
+
+/// Whether its name says that its images are rectified.
 bool is_rectified_topic(std::string_view image);
 
 }  // namespace stereoscope

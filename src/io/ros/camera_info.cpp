@@ -88,6 +88,27 @@ void report_assumed_unit(const RectifiedRig* rig) {
                          rig->rig.files, baseline));
 }
 
+CameraInfo of_rectified_frames(CameraInfo info) {
+  info.d.clear();
+  std::ranges::copy(cv::Matx33d::eye().val, info.r.begin());
+  std::ranges::copy(cv::Matx34d(info.p.data()).get_minor<3, 3>(0, 0).val, info.k.begin());
+  return info;
+}
+
+bool are_rectified_pair(const CameraInfo& left, const CameraInfo& right) {
+  // Where a region lies in the rectified view depends on the program that rectified it.
+  const auto is_whole = [](const CameraInfo& info) {
+    return info.region_height_width == std::array{0U, 0U} ||
+           info.region_height_width == std::array{info.height, info.width};
+  };
+  const auto agree = [&](std::size_t at) {
+    return std::abs(left.p.at(at) - right.p.at(at)) < 0.01;
+  };
+  if (!is_whole(left) || !is_whole(right) || left.p[0] <= 0 || !agree(0) || !agree(5)) return false;
+  const cv::Vec2d baseline = baseline_in(cv::Matx34d(left.p.data()), cv::Matx34d(right.p.data()));
+  return baseline != cv::Vec2d() && agree(std::abs(baseline[1]) > std::abs(baseline[0]) ? 2 : 6);
+}
+
 CalibrationFile to_calibration_file(const CameraInfo& info, std::size_t eye) {
   // Drivers of lenses without distortion leave these two empty.
   const std::vector<double> d = info.d.empty() ? std::vector<double>(5) : info.d;

@@ -17,6 +17,12 @@ CameraInfo to_camera_info(const RectifiedRig* rig, std::size_t eye, Size stored,
 /// Logs what `to_camera_info` has to assume: that a baseline of unknown unit is in metres.
 void report_assumed_unit(const RectifiedRig* rig);
 
+/// Describes the rectified frames of `info`, whose lens is its P.
+CameraInfo of_rectified_frames(CameraInfo info);
+
+/// Whether the two P describe whole frames that line up, with a baseline.
+bool are_rectified_pair(const CameraInfo& left, const CameraInfo& right);
+
 /// As a file that `load_calibration` reads, with the eye's region and binning.
 CalibrationFile to_calibration_file(const CameraInfo& info, std::size_t eye);
 

@@ -47,9 +47,11 @@ class CdrWriter {
   mcap::ByteWriter bytes_;
 };
 
-class CdrReader {
+class FieldReader {
  public:
-  explicit CdrReader(std::string_view message) : length_(message.size()), bytes_(message) {
+  FieldReader(std::string_view message, Serialization form)
+      : length_(message.size()), bytes_(message), cdr_(form == Serialization::cdr) {
+    if (!cdr_) return;
     const std::string_view preamble = bytes_.raw(preamble_bytes);
     if (preamble[0] != 0 || (preamble[1] != 0 && preamble[1] != 1))
       throw DamageError("a message is not in plain CDR");
@@ -58,13 +60,13 @@ class CdrReader {
 
   template <typename Number>
   Number get() {
-    bytes_.raw(padding(position(), sizeof(Number)));
+    if (cdr_) bytes_.raw(padding(position(), sizeof(Number)));
     auto bytes = bytes_.get<std::array<char, sizeof(Number)>>();
     if (big_endian_) std::ranges::reverse(bytes);
     return std::bit_cast<Number>(bytes);
   }
   template <typename Numbers>
-  CdrReader& get_all(Numbers& values) {
+  FieldReader& get_all(Numbers& values) {
     for (auto& value : values) value = get<typename Numbers::value_type>();
     return *this;
   }
@@ -76,18 +78,20 @@ class CdrReader {
     return value.substr(0, value.find('\0'));
   }
   std::int64_t time() {
-    const std::int64_t seconds = get<std::int32_t>();
+    if (!cdr_) u32();
+    const std::int64_t seconds = cdr_ ? std::int64_t{get<std::int32_t>()} : u32();
     return seconds * nanoseconds_a_second + u32();
   }
 
  private:
   std::size_t length_;
   mcap::ByteReader bytes_;
+  bool cdr_;
   bool big_endian_ = false;
 };
 
-CdrReader after_header(std::string_view message) {
-  CdrReader in(message);
+FieldReader after_header(std::string_view message, Serialization form) {
+  FieldReader in(message, form);
   in.time();
   in.text();
   return in;
@@ -115,6 +119,18 @@ std::string schema_of(std::string_view type) {
 
 }  // namespace
 
+std::optional<Serialization> serialization_of(const mcap::Topic& topic) {
+  if (topic.encoding == "cdr") return Serialization::cdr;
+  return topic.encoding == "ros1" ? std::optional(Serialization::ros1) : std::nullopt;
+}
+
+bool has_type(const mcap::Topic& topic, std::string_view type) {
+  const std::string_view name = topic.schema_name;
+  const std::size_t slash = type.find('/');
+  return name == type || (name.starts_with(type.substr(0, slash)) &&
+                          name.substr(slash) == type.substr(type.rfind('/')));
+}
+
 mcap::Topic make_topic(std::string name, std::string_view type) {
   // With no profile offered, a player publishes with its defaults.
   return {std::move(name), "cdr",           std::string(type),
@@ -137,10 +153,12 @@ std::string serialize(const Header& header, const CameraInfo& info) {
 
 std::string serialize(std::string_view text) { return CdrWriter().text(text).bytes(); }
 
-std::int64_t parse_time(std::string_view message) { return CdrReader(message).time(); }
+std::int64_t parse_time(std::string_view message, Serialization form) {
+  return FieldReader(message, form).time();
+}
 
 std::size_t image_message_bytes(std::string_view start, bool compressed) {
-  CdrReader in = after_header(start);
+  FieldReader in = after_header(start, Serialization::cdr);
   if (compressed) {
     in.text();
   } else {
@@ -151,19 +169,19 @@ std::size_t image_message_bytes(std::string_view start, bool compressed) {
   return in.position() + data_bytes;
 }
 
-Image parse_image(std::string_view message) {
-  CdrReader in = after_header(message);
+Image parse_image(std::string_view message, Serialization form) {
+  FieldReader in = after_header(message, form);
   return {in.u32(), in.u32(), in.text(), in.get<std::uint8_t>() != 0, in.u32(), in.sequence()};
 }
 
-CompressedImage parse_compressed_image(std::string_view message) {
-  CdrReader in = after_header(message);
+CompressedImage parse_compressed_image(std::string_view message, Serialization form) {
+  FieldReader in = after_header(message, form);
   return {in.text(), in.sequence()};
 }
 
-CameraInfo parse_camera_info(std::string_view message) {
+CameraInfo parse_camera_info(std::string_view message, Serialization form) {
   constexpr std::size_t most_coefficients = 64;
-  CdrReader in = after_header(message);
+  FieldReader in = after_header(message, form);
   CameraInfo info{in.u32(), in.u32(), std::string(in.text())};
   const std::size_t coefficients = in.u32();
   if (coefficients > most_coefficients) throw DamageError("a CameraInfo has too many coefficients");
@@ -173,6 +191,14 @@ CameraInfo parse_camera_info(std::string_view message) {
   return info;
 }
 
-std::string_view parse_string(std::string_view message) { return CdrReader(message).text(); }
+std::array<double, 3> parse_translation(std::string_view message, Serialization form) {
+  std::array<double, 3> translation{};
+  FieldReader(message, form).get_all(translation);
+  return translation;
+}
+
+std::string_view parse_string(std::string_view message) {
+  return FieldReader(message, Serialization::cdr).text();
+}
 
 }  // namespace stereoscope::ros

@@ -2,19 +2,29 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/size.hpp"
 #include "io/mcap/format.hpp"
 
-// The ROS 2 messages that we write and read, in CDR. Parsing throws for damage.
+// The ROS messages that we read, and write in CDR. Parsing throws for damage.
 namespace stereoscope::ros {
 
 inline constexpr std::string_view image_type = "sensor_msgs/msg/Image";
 inline constexpr std::string_view compressed_image_type = "sensor_msgs/msg/CompressedImage";
 inline constexpr std::string_view camera_info_type = "sensor_msgs/msg/CameraInfo";
 inline constexpr std::string_view string_type = "std_msgs/msg/String";
+inline constexpr std::string_view transform_type = "geometry_msgs/msg/Transform";
+
+/// ROS 1 has the same fields, but no preamble and no padding, and a counter before each stamp.
+enum class Serialization { cdr, ros1 };
+
+/// Nothing for one that we cannot read.
+std::optional<Serialization> serialization_of(const mcap::Topic& topic);
+/// `type` is one of the above. ROS 1 spells them without "msg/".
+bool has_type(const mcap::Topic& topic, std::string_view type);
 
 struct Header {
   std::int64_t time = 0;  ///< Nanoseconds since 1970.
@@ -60,13 +70,16 @@ std::string serialize(const Header& header, const CameraInfo& info);
 std::string serialize(std::string_view text);
 
 /// Needs only the message's first 12 bytes.
-std::int64_t parse_time(std::string_view message);
+std::int64_t parse_time(std::string_view message, Serialization form = Serialization::cdr);
 /// The length that an Image or CompressedImage has by its fields, which `start` must hold. Throws
 /// for an Image whose size passes the limits.
 std::size_t image_message_bytes(std::string_view start, bool compressed);
-Image parse_image(std::string_view message);
-CompressedImage parse_compressed_image(std::string_view message);
-CameraInfo parse_camera_info(std::string_view message);
+Image parse_image(std::string_view message, Serialization form = Serialization::cdr);
+CompressedImage parse_compressed_image(std::string_view message,
+                                       Serialization form = Serialization::cdr);
+CameraInfo parse_camera_info(std::string_view message, Serialization form = Serialization::cdr);
+/// Of a Transform.
+std::array<double, 3> parse_translation(std::string_view message, Serialization form);
 std::string_view parse_string(std::string_view message);
 
 }  // namespace stereoscope::ros

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <deque>
 
 #include "base/log.hpp"
 #include "base/text.hpp"
@@ -14,6 +13,7 @@ namespace stereoscope {
 namespace {
 
 constexpr std::size_t stamp_bytes = 12;
+constexpr std::size_t transform_bytes = 60;
 constexpr std::size_t image_head_bytes = 1 << 13;
 constexpr std::size_t max_camera_info_bytes = 1 << 16;
 constexpr std::size_t max_images = 8'000'000;
@@ -26,22 +26,27 @@ class LimitExceeded : public std::runtime_error {
 };
 
 /// rosbag2 can pack each message by itself.
-bool is_packed_message(std::string_view data) { return data.starts_with("\x28\xB5\x2F\xFD"); }
+bool is_packed_message(std::string_view data, ros::Serialization form) {
+  return form == ros::Serialization::cdr && data.starts_with(mcap::zstd_magic);
+}
 
-std::string_view unpacked(std::string_view data, std::size_t limit, std::string& scratch) {
-  return is_packed_message(data) ? mcap::decompress(mcap::Compression::zstd, data, limit, scratch)
-                                 : data;
+std::string_view unpacked(std::string_view data, ros::Serialization form, std::size_t limit,
+                          std::string& scratch) {
+  return is_packed_message(data, form)
+             ? mcap::decompress(mcap::Compression::zstd, data, limit, scratch)
+             : data;
 }
 
 /// Its fields say how long it is, and whether it is worth unpacking.
-std::string_view unpacked_image(std::string_view data, bool compressed, std::string& scratch) {
-  if (!is_packed_message(data)) return data;
+std::string_view unpacked_image(std::string_view data, const ImageTopic& topic,
+                                std::string& scratch) {
+  if (!is_packed_message(data, topic.form)) return data;
   constexpr std::size_t most_padding = 64;
   const std::size_t length =
-      ros::image_message_bytes(mcap::zstd_start(data, image_head_bytes, scratch), compressed);
+      ros::image_message_bytes(mcap::zstd_start(data, image_head_bytes, scratch), topic.compressed);
   if (length > mcap::max_data_bytes)
     throw DamageError("an image passes the limit of {} MiB", mcap::max_data_bytes >> 20);
-  return unpacked(data, length + most_padding, scratch);
+  return unpacked(data, topic.form, length + most_padding, scratch);
 }
 
 class BagReplay final : public Replay {
@@ -49,7 +54,7 @@ class BagReplay final : public Replay {
   BagReplay(const std::string& name, const std::vector<std::filesystem::path>& paths,
             const ReplayOptions& options)
       : Replay(options.files) {
-    for (const std::filesystem::path& path : paths) scan(files_.emplace_back(path));
+    for (const std::filesystem::path& path : paths) scan(path, paths.size() == 1);
     std::vector<std::string> present;
     for (const auto& [topic, images] : images_) present.push_back(topic);
     facts_.topics = choose_image_topics(present, options.topics, name);
@@ -64,54 +69,67 @@ class BagReplay final : public Replay {
   }
 
  private:
-  void scan(const InputFile& file) {
+  /// One part that cannot be read does not keep the others from playing.
+  void scan(const std::filesystem::path& path, bool is_only_part) {
     try {
-      const std::string loss = mcap::scan_messages(
-          file, [&](const mcap::ScannedMessage& message) { take(file, message); });
-      if (!loss.empty()) log::warn("{} {}. Playing what remains.", file.name(), loss);
+      BagFile& file = *files_.emplace_back(open_bag_file(path));
+      const std::string loss =
+          file.scan([&](const mcap::ScannedMessage& message) { take(file, message); }).describe();
+      if (!loss.empty()) log::warn("{} {}. Playing what remains.", path.string(), loss);
     } catch (const LimitExceeded& limit) {
-      throw Error("{} passes the limit of {} in a bag. Split it, and name one part.", file.name(),
+      throw Error("{} passes the limit of {} in a bag. Split it, and name one part.", path.string(),
                   limit.what());
+    } catch (const DamageError& damage) {
+      const std::string cause =
+          fmt::format("{} cannot be read as a bag ({})", path.string(), damage.what());
+      if (is_only_part) throw Error("{}. Check that it is one, and copy it again.", cause);
+      log::warn("{}. Playing the other parts.", cause);
     }
   }
 
   /// Up to so many of its first bytes, unpacked and unchecked.
-  std::string_view start_of(const mcap::ScannedMessage& message, std::size_t bytes) {
+  std::string_view start_of(const mcap::ScannedMessage& message, ros::Serialization form,
+                            std::size_t bytes) {
     const std::string_view data = message.start(bytes);
-    if (!is_packed_message(data)) return data;
+    if (!is_packed_message(data, form)) return data;
     return mcap::zstd_start(message.start(bytes + mcap::zstd_start_slack), bytes, scratch_[0]);
   }
 
-  void take(const InputFile& file, const mcap::ScannedMessage& message) {
+  void take(BagFile& file, const mcap::ScannedMessage& message) {
     const mcap::Topic& topic = message.topic;
-    if (topic.encoding != "cdr") return;
+    const std::optional<ros::Serialization> form = ros::serialization_of(topic);
+    if (!form) return;
     const auto logged = static_cast<std::int64_t>(
         std::min<std::uint64_t>(message.time, latest_recorded_time.count()));
-    const bool compressed = topic.schema_name == ros::compressed_image_type;
-    if (compressed || topic.schema_name == ros::image_type) {
+    const bool compressed = ros::has_type(topic, ros::compressed_image_type);
+    if (compressed || ros::has_type(topic, ros::image_type)) {
       if (++images_seen_ > max_images) throw LimitExceeded(fmt::format("{} images", max_images));
-      const BagFrame found{&file, message.place, ros::parse_time(start_of(message, stamp_bytes)),
-                           logged};
-      images_.try_emplace(topic.name, ImageTopic{topic.name, compressed})
+      const BagFrame found{&file, message.place,
+                           ros::parse_time(start_of(message, *form, stamp_bytes), *form), logged};
+      images_.try_emplace(topic.name, ImageTopic{topic.name, compressed, *form})
           .first->second.frames.push_back(found);
-    } else if (topic.schema_name == ros::camera_info_type) {
-      take_camera_info(file, message, logged);
+    } else if (ros::has_type(topic, ros::camera_info_type)) {
+      take_camera_info(file, message, *form, logged);
+    } else if (ros::has_type(topic, ros::transform_type) && contains(topic.name, "/tf/")) {
+      calibration_.add_position(
+          topic.name, ros::parse_translation(start_of(message, *form, transform_bytes), *form));
     }
   }
 
-  void take_camera_info(const InputFile& file, const mcap::ScannedMessage& message,
+  void take_camera_info(BagFile& file, const mcap::ScannedMessage& message, ros::Serialization form,
                         std::int64_t logged) {
     const std::string& topic = message.topic.name;
     if (message.place.length > max_camera_info_bytes ||
-        !calibration_.is_change(topic,
-                                ros::parse_camera_info(start_of(message, max_camera_info_bytes))))
+        !calibration_.is_change(
+            topic, ros::parse_camera_info(start_of(message, form, max_camera_info_bytes), form)))
       return;
     if (calibration_.added() == max_camera_infos)
       throw LimitExceeded(fmt::format("{} changes of CameraInfo", max_camera_infos));
     // Again through the reader, which tests the chunk's checksum.
     const std::string_view data =
-        unpacked(readers_[0].read(file, message.place), max_camera_info_bytes, scratch_[0]);
-    calibration_.add(topic, ros::parse_camera_info(data), ros::parse_time(data), logged);
+        unpacked(readers_[0].read(file, message.place), form, max_camera_info_bytes, scratch_[0]);
+    calibration_.add(topic, ros::parse_camera_info(data, form), ros::parse_time(data, form),
+                     logged);
   }
 
   void pair_frames() {
@@ -138,16 +156,17 @@ class BagReplay final : public Replay {
     const BagFrame& left = frame(index, 0);
     const bool beside_left = stored.place.chunk != 0 && stored.file == left.file &&
                              stored.place.chunk == left.place.chunk;
-    const bool compressed = eyes_[eye].compressed;
+    const ImageTopic& topic = eyes_[eye];
     const std::string_view data =
-        unpacked_image(readers_.at(beside_left ? 0 : eye).read(*stored.file, stored.place),
-                       compressed, messages_.at(eye));
-    if (!compressed) return ros::to_frame(ros::parse_image(data), scratch_.at(eye));
+        unpacked_image(readers_.at(beside_left ? 0 : eye).read(*stored.file, stored.place), topic,
+                       messages_.at(eye));
+    if (!topic.compressed)
+      return ros::to_frame(ros::parse_image(data, topic.form), scratch_.at(eye));
     std::string warning;
     const RawView view =
-        ros::to_frame(ros::parse_compressed_image(data), scratch_.at(eye), &warning);
+        ros::to_frame(ros::parse_compressed_image(data, topic.form), scratch_.at(eye), &warning);
     if (!warning.empty() && !std::exchange(warned_of_pictures_.at(eye), true))
-      log::warn("{}, pair {} and perhaps later ones: {}", eyes_[eye].name, index, warning);
+      log::warn("{}, pair {} and perhaps later ones: {}", topic.name, index, warning);
     return view;
   }
 
@@ -169,7 +188,7 @@ class BagReplay final : public Replay {
     return pair;
   }
 
-  std::deque<InputFile> files_;
+  std::vector<std::unique_ptr<BagFile>> files_;
   std::map<std::string, ImageTopic> images_;
   std::size_t images_seen_ = 0;
   BagCalibration calibration_;
@@ -178,7 +197,7 @@ class BagReplay final : public Replay {
   Duration right_clock_ahead_{};
   std::optional<double> fps_;
 
-  std::array<mcap::MessageReader, max_eyes> readers_;
+  std::array<BagReader, max_eyes> readers_;
   std::array<std::string, max_eyes> messages_;
   std::array<std::string, max_eyes> scratch_;
   std::array<bool, max_eyes> warned_of_pictures_{};

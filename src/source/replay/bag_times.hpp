@@ -1,13 +1,14 @@
 #pragma once
 
-#include "io/mcap/message_scan.hpp"
+#include "io/bag/bag_file.hpp"
+#include "io/ros/ros_messages.hpp"
 #include "source/stored/frame_matching.hpp"
 
 // When a bag's frames were taken. Times are in nanoseconds.
 namespace stereoscope {
 
 struct BagFrame {
-  const InputFile* file;
+  BagFile* file;
   mcap::MessageLocation place;
   std::int64_t stamp;  ///< Its header's, until `order_by_time` puts a better one in its place.
   std::int64_t logged;
@@ -16,6 +17,7 @@ struct BagFrame {
 struct ImageTopic {
   std::string name;
   bool compressed = false;
+  ros::Serialization form = ros::Serialization::cdr;
   std::vector<BagFrame> frames;
 };
 

@@ -4,10 +4,10 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
-#include "base/text.hpp"
+#include "io/bag/bag_file.hpp"
+#include "io/bag/bag_parts.hpp"
 #include "io/damage.hpp"
 #include "io/frames/interleaved_format.hpp"
-#include "os/files.hpp"
 #include "source/replay/replay_kinds.hpp"
 
 namespace stereoscope {
@@ -35,29 +35,6 @@ void apply_overrides(RawFormat& format, std::optional<Pattern> pattern, const Ra
     format.white_level = 0;
   }
   if (raw.packing == Packing::msb || raw.packing == Packing::none) format.packing = *raw.packing;
-}
-
-/// Those of a bag's folder. One that was not closed has no metadata.yaml.
-std::vector<fs::path> bag_files_in(const fs::path& folder) {
-  std::vector<fs::path> parts;
-  std::error_code error;
-  const bool described = fs::exists(folder / "metadata.yaml", error);
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    const fs::path& path = entry->path();
-    if (path.filename().string().starts_with('.')) continue;
-    if (has_extension(path, ".mcap.zstd .db3.zstd")) {
-      // `zstd -d` leaves it beside its result.
-      if (std::error_code ignored; !fs::exists(folder / path.stem(), ignored))
-        parts.push_back(path);
-    } else if (has_extension(path, ".mcap .db3")) {
-      parts.push_back(path);
-    } else if (!described) {
-      return {};
-    }
-  }
-  std::ranges::sort(parts, natural_less, [](const fs::path& path) { return path.string(); });
-  return parts;
 }
 
 }  // namespace
@@ -131,24 +108,15 @@ void Replay::label(FramePair& pair) const {
     pair.eyes.at(eye).stamp = note_.stamps.at(std::min(eye, setup_.eyes.size() - 1));
 }
 
-bool is_recording(const std::string& source) {
-  std::error_code ignored;
-  if (fs::is_directory(source, ignored)) return !bag_files_in(source).empty();
-  if (!fs::is_regular_file(source, ignored)) return false;
-  // The name counts too, because the first bytes may be the damaged ones.
-  return has_extension(source, ".mcap") || is_unsupported_bag(source) ||
-         InputFile(source).read_some(0, mcap::magic.size()) == mcap::magic;
-}
+bool is_recording(const std::string& source) { return !find_bag_parts(source).empty(); }
 
 std::unique_ptr<Replay> open_recording(const std::string& source, const ReplayOptions& options) {
   const ErrorScope errors(ErrorKind::input);
-  std::error_code ignored;
-  const std::vector<fs::path> paths =
-      fs::is_directory(source, ignored) ? bag_files_in(source) : std::vector<fs::path>{source};
-  refuse_unsupported_bags(source, paths);
+  std::vector<fs::path> paths = find_bag_parts(source);
+  if (paths.empty()) paths.emplace_back(source);
   const std::vector own_topics{eye_topic(0, "image_raw"), eye_topic(1, "image_raw")};
   try {
-    if (options.topics.empty() || options.topics == own_topics) {
+    if ((options.topics.empty() || options.topics == own_topics) && may_be_mcap(paths.front())) {
       std::unique_ptr<Replay> own = open_own_recording(paths.at(0), options.files);
       if (own && paths.size() > 1)
         throw Error("{} holds {} recordings. Name one of them.", source, paths.size());

@@ -23,7 +23,7 @@ struct ReplayFacts {
   PairNote last;
 };
 
-/// The pairs of one of our recordings, or of another program's ROS 2 bag.
+/// The pairs of one of our recordings, or of another program's ROS bag.
 class Replay : public PairReader {
  public:
   void adopt_shape() final;
@@ -69,7 +69,7 @@ class Replay : public PairReader {
   std::atomic<bool> calibration_replaced_ = false;
 };
 
-/// Whether the source is an MCAP file, or a bag's folder of them.
+/// Whether the source is a recording or a bag: a file, or a folder or glob of a bag's parts.
 bool is_recording(const std::string& source);
 
 /// Warns of whatever is lost. Throws if no pair can be read.

@@ -16,13 +16,4 @@ std::unique_ptr<Replay> open_bag(const std::string& name,
                                  const std::vector<std::filesystem::path>& paths,
                                  const ReplayOptions& options);
 
-// ROS bags that are not plain MCAP files.
-
-/// By its name, or else by its first bytes.
-bool is_unsupported_bag(const std::filesystem::path& file);
-
-/// Throws, with the command that converts it, if any of a source's files is one.
-void refuse_unsupported_bags(const std::filesystem::path& source,
-                             const std::vector<std::filesystem::path>& files);
-
 }  // namespace stereoscope

@@ -5,10 +5,14 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
+#include "io/damage.hpp"
 #include "io/frames/file_list.hpp"
 #include "io/frames/format_choice.hpp"
 #include "io/frames/interleaved_format.hpp"
 #include "io/frames/sequence.hpp"
+#include "os/files.hpp"
+#include "source/stored/data_set.hpp"
 #include "source/stored/frame_matching.hpp"
 #include "source/stored/stream_positions.hpp"
 
@@ -36,10 +40,28 @@ void warn_if_both_eyes(const Sequence& sequence) {
   }
 }
 
+/// Empty, with a warning, if the list does not suit the frames.
+std::vector<ListedTime> listed_times(const DataSet& data_set, std::size_t eye,
+                                     const Sequence& sequence) {
+  constexpr std::size_t max_list_bytes = std::size_t{64} << 20;
+  try {
+    const InputFile file(data_set.times.at(eye));
+    if (file.size() > max_list_bytes)
+      throw DamageError("it passes the limit of {} MiB", max_list_bytes >> 20);
+    return parse_time_list(data_set.time_list, file.read_some(0, max_list_bytes),
+                           sequence.frame_names(), eye);
+  } catch (const Error& misfit) {
+    log::warn("{} is not used for {}: {}", data_set.times.at(eye).string(), sequence.name(),
+              misfit.what());
+    return {};
+  }
+}
+
 /// A pair is one stored frame, which may hold both eyes, or two, from one sequence or two.
 class FileReader final : public PairReader {
  public:
-  FileReader(const std::vector<std::string>& sources, const FileOptions& options)
+  FileReader(const std::vector<std::string>& sources, const FileOptions& options,
+             std::shared_ptr<const DataSet> data_set = nullptr)
       : options_(options),
         frames_in_pair_(sources.size() > 1 || options.split == Split::alternate ? 2 : 1),
         left_(sources.front(), options.raw,
@@ -51,6 +73,8 @@ class FileReader final : public PairReader {
     } else if (options.right_pattern) {
       check_right_pattern();
     }
+    info_.data_set = std::move(data_set);
+    if (info_.data_set) take_listed_times(*info_.data_set);
     pair_frames();
     find_rate();
     next_formats_ = first_formats();
@@ -86,6 +110,14 @@ class FileReader final : public PairReader {
       throw UsageError(
           {.option = "bayer"},
           "both eyes come from one source, so --bayer must be rgb for both or neither");
+  }
+
+  void take_listed_times(const DataSet& data_set) {
+    for (std::size_t eye = 0; eye < data_set.times.size(); ++eye) {
+      listed_.at(eye) = listed_times(data_set, eye, sequence(eye));
+      if (!listed_.at(eye).empty())
+        sequence(eye).set_times(transformed(listed_.at(eye), &ListedTime::time));
+    }
   }
 
   void pair_frames() {
@@ -199,12 +231,17 @@ class FileReader final : public PairReader {
     pair.own_time = own_time(pair.index);
     if (right_ && !left_.times().empty() && !right_->times().empty())
       pair.skew = pair.eyes[1].stamp.device_time - pair.eyes[0].stamp.device_time - clock_offset_;
+    for (std::size_t eye = 0; eye < info_.eyes.size(); ++eye) {
+      FrameStamp& stamp = pair.eyes.at(eye).stamp;
+      if (!listed_.at(eye).empty()) stamp = listed_.at(eye).at(stamp.id).stamp.value_or(stamp);
+    }
   }
 
   FileOptions options_;
   std::size_t frames_in_pair_;
   Sequence left_;
   std::optional<Sequence> right_;
+  std::array<std::vector<ListedTime>, max_eyes> listed_;
   Matches matches_;
   Duration clock_offset_{};
   Formats formats_;  ///< Of the stored frames that `info_` describes.
@@ -221,6 +258,20 @@ std::unique_ptr<PairReader> open_files(const std::vector<std::string>& sources,
         {.option = "split"},
         "--split is for one source that holds both eyes. Leave it out, or give one source.");
   return std::make_unique<FileReader>(sources, options);
+}
+
+std::unique_ptr<PairReader> open_data_set(const DataSet& data_set, const FileOptions& options) {
+  const ErrorScope errors(ErrorKind::input);
+  const auto files = [](std::string_view what, const std::vector<std::filesystem::path>& paths) {
+    std::vector<std::string> names = transformed(paths, [](auto& path) { return path.string(); });
+    names.erase(std::unique(names.begin(), names.end()), names.end());
+    return names.empty() ? fmt::format("no file of {}", what)
+                         : fmt::format("{} in {}", what, join(names, " and "));
+  };
+  log::info("{} folder: frames in {}; {}; {}", data_set.kind, join(data_set.sources, " and "),
+            files("times", data_set.times), files("calibration", data_set.calibration));
+  return std::make_unique<FileReader>(data_set.sources, options,
+                                      std::make_shared<DataSet>(data_set));
 }
 
 FileOptions with_pixel_format(FileOptions options, std::string_view name,

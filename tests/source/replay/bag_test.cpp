@@ -1,4 +1,4 @@
-// Other programs' bags, as they really come: faulty stamps, odd compression, other storage.
+// Other programs' bags, as they really come: faulty stamps and odd compression.
 #include <opencv2/imgcodecs.hpp>
 
 #include "io/mcap/compression.hpp"
@@ -10,7 +10,6 @@
 namespace stereoscope::test {
 namespace {
 
-namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
 class UntidyBags : public testing::Test, public Folder {
@@ -22,23 +21,16 @@ class UntidyBags : public testing::Test, public Folder {
                              : "");
   }
 
-  void write_bags(const std::string& kind) {
-    const Outcome outcome = run({python_, "-B", in_tests("peers/untidy_bags.py"), kind, path()});
+  void write_bags() {
+    const Outcome outcome = run({python_, "-B", in_tests("peers/untidy_bags.py"), path()});
     ASSERT_EQ(outcome.status, 0) << outcome.err;
-  }
-
-  /// With the peer's programs on the PATH.
-  Outcome shell(const std::string& command) {
-    return run({"env", "-C", path(),
-                "PATH=" + fs::path(python_).parent_path().string() + ':' + setting("PATH"), "sh",
-                "-c", command});
   }
 
   std::string python_ = setting("STEREOSCOPE_PEER_PYTHON");
 };
 
 TEST_F(UntidyBags, FaultyStampsKeepEveryPartnerAndAChangedCameraInfoIsFollowed) {
-  write_bags("times");
+  write_bags();
   for (const auto& [name, words] : {std::pair{"ahead", "0.400 s ahead"},
                                     {"uptime", "clock"},
                                     {"repeated", "showing"},
@@ -64,24 +56,6 @@ TEST_F(UntidyBags, FaultyStampsKeepEveryPartnerAndAChangedCameraInfoIsFollowed) 
       EXPECT_EQ(shown(3, 10), numbered({{32, 24}}, pair, 1).values.at(3 * 32 + 10 + shift))
           << name << pair;
     }
-  }
-}
-
-TEST_F(UntidyBags, TheAdviceForOtherStorageIsACommandThatWorks) {
-  write_bags("storage");
-  ASSERT_EQ(shell("rosbags-convert --src \"it's sqlite\" --dst one.bag && mv one.bag one.active && "
-                  "mkdir bare bare_mcap && cp it*/*.db3 bare")
-                .status,
-            0);
-  for (const auto& [source, result] : {std::pair{"it's sqlite/", "it's sqlite_mcap"},
-                                       {"one.active", "one_mcap"},
-                                       {"bare", "bare_mcap_2"}}) {
-    const std::string advice = error_of([&, &name = source] { play_all(path(name)); });
-    SCOPED_TRACE(advice);
-    const std::size_t start = advice.find('`') + 1;
-    const Outcome outcome = shell(advice.substr(start, advice.rfind('`') - start));
-    ASSERT_EQ(outcome.status, 0) << outcome.err;
-    EXPECT_EQ(numbers_of(play_all(path(result))), first_numbers(pairs));
   }
 }
 

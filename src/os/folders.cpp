@@ -1,0 +1,26 @@
+#include "os/folders.hpp"
+
+#include "base/text.hpp"
+
+namespace stereoscope {
+
+std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> paths;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    if (!entry->path().filename().string().starts_with('.')) paths.push_back(entry->path());
+  }
+  return paths;
+}
+
+std::string escape_for_glob(const std::filesystem::path& path) {
+  std::string pattern;
+  for (const char letter : path.string()) {
+    if (contains("\\*?[]{}~", {&letter, 1})) pattern += '\\';
+    pattern += letter;
+  }
+  return pattern;
+}
+
+}  // namespace stereoscope
