@@ -237,9 +237,35 @@ std::optional<DataSet> find_left_and_right(const Listing& listing, const Options
   return with_files_beside(listing, eyes, options.sources.front());
 }
 
+/// As left01.png and right01.png, in one folder whose every frame names one side.
+std::optional<DataSet> find_sides_in_names(const Listing& listing, const Options& /*options*/) {
+  const fs::path first = first_file_name(listing.folder.string());
+  if (first.empty()) return std::nullopt;
+  for (const auto& [left, right] :
+       {std::pair{"left", "right"}, {"Left", "Right"}, {"LEFT", "RIGHT"}}) {
+    std::array<std::size_t, 3> counts{};  // Left, right, and neither or both.
+    for (const auto& [lower, path] : listing.entries) {
+      const std::string name = path.filename().string();
+      if (path.extension() != first.extension()) continue;
+      ++counts.at(contains(name, left) == contains(name, right) ? 2 : contains(name, left) ? 0 : 1);
+    }
+    if (counts[0] == 0 || counts[1] == 0 || counts[2] > 0) continue;
+    DataSet found{"stereo"};
+    for (const char* side : {left, right}) {
+      found.sources.push_back(fmt::format("{}*{}*{}", escape_for_glob(listing.folder / ""), side,
+                                          escape_for_glob(first.extension())));
+    }
+    // The window saves its snapshots, which are rectified, beside its corrected calibrations.
+    if (!first.string().starts_with("snapshot_"))
+      found.calibration = calibration_in({listing.folder});
+    return found;
+  }
+  return std::nullopt;
+}
+
 /// One row a kind; the first that fits counts.
-constexpr std::array data_set_kinds{find_kitti, find_numbered_cameras, find_left_and_right,
-                                    find_middlebury, find_export};
+constexpr std::array data_set_kinds{find_kitti,      find_numbered_cameras, find_left_and_right,
+                                    find_middlebury, find_export,           find_sides_in_names};
 
 std::optional<DataSet> data_set_in(const Listing& listing, const Options& options) {
   for (const auto find : data_set_kinds) {

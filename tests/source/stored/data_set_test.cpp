@@ -203,6 +203,17 @@ TEST_F(DataSets, OurExportOpensAgainWithItsTimes) {
               HasSubstr("is an input"));
 }
 
+TEST_F(DataSets, NamesInOneFolderTellTheEyes) {
+  write_eye("bright", 0, {"left01", "left02", "left03"}, {640, 480});
+  write_eye("bright", 1, {"right01", "", "right03"}, {640, 480});
+  write("bright/left.yaml", rig_.ros(0));
+  write("bright/right.yaml", rig_.ros(1));
+  EXPECT_NEAR(info("bright").at("calibration").at("baseline"), cv::norm(rig_.shift), 1e-5);
+  export_from("bright", "out", {"--no-rectify"});
+  expect_pair("out", 1, 2, {640, 480});
+  EXPECT_FALSE(info("bright", {"--split", "top-bottom", "--no-rectify"}).contains("calibration"));
+}
+
 TEST_F(DataSets, PlainFramesAreNone) {
   write_eye("frames", 0, {"im0", "im1", "im2"});
   write("frames/calib.txt", "notes");
