@@ -75,6 +75,7 @@ class BagReplay final : public Replay {
       BagFile& file = *files_.emplace_back(open_bag_file(path));
       const std::string loss =
           file.scan([&](const mcap::ScannedMessage& message) { take(file, message); }).describe();
+      damaged_ = damaged_ || !loss.empty();
       if (!loss.empty()) log::warn("{} {}. Playing what remains.", path.string(), loss);
     } catch (const LimitExceeded& limit) {
       throw Error("{} passes the limit of {} in a bag. Split it, and name one part.", path.string(),
@@ -83,6 +84,7 @@ class BagReplay final : public Replay {
       const std::string cause =
           fmt::format("{} cannot be read as a bag ({})", path.string(), damage.what());
       if (is_only_part) throw Error("{}. Check that it is one, and copy it again.", cause);
+      damaged_ = true;
       log::warn("{}. Playing the other parts.", cause);
     }
   }
@@ -134,7 +136,8 @@ class BagReplay final : public Replay {
 
   void pair_frames() {
     const std::int64_t origin = eyes_[0].frames[0].stamp;
-    const FrameLabels left = labels_of(eyes_[0], origin);
+    FrameLabels left = labels_of(eyes_[0], origin);
+    left.damaged = damaged_;
     if (eyes_.size() == max_eyes) {
       const FrameLabels right = labels_of(eyes_[1], origin);
       double ahead = 0;
@@ -191,6 +194,7 @@ class BagReplay final : public Replay {
   std::vector<std::unique_ptr<BagFile>> files_;
   std::map<std::string, ImageTopic> images_;
   std::size_t images_seen_ = 0;
+  bool damaged_ = false;
   BagCalibration calibration_;
   std::vector<ImageTopic> eyes_;
   std::vector<Match> matches_;

@@ -19,6 +19,8 @@ struct FrameLabels {
   std::vector<double> seconds;
   /// When each frame was stored, in seconds on a clock that both eyes share.
   std::vector<double> arrivals;
+  /// Damage takes what was stored together, so its gaps say nothing about the clocks.
+  bool damaged = false;
 };
 
 /// A left frame's index and a right frame's.

@@ -82,10 +82,11 @@ OffsetFit fit_near(const FrameLabels& left, const FrameLabels& right, double gue
 }
 
 /// Whether the eyes' gaps or jitter coincide in `fit`, and clearly not in `other`.
-bool rhythm_favours(const OffsetFit& fit, const OffsetFit& other, double period) {
+bool rhythm_favours(const OffsetFit& fit, const OffsetFit& other, double period,
+                    bool gaps_count = true) {
   constexpr std::size_t least_pairs = 6;
   if (fit.matches.size() < std::max(least_pairs, other.matches.size())) return false;
-  const bool gaps_coincide = other.holes >= 2 && fit.holes <= other.holes / 4 &&
+  const bool gaps_coincide = gaps_count && other.holes >= 2 && fit.holes <= other.holes / 4 &&
                              fit.scatter <= 2 * other.scatter + period / 1000;
   // Times that are rounded to milliseconds scatter a little by themselves.
   return gaps_coincide || other.scatter > 4 * fit.scatter + std::max(period / 50, 5e-4);
@@ -125,6 +126,10 @@ class ClockMatcher {
            std::abs(plain_.offset) + plain_.scatter < 1e-9;
   }
 
+  [[nodiscard]] bool overrules_stamps(const OffsetFit& fit) const {
+    return rhythm_favours(fit, plain_, period_, !left_.damaged);
+  }
+
   /// Partners arrive together, unless one camera is slow to deliver.
   [[nodiscard]] TimeMatches by_arrivals(double left_delay, double right_delay) const {
     const double apart = left_delay - right_delay;
@@ -141,7 +146,7 @@ class ClockMatcher {
         !(arrives_before_taken && too_late && longer < longest_delay && -shorter > longer))
       return arrives_before_taken || too_late ? uncorrected_with_warning(moved.offset)
                                               : TimeMatches{plain_.matches};
-    if (plain_.matches.empty() || rhythm_favours(moved, plain_, period_) ||
+    if (plain_.matches.empty() || overrules_stamps(moved) ||
         (arrives_before_taken && 2 * moved.matches.size() > plain_.matches.size()))
       return corrected(moved, "as the times of arrival show");
     // No proof: a recording cuts a delayed topic at other frames, so a shift pairs more there too.
@@ -174,7 +179,7 @@ class ClockMatcher {
                                  ? "if both cameras started together"
                                  : "as the gaps between their frames show");
     }
-    if (best.matches != plain_.matches && rhythm_favours(best, plain_, period_))
+    if (best.matches != plain_.matches && overrules_stamps(best))
       return stamps_are_equal() ? uncorrected_with_warning(best.offset)
                                 : corrected(best, "as the gaps between their frames show");
     const bool slid = starts * ends > 0 &&
