@@ -42,7 +42,7 @@ bool complete_from(const DataSet& data_set, CalibrationOptions& wanted) {
 
 Input::Input(Options options, const CaptureSetup& setup, std::unique_ptr<FrameSource> source)
     : options_(std::move(options)), looping_(setup.real_time), source_(std::move(source)) {
-  const Options given = options_;  // A recording adds its own.
+  Options given = options_;  // A recording adds its own.
   const bool recording = !options_.recording.file.empty();
   if (!source_) {
     check_sources(options_);
@@ -57,6 +57,7 @@ Input::Input(Options options, const CaptureSetup& setup, std::unique_ptr<FrameSo
   const bool calibrated = !given.calibration.empty() || !info.calibration.empty() ||
                           (info.data_set && !info.data_set->calibration.empty()) ||
                           (replay_ != nullptr && replay_->setup().calibration);
+  if (info.data_set) given.calibration.cameras.reset();  // It picks folders too.
   warn_of_unused_options(given, info, {source_->cameras() != nullptr, calibrated});
   first_shape_ = info.eyes.front();
   if (looping_ || recording)

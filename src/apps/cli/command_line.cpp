@@ -72,6 +72,7 @@ std::string help_text(std::optional<Command> command) {
     text +=
         "\nA SOURCE is a file, a folder, a quoted glob, `demo`, a V4L2 device or aravis:ID.\nTwo "
         "are left, then right.\n";
+    text += "A ROS bag, or a data set's folder (EuRoC, KITTI, Middlebury), gives both eyes.\n";
   }
   text += options_help(command);
   if (command.value_or(Command::view) != Command::view) return text;

@@ -98,6 +98,10 @@ class BagReplay final : public Replay {
   }
 
   void take(BagFile& file, const mcap::ScannedMessage& message) {
+    if (Clock::now() > slow_from_) {
+      log::info("reading every message's stamp, which takes a while in a large or packed bag");
+      slow_from_ = TimePoint::max();
+    }
     const mcap::Topic& topic = message.topic;
     const std::optional<ros::Serialization> form = ros::serialization_of(topic);
     if (!form) return;
@@ -195,6 +199,7 @@ class BagReplay final : public Replay {
   std::map<std::string, ImageTopic> images_;
   std::size_t images_seen_ = 0;
   bool damaged_ = false;
+  TimePoint slow_from_ = Clock::now() + std::chrono::seconds(3);
   BagCalibration calibration_;
   std::vector<ImageTopic> eyes_;
   std::vector<Match> matches_;
