@@ -44,7 +44,7 @@ std::optional<Duration> nanoseconds_in(std::string_view text) {
 std::optional<Duration> seconds_in(std::string_view text) {
   const std::size_t point = text.find('.');
   const std::optional<double> seconds = parse_number<double>(text);
-  if (!seconds || !(*seconds >= 0 && *seconds * second_ns < latest_listed_ns)) return std::nullopt;
+  if (!seconds || !(*seconds >= 0 && *seconds < 4 * second_ns)) return std::nullopt;
   if (point == std::string_view::npos || text.find_first_of("eE") != std::string_view::npos)
     return Duration(std::llround(*seconds * second_ns));
   // A double is too short for the nanoseconds of a date.

@@ -1,6 +1,7 @@
 #include "source/stored/data_set.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "base/error.hpp"

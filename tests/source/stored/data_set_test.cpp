@@ -143,7 +143,7 @@ TEST_F(DataSets, RealOnesGiveTheirPublishedBaselines) {
         .at("baseline_m");
   };
   EXPECT_NEAR(baseline(data("stereo/euroc")), 0.1101, 1e-4);
-  EXPECT_NEAR(baseline(data("middlebury/Teddy")), 0.160, 1e-6);
+  EXPECT_NEAR(baseline(data("middlebury/ArtL")), 0.160, 1e-6);
   ASSERT_EQ(
       run_stereoscope({"export", data("middlebury/ArtL"), "--engine", "cpu", "-o", path("out")})
           .status,
