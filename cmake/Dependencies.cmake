@@ -39,6 +39,7 @@ function(stereoscope_optional_module name module choice)
 endfunction()
 stereoscope_optional_module(aravis aravis-0.8>=0.8.26 "${STEREOSCOPE_ARAVIS}")
 stereoscope_optional_module(libraw libraw_r "${STEREOSCOPE_LIBRAW}")
+stereoscope_optional_module(matio matio "${STEREOSCOPE_MATIO}")
 
 set(with_opencv_cuda OFF)
 if(with_cuda AND TARGET opencv_cudaimgproc AND TARGET opencv_cudawarping)

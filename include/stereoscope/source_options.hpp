@@ -118,6 +118,8 @@ struct CalibrationOptions {
   std::optional<std::array<int, 2>> cameras;
   SensorWindow window;
   std::optional<double> unit;  ///< Metres in one unit of the baseline, as the user says.
+  /// Which key of a home-made file holds what, as "K1=cam_a,K2=cam_b". See docs/calibration.md.
+  std::optional<std::string> keys;
 
   /// Whether it names no file.
   [[nodiscard]] bool empty() const { return calib.empty() && maps.empty(); }

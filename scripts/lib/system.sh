@@ -6,7 +6,7 @@ readonly build_packages=(ccache cmake:3.22 curl fonts-roboto-unhinted g++:11 lib
   libfmt-dev:8 libglfw3-dev:3.3 libglib2.0-dev libicu-dev libimgui-dev:1.86 libjpeg-dev liblz4-dev libopencv-dev:4.5
   libpng-dev libraw-dev libspdlog-dev:1.9 libstb-dev libtiff-dev libtomlplusplus-dev:3 libusb-1.0-0-dev
   libxml2-dev libyaml-cpp-dev libzip-dev libzstd-dev ninja-build nlohmann-json3-dev pkg-config python3-glad:2
-  xz-utils zlib1g-dev
+  libmatio-dev xz-utils zlib1g-dev
   libbz2-dev libsqlite3-dev:3.30)
 readonly test_packages=(aravis-tools:0.8.26 ffmpeg iproute2 libgmock-dev libgtest-dev libxcb1-dev locales
   python3-numpy python3-venv xdotool xvfb)

@@ -25,6 +25,11 @@ std::string why_missing(OptionalPart part) {
        "this build has no LibRaw, which DNG files need. Install libraw-dev and build again with "
        "-DSTEREOSCOPE_LIBRAW=ON"},
 #endif
+#ifndef STEREOSCOPE_WITH_MATIO
+      {OptionalPart::matio,
+       "this build has no matio, which MATLAB's .mat files need. Install libmatio-dev and build "
+       "again with -DSTEREOSCOPE_MATIO=ON"},
+#endif
   };
   return missing.contains(part) ? missing.at(part) : "";
 }

@@ -19,7 +19,8 @@ void warn_of_unused_options(const Options& given, const SourceInfo& source, Sour
   const auto is_mono = [](const EyeInfo& eye) { return eye.format.pattern == Pattern::mono; };
   warn(!traits.cameras, {"pair", "tolerance"},
        "has no effect on stored frames, which pair by their names and times");
-  warn(!traits.calibrated, {"alpha", "lens-model", "cameras", "binning", "crop", "unit", "rectify"},
+  warn(!traits.calibrated,
+       {"alpha", "lens-model", "cameras", "calib-keys", "binning", "crop", "unit", "rectify"},
        "has no effect without a calibration. Give --calib");
   warn(std::ranges::all_of(source.eyes, is_mono), {"white-balance", "colour-matrix"},
        "has no effect on grey frames. If they are a mosaic, give --bayer");

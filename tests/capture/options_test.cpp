@@ -97,8 +97,8 @@ TEST_F(OptionTable, FieldsAreRecordedAsTheirFlagsAre) {
                                                      {"black", "16"},
                                                      {"white-balance", "auto"},
                                                      {"gamma", "srgb"}}));
-  EXPECT_THAT(calibration_keys(),
-              ElementsAre("alpha", "lens-model", "cameras", "binning", "crop", "unit"));
+  EXPECT_THAT(calibration_keys(), ElementsAre("alpha", "lens-model", "cameras", "calib-keys",
+                                              "binning", "crop", "unit"));
 }
 
 TEST_F(OptionTable, ADefaultValueOverrulesARecordingIfItWasChosen) {

@@ -52,6 +52,7 @@ Json describe(const CameraReport& camera, const RemapTable& table) {
     const std::array<double, 2>& view = camera.field_of_view_deg;
     json.update({{"model", camera.model},
                  {"coefficients", camera.coefficients},
+                 {"focal_length", rounded(camera.focal_length, 4)},
                  {"field_of_view_deg", {rounded(view[0], 1), rounded(view[1], 1)}}});
   }
   json["valid_share"] = rounded(camera.valid_share, 4);
@@ -69,6 +70,7 @@ Json describe(const Calibration& calibration) {
        report.baseline && report.unit ? Json(rounded(*report.baseline * *report.unit, 6)) : Json()},
       {"vertical", report.vertical},
       {"rectification", report.computed ? "computed" : "given"},
+      {"already_rectified", report.already_rectified},
       {"size_assumed", report.size_assumed}};
   for (std::size_t eye = 0; eye < report.cameras.size(); ++eye) {
     json[std::string(eye_name(eye))] = describe(report.cameras[eye], calibration.tables[eye]);

@@ -101,6 +101,8 @@ std::vector<Rows> all_rows() {
        "For a file that does not say, or says wrongly", saved | recorded},
       {"--cameras", two_numbers(FIELD(calibration.cameras), 0, 99, "LEFT,RIGHT"),
        "Which of a file's cameras to use (default 0,1)", saved | recorded},
+      {"--calib-keys", parsed(FIELD(calibration.keys), "K1=KEY,...", as_typed),
+       "Which keys of a home-made file are K1, D1, K2, D2, R and T", saved | recorded},
       {"--binning", two_numbers(FIELD(calibration.window.binning), 1.0 / 64, 64.0, "N[,M]",
                                 LoneValue::serves_both),
        "Calibrated pixels in one of the frame's, across and down", saved | recorded},

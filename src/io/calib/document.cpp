@@ -19,6 +19,8 @@ std::vector<std::string> levels_of(std::string_view key) {
   return levels;
 }
 
+}  // namespace
+
 std::optional<double> parse_real(std::string_view word) {
   if (const auto plain = parse_number<double>(word)) return plain;
   std::string spelling = to_lower(word);
@@ -26,8 +28,6 @@ std::optional<double> parse_real(std::string_view word) {
   if (spelling.ends_with(".nan") || spelling.ends_with(".inf")) std::erase(spelling, '.');
   return parse_number<double>(spelling);
 }
-
-}  // namespace
 
 const std::vector<double>& Entry::expect(std::initializer_list<std::size_t> counts,
                                          std::string_view what) const {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,6 +46,7 @@ struct Document {
   std::string file;
   std::vector<Entry> entries;
   std::size_t key_bytes = 0;
+  bool free_form = false;  ///< Plain text or MATLAB's: its names follow no convention of OpenCV.
 
   Entry& add(std::string key);
   /// The entry with this key, in any letter case or punctuation; null if there is none.
@@ -56,6 +58,9 @@ using Documents = std::vector<Document>;
 
 /// Throws if two entries that mean the same thing differ by more than rounding.
 void check_agreement(const Entry& first, const Entry& second);
+
+/// With a decimal point or comma, or as YAML's .nan and .inf.
+std::optional<double> parse_real(std::string_view word);
 
 /// Adds the numbers in `text`, which blanks separate, so a comma can only be a decimal one.
 void append_numbers(Entry& entry, std::string_view text);

@@ -127,6 +127,7 @@ Calibration from_tables(const CalibrationOptions& options, const std::vector<Siz
   for (const auto& [given, option] : {std::pair{options.alpha != 0, "--alpha"},
                                       {options.lens_model.has_value(), "--lens-model"},
                                       {options.cameras.has_value(), "--cameras"},
+                                      {options.keys.has_value(), "--calib-keys"},
                                       {options.unit && ready.projections.empty(), "--unit"}}) {
     if (given) calibration.report.warn(fmt::format("{} has no effect on ready tables.", option));
   }
@@ -271,6 +272,21 @@ std::array<double, 2> field_of_view(const cv::Matx34d& projection, Size view) {
   return {span(0, view.width), span(1, view.height)};
 }
 
+/// Frames of a file's rectified size, and not of its cameras', went through its rectification.
+void notice_rectified_frames(StereoRig& rig, const ReadContext& context) {
+  const SensorWindow& window = context.options.window;
+  const auto fits = [&](const RigCamera& camera) {
+    return camera.rectification && camera.rectification->size == context.frame &&
+           camera.size != context.frame;
+  };
+  if (!context.frame || window.crop || window.binning || !std::ranges::all_of(rig.cameras, fits))
+    return;
+  for (RigCamera& camera : rig.cameras)
+    camera = ideal_camera(camera.name, camera.rectification->projection, context.frame);
+  rig.left_to_right.reset();
+  rig.already_rectified = true;
+}
+
 Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>& frames,
                      const SourceCalibration& own) {
   Calibration calibration;
@@ -281,6 +297,10 @@ Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>&
   CalibrationReport& report = calibration.report;
   const ReadContext context{documents, options, frame_of(0), report};
   StereoRig rig = read_rig(context);
+  notice_rectified_frames(rig, context);
+  report.already_rectified = rig.already_rectified;
+  if (rig.already_rectified)
+    log::info("{}: the frames are already rectified, so it gives only their geometry", rig.files);
   const std::size_t eyes = eyes_to_use(rig.cameras.size(), frames, rig.files, report);
   std::vector<Size> sizes;
   for (const RigCamera& camera : rig.cameras)
@@ -301,21 +321,14 @@ Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>&
   for (std::size_t eye = 0; eye < eyes; ++eye) {
     const Rectification& rectification = rectifications[eye];
     const Size frame = frame_of(eye).value_or(sizes[eye]);
-    if (frame != sizes[eye] && frame == rectification.size && !windows[eye].crop &&
-        !windows[eye].binning) {
-      throw SizeMisfitError(
-          {fmt::format(
-               "these frames have the rectified size of {}, {}, so they are already rectified.",
-               rig.files, to_string(frame)),
-           "Leave out --calib."});
-    }
     RigCamera& camera = rectified->rig.cameras[eye];
     camera.size = sizes[eye];
     camera.rectification = rectification;
     rectified->fits.emplace_back(windows[eye], sizes[eye], frame, rig.files);
     add_table(calibration, rectified->table(eye),
               {camera.name, std::string(name_of(camera.lens.model)), camera.lens.distortion.size(),
-               frame, field_of_view(rectified->projection(eye), rectified->view_size(eye))},
+               frame, field_of_view(rectified->projection(eye), rectified->view_size(eye)), 0,
+               camera.lens.matrix(0, 0)},
               rig.files);
   }
   return calibration;

@@ -128,6 +128,13 @@ cv::Vec3d ReadContext::translation(const Entry& entry) const {
   return cv::Vec3d(use(entry).expect({3}, "a translation").data());
 }
 
+double ReadContext::baseline(const Entry& entry) const {
+  const double length = use(entry).scalar();
+  if (length <= 0)
+    throw Error("{} is {}, and a baseline must be positive. Correct it.", entry.where(), length);
+  return length;
+}
+
 cv::Affine3d ReadContext::pose(const Entry& entry) const {
   const cv::Matx34d rows(use(entry).expect({16, 12}, "a transform").data());
   return {checked_rotation(rows.get_minor<3, 3>(0, 0), entry),
@@ -262,8 +269,9 @@ SensorWindow window_for(const ReadContext& context, const RigCamera& camera, Siz
 }
 
 StereoRig read_rig(const ReadContext& context) {
-  for (const auto reader : {read_saved_rig, read_kalibr, read_euroc, read_kitti, read_zed,
-                            read_orb_slam3, read_named_matrices}) {
+  for (const auto reader :
+       {read_saved_rig, read_kalibr, read_euroc, read_kitti, read_zed, read_orb_slam3,
+        read_named_matrices, read_middlebury, read_kitti_odometry}) {
     if (std::optional<StereoRig> rig = reader(context)) {
       rig->files = file_names(context.documents);
       if (context.options.cameras && !context.had_a_choice)

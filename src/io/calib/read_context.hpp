@@ -26,6 +26,8 @@ struct ReadContext {
   /// From a matrix or a Rodrigues vector.
   [[nodiscard]] cv::Matx33d rotation(const Entry& entry) const;
   [[nodiscard]] cv::Vec3d translation(const Entry& entry) const;
+  /// A length above zero.
+  [[nodiscard]] double baseline(const Entry& entry) const;
   /// From 4x4 or 3x4.
   [[nodiscard]] cv::Affine3d pose(const Entry& entry) const;
   /// From 3x4 or 3x3.
@@ -50,6 +52,8 @@ std::optional<StereoRig> read_euroc(const ReadContext& context);
 std::optional<StereoRig> read_kitti(const ReadContext& context);
 std::optional<StereoRig> read_zed(const ReadContext& context);
 std::optional<StereoRig> read_orb_slam3(const ReadContext& context);
+std::optional<StereoRig> read_middlebury(const ReadContext& context);
+std::optional<StereoRig> read_kitti_odometry(const ReadContext& context);
 /// OpenCV and ROS, in any syntax.
 std::optional<StereoRig> read_named_matrices(const ReadContext& context);
 

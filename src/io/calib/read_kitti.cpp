@@ -20,10 +20,7 @@ std::vector<int> cameras_with(const Document& document, std::string_view name) {
   return cameras;
 }
 
-bool is_kitti(const Document& document) {
-  return !cameras_with(document, "K").empty() || !cameras_with(document, "P_rect").empty() ||
-         (document.find("P0") != nullptr && document.find("P3") != nullptr);
-}
+bool is_kitti(const Document& document) { return !cameras_with(document, "K").empty(); }
 
 RigCamera read_kitti_camera(const ReadContext& context, const Document& document, int number) {
   RigCamera camera;
@@ -59,14 +56,7 @@ std::optional<StereoRig> read_kitti(const ReadContext& context) {
   const Document* document = context.only_document(is_kitti);
   if (document == nullptr) return std::nullopt;
   context.report.format = "KITTI";
-  const std::vector<int> present = cameras_with(*document, "K");
-  if (present.empty()) {
-    throw Error(
-        "{} has no K_xx and D_xx: it describes frames that are already rectified, and cannot "
-        "rectify a pair. Give the whole calib_cam_to_cam.txt, or leave out --calib.",
-        document->file);
-  }
-  const std::vector<int> chosen = context.choose_cameras(present);
+  const std::vector<int> chosen = context.choose_cameras(cameras_with(*document, "K"));
   StereoRig rig{.unit = 1};
   for (const int number : chosen)
     rig.cameras.push_back(read_kitti_camera(context, *document, number));

@@ -68,6 +68,7 @@ void label_by_file(const Documents& documents, std::vector<LabelledEntry>& found
 std::vector<LabelledEntry> find_fields(const Documents& documents) {
   std::vector<LabelledEntry> found;
   for (const Document& document : documents) {
+    if (document.free_form) continue;
     // What `maps` wrote may lie beside its calibration. Its P1 and P2 are only for its tables.
     if (document.find("left_x") != nullptr && document.find("valid") != nullptr) continue;
     for (const Entry& entry : document.entries) {

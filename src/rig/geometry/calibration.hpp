@@ -55,6 +55,7 @@ struct CameraReport {
   Size size;
   std::array<double, 2> field_of_view_deg{};  ///< Of the rectified view, across and down.
   double valid_share = 0;
+  double focal_length = 0;  ///< The lens's fx, in calibrated pixels.
 };
 
 /// What was understood from the files.
@@ -65,8 +66,9 @@ struct CalibrationReport {
   std::optional<double> baseline;  ///< In the calibration's own unit.
   std::optional<double> unit;      ///< Metres in that unit, if the user or the format says.
   bool vertical = false;
-  bool computed = false;      ///< The files gave no R and P.
-  bool size_assumed = false;  ///< Neither the files nor the caller gave a size.
+  bool computed = false;           ///< The files gave no R and P.
+  bool size_assumed = false;       ///< Neither the files nor the caller gave a size.
+  bool already_rectified = false;  ///< So are the frames, and nothing is warped.
   std::vector<std::string> warnings;
   std::optional<SizeMisfit> likely_misfit;  ///< The files give no size, and seem to mean another.
 

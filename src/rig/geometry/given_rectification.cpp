@@ -48,11 +48,8 @@ bool is_unturned(const Rectification& rectification) {
   return cv::norm(rectification.rotation - cv::Matx33d::eye()) < 1e-9;
 }
 
-/// As for frames that were rectified already.
-bool changes_nothing(const RigCamera& camera) {
-  return is_unturned(*camera.rectification) &&
-         camera.lens.matrix == camera.rectification->projection.get_minor<3, 3>(0, 0) &&
-         std::ranges::all_of(camera.lens.distortion, [](double c) { return c == 0; });
+bool is_ideal(const RigCamera& camera) {
+  return changes_nothing(camera.lens, *camera.rectification);
 }
 
 void set_baseline(Pair& pair, int along, double length) {
@@ -82,9 +79,8 @@ bool test_against_pose(const StereoRig& rig, Pair& pair, Size size, CalibrationR
   const double error =
       std::min(rotation_error(pair, pose, along), rotation_error(pair, pose.inv(), along));
   const bool unequal = projection_error(pair, size, along) > unseen_error;
-  const bool unturned =
-      std::ranges::all_of(pair, is_unturned) &&
-      !(has_baseline && !unequal && std::ranges::all_of(rig.cameras, changes_nothing));
+  const bool unturned = std::ranges::all_of(pair, is_unturned) &&
+                        !(has_baseline && !unequal && std::ranges::all_of(rig.cameras, is_ideal));
   const bool of_single_cameras = (unturned && (unequal || error > unseen_error)) ||
                                  (!has_baseline && (unequal || error > rounding_error));
   if (of_single_cameras && !rig.corrected) {
@@ -129,6 +125,28 @@ cv::Vec2d baseline_in(const cv::Matx34d& left, const cv::Matx34d& right) {
     return cv::Vec2d(-p(0, 3) / p(0, 0), -p(1, 3) / p(1, 1));
   };
   return position(right) - position(left);
+}
+
+RigCamera ideal_camera(std::string name, const cv::Matx34d& projection, std::optional<Size> size) {
+  return {std::move(name),
+          {LensModel::pinhole, projection.get_minor<3, 3>(0, 0), {0, 0, 0, 0}},
+          size,
+          Rectification{cv::Matx33d::eye(), projection}};
+}
+
+StereoRig already_rectified(const cv::Matx33d& left, const cv::Matx33d& right, double baseline,
+                            std::optional<Size> size) {
+  cv::Matx34d shifted = cv::Matx34d::eye();
+  shifted(0, 3) = -baseline;
+  return {.cameras = {ideal_camera("left", left * cv::Matx34d::eye(), size),
+                      ideal_camera("right", right * shifted, size)},
+          .already_rectified = true};
+}
+
+bool changes_nothing(const Lens& lens, const Rectification& rectification) {
+  return is_unturned(rectification) &&
+         lens.matrix == rectification.projection.get_minor<3, 3>(0, 0) &&
+         std::ranges::all_of(lens.distortion, [](double c) { return c == 0; });
 }
 
 std::optional<Pair> given_rectification(const StereoRig& rig, Size left_size,

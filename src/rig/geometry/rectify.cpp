@@ -6,6 +6,7 @@
 #include <opencv2/calib3d.hpp>
 
 #include "base/cv_size.hpp"
+#include "rig/geometry/given_rectification.hpp"
 #include "rig/geometry/view_shape.hpp"
 
 namespace stereoscope {
@@ -214,6 +215,16 @@ RemapTable make_table(const Lens& lens, const Rectification& rectification, Size
   RemapTable table(output);
   const cv::Matx33d ideal = rectification.projection.get_minor<3, 3>(0, 0);
   const bool pinhole = lens.model == LensModel::pinhole;
+  if (pinhole && changes_nothing(lens, rectification)) {
+    // Exactly so: rounding would put the first row or column just outside the frame.
+    for (int row = 0; row < output.height; ++row) {
+      for (int column = 0; column < output.width; ++column) {
+        table.x[table.index(column, row)] = static_cast<float>(column);
+        table.y[table.index(column, row)] = static_cast<float>(row);
+      }
+    }
+    return table;
+  }
   if (pinhole) {
     cv::Mat x(to_cv(output), CV_32F, table.x.data());
     cv::Mat y(to_cv(output), CV_32F, table.y.data());

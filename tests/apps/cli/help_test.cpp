@@ -15,7 +15,7 @@ TEST(Help, EachCommandListsTheReleasedOptionsThatAffectIt) {
        "--pixel-format --bayer --bits --packing --stride --offset --split --flip --rotate "
        "--exposure --gain --fps --region --trigger --set --pair --tolerance --topics"},
       {"view export record check maps info",
-       "--calib --maps --alpha --lens-model --cameras --binning --crop --unit"},
+       "--calib --maps --alpha --lens-model --cameras --calib-keys --binning --crop --unit"},
       {"view export histogram bench", "--engine"},
       {"view export record histogram check bench", "--frames"},
       {"view export record",
