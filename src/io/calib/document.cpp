@@ -73,14 +73,16 @@ const Entry& Document::require(std::string_view key) const {
   return *entry;
 }
 
-void check_agreement(const Entry& first, const Entry& second) {
+bool agree(const Entry& first, const Entry& second) {
   const auto close = [](double a, double b) {
     return !(std::abs(a - b) > 1e-5 * std::max(1.0, std::abs(a)));
   };
-  if (first.problem.empty() == second.problem.empty() &&
-      std::ranges::equal(first.numbers, second.numbers, close)) {
-    return;
-  }
+  return first.problem.empty() == second.problem.empty() &&
+         std::ranges::equal(first.numbers, second.numbers, close);
+}
+
+void check_agreement(const Entry& first, const Entry& second) {
+  if (agree(first, second)) return;
   throw Error("{} and {} give different values for one thing. Keep only the right one.",
               first.where(), second.where());
 }

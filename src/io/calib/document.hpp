@@ -34,6 +34,10 @@ struct Entry {
   std::function<NumberAt()> unpack;
 
   [[nodiscard]] std::size_t count() const { return numbers.size() + packed_count; }
+  /// The same key with other numbers, for a value that the file has in another form.
+  [[nodiscard]] Entry with(std::vector<double> others) const {
+    return {file, key, path, std::move(others)};
+  }
   /// "FILE: KEY", to start a message.
   [[nodiscard]] std::string where() const { return file + ": " + key; }
   /// Throws unless there are as many finite numbers as one of `counts`. `what` is what they mean.
@@ -56,7 +60,9 @@ struct Document {
 
 using Documents = std::vector<Document>;
 
-/// Throws if two entries that mean the same thing differ by more than rounding.
+/// Whether their numbers differ by no more than rounding.
+bool agree(const Entry& first, const Entry& second);
+/// Throws unless two entries that mean the same thing agree.
 void check_agreement(const Entry& first, const Entry& second);
 
 /// With a decimal point or comma, or as YAML's .nan and .inf.

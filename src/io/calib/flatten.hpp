@@ -111,9 +111,15 @@ class Flattener {
     return value.numbers.size() == 1 ? std::optional(value.numbers.front()) : std::nullopt;
   }
 
+  /// DepthAI's lists are of pairs, each a number and a map.
   static bool holds_map(const Node& node) {
-    return Tree::is_map(node) ||
-           (Tree::is_list(node) && node.size() > 0 && Tree::is_map(*node.begin()));
+    if (!Tree::is_list(node) || node.size() == 0) return Tree::is_map(node);
+    const Node first = *node.begin();
+    return Tree::is_map(first) || is_keyed_pair(first) || is_keyed_pair(node);
+  }
+
+  static bool is_keyed_pair(const Node& node) {
+    return Tree::is_list(node) && node.size() == 2 && Tree::is_map(*++node.begin());
   }
 
   void enter(int depth) {

@@ -7,6 +7,7 @@
 
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 
 namespace stereoscope {
 namespace {
@@ -144,6 +145,23 @@ std::vector<std::string> label_camera_files(const std::vector<const Document*>& 
               documents.front()->file);
   }
   return labels;
+}
+
+std::map<int, const Document*> number_camera_files(const std::vector<const Document*>& documents) {
+  const std::vector<std::string> labels = label_camera_files(documents);
+  std::map<int, const Document*> files;
+  for (std::size_t i = 0; i < labels.size(); ++i)
+    files[parse_number<int>(labels[i]).value_or(
+        labels[i] == "right" && labels.size() > 1 ? 1 : 0)] = documents[i];
+  return files;
+}
+
+std::vector<int> camera_numbers(const std::map<int, const Document*>& files) {
+  return transformed(files, [](const auto& file) { return file.first; });
+}
+
+bool is_our_table_file(const Document& document) {
+  return document.find("left_x") != nullptr && document.find("valid") != nullptr;
 }
 
 }  // namespace stereoscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,5 +39,12 @@ std::string standard_label(std::string_view word);
 /// A different label for each file of one camera: from the camera's name, the file's or the
 /// folder's if those tell them apart, and otherwise 0, 1, ... in the order given.
 std::vector<std::string> label_camera_files(const std::vector<const Document*>& documents);
+
+/// The same files by their cameras' numbers. Left and right are 0 and 1.
+std::map<int, const Document*> number_camera_files(const std::vector<const Document*>& documents);
+std::vector<int> camera_numbers(const std::map<int, const Document*>& files);
+
+/// What `maps` wrote may lie beside its calibration. Its P1 and P2 are only for its tables.
+bool is_our_table_file(const Document& document);
 
 }  // namespace stereoscope

@@ -10,17 +10,12 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
-#include "io/calib/ready_tables.hpp"
-#include "rig/geometry/unit.hpp"
 
 namespace stereoscope {
 namespace {
 
 cv::Matx33d checked_rotation(const cv::Matx33d& matrix, const Entry& entry) {
-  // Loose enough for a matrix typed in with three decimals.
-  constexpr double tolerance = 0.02;
-  if (cv::norm(matrix * matrix.t() - cv::Matx33d::eye()) > tolerance ||
-      cv::determinant(matrix) < 0) {
+  if (!is_rotation(matrix)) {
     throw Error("{} is not a rotation. Check its numbers, or calibrate again.", entry.where());
   }
   return matrix;
@@ -39,64 +34,14 @@ void check_focal_lengths(double fx, double fy, const Entry& entry) {
   }
 }
 
-[[noreturn]] void refuse_without_camera(const Documents& documents) {
-  if (holds_tables(documents)) {
-    throw Error({.option = "maps"},
-                "{} holds remap tables and no camera. Give it to --maps instead of --calib.",
-                file_names(documents));
-  }
-  constexpr std::size_t most_listed = 12;
-  std::vector<std::string> keys;
-  for (const Document& document : documents) {
-    for (const Entry& entry : document.entries) {
-      if (keys.size() < most_listed && !entry.key.empty()) keys.push_back(entry.key);
-    }
-  }
-  throw Error(
-      "{}: no key is a camera matrix such as M1, K or camera_matrix (keys: {}). Add the file with "
-      "the intrinsics, or see docs/calibration.md for the names.",
-      file_names(documents), keys.empty() ? "none" : join(keys, ", "));
-}
-
-std::optional<double> unit_in(const Entry& entry, const ReadContext& context) {
-  constexpr double inch = 0.0254;
-  const std::string name = to_lower(trim(entry.text));
-  if (name == "in" || name == "inch" || name == "inches") return inch;
-  const std::optional<double> unit = parse_unit(name);
-  if (!unit && !context.options.unit) {
-    context.report.warn(fmt::format(
-        "{} is \"{}\", a unit that is not known. Give --unit m, cm, mm or a length such as 25mm.",
-        entry.where(), entry.text));
-  }
-  return unit;
-}
-
-/// A unit that a file names and that we do not know leaves the format's in doubt too.
-std::optional<double> stated_unit(const ReadContext& context, std::optional<double> of_format) {
-  for (const Document& document : context.documents) {
-    for (const char* key : {"unit", "units", "baseline_unit", "translation_unit", "length_unit"}) {
-      const Entry* entry = document.find(key);
-      if (entry != nullptr && !entry->text.empty()) return unit_in(context.use(*entry), context);
-    }
-  }
-  return of_format;
-}
-
-/// A folder may hold anything, but a file that the user named was meant to count.
-void warn_of_unused_files(const ReadContext& context) {
-  for (const Document& document : context.documents) {
-    if (context.used_files.contains(document.file) ||
-        std::ranges::count(context.options.calib, std::filesystem::path(document.file)) == 0) {
-      continue;
-    }
-    context.report.warn(fmt::format(
-        "{} is not used: none of its keys adds to the {} calibration. See docs/calibration.md for "
-        "the names.",
-        document.file, context.report.format));
-  }
-}
-
 }  // namespace
+
+bool is_rotation(const cv::Matx33d& matrix) {
+  // Loose enough for a matrix typed in with three decimals.
+  constexpr double tolerance = 0.02;
+  return cv::norm(matrix * matrix.t() - cv::Matx33d::eye()) <= tolerance &&
+         cv::determinant(matrix) > 0;
+}
 
 const Entry& ReadContext::use(const Entry& entry) const {
   used_files.insert(entry.file);
@@ -110,12 +55,16 @@ cv::Matx33d ReadContext::matrix(const Entry& entry) const {
       v.size() == 9 ? cv::Matx33d(v.data()) : camera_matrix(v[0], v[1], v[2], v[3]);
   check_focal_lengths(k(0, 0), k(1, 1), entry);
   if (k(2, 0) != 0 || k(2, 1) != 0 || k(2, 2) != 1) {
-    throw Error(
-        "{} does not end in the row 0 0 1. If it comes from MATLAB, which stores it transposed, "
-        "export it with stereoParametersToOpenCV.",
-        entry.where());
+    throw Error("{} does not end in the row 0 0 1, so it is no camera matrix. Check its numbers.",
+                entry.where());
   }
   return k;
+}
+
+cv::Matx33d ReadContext::matrix(const Entry& focal_lengths, const Entry& centre) const {
+  const std::vector<double>& f = use(focal_lengths).expect({2}, "a focal length");
+  const std::vector<double>& c = use(centre).expect({2}, "a principal point");
+  return matrix(focal_lengths.with({f[0], f[1], c[0], c[1]}));
 }
 
 cv::Matx33d ReadContext::rotation(const Entry& entry) const {
@@ -186,14 +135,17 @@ std::vector<double> ReadContext::distortion(const Entry& entry, LensModel model)
   return coefficients;
 }
 
-std::vector<int> ReadContext::choose_cameras(const std::vector<int>& present) const {
+std::vector<int> ReadContext::choose_cameras(const std::vector<int>& present,
+                                             std::optional<std::array<int, 2>> usual) const {
   had_a_choice = true;
   if (!options.cameras) {
     if (present.empty()) return {};
     if (present.size() == 1) return {present[0]};
-    log::info("using cameras {},{} of {}; --cameras picks others", present[0], present[1],
+    const auto is_present = [&](int camera) { return std::ranges::count(present, camera) > 0; };
+    if (!usual || !std::ranges::all_of(*usual, is_present)) usual = {present[0], present[1]};
+    log::info("using cameras {} of {}; --cameras picks others", fmt::join(*usual, ","),
               fmt::join(present, ","));
-    return {present[0], present[1]};
+    return {usual->begin(), usual->end()};
   }
   for (const int camera : *options.cameras) {
     if (std::ranges::count(present, camera) == 0) {
@@ -268,21 +220,28 @@ SensorWindow window_for(const ReadContext& context, const RigCamera& camera, Siz
   return window;
 }
 
-StereoRig read_rig(const ReadContext& context) {
-  for (const auto reader :
-       {read_saved_rig, read_kalibr, read_euroc, read_kitti, read_zed, read_orb_slam3,
-        read_named_matrices, read_middlebury, read_kitti_odometry}) {
-    if (std::optional<StereoRig> rig = reader(context)) {
-      rig->files = file_names(context.documents);
-      if (context.options.cameras && !context.had_a_choice)
-        context.report.warn(
-            fmt::format("--cameras has no effect on {}, which holds one pair.", rig->files));
-      rig->unit = stated_unit(context, rig->unit);
-      if (!rig->corrected) warn_of_unused_files(context);
-      return *rig;
-    }
+std::vector<int> numbered_keys(const Document& document, std::string_view pattern) {
+  constexpr int most_cameras = 32;
+  std::vector<int> numbers;
+  for (int number = 0; number < most_cameras; ++number) {
+    if (document.find(fmt::format(fmt::runtime(pattern), number)) != nullptr)
+      numbers.push_back(number);
   }
-  refuse_without_camera(context.documents);
+  return numbers;
+}
+
+StereoRig placed_rig(const std::vector<int>& numbers,
+                     const std::function<PlacedCamera(int)>& read) {
+  StereoRig rig{.unit = 1};
+  std::vector<cv::Affine3d> to_body;
+  for (const int number : numbers) {
+    const PlacedCamera placed = read(number);
+    rig.cameras.push_back(placed.camera);
+    rig.cameras.back().name = fmt::format("cam{}", number);
+    to_body.push_back(placed.to_body);
+  }
+  if (to_body.size() == 2) rig.left_to_right = to_body[1].inv() * to_body[0];
+  return rig;
 }
 
 }  // namespace stereoscope

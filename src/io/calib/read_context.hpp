@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <vector>
@@ -23,6 +24,7 @@ struct ReadContext {
 
   /// From 3x3, or from fx, fy, cx, cy.
   [[nodiscard]] cv::Matx33d matrix(const Entry& entry) const;
+  [[nodiscard]] cv::Matx33d matrix(const Entry& focal_lengths, const Entry& centre) const;
   /// From a matrix or a Rodrigues vector.
   [[nodiscard]] cv::Matx33d rotation(const Entry& entry) const;
   [[nodiscard]] cv::Vec3d translation(const Entry& entry) const;
@@ -38,24 +40,52 @@ struct ReadContext {
   [[nodiscard]] LensModel model(const Entry& name) const;
   [[nodiscard]] std::vector<double> distortion(const Entry& entry, LensModel model) const;
 
-  /// Which of the numbered cameras to use, left first: those of --cameras, or the first two.
-  [[nodiscard]] std::vector<int> choose_cameras(const std::vector<int>& present) const;
+  /// Which of the numbered cameras to use, left first: those of --cameras, the format's usual pair,
+  /// or the first two.
+  [[nodiscard]] std::vector<int> choose_cameras(const std::vector<int>& present,
+                                                std::optional<std::array<int, 2>> usual = {}) const;
 
   /// The only document that `matches`; null if none does.
   [[nodiscard]] const Document* only_document(bool (*matches)(const Document&)) const;
 };
 
-// One reader a format. Each gives nothing if the documents are not in its format.
+bool is_rotation(const cv::Matx33d& matrix);
+
+/// The numbers, up to 31, for which the document has the key `pattern`, as "cam{}/intrinsics".
+std::vector<int> numbered_keys(const Document& document, std::string_view pattern);
+
+struct PlacedCamera {
+  RigCamera camera;
+  cv::Affine3d to_body;  ///< From the camera's frame to one that all share.
+};
+
+/// From each of the numbered cameras, in metres.
+StereoRig placed_rig(const std::vector<int>& numbers, const std::function<PlacedCamera(int)>& read);
+
+// One reader a format, with a row in read_rig.cpp. Each gives nothing if the documents are not in
+// its format.
 std::optional<StereoRig> read_saved_rig(const ReadContext& context);
 std::optional<StereoRig> read_kalibr(const ReadContext& context);
 std::optional<StereoRig> read_euroc(const ReadContext& context);
 std::optional<StereoRig> read_kitti(const ReadContext& context);
 std::optional<StereoRig> read_zed(const ReadContext& context);
 std::optional<StereoRig> read_orb_slam3(const ReadContext& context);
+std::optional<StereoRig> read_older_orb_slam(const ReadContext& context);
+std::optional<StereoRig> read_stella(const ReadContext& context);
+std::optional<StereoRig> read_ov2slam(const ReadContext& context);
+std::optional<StereoRig> read_basalt(const ReadContext& context);
+std::optional<StereoRig> read_okvis(const ReadContext& context);
+std::optional<StereoRig> read_vins_fusion(const ReadContext& context);
+std::optional<StereoRig> read_depthai(const ReadContext& context);
+std::optional<StereoRig> read_dsec(const ReadContext& context);
+std::optional<StereoRig> read_mrcal(const ReadContext& context);
+std::optional<StereoRig> read_bouguet(const ReadContext& context);
 std::optional<StereoRig> read_middlebury(const ReadContext& context);
 std::optional<StereoRig> read_kitti_odometry(const ReadContext& context);
 /// OpenCV and ROS, in any syntax.
 std::optional<StereoRig> read_named_matrices(const ReadContext& context);
+/// Anything else that has a camera matrix.
+std::optional<StereoRig> read_by_shape(const ReadContext& context);
 
 /// Tries each reader, and throws if none finds a camera.
 StereoRig read_rig(const ReadContext& context);

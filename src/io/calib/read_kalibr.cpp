@@ -1,4 +1,4 @@
-// Kalibr's camchain, and EuRoC's sensor.yaml, which describes one camera in much the same words.
+// Kalibr's camchain, and EuRoC's sensor.yaml and DSEC's cam_to_cam.yaml, which use its words.
 #include <algorithm>
 
 #include "base/error.hpp"
@@ -8,8 +8,6 @@
 
 namespace stereoscope {
 namespace {
-
-constexpr int most_cameras = 32;
 
 LensModel projection_model(const ReadContext& context, const Entry* entry) {
   const std::string name = entry != nullptr ? squash(context.use(*entry).text) : "pinhole";
@@ -27,9 +25,7 @@ void read_intrinsics(const ReadContext& context, const Entry& entry, Lens& lens)
   const std::size_t own = lens.model == LensModel::pinhole ? 0 : 2 - static_cast<std::size_t>(omni);
   const std::vector<double>& v =
       entry.expect({own + 4}, fmt::format("a {} camera", name_of(lens.model)));
-  Entry ordinary = entry;
-  ordinary.numbers.assign(v.end() - 4, v.end());
-  lens.matrix = context.matrix(ordinary);
+  lens.matrix = context.matrix(entry.with({v.end() - 4, v.end()}));
   if (lens.model == LensModel::extended_unified) {
     lens.alpha = v[0];
     lens.beta = v[1];
@@ -59,10 +55,10 @@ void read_distortion(const ReadContext& context, const Document& document,
 }
 
 RigCamera read_kalibr_camera(const ReadContext& context, const Document& document,
-                             const std::string& prefix) {
+                             const std::string& prefix, const char* intrinsics = "intrinsics") {
   RigCamera camera;
   camera.lens.model = projection_model(context, document.find(prefix + "camera_model"));
-  read_intrinsics(context, document.require(prefix + "intrinsics"), camera.lens);
+  read_intrinsics(context, document.require(prefix + intrinsics), camera.lens);
   read_distortion(context, document, prefix, camera.lens);
   camera.size = context.size(document.require(prefix + "resolution"));
   return camera;
@@ -73,11 +69,7 @@ std::string kalibr_key(int camera, std::string_view name) {
 }
 
 std::vector<int> cameras_in(const Document& document) {
-  std::vector<int> cameras;
-  for (int camera = 0; camera < most_cameras; ++camera) {
-    if (document.find(kalibr_key(camera, "intrinsics")) != nullptr) cameras.push_back(camera);
-  }
-  return cameras;
+  return numbered_keys(document, "cam{}/intrinsics");
 }
 
 std::optional<cv::Affine3d> pose_by_chain(const ReadContext& context, const Document& document,
@@ -135,25 +127,48 @@ std::optional<StereoRig> read_euroc(const ReadContext& context) {
   }
   if (sensors.empty()) return std::nullopt;
   context.report.format = "EuRoC";
-  const std::vector<std::string> labels = label_camera_files(sensors);
-  if (labels.front() == "right") std::ranges::reverse(sensors);
-  std::vector<int> numbers;
-  for (const std::string& label : labels) {
-    numbers.push_back(parse_number<int>(label).value_or(static_cast<int>(numbers.size())));
-  }
-  std::vector<int> ascending = numbers;
-  std::ranges::sort(ascending);
+  const std::map<int, const Document*> numbered = number_camera_files(sensors);
+  return placed_rig(context.choose_cameras(camera_numbers(numbered)), [&](int number) {
+    const Document& sensor = *numbered.at(number);
+    return PlacedCamera{read_kalibr_camera(context, sensor, ""),
+                        context.pose(sensor.require("T_BS"))};
+  });
+}
 
-  StereoRig rig{.unit = 1};
-  std::vector<cv::Affine3d> to_body;
-  for (const int number : context.choose_cameras(ascending)) {
-    const Document& sensor = *sensors[std::ranges::find(numbers, number) - numbers.begin()];
-    rig.cameras.push_back(read_kalibr_camera(context, sensor, ""));
-    rig.cameras.back().name = fmt::format("cam{}", number);
-    to_body.push_back(context.pose(sensor.require("T_BS")));
-  }
-  if (to_body.size() == 2) rig.left_to_right = to_body[1].inv() * to_body[0];
-  return rig;
+std::optional<StereoRig> read_dsec(const ReadContext& context) {
+  const Document* document = context.only_document([](const Document& candidate) {
+    return candidate.find("intrinsics/cam0/camera_matrix") != nullptr &&
+           candidate.find("extrinsics/T_10") != nullptr;
+  });
+  if (document == nullptr) return std::nullopt;
+  context.report.format = "DSEC";
+  // Cameras 0 and 3 record events, and 1 and 2 frames.
+  const Entry* event_size = document->find("intrinsics/cam0/resolution");
+  const bool events =
+      context.frame && event_size != nullptr && context.size(*event_size) == context.frame;
+  const std::vector<int> chosen =
+      context.choose_cameras(numbered_keys(*document, "intrinsics/cam{}/camera_matrix"),
+                             events ? std::array{0, 3} : std::array{1, 2});
+  const bool rectified_together = chosen.front() + chosen.back() == 3;
+  return placed_rig(chosen, [&](int number) {
+    PlacedCamera placed{
+        read_kalibr_camera(context, *document, fmt::format("intrinsics/cam{}/", number),
+                           "camera_matrix"),
+        cv::Affine3d::Identity()};
+    for (int step = 1; step <= number; ++step)
+      placed.to_body =
+          placed.to_body *
+          context.pose(document->require(fmt::format("extrinsics/T_{}{}", step, step - 1))).inv();
+    const std::string view = fmt::format("intrinsics/camRect{}/", number);
+    if (const Entry* matrix = document->find(view + "camera_matrix");
+        matrix != nullptr && rectified_together) {
+      placed.camera.rectification = {
+          context.rotation(document->require(fmt::format("extrinsics/R_rect{}", number))),
+          context.matrix(*matrix) * cv::Matx34d::eye(),
+          context.size(document->require(view + "resolution"))};
+    }
+    return placed;
+  });
 }
 
 }  // namespace stereoscope

@@ -6,21 +6,15 @@
 namespace stereoscope {
 namespace {
 
-constexpr int most_kitti_cameras = 10;
-
 std::string kitti_key(std::string_view name, int camera) {
   return fmt::format("{}_{:02}", name, camera);
 }
 
-std::vector<int> cameras_with(const Document& document, std::string_view name) {
-  std::vector<int> cameras;
-  for (int camera = 0; camera < most_kitti_cameras; ++camera) {
-    if (document.find(kitti_key(name, camera)) != nullptr) cameras.push_back(camera);
-  }
-  return cameras;
+std::vector<int> kitti_cameras(const Document& document) {
+  return numbered_keys(document, "K_0{}");
 }
 
-bool is_kitti(const Document& document) { return !cameras_with(document, "K").empty(); }
+bool is_kitti(const Document& document) { return !kitti_cameras(document).empty(); }
 
 RigCamera read_kitti_camera(const ReadContext& context, const Document& document, int number) {
   RigCamera camera;
@@ -56,7 +50,7 @@ std::optional<StereoRig> read_kitti(const ReadContext& context) {
   const Document* document = context.only_document(is_kitti);
   if (document == nullptr) return std::nullopt;
   context.report.format = "KITTI";
-  const std::vector<int> chosen = context.choose_cameras(cameras_with(*document, "K"));
+  const std::vector<int> chosen = context.choose_cameras(kitti_cameras(*document));
   StereoRig rig{.unit = 1};
   for (const int number : chosen)
     rig.cameras.push_back(read_kitti_camera(context, *document, number));

@@ -9,7 +9,7 @@
 #include "base/text.hpp"
 #include "image/frame.hpp"
 #include "io/calib/key_spelling.hpp"
-#include "io/calib/read_context.hpp"
+#include "io/calib/read_lens.hpp"
 #include "rig/geometry/given_rectification.hpp"
 
 namespace stereoscope {
@@ -68,9 +68,7 @@ void label_by_file(const Documents& documents, std::vector<LabelledEntry>& found
 std::vector<LabelledEntry> find_fields(const Documents& documents) {
   std::vector<LabelledEntry> found;
   for (const Document& document : documents) {
-    if (document.free_form) continue;
-    // What `maps` wrote may lie beside its calibration. Its P1 and P2 are only for its tables.
-    if (document.find("left_x") != nullptr && document.find("valid") != nullptr) continue;
+    if (document.free_form || is_our_table_file(document)) continue;
     for (const Entry& entry : document.entries) {
       if (const std::optional<KeyMeaning> meaning = meaning_of(entry)) {
         found.push_back({&document, &entry, meaning->field, meaning->label});
@@ -83,20 +81,6 @@ std::vector<LabelledEntry> find_fields(const Documents& documents) {
     if (item.field == Field::rotation && !item.label.empty()) item.field = Field::rectification;
   }
   return found;
-}
-
-/// "camera_model: pinhole" names the projection, and leaves the distortion to another key.
-const Entry& decisive_model(const ReadContext& context, const Entry& first, const Entry& second) {
-  const auto leaves_it_open = [](const Entry& entry) {
-    return entry.text.empty() ||
-           (contains(squash(entry.key), "cameramodel") && squash(entry.text) == "pinhole");
-  };
-  if (leaves_it_open(first)) return second;
-  if (!leaves_it_open(second) && context.model(first) != context.model(second)) {
-    throw Error("{} and {} name different lens models. Keep only the right one.", first.where(),
-                second.where());
-  }
-  return first;
 }
 
 /// Each field's entry for the left eye, the right eye and the rig as a whole.
@@ -185,55 +169,15 @@ class Fields {
   std::map<std::pair<Field, std::size_t>, const Entry*> entries_;
 };
 
-/// OpenCV's pinhole and fisheye calibrations both write four coefficients, and neither says which.
-void choose_four_coefficient_model(const ReadContext& context, const Entry& entry, const Lens& lens,
-                                   const Entry* name) {
-  const std::vector<double>& c = entry.numbers;
-  if (c.size() != 4 || std::ranges::count(c, 0.0) == 4) return;
-  // As p1 and p2, the last two would be tiny; and few pinhole models span 100 degrees.
-  const bool like_fisheye = std::max(std::abs(c[2]), std::abs(c[3])) > 0.01 ||
-                            lens.matrix(0, 2) > 1.2 * lens.matrix(0, 0);
-  if (name != nullptr) {
-    if (!like_fisheye) return;
-    context.report.warn(fmt::format(
-        "{} says {}, but its four coefficients look like a fisheye's. If lines stay bent, give "
-        "--lens-model equidistant.",
-        name->where(), name->text));
-    return;
-  }
-  const std::string ambiguity = fmt::format(
-      "{} is ambiguous: four coefficients and no model may be pinhole (k1 k2 p1 p2) or fisheye (k1 "
-      "to k4)",
-      entry.where());
-  if (like_fisheye)
-    throw Error("{}, and these look like a fisheye's. Give {}.", ambiguity, lens_model_remedy);
-  context.report.warn(
-      fmt::format("{}; assuming pinhole. Give {} to settle it.", ambiguity, lens_model_remedy));
-}
-
-Lens read_lens(const ReadContext& context, const Fields& fields, std::size_t eye) {
+Lens read_named_lens(const ReadContext& context, const Fields& fields, std::size_t eye) {
   const Entry& matrix = *fields.own(Field::matrix, eye);
-  Lens lens{context.options.lens_model.value_or(LensModel::pinhole), context.matrix(matrix)};
-  const Entry* name = fields.own_or_shared(Field::model, eye);
-  if (name != nullptr && name->text.empty()) name = nullptr;
-  const Entry* flag = fields.own_or_shared(Field::fisheye_flag, eye);
-  if (name != nullptr) {
-    lens.model = context.model(*name);
-  } else if (flag != nullptr && !context.options.lens_model) {
-    const bool set =
-        to_lower(context.use(*flag).text) == "true" || flag->numbers == std::vector{1.0};
-    lens.model = set ? LensModel::equidistant : LensModel::pinhole;
-  }
   const Entry* distortion = fields.own_or_shared(Field::distortion, eye);
   if (distortion == nullptr) {
     throw Error("{} has no distortion to go with it. Add {}, with zeros if the lens has none.",
                 matrix.where(), eye == 0 ? "D1" : "D2");
   }
-  lens.distortion = context.distortion(*distortion, lens.model);
-  if (!context.options.lens_model && flag == nullptr && lens.model == LensModel::pinhole) {
-    choose_four_coefficient_model(context, *distortion, lens, name);
-  }
-  return lens;
+  return read_lens(context, {&matrix, distortion, fields.own_or_shared(Field::model, eye),
+                             fields.own_or_shared(Field::fisheye_flag, eye)});
 }
 
 std::optional<Size> read_size(const ReadContext& context, const Fields& fields, std::size_t eye,
@@ -257,7 +201,7 @@ std::optional<Size> read_size(const ReadContext& context, const Fields& fields, 
 }
 
 RigCamera read_camera(const ReadContext& context, const Fields& fields, std::size_t eye) {
-  RigCamera camera{std::string(eye_name(eye)), read_lens(context, fields, eye)};
+  RigCamera camera{std::string(eye_name(eye)), read_named_lens(context, fields, eye)};
   camera.size = read_size(context, fields, eye, camera.lens);
   for (const Document& document : context.documents) {
     if (document.file == fields.own(Field::matrix, eye)->file)
@@ -330,6 +274,9 @@ std::optional<StereoRig> read_named_matrices(const ReadContext& context) {
   context.report.format = ros ? "ROS" : "OpenCV";
   if (rig.cameras.size() == max_eyes) rig.left_to_right = read_pose(context, fields);
   if (ros) rig.unit = ros_unit(rig, fields);
+  // ORB-SLAM's settings are in metres.
+  const Entry* projection = fields.own(Field::projection, 1);
+  if (projection != nullptr && projection->key == "RIGHT.P" && !rig.left_to_right) rig.unit = 1;
   return rig;
 }
 

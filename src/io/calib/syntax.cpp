@@ -66,6 +66,12 @@ bool suits_opencv(std::string_view text) {
          contains(text, "$base64$");
 }
 
+/// mrcal writes a Python literal, which is also YAML but for this one line of packed bytes.
+void drop_mrcal_observations(std::string& text) {
+  const std::size_t start = text.find("'optimization_inputs':");
+  if (start != std::string::npos) text.erase(start, text.find('\n', start) - start);
+}
+
 std::vector<fs::path> files_in(const fs::path& folder) {
   std::vector<fs::path> files;
   std::error_code error;
@@ -92,6 +98,25 @@ Document load_document(const fs::path& path, std::size_t max_bytes) {
   const InputFile file(path);
   if (file.size() > max_bytes) refuse_size(file.name(), max_bytes);
   return parse_document(file.name(), file.read_some(0, max_bytes), max_bytes);
+}
+
+/// VINS-Fusion's settings name a file beside them for each camera.
+void add_camera_files(Documents& documents, std::size_t max_bytes) {
+  std::vector<fs::path> wanted;
+  for (const Document& document : documents) {
+    for (const char* key : {"cam0_calib", "cam1_calib"}) {
+      if (const Entry* name = document.find(key))
+        wanted.push_back(fs::path(document.file).parent_path() / name->text);
+    }
+  }
+  for (const fs::path& path : wanted) {
+    const auto is_it = [&](const Document& document) {
+      return fs::path(document.file).filename() == path.filename();
+    };
+    if (std::error_code ignored;
+        fs::is_regular_file(path, ignored) && std::ranges::none_of(documents, is_it))
+      documents.push_back(load_document(path, max_bytes));
+  }
 }
 
 }  // namespace
@@ -136,7 +161,8 @@ Document parse_document(std::string name, std::string content, std::size_t max_b
     throw Error("{}: {}.", document.file, why_missing(OptionalPart::matio));
 #endif
   }
-  const std::string text = tidy_text(std::exchange(content, {}));
+  std::string text = tidy_text(std::exchange(content, {}));
+  drop_mrcal_observations(text);
   if (trim(text).empty()) throw Error("{} is empty. Save the calibration again.", document.file);
   if (text.find('\0') != std::string::npos) {
     throw Error(
@@ -170,6 +196,7 @@ Documents load_documents(const std::vector<fs::path>& paths, std::size_t max_byt
       }
     }
   }
+  add_camera_files(documents, max_bytes);
   return documents;
 }
 

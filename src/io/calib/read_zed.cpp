@@ -1,9 +1,9 @@
-// Formats that give each parameter a key of its own: the ZED's .conf and ORB-SLAM3's settings.
+// Stereolabs' .conf for a ZED.
 #include <algorithm>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "io/calib/read_context.hpp"
+#include "io/calib/scalars.hpp"
 #include "rig/geometry/sensor_window.hpp"
 
 namespace stereoscope {
@@ -21,50 +21,6 @@ constexpr std::array<ZedResolution, 7> zed_resolutions{{{"2K", {2208, 1242}},
                                                         {"SVGA", {960, 600}},
                                                         {"VGA", {672, 376}},
                                                         {"4K", {3840, 2160}}}};
-
-/// The keys that start with one prefix.
-struct Scalars {
-  const ReadContext& context;
-  const Document& document;
-  std::string prefix;
-
-  [[nodiscard]] bool has(std::string_view name) const {
-    return document.find(prefix + std::string(name)) != nullptr;
-  }
-  [[nodiscard]] double get(std::string_view name) const {
-    return context.use(document.require(prefix + std::string(name))).scalar();
-  }
-  [[nodiscard]] double get_or_zero(std::string_view name) const {
-    return has(name) ? get(name) : 0;
-  }
-
-  [[nodiscard]] bool any_of(std::initializer_list<std::string_view> names) const {
-    return std::ranges::any_of(names,
-                               [&](std::string_view name) { return get_or_zero(name) != 0; });
-  }
-
-  [[nodiscard]] cv::Matx33d matrix() const {
-    Entry intrinsics = document.require(prefix + "fx");
-    intrinsics.numbers = {get("fx"), get("fy"), get("cx"), get("cy")};
-    return context.matrix(intrinsics);
-  }
-
-  /// Stereolabs' files name no model; this is how their own driver tells.
-  [[nodiscard]] bool like_fisheye() const {
-    return any_of({"k4"}) && !any_of({"p1", "p2", "k5", "k6"});
-  }
-
-  [[nodiscard]] std::vector<double> distortion(LensModel model) const {
-    if (model == LensModel::equidistant) return {get("k1"), get("k2"), get("k3"), get("k4")};
-    std::vector<double> d{get("k1"), get("k2"), get_or_zero("p1"), get_or_zero("p2"),
-                          get_or_zero("k3")};
-    if (has("k6") || (any_of({"k4", "k5"}) && !like_fisheye()))
-      d.insert(d.end(), {get_or_zero("k4"), get_or_zero("k5"), get_or_zero("k6")});
-    return d;
-  }
-
-  [[nodiscard]] Lens lens(LensModel model) const { return {model, matrix(), distortion(model)}; }
-};
 
 /// Newer files hold the full model in [LEFT_DISTO], and at most an approximation beside fx.
 Lens read_zed_lens(const Scalars& camera, const Scalars& disto) {
@@ -139,28 +95,6 @@ std::optional<StereoRig> read_zed(const ReadContext& context) {
   rig.left_to_right = cv::Affine3d(
       cv::Vec3d{stereo.get(sized("RX")), stereo.get(sized("CV")), stereo.get(sized("RZ"))},
       cv::Vec3d{-stereo.get("Baseline"), shift("TY"), shift("TZ")});
-  return rig;
-}
-
-std::optional<StereoRig> read_orb_slam3(const ReadContext& context) {
-  const Document* document = context.only_document(
-      [](const Document& candidate) { return candidate.find("Camera1.fx") != nullptr; });
-  if (document == nullptr) return std::nullopt;
-  context.report.format = "ORB-SLAM3";
-  const Entry& type = document->require("Camera.type");
-  if (squash(type.text) == "rectified") {
-    throw Error("{} says that the frames are already rectified. Leave out --calib.", type.where());
-  }
-  const Size size =
-      context.size(document->require("Camera.width"), document->require("Camera.height"));
-  StereoRig rig{.unit = 1};
-  for (const std::string name : {"Camera1", "Camera2"}) {
-    const Scalars scalars{context, *document, name + '.'};
-    if (scalars.has("fx")) rig.cameras.push_back({name, scalars.lens(context.model(type)), size});
-  }
-  if (rig.cameras.size() == 2) {
-    rig.left_to_right = context.pose(document->require("Stereo.T_c1_c2")).inv();
-  }
   return rig;
 }
 
