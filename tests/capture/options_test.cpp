@@ -37,6 +37,7 @@ class OptionTable : public testing::Test, public Folder {
         {"none|horizontal|vertical|both", {"none", "none,both"}},
         {"0|90|180|270", {"0", "90,270"}},
         {"LEFT,RIGHT", {"1,0"}},
+        {"K1=KEY,...", {"K1=a/b,K2=line 5"}},
         {"N[,M]", {"2", "0.5,3"}},
         {"X,Y", {"0,0"}},
         {"m|cm|mm|LENGTH", {"m", "108mm", "0.1234567890123456m"}},

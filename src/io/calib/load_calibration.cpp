@@ -284,7 +284,8 @@ void notice_rectified_frames(StereoRig& rig, const ReadContext& context) {
   for (RigCamera& camera : rig.cameras)
     camera = ideal_camera(camera.name, camera.rectification->projection, context.frame);
   rig.left_to_right.reset();
-  rig.already_rectified = true;
+  log::info("these frames have the rectified size of {}, so they are taken as already rectified",
+            rig.files);
 }
 
 Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>& frames,
@@ -298,9 +299,6 @@ Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>&
   const ReadContext context{documents, options, frame_of(0), report};
   StereoRig rig = read_rig(context);
   notice_rectified_frames(rig, context);
-  report.already_rectified = rig.already_rectified;
-  if (rig.already_rectified)
-    log::info("{}: the frames are already rectified, so it gives only their geometry", rig.files);
   const std::size_t eyes = eyes_to_use(rig.cameras.size(), frames, rig.files, report);
   std::vector<Size> sizes;
   for (const RigCamera& camera : rig.cameras)
@@ -318,12 +316,14 @@ Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>&
   rectified->one_view = windows.front().crop != windows.back().crop ||
                         windows.front().binning != windows.back().binning;
   calibration.rig = rectified;
+  report.already_rectified = !report.computed;
   for (std::size_t eye = 0; eye < eyes; ++eye) {
     const Rectification& rectification = rectifications[eye];
     const Size frame = frame_of(eye).value_or(sizes[eye]);
     RigCamera& camera = rectified->rig.cameras[eye];
     camera.size = sizes[eye];
     camera.rectification = rectification;
+    if (!changes_nothing(camera.lens, rectification)) report.already_rectified = false;
     rectified->fits.emplace_back(windows[eye], sizes[eye], frame, rig.files);
     add_table(calibration, rectified->table(eye),
               {camera.name, std::string(name_of(camera.lens.model)), camera.lens.distortion.size(),

@@ -50,6 +50,20 @@ bool undo_foreign_conventions(const ReadContext& context, std::vector<ShapedValu
   return matlab;
 }
 
+/// Levels that all the camera matrices have, as "stereo0", say nothing of any value's camera.
+void drop_shared_levels(std::vector<ShapedValue>& values, const ShapedValues& matrices) {
+  const auto has_it = [&](const ShapedValue* matrix) {
+    return matrix->levels.size() > 1 && matrix->levels[0] == matrices[0]->levels[0];
+  };
+  while (matrices.size() > 1 && std::ranges::all_of(matrices, has_it)) {
+    const Words shared = matrices[0]->levels[0];
+    for (ShapedValue& value : values) {
+      if (value.levels.size() > 1 && value.levels[0] == shared)
+        value.levels.erase(value.levels.begin());
+    }
+  }
+}
+
 /// From a word of the key, as in "baseline_mm".
 std::optional<double> unit_in_name(std::string_view key) {
   const Words words = words_of(key);
@@ -112,7 +126,7 @@ class ShapeReader {
   }
 
   [[nodiscard]] StereoRig from_projections() const {
-    StereoRig rig{.already_rectified = true};
+    StereoRig rig;
     for (std::size_t eye = 0; eye < max_eyes; ++eye) {
       const cv::Matx34d projection = context_.projection(cameras_.matrix(eye).entry);
       rig.cameras.push_back(ideal_camera(std::string(eye_name(eye)), projection,
@@ -128,7 +142,12 @@ class ShapeReader {
         !all(Shape::pose).empty())
       return std::nullopt;
     const cv::Matx33d left = context_.matrix(cameras_.matrix(0).entry);
-    const cv::Matx33d right = context_.matrix(cameras_.matrix(cameras_.eyes() - 1).entry);
+    cv::Matx33d right = context_.matrix(cameras_.matrix(cameras_.eyes() - 1).entry);
+    // Middlebury's word for how far apart the principal points are.
+    for (const Document& document : context_.documents) {
+      if (const Entry* offset = document.find("doffs"))
+        right(0, 2) = left(0, 2) + context_.use(*offset).scalar();
+    }
     StereoRig rig =
         already_rectified(left, right, context_.baseline(baselines[0]->entry), size_of(0, left));
     rig.unit = unit_in_name(baselines[0]->entry.key);
@@ -308,6 +327,7 @@ std::optional<StereoRig> read_by_shape(const ReadContext& context) {
       with_shape(values, Shape::projection).size() == max_eyes)
     matrices = with_shape(values, Shape::projection);
   if (matrices.empty()) return std::nullopt;
+  drop_shared_levels(values, matrices);
   const bool matlab = undo_foreign_conventions(context, values);
   context.report.format = matlab ? "MATLAB" : "recognised by shape";
   StereoRig rig = ShapeReader(context, values, matrices).read(named["direction"]);

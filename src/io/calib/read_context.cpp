@@ -143,8 +143,9 @@ std::vector<int> ReadContext::choose_cameras(const std::vector<int>& present,
     if (present.size() == 1) return {present[0]};
     const auto is_present = [&](int camera) { return std::ranges::count(present, camera) > 0; };
     if (!usual || !std::ranges::all_of(*usual, is_present)) usual = {present[0], present[1]};
-    log::info("using cameras {} of {}; --cameras picks others", fmt::join(*usual, ","),
-              fmt::join(present, ","));
+    if (present.size() > 2)
+      log::info("using cameras {} of {}; --cameras picks others", fmt::join(*usual, ","),
+                fmt::join(present, ","));
     return {usual->begin(), usual->end()};
   }
   for (const int camera : *options.cameras) {

@@ -114,8 +114,7 @@ std::optional<StereoRig> read_stella(const ReadContext& context) {
   const LensModel model = name != nullptr && squash(name->text) != "perspective"
                               ? context.model(*name)
                               : context.options.lens_model.value_or(LensModel::pinhole);
-  rig.already_rectified = document->find("StereoRectifier.K_left") == nullptr;
-  if (rig.already_rectified) return rig;
+  if (document->find("StereoRectifier.K_left") == nullptr) return rig;
   for (RigCamera& camera : rig.cameras) {
     const Scalars keys{context, *document, "StereoRectifier.", camera.name};
     camera.lens = {model, context.matrix(keys.entry("K_")),

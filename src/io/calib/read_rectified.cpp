@@ -78,7 +78,7 @@ std::optional<StereoRig> read_kitti_odometry(const ReadContext& context) {
         "leave out --calib.",
         odometry_projection(*document, present[0])->where());
   }
-  StereoRig rig{.unit = 1, .already_rectified = true};
+  StereoRig rig{.unit = 1};
   for (const int number : context.choose_cameras(present)) {
     std::optional<Size> size;
     if (const Entry* entry = document->find(fmt::format("S_rect_{:02}", number)))

@@ -56,16 +56,19 @@ std::optional<StereoRig> read_named_pair(const ReadContext& context) {
 }
 
 /// Going by shape would pass over such a value in silence.
+bool is_broken_matrix(const Entry& entry) {
+  const std::optional<KeyMeaning> meaning = meaning_of(entry);
+  const std::vector<double>& v = entry.numbers;
+  if (!meaning || meaning->field > Field::translation || v.size() < 2) return false;
+  if (meaning->field == Field::rotation && v.size() == 9)
+    return !is_rotation(cv::Matx33d(v.data()));
+  if (meaning->field == Field::projection && v.size() == 12 && v[10] == 1) return !(v[0] > 0);
+  return !entry.problem.empty() ||
+         !std::ranges::all_of(v, [](double number) { return std::isfinite(number); });
+}
+
 bool has_broken_matrix(const Document& document) {
-  return std::ranges::any_of(document.entries, [](const Entry& entry) {
-    const std::optional<KeyMeaning> meaning = meaning_of(entry);
-    if (!meaning || meaning->field > Field::translation || entry.numbers.size() < 2) return false;
-    return !entry.problem.empty() ||
-           !std::ranges::all_of(entry.numbers,
-                                [](double number) { return std::isfinite(number); }) ||
-           (meaning->field == Field::rotation && entry.numbers.size() == 9 &&
-            !is_rotation(cv::Matx33d(entry.numbers.data())));
-  });
+  return std::ranges::any_of(document.entries, is_broken_matrix);
 }
 
 /// Where names give no whole pair, shapes may. If neither do, the one that got further says why.

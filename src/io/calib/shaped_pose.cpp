@@ -52,13 +52,15 @@ class FrameWords {
     }
   }
 
-  /// "a_to_b" goes from a; "a_from_b", "a_in_b" and "T_a_b" go from b.
+  /// "a_to_b" and "a_in_b" go from a; "a_from_b" and "T_a_b" go from b.
   [[nodiscard]] Link link() const {
     const auto has = [&](std::string_view any_of) {
       return std::ranges::any_of(between_,
                                  [&](const std::string& word) { return is_one_of(word, any_of); });
     };
-    if (has("from in wrt relative respect")) return {frames[1], frames[0], Clue::word};
+    if (has("from")) return {frames[1], frames[0], Clue::word};
+    // People also call OpenCV's R and T the right camera's place relative to the left one.
+    if (has("in wrt relative respect")) return {frames[0], frames[1], Clue::order};
     if (has("to")) return {frames[0], frames[1], Clue::word};
     return {frames[1], frames[0], Clue::order};
   }
@@ -231,7 +233,7 @@ std::optional<ShapedPose> find_pose(const ReadContext& context,
   const auto keys = transformed(
       best->pose.values, [&](const ShapedValue* value) { return context.use(value->entry).key; });
   if (!best->assumption.empty()) {
-    context.report.warn(fmt::format("{}: assuming that points go by {} {}.",
+    context.report.warn(fmt::format("{}: assuming that the pose ({}) takes points {}.",
                                     best->pose.values.back()->entry.file, join(keys, ", "),
                                     best->assumption));
   }

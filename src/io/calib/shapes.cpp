@@ -53,9 +53,12 @@ std::optional<Shape> shape_of_nine(ShapedValue& value) {
 /// For twelve numbers or sixteen.
 std::optional<Shape> shape_of_rows(ShapedValue& value) {
   std::vector<double>& v = value.entry.numbers;
-  if (v.size() == 16 && v[15] != 1) return std::nullopt;
-  if (v.size() == 16 && (v[12] != 0 || v[13] != 0 || v[14] != 0)) {
-    if (v[3] != 0 || v[7] != 0 || v[11] != 0) return std::nullopt;
+  // An inverted matrix is not exact.
+  const auto ends = [&](std::size_t first, std::size_t step) {
+    return cv::norm(cv::Vec4d(v[first], v[first + step], v[first + 2 * step], v[15] - 1)) < 1e-6;
+  };
+  if (v.size() == 16 && !ends(12, 1)) {
+    if (!ends(3, 4)) return std::nullopt;
     transpose<4>(value);
   }
   const cv::Matx33d block = cv::Matx34d(v.data()).get_minor<3, 3>(0, 0);

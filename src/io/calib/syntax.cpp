@@ -42,17 +42,22 @@ bool opens_with_section(std::string_view text) {
 }
 
 /// YAML takes most plain text for a few long words, or for lists that lack their commas.
-bool is_mostly_numbers(const Document& document) {
+bool is_sound_yaml(const Document& document) {
   const auto is_misread = [](const Entry& entry) {
-    return !entry.problem.empty() && entry.numbers.size() > 2;
+    return !entry.problem.empty() && entry.count() > 2;
   };
-  return document.entries.size() > 1 && std::ranges::none_of(document.entries, is_misread);
+  const auto is_matrix = [](const Entry& entry) {
+    return entry.problem.empty() && entry.count() > 3;
+  };
+  return !document.entries.empty() && !document.entries.front().key.empty() &&
+         (std::ranges::none_of(document.entries, is_misread) ||
+          std::ranges::any_of(document.entries, is_matrix));
 }
 
 void parse_yaml_or_plain_text(std::string_view text, Document& document) {
   if (!may_be_plain_text(text)) return parse_yaml_or_json(text, document);
   Document yaml{document.file};
-  if (log::try_quietly([&] { parse_yaml_or_json(text, yaml); }) && is_mostly_numbers(yaml)) {
+  if (log::try_quietly([&] { parse_yaml_or_json(text, yaml); }) && is_sound_yaml(yaml)) {
     document = std::move(yaml);
   } else {
     parse_plain_text(text, document);

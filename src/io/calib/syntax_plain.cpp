@@ -167,6 +167,7 @@ class PlainText {
       line.remove_prefix(mark + 1);
       const Row row = take_numbers(line, decimal_commas_);
       if (!row.empty()) {
+        if (is_one_of(line, "m cm mm")) name_ += fmt::format(" {}", line);
         add_row(row);
       } else if (!line.empty() && line.find_first_of(":=") == std::string_view::npos) {
         if (!name_.empty())

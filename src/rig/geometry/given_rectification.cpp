@@ -139,8 +139,7 @@ StereoRig already_rectified(const cv::Matx33d& left, const cv::Matx33d& right, d
   cv::Matx34d shifted = cv::Matx34d::eye();
   shifted(0, 3) = -baseline;
   return {.cameras = {ideal_camera("left", left * cv::Matx34d::eye(), size),
-                      ideal_camera("right", right * shifted, size)},
-          .already_rectified = true};
+                      ideal_camera("right", right * shifted, size)}};
 }
 
 bool changes_nothing(const Lens& lens, const Rectification& rectification) {

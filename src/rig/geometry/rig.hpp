@@ -37,9 +37,8 @@ struct StereoRig {
   std::string files;               ///< For messages.
   std::vector<RigCamera> cameras;  ///< Left, then right; or a lone camera.
   std::optional<cv::Affine3d> left_to_right;
-  std::optional<double> unit;      ///< Metres in one unit of the baseline, if known.
-  bool corrected = false;          ///< R was fitted to pictures, with this very P.
-  bool already_rectified = false;  ///< So are the frames, and nothing is warped.
+  std::optional<double> unit;  ///< Metres in one unit of the baseline, if known.
+  bool corrected = false;      ///< R was fitted to pictures, with this very P.
 };
 
 }  // namespace stereoscope

@@ -116,6 +116,19 @@ TEST_F(RealPairs, Euroc) {
             0.13 + allowance);
 }
 
+TEST_F(RealPairs, EurocByOtherProgramsSettings) {
+  SKIP_WITHOUT_DATA();
+  const auto by = [&](const std::string& settings) {
+    return disparity({data("stereo/euroc/cam0"), data("stereo/euroc/cam1"), "--calib",
+                      data("calib/slam/" + settings)});
+  };
+  for (const char* settings : {"okvis", "ov2slam", "stella"})
+    EXPECT_LE(by(settings), 0.13 + allowance) << settings;
+  // These have EuRoC's poses with lenses from another calibration, whose centres are 0.92 rows
+  // nearer to each other.
+  EXPECT_NEAR(by("vins_fusion/euroc_stereo_config.yaml"), 0.92, 0.13);
+}
+
 TEST_F(RealPairs, StereoPiHalved) {
   SKIP_WITHOUT_DATA();
   for (const std::string name : {"left_01.png", "left_10.png", "right_01.png", "right_10.png"}) {
