@@ -1,11 +1,10 @@
 #include "io/calib/joined_parts.hpp"
 
 #include <algorithm>
-#include <opencv2/core/quaternion.hpp>
-#include <set>
 
 #include "base/text.hpp"
 #include "base/vectors.hpp"
+#include "io/calib/read_context.hpp"
 
 namespace stereoscope {
 namespace {
@@ -135,10 +134,9 @@ void add_joined(const Recipe& recipe, const Entry& first, Numbers numbers,
   } else if (recipe.shape == Shape::distortion) {
     arrange_distortion(recipe, numbers);
   } else if (recipe.shape == Shape::rotation && numbers.size() == 4) {
-    const cv::Quatd turn(numbers[3], numbers[0], numbers[1], numbers[2]);
-    if (!(std::abs(turn.norm() - 1) < 0.01)) return;
-    const cv::Matx33d matrix = turn.toRotMat3x3();
-    numbers.assign(std::begin(matrix.val), std::end(matrix.val));
+    const std::optional<cv::Matx33d> matrix = matrix_of_quaternion(numbers);
+    if (!matrix) return;
+    numbers.assign(std::begin(matrix->val), std::end(matrix->val));
   } else if (anchor == "x" && !value.says("t tvec trans* pos*")) {
     return;
   }

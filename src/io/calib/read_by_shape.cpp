@@ -50,6 +50,26 @@ bool undo_foreign_conventions(const ReadContext& context, std::vector<ShapedValu
   return matlab;
 }
 
+/// Four numbers do not say whether w is first or last. Between two cameras it is close to 1; but
+/// several quaternions may be poses in a body's frame, so those are left out.
+void settle_quaternions(const ReadContext& context, std::vector<ShapedValue>& values) {
+  const auto is_listed = [](const ShapedValue& value) {
+    return value.shape == Shape::rotation && value.entry.count() == 4;
+  };
+  if (std::ranges::count_if(values, is_listed) == 1) {
+    Entry& entry = std::ranges::find_if(values, is_listed)->entry;
+    std::vector<double> q = entry.numbers;
+    const bool w_first = std::abs(q[0]) > std::abs(q[3]);
+    if (w_first) std::rotate(q.begin(), q.begin() + 1, q.end());
+    if (const auto matrix = matrix_of_quaternion(q); matrix && std::abs(q[3]) > 0.9) {
+      context.report.warn(fmt::format("{}: assuming that this quaternion is {}.", entry.where(),
+                                      w_first ? "w, x, y, z" : "x, y, z, w"));
+      entry = entry.with({std::begin(matrix->val), std::end(matrix->val)});
+    }
+  }
+  std::erase_if(values, is_listed);
+}
+
 /// Levels that all the camera matrices have, as "stereo0", say nothing of any value's camera.
 void drop_shared_levels(std::vector<ShapedValue>& values, const ShapedValues& matrices) {
   const auto has_it = [&](const ShapedValue* matrix) {
@@ -320,6 +340,7 @@ std::optional<StereoRig> read_by_shape(const ReadContext& context) {
   NamedKeys named = parse_named_keys(context.options.keys.value_or(""));
   std::vector<ShapedValue> values = find_shapes(context.documents, named);
   refuse_unified_lenses(context.documents);
+  settle_quaternions(context, values);
   ShapedValues matrices = with_shape(values, Shape::camera_matrix);
   const bool only_projections =
       with_shape(values, Shape::rotation).empty() && with_shape(values, Shape::distortion).empty();

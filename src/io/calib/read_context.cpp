@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <opencv2/calib3d.hpp>
+#include <opencv2/core/quaternion.hpp>
 
 #include "base/error.hpp"
 #include "base/log.hpp"
@@ -41,6 +42,11 @@ bool is_rotation(const cv::Matx33d& matrix) {
   constexpr double tolerance = 0.02;
   return cv::norm(matrix * matrix.t() - cv::Matx33d::eye()) <= tolerance &&
          cv::determinant(matrix) > 0;
+}
+
+std::optional<cv::Matx33d> matrix_of_quaternion(const std::vector<double>& q) {
+  const cv::Quatd turn(q.at(3), q[0], q[1], q[2]);
+  return std::abs(turn.norm() - 1) < 0.01 ? std::optional(turn.toRotMat3x3()) : std::nullopt;
 }
 
 const Entry& ReadContext::use(const Entry& entry) const {

@@ -50,6 +50,8 @@ struct ReadContext {
 };
 
 bool is_rotation(const cv::Matx33d& matrix);
+/// From x, y, z and w; nothing unless their length is 1.
+std::optional<cv::Matx33d> matrix_of_quaternion(const std::vector<double>& q);
 
 /// The numbers, up to 31, for which the document has the key `pattern`, as "cam{}/intrinsics".
 std::vector<int> numbered_keys(const Document& document, std::string_view pattern);

@@ -1,6 +1,5 @@
 // Basalt, OKVIS and VINS-Fusion. Each places its cameras by a transform to the IMU's frame.
 #include <filesystem>
-#include <opencv2/core/quaternion.hpp>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -30,12 +29,12 @@ Lens read_basalt_lens(const Scalars& values, const Entry& type) {
 }
 
 cv::Affine3d read_basalt_pose(const Scalars& values) {
-  const std::vector<double> q = values.get_all({"qw", "qx", "qy", "qz"});
-  const cv::Quatd turn(q[0], q[1], q[2], q[3]);
-  if (std::abs(turn.norm() - 1) > 0.01)
+  const std::optional<cv::Matx33d> turn =
+      matrix_of_quaternion(values.get_all({"qx", "qy", "qz", "qw"}));
+  if (!turn)
     throw Error("{} is part of a quaternion whose length is not 1. Check its numbers.",
                 values.entry("qw").where());
-  return {turn.toRotMat3x3(), cv::Vec3d(values.get_all({"px", "py", "pz"}).data())};
+  return {*turn, cv::Vec3d(values.get_all({"px", "py", "pz"}).data())};
 }
 
 /// Camodocal's format, one camera a file.

@@ -107,6 +107,7 @@ std::optional<std::size_t> ShapedCameras::named_by(const std::string& word, bool
   for (std::size_t camera = 0; camera < cameras_.size(); ++camera) {
     if (cameras_[camera].words.contains(word) && !is_camera_word(word)) return camera;
   }
+  if (cameras_.size() > 1 && matrix(0).says(word) && matrix(1).says(word)) return std::nullopt;
   if (word == "left" || (!numbered_ && word == (from_zero ? "0" : "1"))) return 0;
   if (word == "right" || (!numbered_ && word == (from_zero ? "1" : "2"))) return 1;
   return std::nullopt;

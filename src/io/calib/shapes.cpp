@@ -78,7 +78,9 @@ std::optional<Shape> shape_of_three(const ShapedValue& value) {
     if (std::ranges::any_of(level, is_telling)) leaf.levels = {level};
   }
   if (leaf.says("euler* rpy ypr deg* angle* roll")) return std::nullopt;
-  if (leaf.says("t tl tr tvec* trans* trns pos position baseline offset shift"))
+  const std::string first = leaf.levels.empty() ? "" : leaf.levels[0][0];
+  if ((first.starts_with('t') && first.size() == 2) ||
+      leaf.says("t tvec* trans* trns pos position baseline offset shift"))
     return Shape::translation;
   if (leaf.says("r om rvec* rot* rodrigues")) return Shape::rotation;
   return leaf.levels.empty() || leaf.says("cam* stereo calib* extrinsic*")
@@ -98,7 +100,9 @@ std::optional<Shape> shape_of_list(const ShapedValue& value) {
   }
   const bool fits =
       v.size() == 4 || v.size() == 5 || v.size() == 8 || v.size() == 12 || v.size() == 14;
-  if (!fits || value.says("q quat* rot* orientation")) return std::nullopt;
+  if (!fits) return std::nullopt;
+  if (value.says("q quat* rot* orientation"))
+    return v.size() == 4 ? std::optional(Shape::rotation) : std::nullopt;
   const bool zeros = std::ranges::count(v, 0.0) == std::ssize(v);
   // The third and fourth are small in every model.
   const bool likely = zeros || (!all_whole(v) && std::abs(v[2]) < 1 && std::abs(v[3]) < 1);

@@ -49,9 +49,9 @@ bool is_sound_yaml(const Document& document) {
   const auto is_matrix = [](const Entry& entry) {
     return entry.problem.empty() && entry.count() > 3;
   };
+  const auto misread = std::ranges::count_if(document.entries, is_misread);
   return !document.entries.empty() && !document.entries.front().key.empty() &&
-         (std::ranges::none_of(document.entries, is_misread) ||
-          std::ranges::any_of(document.entries, is_matrix));
+         (misread == 0 || std::ranges::count_if(document.entries, is_matrix) > misread);
 }
 
 void parse_yaml_or_plain_text(std::string_view text, Document& document) {

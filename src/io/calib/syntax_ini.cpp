@@ -1,4 +1,6 @@
 // Sections of `key=value` (ZED), or of a name with rows of numbers below it (ROS).
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "io/calib/syntax.hpp"
@@ -42,7 +44,10 @@ void parse_ini(std::string_view text, Document& document) {
       open = &document.add(fmt::format("{}/{}", section, trim(line.substr(0, equals))));
       if (equals == std::string_view::npos) continue;
       open->text = unquote(trim(line.substr(equals + 1)));
-      append_numbers(*open, open->text);
+      std::string list = open->text;
+      // Beside decimal points, commas can only separate.
+      if (contains(list, ".")) std::ranges::replace(list, ',', ' ');
+      append_numbers(*open, list);
     } else if (open != nullptr) {
       append_numbers(*open, line);
     } else {

@@ -35,6 +35,14 @@ bool has_decimal_commas(std::string_view text) {
   });
 }
 
+/// From "640x480", but not from a matrix's "3x3".
+Row size_in(std::string_view word) {
+  const std::size_t cross = word.find('x');
+  const std::optional<int> width = parse_number<int>(word.substr(0, cross));
+  const std::optional<int> height = parse_number<int>(word.substr(cross + 1));
+  return width > 9 && height > 9 ? Row{1.0 * *width, 1.0 * *height} : Row{};
+}
+
 /// Removes the numbers that `text` starts with, and the brackets and such among them.
 Row take_numbers(std::string_view& text, bool decimal_commas) {
   const std::string_view gaps = decimal_commas ? " \t;[]()|\"'" : " \t;[]()|\"',";
@@ -42,9 +50,13 @@ Row take_numbers(std::string_view& text, bool decimal_commas) {
   while (true) {
     text.remove_prefix(std::min(text.size(), text.find_first_not_of(gaps)));
     const std::string_view word = text.substr(0, text.find_first_of(gaps));
+    if (word.empty()) return row;
     if (const std::optional<double> number = parse_real(word)) {
       row.push_back(*number);
-    } else if (word.empty() || !is_one_of(word, "array np.array numpy.array np.float64 ...")) {
+    } else if (const Row size = size_in(word); !size.empty()) {
+      row.insert(row.end(), size.begin(), size.end());
+    } else if (!(word == "x" && row.size() == 1) &&
+               !is_one_of(word, "array np.array numpy.array np.float64 ...")) {
       return row;
     }
     text.remove_prefix(word.size());
@@ -155,6 +167,7 @@ class PlainText {
       section_ = name_;
     }
     name_ = name;
+    if (contains(name, "[") && !contains(name, "]")) name_ += ']';
     depth_ = 0;
     commented_ = false;
   }

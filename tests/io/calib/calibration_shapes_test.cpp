@@ -73,6 +73,7 @@ std::string filled(std::string text) {
     if (form == "rows") written = rows(" ", "\n");
     if (form == "csv") written = rows(",", "\n");
     if (form == "print") written = "[[" + rows("  ", "]\n [") + "]]";
+    if (form == "cout") written = '[' + rows(", ", ";\n ") + ']';
     if (form == "matlab") written = '[' + rows(" ", "; ") + ']';
     if (const auto index = parse_number<std::size_t>(form))
       written = fmt::format("{}", flat.at(*index));
@@ -120,8 +121,7 @@ TEST_F(CalibrationShapes, NamesThatGiveTheDirectionNeedNoAssumption) {
   for (const char* pose :
        {"rotation_left_to_right: $HR\ntranslation_left_to_right: $HT", "R_r2l: $HiR\nt_r2l: $HiT",
         "right_to_left: {rotation: $Hir, translation: $HiT}", "leftFromRight: $Hi",
-         "left: {cam2world: $A}\nright: {cam2world: $B}",
-        "imu_to_left: $Ai\nimu_to_right: $Bi",
+        "left: {cam2world: $A}\nright: {cam2world: $B}", "imu_to_left: $Ai\nimu_to_right: $Bi",
         "left_to_right: $H\nright_to_left: $Hi\nT_imu_cam: $A"}) {
     EXPECT_EQ(expect_rig(lenses() + pose), "");
   }
@@ -131,9 +131,11 @@ TEST_F(CalibrationShapes, NamesThatGiveTheDirectionNeedNoAssumption) {
 
 TEST_F(CalibrationShapes, ADirectionThatIsAssumedIsNamed) {
   for (const std::string& pose : std::vector<std::string>{
-           "a: $HR\nstereo_shift: $HT", "anything: $H", "right_in_left: $Hi", "right_wrt_left: $H", "left: {cam_in_world: $A}\nright: {cam_in_world: $B}", "T_left_right: $Hi", "T_left_right: $H",
-           "Tlr: $Hi", "T_10: $H", "body_T_left: $A\nbody_T_right: $B",
-           "left: {Tcw: $Ai}\nright: {Tcw: $Bi}",
+           "a: $HR\nstereo_shift: $HT", "anything: $H", "quat: $Hq\nTs: $HT",
+           "quat: [$Hq:3, $Hq:0, $Hq:1, $Hq:2]\nTs: $HT", "right_in_left: $Hi",
+           "right_wrt_left: $H", "left: {cam_in_world: $A}\nright: {cam_in_world: $B}",
+           "T_left_right: $Hi", "T_left_right: $H", "Tlr: $Hi", "T_10: $H",
+           "body_T_left: $A\nbody_T_right: $B", "left: {Tcw: $Ai}\nright: {Tcw: $Bi}",
            "left: {R: $AiR, t: $AiT}\nright: {R: $BiR, t: $BiT}",
            "left: {R: $AR, t: $AT}\nright: {R: $BR, t: $BT}", "right: {rvec: $Hr, tvec: $HT}",
            "pose_right: $Hi",
@@ -164,13 +166,18 @@ TEST_F(CalibrationShapes, CamerasAreToldApartByWhatDiffersInTheirKeys) {
   const std::string three =
       "cam0: {A: $K2, b: $D1}\ncam1: {A: $K2, b: $D2, T_BS: $B}\ncam2: {A: $K1, b: "
       "$D1, T_BS: $A}";
+  expect_rig(
+      "cam0_left: {A: $K1, b: $D1}\ncam0_right: {A: $K2, b: $D2}\nimu_T_cam0_left: "
+      "$A\nimu_T_cam0_right: $B");
   expect_rig({{"rig", three}}, {.cameras = std::array{2, 1}});
 }
 
 TEST_F(CalibrationShapes, PlainTextMayBeLaidOutInManyWays) {
   const std::string bare = "$K1:rows\n$D1:rows\n$K2:rows\n$D2:rows\n$HR:rows\n$HT:rows\n";
   for (const std::string& text : std::vector<std::string>{
-           bare, replaced(bare, "rows", "csv"), replaced(filled(bare), ".", ","),
+           "K1:\n$K1:cout\nD1:\n$D1:cout\nK2:\n$K2:cout\nD2:\n$D2:cout\nR:\n$HR:cout\nT:\n$HT:cout",
+           "[rig]\nK1=$F1:csv\nK2=$F2:csv\nD1=$D1:csv\nD2=$D2:csv\nR=$Hr:csv\nT=$HT:csv", bare,
+           replaced(bare, "rows", "csv"), replaced(filled(bare), ".", ","),
            replaced(bare, "\n", "\r\n\r\n"),
            "Right camera matrix:\n$K2:print\nRight distortion:\n$D2:print\n\nLeft camera "
            "matrix:\n$K1:print\nLeft distortion:\n$D1:print\nRotation Matrix "
@@ -193,6 +200,14 @@ TEST_F(CalibrationShapes, PlainTextMayBeLaidOutInManyWays) {
               {"mtxL.txt", "$K1:rows"},
               {"distL.txt", "$D1:rows"},
               {"distR.txt", "$D2:rows"}});
+}
+
+TEST_F(CalibrationShapes, TheSizeIsWhatSuitsThePrincipalPoint) {
+  for (const char* size : {"80x60", "80 x 60", "(60, 80)"}) {
+    const Calibration calibration = load(
+        {filled(fmt::format("board = 9 6\nframes = {}\nK = $K1:matlab\nD = $D1:matlab", size))});
+    EXPECT_EQ(calibration.report.cameras.at(0).size, (Size{80, 60})) << size;
+  }
 }
 
 TEST_F(CalibrationShapes, NotesBesideACalibrationDoNotDisturbIt) {
