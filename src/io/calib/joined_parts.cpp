@@ -80,7 +80,9 @@ class PartFinder {
       place.first.back().replace(position, anchor.size(), part);
       const Entry* entry = at(place);
       if (entry == nullptr && !optional) return {};
-      const Numbers found = entry != nullptr ? entry->numbers : Numbers(recipe.width == 0 ? 2 : 1);
+      const std::size_t width = recipe.width == 0 ? 2 : recipe.width;
+      const Numbers found = entry != nullptr ? entry->numbers : Numbers(width);
+      if (!numbers.empty() && found.size() != width) return {};
       numbers.insert(numbers.end(), found.begin(), found.end());
     }
     return numbers;

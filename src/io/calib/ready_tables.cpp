@@ -135,7 +135,7 @@ void order_numbered_parts(std::vector<Part>& parts) {
   }
   const auto right = parts.begin() + std::ssize(parts) / 2;
   const bool two_eyes = parts.size() == 4 || (parts.size() == 2 && right->channels() == 2);
-  if (two_eyes && right->file < parts.front().file) std::ranges::rotate(parts, right);
+  if (two_eyes && right->file < parts.front().file) std::rotate(parts.begin(), right, parts.end());
 }
 
 float to_float(double value) { return static_cast<float>(std::clamp(value, -1e30, 1e30)); }

@@ -58,7 +58,7 @@ ShapedValues named_matrices(const ShapedValues& matrices) {
 
 ShapedCameras::ShapedCameras(const ReadContext& context, ShapedValues matrices) {
   ShapedValues found = named_matrices(matrices);
-  drop_repeats(matrices);
+  if (matrices.front()->shape == Shape::camera_matrix) drop_repeats(matrices);
   if (found.empty()) found = one_for_each(matrices, &ShapedValue::side);
   const bool sides_known = !found.empty();
   if (found.empty()) found = one_for_each(matrices, &ShapedValue::number);

@@ -43,7 +43,7 @@ class FrameWords {
           if (const auto one = cameras.named_by({digit}, from_zero)) add(std::to_string(*one));
         }
       } else if (is_reference_word(word)) {
-        add(word.substr(0, 1) == "w" ? "world" : word);
+        add(word == "w" ? "world" : word);
       } else if (is_camera_word(word)) {
         if (!camera_at(i - 1) && !camera_at(i + 1) && !owner.empty()) add(owner);
       } else if (frames.size() == 1) {
@@ -79,8 +79,8 @@ Link link_of(const ShapedValue& value, const ShapedCameras& cameras, bool from_z
   const std::optional<std::size_t> camera = cameras.owner_of(value, from_zero);
   const std::string owner = camera ? std::to_string(*camera) : "";
   std::string reference;
-  for (auto level = value.levels.rbegin(); level != value.levels.rend(); ++level) {
-    const FrameWords words(*level, cameras, from_zero, owner);
+  for (std::size_t level = value.levels.size(); level-- > 0;) {
+    const FrameWords words(value.levels[level], cameras, from_zero, owner);
     if (words.frames.size() > 1) return words.link();
     const bool of_all = !words.frames.empty() && is_one_of(words.frames[0], "rig device");
     if (!words.frames.empty() && !is_digit(words.frames[0][0]) && !of_all)

@@ -88,7 +88,8 @@ class MatSurvey {
 template <typename Number>
 std::vector<double> stored_as(const matvar_t& variable) {
   const auto* first = static_cast<const Number*>(variable.data);
-  return {first, first + variable.nbytes / sizeof(Number)};
+  const std::size_t count = variable.nbytes / sizeof(Number);
+  return {first, first + count};
 }
 
 /// Column after column.

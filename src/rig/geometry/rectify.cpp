@@ -212,19 +212,12 @@ Rectifications compute_rectification(const StereoRig& rig, const std::vector<Siz
 }
 
 RemapTable make_table(const Lens& lens, const Rectification& rectification, Size output) {
+  // Exactly so: rounding would put the first row or column just outside the frame.
+  if (lens.model == LensModel::pinhole && changes_nothing(lens, rectification))
+    return identity_table(output);
   RemapTable table(output);
   const cv::Matx33d ideal = rectification.projection.get_minor<3, 3>(0, 0);
   const bool pinhole = lens.model == LensModel::pinhole;
-  if (pinhole && changes_nothing(lens, rectification)) {
-    // Exactly so: rounding would put the first row or column just outside the frame.
-    for (int row = 0; row < output.height; ++row) {
-      for (int column = 0; column < output.width; ++column) {
-        table.x[table.index(column, row)] = static_cast<float>(column);
-        table.y[table.index(column, row)] = static_cast<float>(row);
-      }
-    }
-    return table;
-  }
   if (pinhole) {
     cv::Mat x(to_cv(output), CV_32F, table.x.data());
     cv::Mat y(to_cv(output), CV_32F, table.y.data());

@@ -14,6 +14,8 @@
 namespace stereoscope::test {
 namespace {
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): some files take several lines
+
 using Files = std::vector<std::pair<std::string, std::string>>;
 
 const TestRig& small_rig() {
@@ -360,6 +362,7 @@ TEST_F(CalibrationShapes, RectifiedFramesGetGeometryAndNoWarp) {
     const cv::Vec4d point = cv::Matx44d(geometry.q.value().data()) * cv::Vec4d(40, 30, 7, 1);
     EXPECT_NEAR(point[2] / point[3] * geometry.metres_per_unit.value(), 2, 1e-9);
   }
+  EXPECT_TRUE(load_files({{"rig", "P: $P1\nother: $P2"}}).report.already_rectified);
   // Middlebury's depth is baseline * f / (disparity + doffs).
   const StereoGeometry offset =
       geometry_of(load_files({{"rig",
@@ -423,6 +426,8 @@ TEST_F(CalibrationShapes, MatFilesAreReadOrTheLineThatExportsThemIsGiven) {
   EXPECT_THAT(refusal_of(mat_file(object)), HasSubstr("stereoParametersToOpenCV"));
   EXPECT_THAT(refusal_of(mat_file("", 2)), HasSubstr("'-v7'"));
 }
+
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 }  // namespace
 }  // namespace stereoscope::test
