@@ -11,7 +11,7 @@ namespace stereoscope {
 namespace {
 
 bool is_calibration(const std::filesystem::path& path) {
-  return has_extension(path, ".yml .yaml .xml .json .txt .ini .conf .npz");
+  return has_extension(path, ".yml .yaml .xml .json .txt .ini .conf .npz .mat .cameramodel");
 }
 
 /// A file manager gives them in any order; "left", "cam0" and "L" all sort before their partners.
