@@ -281,6 +281,17 @@ void notice_rectified_frames(StereoRig& rig, const ReadContext& context) {
   };
   if (!context.frame || window.crop || window.binning || !std::ranges::all_of(rig.cameras, fits))
     return;
+  const Size frame = *context.frame;
+  if (const std::optional<Size> own = rig.cameras.front().size;
+      own && Size{own->width, frame.height}.area() == Size{frame.width, own->height}.area()) {
+    throw SizeMisfitError(
+        {fmt::format("these frames have the rectified size of {}, {}, which is also its cameras' "
+                     "size scaled.",
+                     rig.files, to_string(frame)),
+         fmt::format(
+             "If they are already rectified, leave out --calib; if not, give --binning {:g}.",
+             static_cast<double>(own->width) / frame.width)});
+  }
   for (RigCamera& camera : rig.cameras)
     camera = ideal_camera(camera.name, camera.rectification->projection, context.frame);
   rig.left_to_right.reset();
@@ -316,7 +327,7 @@ Calibration from_rig(const CalibrationOptions& options, const std::vector<Size>&
   rectified->one_view = windows.front().crop != windows.back().crop ||
                         windows.front().binning != windows.back().binning;
   calibration.rig = rectified;
-  report.already_rectified = !report.computed;
+  report.already_rectified = true;
   for (std::size_t eye = 0; eye < eyes; ++eye) {
     const Rectification& rectification = rectifications[eye];
     const Size frame = frame_of(eye).value_or(sizes[eye]);

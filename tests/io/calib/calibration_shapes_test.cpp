@@ -334,6 +334,14 @@ TEST_F(CalibrationShapes, OtherProgramsFilesGiveOpenCvsMaps) {
       HasSubstr("circle"));
 }
 
+TEST_F(CalibrationShapes, FramesThatMayBeBinnedAreNotTakenAsRectified) {
+  const std::string camera =
+      "K_0#: 140 0 80 0 140 60 0 0 1\nD_0#: -0.3 0.1 0 0 0\nS_0#: 160 120\nS_rect_0#: 80 60\n"
+      "R_rect_0#: 1 0 0 0 1 0 0 0 1\nP_rect_0#: 70 0 40 -# 0 70 30 0 0 0 1 0\n";
+  const std::string text = replaced(camera, "#", "0") + replaced(camera, "#", "1");
+  EXPECT_THAT(error_of([&] { load_files({{"rig", text}}); }), HasSubstr("--binning 2"));
+}
+
 TEST_F(CalibrationShapes, RectifiedFramesGetGeometryAndNoWarp) {
   const std::string left = "70 0 40.3 0 0 70 29.7 0 0 0 1 0\n";
   const std::string right = "70 0 40.3 -14 0 70 29.7 0 0 0 1 0\n";
