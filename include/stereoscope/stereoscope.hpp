@@ -80,7 +80,8 @@ class [[gnu::visibility("default")]] Pipeline {
   std::optional<Pair> next(std::chrono::milliseconds timeout = std::chrono::seconds(5));
   [[nodiscard]] bool finished() const;
 
-  /// Copies both frames before it returns. It waits for the GPU only for host output.
+  /// Copies both frames before it returns. It waits for the GPU only for host output, and in
+  /// the `host` and `shared` interop modes.
   Pair push(const void* left, const void* right);
 
   /// The engine, interop mode and demosaic in use, as "cuda/surface/malvar".

@@ -18,7 +18,7 @@ using Read = std::function<Image(std::size_t eye)>;
 // The kernels of the cpu engine and OpenCV's CPU code are compared on equal, modest terms.
 constexpr int cpu_kernel_threads = 2;
 
-constexpr std::array paces{Pace::camera, Pace::back_to_back};
+constexpr std::array paces{Pace::back_to_back, Pace::camera};
 
 std::string row_name(Pace pace, const std::string& work) {
   return pace == Pace::camera ? "paced/" + work : work;
@@ -224,8 +224,14 @@ class LatencySuite {
   void add_kernels(EngineKind engine) {
     for (const Demosaic method : all_values<Demosaic>()) {
       const std::string name = fmt::format("kernels/{}/{}", name_of(engine), name_of(method));
-      if (usable(engine) && offers(engine, method) && wanted(name))
+      if (!usable(engine) || !offers(engine, method) || !wanted(name)) continue;
+      try {
         add_kernels(name, {engine, Interop::host, method});
+      } catch (const Error& failure) {
+        // Frames that are too large for an engine are no fault. Wrong pixels are.
+        if (failure.kind() != ErrorKind::device || failure.option() != "engine") throw;
+        log::warn("leaving out {}: {}", name, failure.what());
+      }
     }
   }
 

@@ -70,6 +70,7 @@ void FrameLoop::watch_swap() {
   if (complete) {
     swapping_ = false;
     if (!frame.drawn) frame.drawn = now;
+    if (clock_ != nullptr) clock_->after_fence(*frame.drawn);
     if (!clock_answers_) present({frame.submitted.swap, now});
     return presenter_.on_swap_complete();
   }

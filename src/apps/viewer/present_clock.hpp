@@ -27,10 +27,12 @@ struct PresentReport {
 class PresentClock : Immovable {
  public:
   [[nodiscard]] virtual std::string_view name() const = 0;
-  /// Whether a report may be asked for only once the fence after its swap has passed.
+  /// Whether it reports nothing without `after_fence`.
   [[nodiscard]] virtual bool needs_fence() const { return false; }
   /// Call it before each swap of the window. Numbers rise.
   virtual void before_swap(std::uint64_t number) = 0;
+  /// Call it as soon as the fence after that swap has passed. It may sleep for a moment.
+  virtual void after_fence(TimePoint /*drawn*/) {}
   /// The oldest report not yet taken. It does not block.
   virtual std::optional<PresentReport> next_report() = 0;
 };

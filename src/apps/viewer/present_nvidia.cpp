@@ -24,8 +24,6 @@ bool is_whole_periods(Duration span, Duration period) {
 
 }  // namespace
 
-void NvidiaClock::before_swap(std::uint64_t number) { awaited_ = {number, driver_.now()}; }
-
 std::optional<TimePoint> NvidiaClock::next_refresh() {
   const TimePoint start = driver_.now();
   for (Duration lead = period_ - lead_step; lead > Duration::zero(); lead -= lead_step) {
@@ -37,25 +35,22 @@ std::optional<TimePoint> NvidiaClock::next_refresh() {
   return std::nullopt;
 }
 
-std::optional<PresentReport> NvidiaClock::next_report() {
-  const std::optional<PresentReport> swap = std::exchange(awaited_, std::nullopt);
-  if (!swap) return std::nullopt;
-  const PresentReport by_fence{swap->swap, driver_.now()};
-  if (swap->swap < ask_from_) return by_fence;
+void NvidiaClock::after_fence(TimePoint drawn) {
+  ++fences_;
+  report_ = {swap_, driver_.now()};
+  if (swap_ < ask_from_) return;
   // Finding the period takes a trip to the X server.
   if (!last_refresh_) period_ = driver_.period();
   const std::optional<TimePoint> next = next_refresh();
   const std::optional<TimePoint> last = std::exchange(last_refresh_, next);
-  answered_ = next && last && is_whole_periods(*next - *last, period_);
-  if (answered_) {
-    // A fence that passed with no refresh since the swap has passed when drawing ended.
-    return PresentReport{swap->swap, *next - period_ >= swap->time ? *next - period_ : *next};
-  }
-  if (!next || last) {
+  if (next && last && is_whole_periods(*next - *last, period_)) {
+    ++answers_;
+    // With no refresh since drawing ended, the fence has passed ahead of the flip.
+    report_->time = *next - period_ >= drawn ? *next - period_ : *next;
+  } else if (!next || last) {
     last_refresh_.reset();
-    ask_from_ = swap->swap + swaps_after_no_answer;
+    ask_from_ = swap_ + swaps_after_no_answer;
   }
-  return by_fence;
 }
 
 std::unique_ptr<PresentClock> open_nvidia_clock(const Window& window) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <utility>
 
 #include "apps/viewer/present_clock.hpp"
 
@@ -20,21 +21,26 @@ class NvidiaClock final : public PresentClock {
   explicit NvidiaClock(Driver driver) : driver_(std::move(driver)) {}
 
   [[nodiscard]] std::string_view name() const override {
-    return answered_ ? "GLX_NV_delay_before_swap" : "fence";
+    return 2 * answers_ > fences_ ? "GLX_NV_delay_before_swap" : "fence";
   }
   [[nodiscard]] bool needs_fence() const override { return true; }
-  void before_swap(std::uint64_t number) override;
-  std::optional<PresentReport> next_report() override;
+  void before_swap(std::uint64_t number) override { swap_ = number; }
+  void after_fence(TimePoint drawn) override;
+  std::optional<PresentReport> next_report() override {
+    return std::exchange(report_, std::nullopt);
+  }
 
  private:
   std::optional<TimePoint> next_refresh();
 
   Driver driver_;
   Duration period_{};
-  std::optional<PresentReport> awaited_;  ///< With the time of its swap.
+  std::uint64_t swap_ = 0;
+  std::optional<PresentReport> report_;
   std::optional<TimePoint> last_refresh_;
   std::uint64_t ask_from_ = 0;  ///< The first swap to ask the driver about again.
-  bool answered_ = false;
+  std::uint64_t fences_ = 0;
+  std::uint64_t answers_ = 0;
 };
 
 }  // namespace stereoscope

@@ -25,9 +25,11 @@ std::optional<bool> probe_vsync() {
     window.wait_events({});
     std::this_thread::sleep_until(meter.next_probe_time());
     if (clock != nullptr) clock->before_swap(swap);
+    const TimePoint drawn = Clock::now();
     window.swap();
     touch_back_buffer();
     queue.finish();
+    if (clock != nullptr) clock->after_fence(drawn);
     std::optional<PresentReport> report;
     const TimePoint patience = Clock::now() + std::chrono::milliseconds(300);
     while (clock != nullptr && !(report = clock->next_report()) && Clock::now() < patience)

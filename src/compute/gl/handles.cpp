@@ -215,9 +215,15 @@ void clear_framebuffer() {
   glClear(GL_COLOR_BUFFER_BIT);
 }
 
-KeptFramebuffer::KeptFramebuffer() { glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &name_); }
+KeptFramebuffer::KeptFramebuffer() {
+  glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &drawn_to_);
+  glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &read_from_);
+}
 
-KeptFramebuffer::~KeptFramebuffer() { glBindFramebuffer(GL_FRAMEBUFFER, name_); }
+KeptFramebuffer::~KeptFramebuffer() {
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, drawn_to_);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, read_from_);
+}
 
 Image read_framebuffer(Size size) {
   Image image({size, 8});

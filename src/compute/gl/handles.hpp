@@ -93,14 +93,15 @@ void bind_canvas(std::optional<Framebuffer>& canvas, Size size);
 /// Makes the bound framebuffer transparent.
 void clear_framebuffer();
 
-/// When it goes, it binds the framebuffer that was bound before it.
+/// When it goes, it binds the framebuffers that were bound before it.
 class KeptFramebuffer : Immovable {
  public:
   KeptFramebuffer();
   ~KeptFramebuffer() override;
 
  private:
-  int name_ = 0;
+  int drawn_to_ = 0;
+  int read_from_ = 0;
 };
 
 /// Reads the bound framebuffer, top row first. Blocks until drawing is done.

@@ -54,7 +54,7 @@ class StereoPipeline : Immovable {
   /// other frame from them must be back. If it throws, nothing has changed.
   void reshape(PipelineSetup setup);
 
-  /// Queues a pair's work. A CUDA engine blocks only for `host` interop, `cpu` always.
+  /// Queues a pair's work. A CUDA engine blocks only for `host` and `shared` interop, `cpu` always.
   void process(const FramePair& pair);
   /// The work that can wait until the pair is on screen: returning buffers, histograms, timings.
   void finish_pair();

@@ -299,7 +299,7 @@ TEST_F(CommandLine, EveryBenchSuiteRunsAndChecksItsOutput) {
                                      "cpu/none/bilinear", "kernels/cpu/malvar",
                                      "kernels/opencv-cpu/bilinear"}));
   EXPECT_THAT(names({"--rows", "cpu/none/dir"}),
-              ElementsAre("paced/cpu/none/directional", "cpu/none/directional",
+              ElementsAre("cpu/none/directional", "paced/cpu/none/directional",
                           "colour/cpu/none/directional"));
   EXPECT_THAT(names({"--suite", "histogram"}), testing::Contains("batch/77"));
   EXPECT_THAT(names({"--suite", "memory", "--frames", "10"}), testing::SizeIs(4));

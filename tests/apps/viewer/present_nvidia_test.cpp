@@ -15,15 +15,18 @@ class NvidiaTimes : public testing::Test {
     return TimePoint((now.time_since_epoch() / period + 1) * period);
   }
 
-  /// Swaps 3 ms before a refresh, and asks this long after that refresh. Gives the report's error.
+  /// Drawing ends 3 ms before a refresh, and the fence passes this long after that refresh. Gives
+  /// the report's error.
   Duration show(Duration fence_delay) {
     now += period;
     const TimePoint shown = next_refresh();
-    now = shown - 3ms;
     clock.before_swap(++swaps);
+    EXPECT_FALSE(clock.next_report());
     now = shown + fence_delay;
-    const PresentReport report = clock.next_report().value();
+    clock.after_fence(shown - 3ms);
     slept += now - (shown + fence_delay);
+    now += 5ms;
+    const PresentReport report = clock.next_report().value();
     EXPECT_EQ(report.swap, swaps);
     EXPECT_FALSE(clock.next_report());
     return report.time.value() - shown;
@@ -48,8 +51,17 @@ TEST_F(NvidiaTimes, AreTheRefreshsWhetherTheFenceIsLateOrEarly) {
     slept = {};
     EXPECT_LT(std::chrono::abs(show(fence_delay)), 20us);
     EXPECT_LT(slept, 600us);
-    EXPECT_EQ(clock.name(), "GLX_NV_delay_before_swap");
   }
+  EXPECT_EQ(clock.name(), "GLX_NV_delay_before_swap");
+}
+
+TEST_F(NvidiaTimes, ShowAMissedRefresh) {
+  show(0ms);
+  clock.before_swap(++swaps);
+  const TimePoint missed = next_refresh();
+  now = missed + 1ms;
+  clock.after_fence(now);
+  EXPECT_LT(std::chrono::abs(clock.next_report().value().time.value() - (missed + period)), 20us);
 }
 
 TEST_F(NvidiaTimes, AreTheFencesWhileVsyncIsOff) {
