@@ -5,6 +5,8 @@ set(STEREOSCOPE_CUDA AUTO CACHE STRING "Build the CUDA engines: AUTO (if an nvcc
 set(STEREOSCOPE_ARAVIS AUTO CACHE STRING "Open GigE Vision and USB3 Vision cameras: AUTO (if Aravis is found), ON or OFF")
 set(STEREOSCOPE_LIBRAW AUTO CACHE STRING "Read DNG files: AUTO (if LibRaw is found), ON or OFF")
 set(STEREOSCOPE_MATIO AUTO CACHE STRING "Read MATLAB's .mat files: AUTO (if matio is found), ON or OFF")
+set(STEREOSCOPE_FFMPEG AUTO CACHE STRING "Read video and rtsp://: AUTO (if FFmpeg's headers are found), ON or OFF")
+set(STEREOSCOPE_GSTREAMER AUTO CACHE STRING "Open gst: pipelines: AUTO (if GStreamer's headers are found), ON or OFF")
 option(STEREOSCOPE_REQUIRE_OPENCV_CUDA "Fail unless OpenCV has its CUDA modules" OFF)
 option(STEREOSCOPE_APPS "Build the program, which needs GLFW and Dear ImGui, as well as the library" ON)
 include(CMakeDependentOption)

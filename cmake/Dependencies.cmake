@@ -1,5 +1,5 @@
-# Finds the libraries and generates the OpenGL loader. Sets `with_opencv_cuda`, `with_aravis` and
-# `with_libraw`.
+# Finds the libraries and generates the OpenGL loader. Sets `with_opencv_cuda`, and `with_NAME` for
+# each optional module.
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -40,6 +40,9 @@ endfunction()
 stereoscope_optional_module(aravis aravis-0.8>=0.8.26 "${STEREOSCOPE_ARAVIS}")
 stereoscope_optional_module(libraw libraw_r "${STEREOSCOPE_LIBRAW}")
 stereoscope_optional_module(matio matio "${STEREOSCOPE_MATIO}")
+# Only their headers are used. The libraries are loaded when a source needs them.
+stereoscope_optional_module(ffmpeg "libavformat>=58.29;libavcodec;libavutil;libswscale" "${STEREOSCOPE_FFMPEG}")
+stereoscope_optional_module(gstreamer "gstreamer-app-1.0>=1.10;gstreamer-video-1.0" "${STEREOSCOPE_GSTREAMER}")
 
 set(with_opencv_cuda OFF)
 if(with_cuda AND TARGET opencv_cudaimgproc AND TARGET opencv_cudawarping)
@@ -77,4 +80,4 @@ target_include_directories(stereoscope_glad SYSTEM PUBLIC ${glad_dir}/include)
 find_path(STEREOSCOPE_TOML_HEADERS toml++/toml.h REQUIRED)
 
 message(STATUS "Stereoscope: CUDA ${with_cuda}, OpenCV ${OpenCV_VERSION}, OpenCV CUDA ${with_opencv_cuda}, "
-               "Aravis ${with_aravis}, LibRaw ${with_libraw}")
+               "Aravis ${with_aravis}, LibRaw ${with_libraw}, FFmpeg ${with_ffmpeg}, GStreamer ${with_gstreamer}")

@@ -30,9 +30,9 @@ struct RecordingOptions {
   std::size_t start = 0;
 };
 
-enum class BenchSuite { latency, pacing, histogram, memory, recording, health };
-constexpr Names<6> enum_names(BenchSuite /*tag*/) {
-  return {"latency", "pacing", "histogram", "memory", "recording", "health"};
+enum class BenchSuite { latency, pacing, histogram, memory, recording, health, video };
+constexpr Names<7> enum_names(BenchSuite /*tag*/) {
+  return {"latency", "pacing", "histogram", "memory", "recording", "health", "video"};
 }
 
 struct BenchOptions {
@@ -41,6 +41,9 @@ struct BenchOptions {
   std::optional<double> seconds;
   double flip_ms = 0;
 };
+
+enum class PictureFormat { png, jpeg };
+constexpr Names<2> enum_names(PictureFormat /*tag*/) { return {"png", "jpeg"}; }
 
 /// Everything that a user may choose. Set the fields, or use the functions below for text.
 struct Options {
@@ -70,6 +73,9 @@ struct Options {
   RecordingOptions recording;
   BenchOptions bench;
   LogLevel verbosity = LogLevel::info;
+
+  PictureFormat picture_format = PictureFormat::png;  ///< In an exported folder.
+  bool grey = false;                                  ///< Exported pictures have one channel.
 };
 
 // A key is a long option without its dashes, as "white-balance", or "sources". A value's text is
@@ -90,7 +96,7 @@ struct Options {
                                                      const std::vector<std::string>& sources = {});
 /// From a config file.
 [[gnu::visibility("default")]] Options load_options(const std::filesystem::path& config);
-/// The text of a config file with every option that is given.
+/// The text of a config file with every option that is given. Passwords become "***".
 [[gnu::visibility("default")]] std::string to_toml(const Options& options);
 
 }  // namespace stereoscope

@@ -8,8 +8,11 @@ readonly build_packages=(ccache cmake:3.22 curl fonts-roboto-unhinted g++:11 lib
   libxml2-dev libyaml-cpp-dev libzip-dev libzstd-dev ninja-build nlohmann-json3-dev pkg-config python3-glad:2
   libmatio-dev xz-utils zlib1g-dev
   libbz2-dev libsqlite3-dev:3.30)
+readonly video_packages=(gstreamer1.0-plugins-base gstreamer1.0-plugins-good libavformat-dev
+  libgstreamer-plugins-base1.0-dev libswscale-dev)
 readonly test_packages=(aravis-tools:0.8.26 ffmpeg iproute2 libgmock-dev libgtest-dev libxcb1-dev locales
-  python3-numpy python3-venv xdotool xvfb)
+  python3-numpy python3-venv xdotool xvfb
+  gstreamer1.0-tools libgstrtspserver-1.0-dev)
 # OpenGL belongs with the system's drivers, whoever gives the rest.
 readonly driver_packages=(libgl1 libgl1-mesa-dri libglx-mesa0)
 
@@ -30,7 +33,7 @@ offered() {
 install_what_apt_offers() {
   has apt-get && has dpkg-query || return 0
   local entry missing=() wanted
-  for entry in "${driver_packages[@]}" "${build_packages[@]}" ${1:+"${test_packages[@]}"}; do
+  for entry in "${driver_packages[@]}" "${build_packages[@]}" "${video_packages[@]}" ${1:+"${test_packages[@]}"}; do
     is_installed "${entry%:*}" || missing+=("$entry")
   done
   ((${#missing[@]})) || return 0

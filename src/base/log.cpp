@@ -9,6 +9,8 @@
 #include <mutex>
 #include <string>
 
+#include "base/passwords.hpp"
+
 namespace stereoscope::log {
 namespace {
 
@@ -55,7 +57,7 @@ void write(Level level, std::string_view message) {
   const std::shared_ptr<const Context> context = Scope::current();
   if (level < (context ? context->level : process_level.load())) return;
   // Messages quote file names and contents, which must not break the line or steer the terminal.
-  std::string line(message);
+  std::string line = hide_passwords(message);
   std::ranges::replace_if(
       line, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
   if (context && context->callback) return call_back(context->callback, level, line);

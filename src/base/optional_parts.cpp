@@ -30,6 +30,16 @@ std::string why_missing(OptionalPart part) {
        "this build has no matio, which MATLAB's .mat files need. Install libmatio-dev and build "
        "again with -DSTEREOSCOPE_MATIO=ON"},
 #endif
+#ifndef STEREOSCOPE_WITH_FFMPEG
+      {OptionalPart::ffmpeg,
+       "this build has no FFmpeg, which video and rtsp:// need. Install libavformat-dev and "
+       "libswscale-dev, and build again with -DSTEREOSCOPE_FFMPEG=ON"},
+#endif
+#ifndef STEREOSCOPE_WITH_GSTREAMER
+      {OptionalPart::gstreamer,
+       "this build has no GStreamer, which gst: needs. Install libgstreamer-plugins-base1.0-dev "
+       "and build again with -DSTEREOSCOPE_GSTREAMER=ON"},
+#endif
   };
   return missing.contains(part) ? missing.at(part) : "";
 }

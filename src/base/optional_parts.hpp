@@ -7,9 +7,9 @@
 namespace stereoscope {
 
 /// The libraries that a build may lack.
-enum class OptionalPart { cuda, opencv_cuda, aravis, libraw, matio };
-constexpr Names<5> enum_names(OptionalPart /*tag*/) {
-  return {"cuda", "opencv_cuda", "aravis", "libraw", "matio"};
+enum class OptionalPart { cuda, opencv_cuda, aravis, libraw, matio, ffmpeg, gstreamer };
+constexpr Names<7> enum_names(OptionalPart /*tag*/) {
+  return {"cuda", "opencv_cuda", "aravis", "libraw", "matio", "ffmpeg", "gstreamer"};
 }
 
 /// What this build lacks and how to get it, with no full stop. Empty if it has the part.

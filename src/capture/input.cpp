@@ -76,7 +76,7 @@ void Input::open_player() {
   }
   const SourceInfo& info = reader_->info();
   const RecordingOptions& wanted = options_.recording;
-  if (wanted.start >= info.pairs) {
+  if (info.pairs > 0 && wanted.start >= info.pairs) {
     throw Error({ErrorKind::input, "start"},
                 "there is no pair {}: the last is {}. Give a lower --start.", wanted.start,
                 info.pairs - 1);
@@ -85,7 +85,8 @@ void Input::open_player() {
   play.may_rest = looping_ && !options_.fps && options_.frames == 0;
   if (looping_ || wanted.speed) {
     const double speed = wanted.speed.value_or(1);
-    play.fps = speed * options_.fps.value_or(info.fps.value_or(usual_fps));
+    // What feeds a pipe sets the pace of frames that have no rate.
+    play.fps = speed * options_.fps.value_or(info.fps.value_or(info.pairs > 0 ? usual_fps : 0));
     if (info.timed && !options_.fps) play.speed = speed;
   }
   source_ = std::make_unique<Player>(*reader_, play);
@@ -129,7 +130,7 @@ bool Input::uses_recorded_calibration() const {
 
 std::size_t Input::pair_count() const {
   if (options_.recording.duration && recorder_ && !looping_) return 0;
-  if (!reader_ || looping_) return options_.frames;
+  if (!reader_ || looping_ || reader_->info().pairs == 0) return options_.frames;
   const std::size_t left = reader_->info().pairs - options_.recording.start;
   return options_.frames > 0 ? std::min<std::size_t>(options_.frames, left) : left;
 }

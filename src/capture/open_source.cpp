@@ -4,11 +4,13 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "os/input_pipe.hpp"
 #include "source/live/live_source.hpp"
 #include "source/replay/replay.hpp"
 #include "source/stored/data_set.hpp"
 #include "source/stored/demo.hpp"
 #include "source/stored/file_reader.hpp"
+#include "source/stored/pipe_reader.hpp"
 
 namespace stereoscope {
 namespace {
@@ -26,6 +28,7 @@ std::unique_ptr<PairReader> open_replay(const Options& options) {
 
 /// One row a kind. What none claims is frame files.
 constexpr std::array stored_kinds{
+    StoredKind{is_pipe, open_pipes},
     StoredKind{is_demo, open_demo},
     StoredKind{is_recording, open_replay},
 };
@@ -50,7 +53,7 @@ std::unique_ptr<PairReader> open_stored(const Options& options) {
 std::unique_ptr<FrameSource> open_cameras(const Options& options, std::size_t queue) {
   std::vector<CameraOpener> cameras;
   for (const std::string& source : options.sources) {
-    if (std::optional<CameraOpener> opener = opener_for(source))
+    if (std::optional<CameraOpener> opener = opener_for(source, options.files.raw.pattern))
       cameras.push_back(std::move(*opener));
   }
   if (cameras.empty()) return nullptr;

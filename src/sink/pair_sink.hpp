@@ -35,6 +35,7 @@ struct SinkKind {
   std::string_view description;
   /// Throws now if the output is taken.
   std::unique_ptr<PairSink> (*open)(const SinkSetup& setup);
+  bool holds_one_pair = false;
 };
 
 /// The kind that this name's extension asks for, or else a folder of PNGs.
@@ -43,6 +44,7 @@ const SinkKind& sink_kind_for(const std::filesystem::path& output);
 std::string describe_sink_kinds();
 
 std::unique_ptr<PairSink> open_png_sink(const SinkSetup& setup);
+std::unique_ptr<PairSink> open_still_sink(const SinkSetup& setup);
 std::unique_ptr<PairSink> open_video_sink(const SinkSetup& setup);
 
 inline ImageView view_of(const EyeImage& eye) { return {{eye.size, eye.depth}, eye.pixels}; }

@@ -7,7 +7,7 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "image/frame.hpp"
-#include "io/frames/png_writer.hpp"
+#include "io/frames/picture_writer.hpp"
 #include "os/files.hpp"
 #include "os/new_file.hpp"
 #include "os/thread.hpp"
@@ -18,13 +18,15 @@ namespace stereoscope {
 namespace {
 
 std::filesystem::path file_for(const Options& options, std::size_t eye, std::size_t pair) {
-  return options.output / fmt::format("{}_{:06}.png", eye_name(eye), pair);
+  return options.output /
+         fmt::format("{}_{:06}.{}", eye_name(eye), pair,
+                     options.picture_format == PictureFormat::jpeg ? "jpg" : "png");
 }
 
 bool is_exported(const std::string& name) {
   const std::vector<std::string_view> parts = split(name, "_.");
   return parts.size() == 3 && (parts[0] == "left" || parts[0] == "right") && parts[1].size() >= 6 &&
-         std::ranges::all_of(parts[1], is_digit) && parts[2] == "png";
+         std::ranges::all_of(parts[1], is_digit) && is_one_of(parts[2], "png jpg");
 }
 
 /// Gives the pictures that an earlier export left there.
@@ -106,7 +108,9 @@ class PngSink final : public PairSink {
       const std::filesystem::path file = file_for(options_, eye, pair.index);
       earlier_.erase(file);
       writing_.push_back(
-          start_task([file, pair, eye] { write_png(file, view_of(pair.eye(eye))); }));
+          start_task([file, pair, eye, format = options_.picture_format, grey = options_.grey] {
+            write_file(file, encode_picture(view_of(pair.eye(eye)), format, {grey}));
+          }));
     }
   }
 
@@ -135,10 +139,12 @@ class PngSink final : public PairSink {
 }  // namespace
 
 std::unique_ptr<PairSink> open_png_sink(const SinkSetup& setup) {
+  if (setup.options.picture_format == PictureFormat::jpeg && setup.options.depth != 8)
+    throw UsageError("a JPEG has 8 bits a channel. Leave out --depth or --picture-format");
   if (setup.options.view.presentation != Presentation{})
     log::warn(
-        "each eye gets a PNG of its own, so the stereo options have no effect. They do on -o "
-        "FILE.mp4.");
+        "each eye gets a picture of its own, so the stereo options have no effect. They do on -o "
+        "FILE.mp4 and -o FILE.png.");
   return std::make_unique<PngSink>(setup);
 }
 

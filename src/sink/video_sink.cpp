@@ -1,4 +1,5 @@
 #include "base/error.hpp"
+#include "base/log.hpp"
 #include "image/compositor.hpp"
 #include "os/interrupt.hpp"
 #include "sink/pair_sink.hpp"
@@ -58,10 +59,13 @@ std::unique_ptr<PairSink> open_video_sink(const SinkSetup& setup) {
     throw UsageError(
         "a video has one picture, and {} needs two. Use side-by-side, or left and then right",
         name_of(layout));
+  if (options.grey) log::warn("--grey has no effect on a video");
+  const std::size_t eyes = setup.source.eyes.size();
+  const Size canvas = natural_canvas(layout, setup.picture, eyes);
   return std::make_unique<VideoSink>(
-      options, VideoOptions{natural_canvas(layout, setup.picture, setup.source.eyes.size()),
-                            video_rate(setup), if_exists(options.overwrite),
-                            is_interleaved(layout) || is_anaglyph(layout), keeps_times(setup)});
+      options, VideoOptions{canvas, video_rate(setup), if_exists(options.overwrite),
+                            is_interleaved(layout) || is_anaglyph(layout), keeps_times(setup),
+                            layout_of(options.view.presentation, eyes, canvas)});
 }
 
 }  // namespace stereoscope

@@ -80,16 +80,19 @@ std::vector<std::string> command_for(const NewFile& file, const VideoOptions& op
                   options.full_colour ? "yuv444p" : "yuv420p");
   const bool matroska = has_extension(file.path(), ".mkv");
   const std::string_view container = has_extension(file.path(), ".mov") ? "mov" : "mp4";
+  std::string tags;
+  if (const std::string_view mode = stereo_mode_of(options.layout); !mode.empty())
+    tags = fmt::format("-metadata{} {}={}", matroska ? ":s:v" : "", stereo_mode_key, mode);
+  // In a pipe, the index cannot be written afterwards.
+  const std::string_view fragments = file.in_place() ? "+frag_keyframe+empty_moov+delay_moov" : "";
   // Frames that are coded out of order need an edit list, and get wrong times around a long gap.
   const std::string words = fmt::format(
       "ffmpeg -nostdin -loglevel error -f matroska -i pipe:0 -vsync passthrough -enc_time_base "
       "1:90000 -vf {} -colorspace bt709 -color_primaries bt709 -color_trc bt709 -preset veryfast "
       "-crf 18 -bf 0 {} {} -f {} -y",
-      filters,
+      filters, tags,
       // FFmpeg 4's edit list cuts off the last frame.
-      matroska ? "" : "-use_editlist 0",
-      // In a pipe, the index cannot be written afterwards.
-      file.in_place() && !matroska ? "-movflags frag_keyframe+empty_moov+delay_moov" : "",
+      matroska ? "" : fmt::format("-use_editlist 0 -movflags use_metadata_tags{}", fragments),
       matroska ? "matroska" : container);
   std::vector<std::string> command;
   for (const std::string_view word : split(words, " ")) command.emplace_back(word);

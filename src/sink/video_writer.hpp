@@ -4,6 +4,7 @@
 
 #include "base/time.hpp"
 #include "image/surface.hpp"
+#include "io/frames/stated_layout.hpp"
 #include "os/process.hpp"
 
 namespace stereoscope {
@@ -16,6 +17,7 @@ struct VideoOptions {
   /// one, which more players accept, and an odd side gets one black line more.
   bool full_colour = false;
   bool uneven_times = false;  ///< Whether images may come at other times than `fps` says.
+  StatedLayout layout;        ///< The file says so, and then opens as two eyes.
 };
 
 /// Encodes images through the `ffmpeg` on PATH. Every call blocks. Unless `finish` succeeds, no

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "image/raw_format.hpp"
+#include "io/frames/stated_layout.hpp"
 
 namespace stereoscope {
 
@@ -24,6 +25,7 @@ struct CameraState {
   std::optional<double> fps;
   Trigger trigger = Trigger::free;
   std::vector<Feature> features;  ///< Those that were set.
+  StatedLayout layout;
 };
 
 /// As "640x480+8+16".

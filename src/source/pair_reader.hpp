@@ -28,6 +28,11 @@ class PairReader : Immovable {
     return pair;
   }
 
+  /// Only for a pipe, whose pairs come once and in order, and whose `info().pairs` is 0. Waits
+  /// until this pair can be read. False at the end, or if `stop` comes first. Throws if the pipe
+  /// fails.
+  virtual bool wait_for(std::size_t /*index*/, const std::stop_token& /*stop*/) { return true; }
+
   /// After `ShapeChanged`, while no other thread uses `info`.
   virtual void adopt_shape() {}
 

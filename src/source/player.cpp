@@ -52,8 +52,7 @@ bool Player::play(const std::stop_token& stop) {
   const std::size_t pairs = reader_.info().pairs;
   Lock lock(mutex_);
   while (!stop.stop_requested() && (options_.limit == 0 || delivered_ < options_.limit)) {
-    if (next_index_ == pairs && !options_.loop) break;
-    next_index_ %= pairs;
+    if (!find_next(lock, stop)) break;
     const std::size_t index = next_index_;
     std::optional<FramePair> pair;
     try {
@@ -77,6 +76,19 @@ bool Player::play(const std::stop_token& stop) {
     lock.lock();
   }
   return true;
+}
+
+bool Player::find_next(Lock& lock, const std::stop_token& stop) {
+  if (const std::size_t pairs = reader_.info().pairs; pairs > 0) {
+    if (next_index_ == pairs && !options_.loop) return false;
+    next_index_ %= pairs;
+    return true;
+  }
+  const std::size_t index = next_index_;
+  lock.unlock();
+  const bool came = reader_.wait_for(index, stop);
+  lock.lock();
+  return came;
 }
 
 std::optional<FramePair> Player::read(std::size_t index, Lock& lock, const std::stop_token& stop) {
@@ -204,6 +216,12 @@ void Player::set_paused(bool paused) {
 void Player::step(int pairs) {
   const Lock lock(mutex_);
   const auto count = static_cast<std::int64_t>(reader_.info().pairs);
+  if (count == 0) {
+    // A pipe only goes forward.
+    paused_ = true;
+    stepping_ = pairs > 0;
+    return changed_.notify_all();
+  }
   // Steps add up even when they come faster than they are shown.
   std::size_t from = mailbox_ && paused_ ? mailbox_->index : taken_index_;
   if (stepping_) from = next_index_;
@@ -217,6 +235,7 @@ void Player::step(int pairs) {
 
 void Player::seek(std::size_t index) {
   const Lock lock(mutex_);
+  if (reader_.info().pairs == 0) return;
   next_index_ = std::min(index, reader_.info().pairs - 1);
   stepping_ = true;
   stepping_back_ = false;

@@ -55,6 +55,8 @@ class Player final : public FrameSource {
 
   /// False if it came to a pair of another shape.
   bool play(const std::stop_token& stop);
+  /// Starts a loop again, or waits for a pipe with the lock released. False at the end.
+  bool find_next(Lock& lock, const std::stop_token& stop);
   /// Reads with the lock released. Nothing for a damaged pair, which is reported once.
   std::optional<FramePair> read(std::size_t index, Lock& lock, const std::stop_token& stop);
   /// False if the pair is no longer the one wanted.

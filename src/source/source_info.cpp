@@ -4,7 +4,7 @@
 
 namespace stereoscope {
 
-std::vector<EyeInfo> split_frame(const EyeInfo& whole, Split split) {
+std::vector<EyeInfo> split_frame(const EyeInfo& whole, Split split, bool right_first) {
   const bool across = split == Split::side_by_side || split == Split::columns;
   EyeInfo left = whole;
   RawFormat& format = left.format;
@@ -25,6 +25,7 @@ std::vector<EyeInfo> split_frame(const EyeInfo& whole, Split split) {
   // Eyes in alternate columns have a mosaic each.
   if (split != Split::columns)
     right.format.pattern = pattern_at(format.pattern, across ? halved : 0, across ? 0 : halved);
+  if (right_first) std::swap(left, right);
   return {left, right};
 }
 

@@ -35,7 +35,7 @@ struct SourceInfo {
   std::size_t buffer_bytes = 0;
   /// For files: one being filled, one in the mailbox, one on screen and the one before it.
   std::size_t buffers = 4;
-  std::size_t pairs = 0;  ///< 0 for cameras.
+  std::size_t pairs = 0;  ///< 0 for cameras and pipes.
   std::size_t unpaired_frames = 0;
   std::optional<double> fps;                ///< Its own rate, if it has one.
   std::string calibration;                  ///< Its own, as text, if it has one.
@@ -52,6 +52,6 @@ struct SourceInfo {
 };
 
 /// The two eyes of one frame, as views of it. Throws if it cannot be halved.
-std::vector<EyeInfo> split_frame(const EyeInfo& whole, Split split);
+std::vector<EyeInfo> split_frame(const EyeInfo& whole, Split split, bool right_first = false);
 
 }  // namespace stereoscope

@@ -3,6 +3,7 @@
 
 #include "fuzzing.hpp"
 #include "io/frames/sequence.hpp"
+#include "io/frames/video_signatures.hpp"
 #include "os/files.hpp"
 
 void stereoscope::fuzz(std::string_view input) {
@@ -10,6 +11,7 @@ void stereoscope::fuzz(std::string_view input) {
   for (const std::string_view signature : {"\x89PNG", "\xFF\xD8", "II", "MM"}) {
     if (input.starts_with(signature)) return;
   }
+  if (starts_as_video(input.substr(0, video_signature_bytes), input.size())) return;
   RawOptions options;
   if (input.starts_with('R') && input.size() > 6) {
     const auto byte = [&](std::size_t index) { return static_cast<std::uint8_t>(input[index]); };

@@ -1,6 +1,7 @@
 // What is read from names: formats, and the numbers and times that pair frames.
 #include <algorithm>
 
+#include "base/passwords.hpp"
 #include "base/text.hpp"
 #include "fuzzing.hpp"
 #include "image/pixel_format.hpp"
@@ -13,6 +14,7 @@ void stereoscope::fuzz(std::string_view input) {
   for (const std::string_view name : split(input, "\n")) {
     options_in_name(name);
     pixel_format_named(name);
+    hide_passwords(name);
     FrameLabels& side = sides.at(sides[0].count > sides[1].count ? 1 : 0);
     side.names.emplace_back(name);
     ++side.count;

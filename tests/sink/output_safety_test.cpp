@@ -28,7 +28,7 @@ class OutputSafety : public testing::Test, public Folder {
 TEST_F(OutputSafety, ANameOfAnotherKindIsRefusedBeforeAnythingIsMade) {
   const std::string source = frames(1);
   for (Words words : {Words{"export", source, "-o", "x.avi"},
-                      {"export", source, "-o", "x.PNG"},
+                      {"export", source, "-o", "x.TIF"},
                       {"export", source, "-o", "x.mcap"},
                       {"export", source, "-o", path("out"), "--stats", "x.csv"},
                       {"record", source, "-o", "x.mp4"},

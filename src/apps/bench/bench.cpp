@@ -15,6 +15,7 @@ std::vector<Size> sizes_for(const Options& options) {
       throw UsageError("bench needs a --size of at least {0}x{0}", least_side);
     return {*options.size};
   }
+  if (options.suite == Suite::video) return {{1920, 1080}};
   if (options.suite != Suite::latency) return {{2448, 2048}};
   return {{1920, 1200}, {2448, 2048}, {4096, 3000}};
 }
@@ -26,6 +27,7 @@ std::vector<Row> measure(const Options& options, const Workload& workload, Windo
     case Suite::memory: return measure_memory(options, workload);
     case Suite::recording: return measure_recording(options, workload);
     case Suite::health: return measure_health(options, workload);
+    case Suite::video: return measure_video(options, workload.format().size);
     case Suite::latency: break;
   }
   return measure_latency(options, workload);

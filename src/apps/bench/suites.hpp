@@ -13,5 +13,6 @@ std::vector<Row> measure_histograms(const Options& options, const Workload& work
 std::vector<Row> measure_memory(const Options& options, const Workload& workload);
 std::vector<Row> measure_recording(const Options& options, const Workload& workload);
 std::vector<Row> measure_health(const Options& options, const Workload& workload);
+std::vector<Row> measure_video(const Options& options, Size eye);
 
 }  // namespace stereoscope::bench

@@ -24,7 +24,7 @@ struct CommandSpec {
 
 constexpr std::array<CommandSpec, count_of<Command>> command_specs{{
     {"[view] SOURCE [SOURCE]", "Show both eyes in a window", 1, 2},
-    {"export SOURCE [SOURCE] -o DIR", "Save every pair as PNG, or as FILE.mp4, .mkv or .mov", 1, 2},
+    {"export SOURCE [SOURCE] -o DIR", "Save the pairs as pictures, a video or one still", 1, 2},
     {"record SOURCE [SOURCE] -o FILE.mcap", "Record the raw pairs, with no window", 1, 2},
     {"histogram SOURCE [SOURCE]", "Print each frame's peak, mean and clipped share", 1, 2},
     {"check SOURCE [SOURCE]", "Say what is wrong with this rig", 1, 2},
@@ -73,6 +73,7 @@ std::string help_text(std::optional<Command> command) {
         "\nA SOURCE is a file, a folder, a quoted glob, `demo`, a V4L2 device or aravis:ID.\nTwo "
         "are left, then right.\n";
     text += "A ROS bag, or a data set's folder (EuRoC, KITTI, Middlebury), gives both eyes.\n";
+    text += "Other sources are videos, pipes, - (standard input), rtsp://URL and gst:PIPELINE.\n";
   }
   text += options_help(command);
   if (command.value_or(Command::view) != Command::view) return text;

@@ -31,14 +31,26 @@ std::unique_ptr<Window> context_for(const ModeRequest& mode) {
   }
 }
 
+/// Those given, with the limit that the kind of output sets.
+Options options_for(const SinkKind& kind, Options options) {
+  if (!kind.extensions.empty() && options.picture_format != PictureFormat::png)
+    log::warn("--picture-format is for a folder. A file's name gives its format");
+  if (!kind.holds_one_pair) return options;
+  if (options.frames > 1)
+    throw UsageError({.option = "frames"}, "a still holds one pair. Export a folder or a video");
+  options.frames = 1;
+  return options;
+}
+
 }  // namespace
 
 void run_export(const Options& given, const std::stop_token& stop) {
   if (given.output.empty())
     throw UsageError("export needs somewhere to write. Give -o DIR or -o FILE.mp4");
+  const SinkKind& kind = sink_kind_for(given.output);
   std::unique_ptr<Window> context;
-  StereoCapture capture(
-      std::make_unique<CaptureCore>(given, CaptureSetup{.most_held = most_pairs_in_a_sink + 1}));
+  StereoCapture capture(std::make_unique<CaptureCore>(
+      options_for(kind, given), CaptureSetup{.most_held = most_pairs_in_a_sink + 1}));
   const Options options = capture.options();
   if (capture.eyes() < max_eyes && options.view.presentation.layout != Layout::side_by_side)
     log::warn("--layout has no effect on one eye. Give a second source or --split");
@@ -46,7 +58,6 @@ void run_export(const Options& given, const std::stop_token& stop) {
   capture.core().prepare(context != nullptr);
   FrameSource& source = capture.core().source();
   RunReport report(options, capture);
-  const SinkKind& kind = sink_kind_for(options.output);
   const std::unique_ptr<PairSink> sink =
       kind.open({options, source.info(), source.cameras() != nullptr, capture.picture_size()});
 

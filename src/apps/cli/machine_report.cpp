@@ -8,10 +8,10 @@
 #include "apps/viewer/window.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
-#include "base/optional_parts.hpp"
 #include "build_facts.hpp"
 #include "compute/cuda/device.hpp"
 #include "compute/pipeline/stereo_pipeline.hpp"
+#include "io/video/libraries.hpp"
 #include "os/system.hpp"
 #include "rig/health/machine_findings.hpp"
 
@@ -105,7 +105,7 @@ Json describe_machine(health::MachineFacts& facts) {
   for (const EngineKind engine : all_values<EngineKind>())
     json["engines"][std::string(name_of(engine))] = availability(machine.problem_with(engine));
   for (const OptionalPart part : all_values<OptionalPart>())
-    json["optional_parts"][std::string(name_of(part))] = availability(why_missing(part));
+    json["optional_parts"][std::string(name_of(part))] = availability(why_unusable(part));
   describe_interop(machine, facts, json);
   if (device.problem.empty()) facts.cuda_device = device.name;
   if (machine.gl) {

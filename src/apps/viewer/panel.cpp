@@ -27,7 +27,7 @@ void fill_playback(Controls& controls) {
         {{controls.recorder_status().recording ? "Stop recording" : "Record", Action::record},
          {"Save last seconds", Action::save_recent}});
   const std::optional<FramePair>& pair = controls.pipeline().current_pair();
-  if (source.cameras() != nullptr || !pair) return;
+  if (source.info().pairs == 0 || !pair) return;
   auto index = static_cast<double>(pair->index);
   if (ui::slider("Pair", {}, index, 0, static_cast<double>(source.info().pairs - 1), "%.0f"))
     source.seek(static_cast<std::size_t>(index));

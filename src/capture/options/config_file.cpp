@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "base/passwords.hpp"
 #include "base/text.hpp"
 #include "capture/options/option_table.hpp"
 #include "capture/options/options.hpp"
@@ -23,7 +24,7 @@ std::string toml_value(const std::string& value) {
 }
 
 std::string toml_line(const OptionSpec& spec, std::vector<std::string> values) {
-  for (std::string& value : values) value = toml_value(value);
+  for (std::string& value : values) value = toml_value(hide_passwords(value));
   return values.size() == 1 ? fmt::format("{} = {}\n", spec.key, values[0])
                             : fmt::format("{} = [{}]\n", spec.key, join(values, ", "));
 }

@@ -144,6 +144,8 @@ std::vector<Rows> all_rows() {
     {Group::output, {export_pairs}, {
       {"--depth", only({"8", "16"}, number(FIELD(depth), 8, 16)),
        "Bits a channel in the PNGs (default 8)"},
+      {"--picture-format", choice(FIELD(picture_format)), "Of a folder's pictures (default png)"},
+      {"--grey,--gray", flag(FIELD(grey)), "Write pictures with one channel instead of RGB"},
     }},
 
     {Group::recording, {record}, {

@@ -54,16 +54,23 @@ DecodedPicture decode_with_opencv(std::string_view bytes, std::string_view name,
   return picture;
 }
 
-/// A PNG, JPEG, BMP or WebP file as one frame.
+/// A PNG, JPEG, BMP or WebP file as one frame, or one eye of an MPO.
 class PictureFile final : public FrameFile {
  public:
-  PictureFile(InputFile file, std::string_view container)
-      : file_(std::move(file)), container_(container) {}
+  PictureFile(InputFile file, std::string_view container, std::size_t track)
+      : file_(std::move(file)), container_(container), track_(track) {}
 
   [[nodiscard]] std::string_view container() const override { return container_; }
   RawFormat format() override { return picture().frame.format; }
-  std::optional<Size> encoded_size() override { return picture_size(bytes(), file_.name()); }
+  std::optional<Size> encoded_size() override { return picture_size(own_bytes(), file_.name()); }
   int orientation(std::size_t /*index*/) override { return picture().orientation; }
+  StatedLayout layout() override {
+    if (eyes()) return {.two_tracks = true};
+    // These are made for crossed eyes.
+    const bool crossed = has_extension(file_.name(), ".jps .pns");
+    return layout_in_header(bytes()).value_or(crossed ? StatedLayout{Split::side_by_side, true}
+                                                      : StatedLayout{});
+  }
   [[nodiscard]] std::string read_warning() const override {
     return picture_ ? picture_->warning : "";
   }
@@ -80,15 +87,35 @@ class PictureFile final : public FrameFile {
     return bytes_;
   }
 
+  std::optional<std::array<std::string_view, 2>> eyes() {
+    if (container_ != "JPEG") return std::nullopt;
+    return stereo_pictures(bytes(), has_extension(file_.name(), ".mpo"));
+  }
+
+  std::string_view own_bytes() {
+    const auto both = eyes();
+    return both ? both->at(track_) : bytes();
+  }
+
   const DecodedPicture& picture() {
-    if (!picture_) picture_ = decode_picture(bytes(), file_.name(), pixels_);
-    if (picture_->starts_video)
-      refuse_video(file_.name(), container_ == "JPEG" ? "Motion JPEG" : "animated PNG");
+    if (!picture_) {
+      picture_ = decode_picture(own_bytes(), file_.name(), pixels_);
+      // Often only an MPO's first picture has the tag.
+      if (eyes()) picture_->orientation = orientation_in_header(bytes());
+    }
+    if (picture_->starts_video) {
+      throw Error(
+          "{} is a video file with a still's name. {}", file_.name(),
+          container_ == "JPEG"
+              ? "End its name with .mjpeg."
+              : "Convert it with `ffmpeg -i FILE -c:v ffv1 take.mkv`, which loses nothing.");
+    }
     return *picture_;
   }
 
   InputFile file_;
   std::string_view container_;
+  std::size_t track_;
   std::string bytes_;
   std::string pixels_;
   std::optional<DecodedPicture> picture_;
@@ -116,8 +143,9 @@ DecodedPicture decode_picture(std::string_view bytes, std::string_view name, std
   return picture;
 }
 
-std::unique_ptr<FrameFile> open_picture(InputFile file, std::string_view container) {
-  return std::make_unique<PictureFile>(std::move(file), container);
+std::unique_ptr<FrameFile> open_picture(InputFile file, std::string_view container,
+                                        std::size_t track) {
+  return std::make_unique<PictureFile>(std::move(file), container, track);
 }
 
 }  // namespace stereoscope

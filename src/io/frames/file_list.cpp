@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 using Paths = std::vector<fs::path>;
 
 constexpr std::string_view frame_extensions =
-    ".png .pgm .ppm .pnm .tif .tiff .jpg .bmp .npy .ser .dng .webp "
+    ".png .pgm .ppm .pnm .tif .tiff .jpg .bmp .npy .ser .dng .webp .mpo .jps .pns "
     ".raw .bin .bayer .dat .gray .grey";
 constexpr std::string_view preview_extensions = ".png .jpg .bmp .webp";
 constexpr std::string_view stray_extensions =

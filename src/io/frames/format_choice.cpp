@@ -142,6 +142,13 @@ void warn_of_wrong_depth(const RawView& frame, bool bits_given, const std::strin
   }
 }
 
+void warn_if_mosaic(const RawView& frame, const std::string& name) {
+  if (!looks_like_mosaic(frame)) return;
+  log::warn(
+      "{} looks like a Bayer mosaic, and is shown as mono. Give --bayer rggb, bggr, grbg or gbrg.",
+      name);
+}
+
 void log_assumptions(const RawOptions& given, const RawOptions& named, const RawFormat& format,
                      bool headerless, const std::filesystem::path& file) {
   std::vector<std::string> assumed;

@@ -20,6 +20,9 @@ RawFormat with_depth(RawFormat format, const RawOptions& options, const std::str
 /// Warns if the samples do not fit the depth.
 void warn_of_wrong_depth(const RawView& frame, bool bits_given, const std::string& name);
 
+/// For a frame that is to be shown as mono.
+void warn_if_mosaic(const RawView& frame, const std::string& name);
+
 void log_assumptions(const RawOptions& given, const RawOptions& named, const RawFormat& format,
                      bool headerless, const std::filesystem::path& file);
 

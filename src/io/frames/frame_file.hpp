@@ -12,6 +12,7 @@
 #include "base/time.hpp"
 #include "image/colour.hpp"
 #include "image/raw_format.hpp"
+#include "io/frames/stated_layout.hpp"
 
 namespace stereoscope {
 
@@ -27,6 +28,8 @@ class FrameFile : Immovable {
   virtual std::optional<Size> encoded_size() { return std::nullopt; }
   /// The EXIF tag, from 1 (upright) to 8. Frames are read as stored, and not turned.
   virtual int orientation(std::size_t /*index*/) { return 1; }
+  /// Of the frames as stored.
+  virtual StatedLayout layout() { return {}; }
   /// About the frame last read; usually empty.
   [[nodiscard]] virtual std::string read_warning() const { return {}; }
   /// Writes `format().used_bytes()` bytes.
@@ -60,8 +63,9 @@ struct FormatMisfitError : Error {
 
 inline constexpr std::string_view headerless_container = "headerless";
 
-/// Finds the container from the content. Cheap: nothing is decoded yet.
+/// Finds the container from the content. Cheap, but for a video, which is indexed. `track` is the
+/// eye, for a file whose layout has two tracks.
 std::unique_ptr<FrameFile> open_frame_file(const std::filesystem::path& path,
-                                           const RawOptions& options);
+                                           const RawOptions& options, std::size_t track = 0);
 
 }  // namespace stereoscope

@@ -203,6 +203,16 @@ void warn_if_sheared(const InputFile& file, const RawOptions& options, const Raw
             file.name(), to_string(first.format.size), suggest(bytes, options.size, evidence));
 }
 
+RawFormat headerless_format(const RawOptions& options, std::string_view name) {
+  const Packing packing = options.packing.value_or(Packing::none);
+  const bool in_words = packing == Packing::msb || packing == Packing::big_endian;
+  const RawFormat format{*options.size,
+                         options.pattern == Pattern::rgb ? Pattern::rgb : Pattern::mono,
+                         options.bits.value_or(in_words ? 16 : 8), packing, options.stride};
+  check_format(format, name);
+  return format;
+}
+
 std::unique_ptr<FrameFile> open_headerless(InputFile file, const RawOptions& options) {
   if (options.offset >= file.size()) {
     throw Error({.option = "offset"}, "{} has {} bytes, which --offset {} passes. Lower it.",
@@ -214,12 +224,7 @@ std::unique_ptr<FrameFile> open_headerless(InputFile file, const RawOptions& opt
                 "{} has no header that gives its size. Give --size WxH, and --bits if not 8.{}",
                 file.name(), suggest(bytes, {}, examine(file, options.offset)));
   }
-  const Packing packing = options.packing.value_or(Packing::none);
-  const bool in_words = packing == Packing::msb || packing == Packing::big_endian;
-  const RawFormat format{*options.size,
-                         options.pattern == Pattern::rgb ? Pattern::rgb : Pattern::mono,
-                         options.bits.value_or(in_words ? 16 : 8), packing, options.stride};
-  check_format(format, file.name());
+  const RawFormat format = headerless_format(options, file.name());
 
   // The last row's padding may be missing.
   const std::uint64_t count =

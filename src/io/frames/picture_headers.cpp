@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <vector>
+
+#include "base/text.hpp"
 
 namespace stereoscope {
 namespace {
@@ -86,22 +89,68 @@ Size bmp_size(std::string_view bytes) {
   return clamped_size<std::int64_t>(little_endian(bytes, 18, 4), std::abs(height));
 }
 
+/// A directory of tags in TIFF's form, as EXIF and MPO have them.
+struct TagDirectory {
+  static constexpr std::uint64_t entry_bytes = 12;
+
+  static TagDirectory first_of(std::string_view tiff) {
+    return {tiff, TagDirectory{tiff}.number(4, 4)};
+  }
+  [[nodiscard]] TagDirectory next() const {
+    return {tiff, number(start + 2 + number(start, 2) * entry_bytes, 4)};
+  }
+
+  [[nodiscard]] std::uint32_t number(std::uint64_t offset, std::size_t length) const {
+    return (tiff.starts_with("II") ? little_endian : big_endian)(tiff, offset, length);
+  }
+  /// A number, or the offset of a longer value.
+  [[nodiscard]] std::optional<std::uint32_t> value(std::uint32_t tag) const {
+    constexpr std::uint32_t short_type = 3;
+    for (std::uint32_t i = 0; start > 0 && is_tiff(tiff) && i < number(start, 2); ++i) {
+      const std::uint64_t entry = start + 2 + i * entry_bytes;
+      if (number(entry, 2) == tag)
+        return number(entry + 8, number(entry + 2, 2) == short_type ? 2 : 4);
+    }
+    return std::nullopt;
+  }
+
+  std::string_view tiff;
+  std::uint64_t start = 0;
+};
+
 int orientation_in_exif(std::string_view exif) {
   constexpr std::uint32_t orientation_tag = 274;
-  constexpr std::uint32_t long_type = 4;
-  constexpr std::uint64_t entry_bytes = 12;
   if (exif.starts_with(exif_prefix)) exif.remove_prefix(exif_prefix.size());
-  if (!is_tiff(exif)) return 1;
-  const auto number = exif.starts_with("II") ? little_endian : big_endian;
-  const std::uint64_t directory = number(exif, 4, 4);
-  for (std::uint32_t i = 0; i < number(exif, directory, 2); ++i) {
-    const std::uint64_t entry = directory + 2 + i * entry_bytes;
-    if (number(exif, entry, 2) != orientation_tag) continue;
-    const std::uint32_t tag =
-        number(exif, entry + 8, number(exif, entry + 2, 2) == long_type ? 4 : 2);
-    return tag >= 1 && tag <= 8 ? static_cast<int>(tag) : 1;
-  }
-  return 1;
+  const std::uint32_t tag = TagDirectory::first_of(exif).value(orientation_tag).value_or(1);
+  return tag >= 1 && tag <= 8 ? static_cast<int>(tag) : 1;
+}
+
+// The Multi-Picture Format is CIPA DC-007.
+
+std::optional<TagDirectory> multi_picture_tags(std::string_view jpeg) {
+  const OptionalBytes segment =
+      jpeg_segment(jpeg, [](std::uint32_t marker, std::string_view content) {
+        return marker == 0xE2 && content.starts_with("MPF\0"sv);
+      });
+  if (!segment) return std::nullopt;
+  return TagDirectory::first_of(segment->substr(4));
+}
+
+/// It counts from the left. The first picture has it in its second directory.
+std::uint32_t viewpoint_of(std::string_view jpeg) {
+  constexpr std::uint32_t individual_number = 0xB101;
+  const std::optional<TagDirectory> tags = multi_picture_tags(jpeg);
+  if (!tags) return 0;
+  return tags->value(individual_number).value_or(tags->next().value(individual_number).value_or(0));
+}
+
+StatedLayout layout_in_descriptor(std::uint32_t jps) {
+  const bool stereo = (jps & 0xFF) == 1;
+  const std::uint32_t arrangement = jps >> 8 & 0xFF;
+  const bool right_first = (jps & 0x40000) == 0;
+  if (stereo && arrangement == 2) return {Split::side_by_side, right_first};
+  if (stereo && arrangement == 3) return {Split::top_bottom, right_first};
+  return {.mixed = stereo && arrangement == 1};
 }
 
 }  // namespace
@@ -113,6 +162,11 @@ bool is_jpeg_picture(std::string_view start) { return start.starts_with("\xFF\xD
 bool is_tiff(std::string_view start) {
   const std::string_view magic = start.substr(0, 4);
   return magic == "II*\0"sv || magic == "MM\0*"sv || magic == "II+\0"sv || magic == "MM\0+"sv;
+}
+
+bool is_netpbm(std::string_view start) {
+  return start.size() > 2 && start[0] == 'P' && contains("2356", start.substr(1, 1)) &&
+         contains(" \t\r\n#", start.substr(2, 1));
 }
 
 bool is_webp(std::string_view start) {
@@ -137,11 +191,51 @@ OptionalBytes png_chunk(std::string_view bytes, std::string_view type) {
   return std::nullopt;
 }
 
-bool is_multi_picture(std::string_view jpeg) {
-  const auto lists_pictures = [](std::uint32_t marker, std::string_view content) {
-    return marker == 0xE2 && content.starts_with("MPF");
-  };
-  return jpeg_segment(jpeg, lists_pictures).has_value();
+bool is_multi_picture(std::string_view jpeg) { return multi_picture_tags(jpeg).has_value(); }
+
+std::optional<std::array<std::string_view, 2>> stereo_pictures(std::string_view jpeg,
+                                                               bool untyped_too) {
+  constexpr std::uint32_t count_tag = 0xB001;
+  constexpr std::uint32_t entries_tag = 0xB002;
+  constexpr std::uint32_t most_pictures = 64;
+  constexpr std::uint32_t disparity = 0x020002;
+  constexpr std::uint32_t thumbnail_class = 1;
+  const std::optional<TagDirectory> tags = multi_picture_tags(jpeg);
+  if (!tags || !tags->value(entries_tag)) return std::nullopt;
+  const auto origin = static_cast<std::uint64_t>(tags->tiff.data() - jpeg.data());
+  std::vector<std::uint64_t> starts{0, jpeg.size()};
+  std::vector<std::uint64_t> eye_starts{0};
+  for (std::uint32_t i = 1; i < std::min(tags->value(count_tag).value_or(0), most_pictures); ++i) {
+    const std::uint64_t entry = *tags->value(entries_tag) + std::uint64_t{16} * i;
+    const std::uint32_t type = tags->number(entry, 4) & 0xFFFFFF;
+    starts.push_back(origin + tags->number(entry + 8, 4));
+    if (type == disparity || (untyped_too && type >> 16 != thumbnail_class))
+      eye_starts.push_back(starts.back());
+  }
+  if (eye_starts.size() < 2) return std::nullopt;
+  // The stated lengths go wrong when a program edits the tags, so each runs up to the next.
+  std::ranges::sort(starts);
+  std::vector<std::string_view> pictures;
+  for (const std::uint64_t start : eye_starts) {
+    const auto end = std::ranges::upper_bound(starts, start);
+    pictures.push_back(end == starts.end() ? "" : part(jpeg, start, *end - start));
+  }
+  if (std::ranges::all_of(pictures, [](std::string_view one) { return viewpoint_of(one) > 0; }))
+    std::ranges::stable_sort(pictures, {}, viewpoint_of);
+  return std::array{pictures[0], pictures[1]};
+}
+
+std::optional<StatedLayout> layout_in_header(std::string_view bytes) {
+  if (is_jpeg_picture(bytes)) {
+    const OptionalBytes jps =
+        jpeg_segment(bytes, [](std::uint32_t marker, std::string_view content) {
+          return marker == 0xE3 && content.starts_with("_JPSJPS_") && content.size() >= 14;
+        });
+    if (jps) return layout_in_descriptor(big_endian(*jps, 10, 4));
+  }
+  const OptionalBytes text = is_png(bytes) ? png_chunk(bytes, "tEXt") : std::nullopt;
+  if (!text || text->substr(0, text->find('\0')) != stereo_mode_key) return std::nullopt;
+  return layout_of_stereo_mode(part(*text, stereo_mode_key.size() + 1, text->size()));
 }
 
 int orientation_in_header(std::string_view bytes) {

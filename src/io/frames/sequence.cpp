@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 #include <exception>
-#include <opencv2/core.hpp>
 
 #include "base/error.hpp"
 #include "base/log.hpp"
@@ -15,6 +14,7 @@
 #include "io/frames/interleaved_format.hpp"
 #include "io/frames/name_times.hpp"
 #include "io/frames/rescale_levels.hpp"
+#include "io/frames/upright.hpp"
 
 namespace stereoscope {
 namespace {
@@ -46,52 +46,6 @@ std::vector<Duration> with_holes_filled(const std::vector<std::optional<Duration
     times.push_back(next == stamps.end() || guess < **next ? guess : last + (**next - last) / 2);
   }
   return times;
-}
-
-/// What an EXIF or TIFF orientation tag, from 1 (upright) to 8, does to a frame, in this order.
-struct TurnSteps {
-  explicit TurnSteps(int orientation)
-      : transpose(orientation > 4),
-        reverse_x(orientation % 4 == 2 || orientation % 4 == 3),
-        reverse_y(orientation % 4 == 3 || orientation % 4 == 0) {}
-
-  bool transpose;
-  bool reverse_x;
-  bool reverse_y;
-};
-
-/// The mosaic's pattern turns with the frame.
-RawFormat upright_format(RawFormat stored, int orientation) {
-  const TurnSteps steps(orientation);
-  Size& size = stored.size;
-  if (steps.transpose) {
-    size = {size.height, size.width};
-    if (is_mosaic(stored.pattern))
-      stored.pattern =
-          pattern_at(Pattern::rggb, red_row(stored.pattern), red_column(stored.pattern));
-  }
-  stored.pattern = pattern_at(stored.pattern, steps.reverse_x ? size.width - 1 : 0,
-                              steps.reverse_y ? size.height - 1 : 0);
-  return stored;
-}
-
-/// Writes a frame of `upright_format`. It must not be packed.
-void turn_upright(const RawView& stored, int orientation, std::uint8_t* out) {
-  const TurnSteps steps(orientation);
-  const RawFormat& format = stored.format;
-  const int type = CV_MAKETYPE(format.bits == 8 ? CV_8U : CV_16U, format.channels());
-  // A cv::Mat cannot be of constant memory, but this is only read.
-  const cv::Mat from(format.size.height, format.size.width, type,
-                     const_cast<std::uint8_t*>(stored.data));
-  const Size size = upright_format(format, orientation).size;
-  cv::Mat to(size.height, size.width, type, out);
-  if (steps.transpose) {
-    cv::transpose(from, to);
-  } else {
-    from.copyTo(to);
-  }
-  if (steps.reverse_x) cv::flip(to, to, 1);
-  if (steps.reverse_y) cv::flip(to, to, 0);
 }
 
 void log_file_warnings(const FrameFile& file, const std::string& name) {
@@ -143,7 +97,7 @@ std::vector<std::uint8_t> Sequence::open_first_readable() {
     const std::filesystem::path& path = paths_[first_file_];
     try {
       first_named_ = options_in_name(path.filename().string());
-      open_ = open_frame_file(path, with_defaults(given_, first_named_));
+      open_ = open_frame_file(path, with_defaults(given_, first_named_), shared_.track);
       open_index_ = first_file_;
       stored_ = open_->format();
       std::vector<std::uint8_t> first(stored_.used_bytes());
@@ -175,6 +129,8 @@ RawFormat Sequence::unturned_format(const RawFormat& stored, const RawOptions& n
 void Sequence::adopt_format(std::vector<std::uint8_t> first) {
   container_ = open_->container();
   levels_ = open_->levels();
+  layout_ = upright_layout(open_->layout(), open_->orientation(0));
+  if (shared_.as_stated && layout_.split == Split::columns) shared_.in_columns = true;
   const bool headerless = container_ == headerless_container;
   if (headerless) {
     const std::filesystem::path& path = paths_[first_file_];
@@ -201,13 +157,8 @@ void Sequence::adopt_format(std::vector<std::uint8_t> first) {
                 "{} is {}, so it cannot be {}. Leave out --bayer and --pixel-format.", name_,
                 one_channel_ ? "not in colour" : "already in colour", name_of(*given_.pattern));
   }
-  if (!given_.pattern && !first_named_.pattern && one_channel_ && !is_mosaic(stored_.pattern) &&
-      looks_like_mosaic(frame)) {
-    log::warn(
-        "{} looks like a Bayer mosaic, and is shown as mono. Give --bayer rggb, bggr, grbg or "
-        "gbrg.",
-        name_);
-  }
+  if (!given_.pattern && !first_named_.pattern && one_channel_ && !is_mosaic(stored_.pattern))
+    warn_if_mosaic(frame, name_);
   log_assumptions(given_, first_named_, open_format_, headerless, paths_[first_file_]);
   format_ = upright_format(open_format_, orientation(0));
 }
@@ -237,7 +188,8 @@ void Sequence::index_files() {
     FileSpan& span = files_.emplace_back(FileSpan{frame_name(path), index == 0 ? 0 : count()});
     try {
       const std::unique_ptr<FrameFile> other =
-          index == first_file_ ? nullptr : open_frame_file(path, with_defaults(given_, named));
+          index == first_file_ ? nullptr
+                               : open_frame_file(path, with_defaults(given_, named), shared_.track);
       const FrameFile& file = other ? *other : *open_;
       log_file_warnings(file, path.string());
       span.count = file.count();
@@ -284,7 +236,8 @@ std::vector<std::string> Sequence::frame_names() const {
 void Sequence::open(std::size_t file) {
   const std::string path = paths_.at(file).string();
   const RawOptions named = named_options(file);
-  std::unique_ptr<FrameFile> next = open_frame_file(path, with_defaults(given_, named));
+  std::unique_ptr<FrameFile> next =
+      open_frame_file(path, with_defaults(given_, named), shared_.track);
   const auto refuse = [&](const std::string& found) {
     throw Error("{} is {}, and the first file is {}. Play them apart.", path, found,
                 to_string(stored_));
@@ -294,6 +247,8 @@ void Sequence::open(std::size_t file) {
   const RawFormat stored = next->format();
   const bool by_name = container_ == headerless_container && next->container() == container_;
   if (stored != stored_ && !by_name) refuse(to_string(stored));
+  if (upright_layout(next->layout(), next->orientation(0)) != layout_)
+    throw Error("{} holds the eyes in another way than the first file. Play them apart.", path);
   open_format_ = unturned_format(stored, named);
   open_ = std::move(next);
   open_index_ = file;

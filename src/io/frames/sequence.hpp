@@ -23,6 +23,8 @@ struct FileSpan {
 struct SharedFrames {
   bool in_columns = false;    ///< Frames are read with their columns separated.
   bool two_patterns = false;  ///< The caller overrules the right eye's pattern.
+  bool as_stated = false;     ///< The caller splits the frames as their files say.
+  std::size_t track = 0;      ///< The eye to read, of files that have a track for each.
 };
 
 /// The frames of a file, folder or glob, upright. Their format is the files' own, completed by the
@@ -36,6 +38,8 @@ class Sequence {
   [[nodiscard]] const RawFormat& format() const { return format_; }
   [[nodiscard]] std::string_view container() const { return container_; }
   [[nodiscard]] const std::optional<FileLevels>& levels() const { return levels_; }
+  /// What the files say, of the upright frames.
+  [[nodiscard]] const StatedLayout& layout() const { return layout_; }
   [[nodiscard]] std::size_t count() const { return files_.back().first + files_.back().count; }
   [[nodiscard]] const std::vector<FileSpan>& files() const { return files_; }
 
@@ -80,6 +84,7 @@ class Sequence {
   RawOptions first_named_;
   std::string_view container_;
   std::optional<FileLevels> levels_;
+  StatedLayout layout_;
   RawFormat stored_;
   RawFormat format_;
   bool one_channel_ = true;

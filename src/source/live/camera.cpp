@@ -53,7 +53,8 @@ std::vector<FoundCamera> find_aravis_cameras() {
 }
 #endif
 
-std::optional<CameraOpener> opener_for(const std::string& source) {
+std::optional<CameraOpener> opener_for(const std::string& source, std::optional<Pattern> pattern) {
+  if (std::optional<CameraOpener> stream = stream_opener(source, pattern)) return stream;
   constexpr std::string_view scheme = "aravis:";
   if (source.starts_with(scheme)) return aravis_opener(source.substr(scheme.size()));
   std::error_code absent;

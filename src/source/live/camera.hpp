@@ -11,7 +11,7 @@
 namespace stereoscope {
 
 struct Grab {
-  enum class Result { nothing, frame, damaged, too_short, mistimed, no_buffer };
+  enum class Result { nothing, frame, damaged, too_short, mistimed, no_buffer, ended };
 
   Result result = Result::nothing;
   Frame frame;
@@ -64,7 +64,12 @@ std::vector<FoundCamera> find_aravis_cameras();
 CameraOpener v4l2_opener(const std::string& path);
 std::vector<FoundCamera> find_v4l2_cameras();
 
-/// Nothing unless the source names a camera.
-std::optional<CameraOpener> opener_for(const std::string& source);
+/// Nothing unless the source is rtsp://, rtsps:// or gst:.
+std::optional<CameraOpener> stream_opener(const std::string& source,
+                                          std::optional<Pattern> pattern);
+
+/// Nothing unless the source names a camera. `pattern` is the user's, which keeps a stream raw.
+std::optional<CameraOpener> opener_for(const std::string& source,
+                                       std::optional<Pattern> pattern = {});
 
 }  // namespace stereoscope

@@ -189,7 +189,8 @@ void CameraThread::receive() {
 
 void CameraThread::track_damage(const Grab& grab) {
   last_activity_ = Clock::now();
-  if (grab.result == Grab::Result::no_buffer || grab.result == Grab::Result::mistimed) return;
+  using enum Grab::Result;
+  if (grab.result == no_buffer || grab.result == mistimed || grab.result == ended) return;
   back_off_ = {};
   const bool whole = grab.result == Grab::Result::frame;
   recent_damage_ = recent_damage_ << 1 | (whole ? 0 : 1);

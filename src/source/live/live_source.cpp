@@ -23,17 +23,19 @@ std::string_view cause_of(Grab::Result result) {
   return result == Grab::Result::too_short ? "short" : "damaged";
 }
 
+void check_split(std::optional<Split> split, std::size_t cameras) {
+  if (!split || (cameras == 1 && split != Split::alternate)) return;
+  throw UsageError(
+      {.option = "split"},
+      "with cameras, --split is side-by-side, top-bottom or columns, for one that holds both eyes");
+}
+
 }  // namespace
 
 LiveSource::LiveSource(const std::vector<CameraOpener>& openers, LiveOptions options)
     : options_(std::move(options)), pairer_(openers.size(), options_.pairing) {
   const ErrorScope errors(ErrorKind::camera);
-  if (options_.split && (openers.size() > 1 || options_.split == Split::alternate)) {
-    throw UsageError(
-        {.option = "split"},
-        "with cameras, --split is side-by-side, top-bottom or columns, for one that holds both "
-        "eyes");
-  }
+  check_split(options_.split, openers.size());
   for (const CameraOpener& opener : openers) {
     threads_.emplace_back(
         openers.size() > 1 ? fmt::format("{} camera", eye_name(threads_.size())) : "camera", opener,
@@ -54,6 +56,12 @@ LiveSource::LiveSource(const std::vector<CameraOpener>& openers, LiveOptions opt
     }
     options_.split = Split::columns;
   }
+  if (threads_.size() > 1) return;
+  const CameraState state = threads_[0].state();
+  const StatedLayout layout = choose_layout(options_.split, state.layout, state.name);
+  check_split(layout.split, 1);
+  options_.split = layout.split;
+  right_first_ = layout.right_first;
 }
 
 SourceInfo LiveSource::info() const {
@@ -70,7 +78,7 @@ SourceInfo LiveSource::info() const {
     if (state.fps) info.fps = std::min(*state.fps, info.fps.value_or(*state.fps));
   }
   if (options_.split) {
-    info.eyes = split_frame(info.eyes.front(), *options_.split);
+    info.eyes = split_frame(info.eyes.front(), *options_.split, right_first_);
     Pattern& right = info.eyes[1].format.pattern;
     if (options_.patterns[1] != options_.patterns[0] && right != Pattern::rgb)
       right = options_.patterns[1].value_or(right);
@@ -127,6 +135,11 @@ void LiveSource::receive(std::size_t camera, Grab grab) {
   if (const Frame& frame = grab.frame; frame.buffer && options_.split == Split::columns)
     separate_columns(frame.format, frame.buffer.data() + frame.offset);
   std::unique_lock lock(mutex_);
+  if (grab.result == Grab::Result::ended) {
+    ended_ = true;
+    lock.unlock();
+    return on_news_();
+  }
   // A frame that found no buffer shows as a gap in the ids.
   if (grab.result == Grab::Result::no_buffer) return;
   if (grab.result != Grab::Result::frame)
@@ -207,7 +220,8 @@ std::optional<FramePair> LiveSource::take() {
 
 bool LiveSource::finished() const {
   const std::scoped_lock lock(mutex_);
-  return options_.limit > 0 && delivered_ == options_.limit && queue_.empty() && untapped_.empty();
+  const bool over = ended_ || (options_.limit > 0 && delivered_ == options_.limit);
+  return over && queue_.empty() && untapped_.empty();
 }
 
 std::optional<TimePoint> LiveSource::next_due() const {

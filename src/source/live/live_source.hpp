@@ -61,6 +61,7 @@ class LiveSource final : public FrameSource, private CameraControl {
   [[nodiscard]] Duration stale_after(std::size_t camera) const;
 
   LiveOptions options_;
+  bool right_first_ = false;
   std::function<void()> on_news_;
   // As they were at `start`, and fixed until `stop`.
   SourceInfo shape_;
@@ -76,6 +77,7 @@ class LiveSource final : public FrameSource, private CameraControl {
   std::optional<TimeSource> logged_time_source_;
   bool paused_ = false;
   bool stepping_ = false;
+  bool ended_ = false;
   std::uint64_t delivered_ = 0;
   std::uint64_t superseded_ = 0;
   Duration skew_{};

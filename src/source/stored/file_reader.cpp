@@ -27,7 +27,7 @@ FrameLabels file_labels(const Sequence& sequence, Duration origin) {
 }
 
 void warn_if_both_eyes(const Sequence& sequence) {
-  const std::vector<std::string> names = sequence.frame_names();
+  const std::vector<std::string> names = names_of(sequence.files());
   const auto mention = [&](std::string_view side) {
     return std::ranges::any_of(
         names, [&](const std::string& name) { return contains(to_lower(name), side); });
@@ -63,16 +63,21 @@ class FileReader final : public PairReader {
   FileReader(const std::vector<std::string>& sources, const FileOptions& options,
              std::shared_ptr<const DataSet> data_set = nullptr)
       : options_(options),
-        frames_in_pair_(sources.size() > 1 || options.split == Split::alternate ? 2 : 1),
         left_(sources.front(), options.raw,
-              {options.split == Split::columns, sources.size() == 1 && options.right_pattern}) {
-    if (sources.size() > 1) {
+              {options.split == Split::columns, sources.size() == 1 && options.right_pattern,
+               sources.size() == 1 && !options.split}) {
+    StatedLayout layout;
+    if (sources.size() == 1) layout = choose_layout(options.split, left_.layout(), left_.name());
+    options_.split = layout.split;
+    right_first_ = layout.right_first;
+    if (sources.size() > 1 || layout.two_tracks) {
       RawOptions raw = options.raw;
       if (options.right_pattern) raw.pattern = options.right_pattern;
-      right_.emplace(sources[1], raw);
+      right_.emplace(sources.back(), raw, SharedFrames{.track = layout.two_tracks ? 1U : 0U});
     } else if (options.right_pattern) {
       check_right_pattern();
     }
+    frames_in_pair_ = right_ || layout.split == Split::alternate ? 2 : 1;
     info_.data_set = std::move(data_set);
     if (info_.data_set) take_listed_times(*info_.data_set);
     pair_frames();
@@ -135,6 +140,7 @@ class FileReader final : public PairReader {
                   left_.name());
     } else {
       matches_ = match_alternate(file_labels(left_, origin), left_.files());
+      if (right_first_) std::ranges::for_each(matches_, std::ranges::reverse);
     }
     if (matches_.empty())
       throw Error("no frame of {} has its partner. Check that all were copied.", left_.name());
@@ -201,7 +207,7 @@ class FileReader final : public PairReader {
           {formats.at(eye), 0, std::string(sequence(eye).container()), sequence(eye).levels()});
     }
     if (frames_in_pair_ == 1 && options_.split) {
-      shaped.eyes = split_frame(shaped.eyes.front(), *options_.split);
+      shaped.eyes = split_frame(shaped.eyes.front(), *options_.split, right_first_);
       Pattern& right = shaped.eyes[1].format.pattern;
       right = options_.right_pattern.value_or(right);
     }
@@ -238,7 +244,8 @@ class FileReader final : public PairReader {
   }
 
   FileOptions options_;
-  std::size_t frames_in_pair_;
+  bool right_first_ = false;
+  std::size_t frames_in_pair_ = 1;
   Sequence left_;
   std::optional<Sequence> right_;
   std::array<std::vector<ListedTime>, max_eyes> listed_;

@@ -6,6 +6,7 @@
 
 #include "io/frames/decode_picture.hpp"
 #include "io/frames/sequence.hpp"
+#include "io/video/libraries.hpp"
 #include "support/frames.hpp"
 #include "support/testing.hpp"
 
@@ -217,12 +218,17 @@ TEST_F(Pictures, VideosAreNeverRawPixels) {
     command.insert(command.end(), {"-c:v", codec, "-f", container, path(container + "-take")});
   const Outcome made = run(command);
   ASSERT_EQ(made.status, 0) << made.err;
+  const std::string problem = why_unusable(OptionalPart::ffmpeg);
   for (const auto& [container, codec] : kinds) {
     const std::string bytes = read_file(path(container + "-take"));
     for (const std::string& file : {write("take", bytes), write("take.raw", bytes)}) {
-      for (const RawOptions& options : {RawOptions{}, RawOptions{Size{4, 4}}}) {
-        EXPECT_THAT(error_of([&] { Sequence(file, options); }), HasSubstr("is a video file"))
-            << container << ' ' << file;
+      SCOPED_TRACE(container + ' ' + file);
+      EXPECT_THAT(error_of([&] {
+                    Sequence(file, {Size{4, 4}});
+                  }),
+                  HasSubstr(problem.empty() ? "says it is 64x48" : problem));
+      if (problem.empty()) {
+        EXPECT_EQ(Sequence(file, {}).count(), 5);
       }
     }
   }

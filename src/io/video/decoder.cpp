@@ -1,0 +1,81 @@
+#include "io/video/decoder.hpp"
+
+#include "base/error.hpp"
+#include "base/size.hpp"
+
+namespace stereoscope::video {
+namespace {
+
+bool is_key(const AVFrame& frame) {
+#ifdef AV_FRAME_FLAG_KEY
+  return (frame.flags & AV_FRAME_FLAG_KEY) != 0;
+#else
+  return frame.key_frame != 0;
+#endif
+}
+
+}  // namespace
+
+Decoder::Decoder(const AVStream& track, const std::string& name, Mode mode) {
+  const AVCodecParameters& coded = *track.codecpar;
+  if (coded.width > 0) check_size({coded.width, coded.height}, name);
+  const AVCodec* decoder = ffmpeg().avcodec_find_decoder(coded.codec_id);
+  const AVCodecDescriptor* facts = ffmpeg().avcodec_descriptor_get(coded.codec_id);
+  if (decoder == nullptr || facts == nullptr) {
+    throw Error(
+        "{} has the codec {}, which this FFmpeg cannot decode. Convert it to H.264 or FFV1.", name,
+        ffmpeg().avcodec_get_name(coded.codec_id));
+  }
+  intra_only_ = (facts->props & AV_CODEC_PROP_INTRA_ONLY) != 0;
+  codec_ = own(ffmpeg().avcodec_alloc_context3(decoder));
+  int result = ffmpeg().avcodec_parameters_to_context(codec_.get(), &coded);
+  codec_->pkt_timebase = track.time_base;
+  codec_->max_pixels = max_pixels;
+  codec_->thread_count = mode == Mode::fast ? 0 : 1;
+  // Threads lose the marks on damaged frames, and Motion JPEG sets none. Failing works for both,
+  // but also for flaws that do no harm.
+  if (mode == Mode::fast || intra_only_) codec_->err_recognition |= AV_EF_EXPLODE;
+  if (result >= 0) result = ffmpeg().avcodec_open2(codec_.get(), decoder, nullptr);
+  if (result < 0) {
+    throw Error("FFmpeg cannot decode the {} in {}: {}. Copy it again.", facts->name, name,
+                error_text(result));
+  }
+}
+
+const AVFrame* Decoder::next(const std::function<const AVPacket*()>& next_packet) {
+  for (bool draining = false;;) {
+    int result = ffmpeg().avcodec_receive_frame(codec_.get(), frame_.get());
+    if (result >= 0) break;
+    if (result == AVERROR_EOF || (result == AVERROR(EAGAIN) && draining)) return nullptr;
+    if (result == AVERROR(EAGAIN)) {
+      const AVPacket* packet = next_packet();
+      draining = packet == nullptr;
+      const int flags = draining ? 0 : packet->flags;
+      if ((flags & AV_PKT_FLAG_KEY) != 0) last_key_ = packet->pts;
+      result = ffmpeg().avcodec_send_packet(codec_.get(), packet);
+      if (result >= 0 && (flags & AV_PKT_FLAG_CORRUPT) == 0) continue;
+    }
+    damaged_ = met_damage_ = true;
+    key_before_damage_ = last_key_;
+  }
+  judge_frame();
+  return frame_.get();
+}
+
+void Decoder::judge_frame() {
+  const AVFrame& frame = *frame_;
+  if (frame.decode_error_flags != 0 || (frame.flags & AV_FRAME_FLAG_CORRUPT) != 0) {
+    damaged_ = met_damage_ = true;
+  } else if ((intra_only_ || is_key(frame)) &&
+             (frame.pts == AV_NOPTS_VALUE || frame.pts != key_before_damage_)) {
+    damaged_ = false;
+  }
+}
+
+void Decoder::flush() {
+  ffmpeg().avcodec_flush_buffers(codec_.get());
+  damaged_ = false;
+  key_before_damage_ = AV_NOPTS_VALUE;
+}
+
+}  // namespace stereoscope::video

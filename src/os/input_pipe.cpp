@@ -1,0 +1,61 @@
+#include "os/input_pipe.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+#include "base/error.hpp"
+
+namespace stereoscope {
+namespace {
+
+/// Opened anew, a pipe whose writer has gone would never report its end.
+bool is_standard_input(const std::string& source) {
+  return source == "-" || source == "/dev/stdin";
+}
+
+int open_for_reading(const std::string& source) {
+  if (!is_standard_input(source)) return open(source.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (isatty(STDIN_FILENO) != 0)
+    throw UsageError("standard input is a terminal. Pipe frames in, as `TOOL | stereoscope -`");
+  return fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+}
+
+}  // namespace
+
+bool is_pipe(const std::string& source) {
+  std::error_code absent;
+  return source == "-" || std::filesystem::is_fifo(source, absent);
+}
+
+InputPipe::InputPipe(const std::string& source)
+    : name_(name_of(source)), descriptor_(open_for_reading(source)) {
+  if (descriptor_ < 0) {
+    throw Error("cannot open {}: {}. Check its permissions.", name_,
+                std::generic_category().message(errno));
+  }
+}
+
+InputPipe::~InputPipe() { close(descriptor_); }
+
+std::size_t InputPipe::read(std::span<std::uint8_t> bytes, const std::stop_token& stop) const {
+  constexpr int longest_wait_ms = 50;
+  while (!stop.stop_requested()) {
+    // Until its first writer has come, a named pipe reads as ended, but does not poll so.
+    pollfd wanted{descriptor_, POLLIN};
+    if (poll(&wanted, 1, longest_wait_ms) <= 0) continue;
+    const ssize_t got = ::read(descriptor_, bytes.data(), bytes.size());
+    if (got >= 0) return static_cast<std::size_t>(got);
+    if (errno != EINTR && errno != EAGAIN) {
+      throw Error("cannot read {}: {}. Check what feeds it.", name_,
+                  std::generic_category().message(errno));
+    }
+  }
+  return 0;
+}
+
+}  // namespace stereoscope
