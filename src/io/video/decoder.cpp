@@ -57,6 +57,8 @@ const AVFrame* Decoder::next(const std::function<const AVPacket*()>& next_packet
     }
     damaged_ = met_damage_ = true;
     key_before_damage_ = last_key_;
+    // Here each packet is one frame, so an empty one can keep its place.
+    if (intra_only_ && result < 0) return frame_.get();
   }
   judge_frame();
   return frame_.get();

@@ -24,7 +24,7 @@ class Decoder {
   /// Before packets from another place.
   void flush();
 
-  /// Whether the last frame has guessed parts, or is predicted from one that has.
+  /// Whether the last frame is empty or has guessed parts, or is predicted from such a one.
   [[nodiscard]] bool damaged() const { return damaged_; }
   [[nodiscard]] bool met_damage() const { return met_damage_; }
   /// Whether frames may be stored in another order than they are shown.

@@ -14,7 +14,9 @@ Demuxer::Demuxer(std::string name, ByteSource source)
   if (buffer == nullptr) throw std::bad_alloc();
   input_ = own(ffmpeg().avio_alloc_context(buffer, buffer_bytes, 0, this, read_bytes, nullptr,
                                            source_.size ? seek_bytes : nullptr));
-  const int result = open("video" + source_.extension, {{"protocol_whitelist", "none"}});
+  // With no frame_size, the reader of piped pictures asks for the pipe's length.
+  const int result =
+      open("video" + source_.extension, {{"protocol_whitelist", "none"}, {"frame_size", "4096"}});
   if (result < 0) {
     throw Error(
         "FFmpeg cannot read {}: {}. Copy it again, or convert it with the program that made it.",
@@ -85,7 +87,10 @@ AVPacket* Demuxer::next() {
     result = ffmpeg().av_read_frame(format_.get(), packet_.get());
   } while (result == AVERROR(EAGAIN) && !stop_.stop_requested());
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
-  problem_ = result >= 0 || result == AVERROR_EOF ? "" : error_text(result);
+  // Multipart JPEG ends with a boundary, which FFmpeg takes for damage.
+  const bool ended = result == AVERROR_EOF || (holds_pictures() && input_->eof_reached != 0);
+  problem_ = result >= 0 || ended ? "" : error_text(result);
+  if (holds_pictures()) packet_->flags |= AV_PKT_FLAG_KEY;
   return result >= 0 ? packet_.get() : nullptr;
 }
 
@@ -103,10 +108,13 @@ std::vector<int> Demuxer::video_tracks() const {
   return found;
 }
 
-bool Demuxer::has_times() const {
+bool Demuxer::holds_pictures() const {
   const std::string_view kind = format_->iformat->name;
-  return (format_->iformat->flags & AVFMT_NOTIMESTAMPS) == 0 && !kind.ends_with("_pipe") &&
-         !kind.ends_with("jpeg");
+  return kind.ends_with("_pipe") || kind.ends_with("jpeg");
+}
+
+bool Demuxer::has_times() const {
+  return (format_->iformat->flags & AVFMT_NOTIMESTAMPS) == 0 && !holds_pictures();
 }
 
 std::optional<Duration> Demuxer::stated_length() const {

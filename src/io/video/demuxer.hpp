@@ -54,6 +54,8 @@ class Demuxer : Immovable {
 
   /// Gives FFmpeg's result.
   int open(const std::string& url, Settings settings);
+  /// Whether it is only picture files, one after the other.
+  [[nodiscard]] bool holds_pictures() const;
   static int read_bytes(void* demuxer, std::uint8_t* bytes, int count);
   static std::int64_t seek_bytes(void* demuxer, std::int64_t offset, int whence);
   [[nodiscard]] const std::uint8_t* side_data(int index, AVPacketSideDataType of_track,

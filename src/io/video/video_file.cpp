@@ -195,7 +195,8 @@ class VideoFile final : public FrameFile {
     const VideoIndex::Packet& packet = index_.packets[place];
     if (packet.frame == VideoIndex::no_frame) return;
     if (counting_) return count_frame(place);
-    if (packet.frame != current_ + 1 && !index_.shows_order && decoder_->reorders()) {
+    const bool order_in_doubt = !index_.has_pts || packet.frame != current_ + 1;
+    if (order_in_doubt && !index_.shows_order && decoder_->reorders()) {
       counting_ = true;
       index_.key_frames.erase(std::next(index_.key_frames.begin()), index_.key_frames.end());
       return decoder_.reset();

@@ -224,7 +224,8 @@ class FileReader final : public PairReader {
         next_formats_ = formats;
         throw ShapeChanged();
       }
-      sequence(eye).read(frame(index, eye), buffer + info_.eyes[eye].offset);
+      sequence(eye).read(frame(index, eye),
+                         buffer + (frames_in_pair_ > 1 ? info_.eyes[eye].offset : 0));
     }
   }
 

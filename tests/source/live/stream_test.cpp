@@ -91,7 +91,7 @@ class Rtsp : public testing::Test, public VideoFolder {
 };
 
 TEST_F(Rtsp, H264GivesFfmpegsPixelsAtTheirTimes) {
-  make_video("-c:v libx264 -bf 0 -g 10 -x264-params frame-packing=3 a.mkv", 1500);
+  make_video("-c:v libx264 -bf 0 -g 10 -x264-params frame-packing=3 a.mkv", 500);
   serve(fmt::format("filesrc location=\"{}\" ! matroskademux ! rtph264pay", path("a.mkv")));
   output_of("stereoscope export " + url() + " --frames 8 -o out");
   ASSERT_TRUE(std::filesystem::exists(path("out/right_000007.png")));

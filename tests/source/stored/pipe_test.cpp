@@ -73,6 +73,18 @@ TEST_F(Pipes, OneProgramCanFeedBothEyesAndALostFrameShiftsNothing) {
   EXPECT_EQ(difference(exported("out"), expected), 0);
 }
 
+TEST_F(Pipes, ADamagedJpegTakesOnlyItsOwnPairWithIt) {
+  SKIP_FOR(video_problem());
+  make_video("-q:v 2 %d.jpg", 4);
+  output_of("cat ?.jpg >r.mjpeg; (cat 1.jpg; head -c 1500 2.jpg; cat 3.jpg 4.jpg) >l.mjpeg");
+  const Outcome outcome = shell("stereoscope export <(cat l.mjpeg) <(cat r.mjpeg) -o out");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.err, HasSubstr("leaving out pair 1"));
+  std::vector<cv::Mat> expected = decoded("r.mjpeg", {256, 48}, CV_8UC3, "-vf split,hstack");
+  expected.erase(expected.begin() + 1);
+  EXPECT_EQ(difference(exported("out"), expected), 0);
+}
+
 TEST_F(Pipes, TheWindowAndTheRecorderTakeEyesInTurn) {
   write("frames", Samples::noise({{32, 16 * 8}}).bytes());
   const std::string source = " - --size 32x16 --split alternate --json <frames";

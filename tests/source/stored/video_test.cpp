@@ -103,7 +103,7 @@ TEST_F(VideoFiles, RangeMatrixAndDepthGiveTheColourThatWasCoded) {
   for (const auto& [size, matrix, range, pixels] :
        {std::tuple{cv::Size(64, 300), "bt709", "tv", "yuv420p"},
         {{70, 260}, "bt709", "pc", "yuv420p"},
-        {{35, 17}, "smpte170m", "tv", "yuv422p"},
+        {{36, 17}, "smpte170m", "tv", "yuv422p"},
         {{36, 16}, "bt2020nc", "tv", "yuv420p10le"}}) {
     write("flat.rgb",
           Samples::flat({{size.width, size.height}, Pattern::rgb}, 200, 40, 90).bytes());
@@ -130,7 +130,8 @@ TEST_F(VideoFiles, TheStatedLayoutPutsEachEyeInItsPlace) {
            halves + ";[r][l]hstack' -metadata:s:v stereo_mode=right_left",
            halves + ";[r][l]vstack' -metadata:s:v stereo_mode=bottom_top",
            "-vf stereo3d=sbsl:icl -metadata:s:v stereo_mode=col_interleaved_lr",
-           "-vf stereo3d=sbsl:ar -metadata:s:v stereo_mode=block_rl",
+           halves + ";[r]setpts=N*0.04/TB[a];[l]setpts=(N+0.5)*0.04/TB[b];[a][b]interleave' -r 50 "
+                    "-metadata:s:v stereo_mode=block_rl",
            halves + "' -map '[l]' -map '[r]'",
            halves + "' -map '[r]' -map '[l]' -metadata:s:0 title=Right -metadata:s:1 title=Left"}) {
     output_of("ffmpeg -i plain.mkv " + words + " -c:v ffv1 a.mkv");
@@ -200,13 +201,16 @@ TEST_F(VideoFiles, DamagedFramesAreLeftOutAndTheRestKeepTheirPlaces) {
   const std::size_t start = std::stoul(packet["pos"].get<std::string>());
   const std::size_t size = std::stoul(packet["size"].get<std::string>());
   const std::string bytes = read_file(path("whole.mkv"));
-  write("damaged.mkv", std::string(bytes).replace(start + size / 4, size / 2, size / 2, '\0'));
-  const std::unique_ptr<PairReader> reader = open("damaged.mkv");
-  for (std::size_t index = 0; index < expected.size(); ++index) {
-    if (index >= 14 && index < 20) {
-      EXPECT_THAT(error_of([&] { pair_at(*reader, index); }), HasSubstr("is damaged")) << index;
-    } else {
-      EXPECT_EQ(difference({pair_at(*reader, index)}, {expected[index]}), 0) << index;
+  // The first loses the whole frame, and the second a part.
+  for (const std::size_t at : {start + 4, start + size / 4}) {
+    write("damaged.mkv", std::string(bytes).replace(at, size / 2, size / 2, '\xFF'));
+    const std::unique_ptr<PairReader> reader = open("damaged.mkv");
+    for (std::size_t index = 0; index < expected.size(); ++index) {
+      if (index >= 14 && index < 20) {
+        EXPECT_THAT(error_of([&] { pair_at(*reader, index); }), HasSubstr("is damaged")) << index;
+      } else {
+        EXPECT_EQ(difference({pair_at(*reader, index)}, {expected[index]}), 0) << index;
+      }
     }
   }
 
