@@ -11,8 +11,8 @@ if(NOT with_matio)
   list(APPEND left_out io/calib/syntax_mat.cpp)
 endif()
 if(NOT with_ffmpeg)
-  list(APPEND left_out io/video/decoder.cpp io/video/demuxer.cpp io/video/ffmpeg.cpp io/video/ffmpeg_stream.cpp
-    io/video/frame_converter.cpp io/video/video_file.cpp io/video/video_index.cpp)
+  list(APPEND left_out io/video/complaints.cpp io/video/decoder.cpp io/video/demuxer.cpp io/video/ffmpeg.cpp
+    io/video/ffmpeg_stream.cpp io/video/frame_converter.cpp io/video/video_file.cpp io/video/video_index.cpp)
 endif()
 if(NOT with_gstreamer)
   list(APPEND left_out io/video/gstreamer_sample.cpp io/video/gstreamer_stream.cpp)

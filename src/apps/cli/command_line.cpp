@@ -24,7 +24,8 @@ struct CommandSpec {
 
 constexpr std::array<CommandSpec, count_of<Command>> command_specs{{
     {"[view] SOURCE [SOURCE]", "Show both eyes in a window", 1, 2},
-    {"export SOURCE [SOURCE] -o DIR", "Save the pairs as pictures, a video or one still", 1, 2},
+    {"export SOURCE [SOURCE] -o DIR", "Save the pairs in DIR, as FILE.mp4, or one as FILE.jpg", 1,
+     2},
     {"record SOURCE [SOURCE] -o FILE.mcap", "Record the raw pairs, with no window", 1, 2},
     {"histogram SOURCE [SOURCE]", "Print each frame's peak, mean and clipped share", 1, 2},
     {"check SOURCE [SOURCE]", "Say what is wrong with this rig", 1, 2},

@@ -1,6 +1,7 @@
 #include "io/video/decoder.hpp"
 
 #include "base/error.hpp"
+#include "base/log.hpp"
 #include "base/size.hpp"
 
 namespace stereoscope::video {
@@ -16,7 +17,7 @@ bool is_key(const AVFrame& frame) {
 
 }  // namespace
 
-Decoder::Decoder(const AVStream& track, const std::string& name, Mode mode) {
+Decoder::Decoder(const AVStream& track, const std::string& name, Mode mode) : name_(name) {
   const AVCodecParameters& coded = *track.codecpar;
   if (coded.width > 0) check_size({coded.width, coded.height}, name);
   const AVCodec* decoder = ffmpeg().avcodec_find_decoder(coded.codec_id);
@@ -29,6 +30,8 @@ Decoder::Decoder(const AVStream& track, const std::string& name, Mode mode) {
   intra_only_ = (facts->props & AV_CODEC_PROP_INTRA_ONLY) != 0;
   codec_ = own(ffmpeg().avcodec_alloc_context3(decoder));
   int result = ffmpeg().avcodec_parameters_to_context(codec_.get(), &coded);
+  // H.264's decoder marks what is damaged, and also complains of a sound stream after a seek.
+  if (coded.codec_id != AV_CODEC_ID_H264) complaints_.listen_to(*codec_);
   codec_->pkt_timebase = track.time_base;
   codec_->max_pixels = max_pixels;
   codec_->thread_count = mode == Mode::fast ? 0 : 1;
@@ -61,6 +64,7 @@ const AVFrame* Decoder::next(const std::function<const AVPacket*()>& next_packet
     if (intra_only_ && result < 0) return frame_.get();
   }
   judge_frame();
+  if (!damaged_ && !warned_) pass_on_complaint();
   return frame_.get();
 }
 
@@ -72,6 +76,12 @@ void Decoder::judge_frame() {
              (frame.pts == AV_NOPTS_VALUE || frame.pts != key_before_damage_)) {
     damaged_ = false;
   }
+}
+
+void Decoder::pass_on_complaint() {
+  const std::string complaint = complaints_.first();
+  warned_ = !complaint.empty();
+  if (warned_) log::warn("{} may show wrong pictures, as FFmpeg says: {}", name_, complaint);
 }
 
 void Decoder::flush() {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "io/video/ffmpeg.hpp"
+#include "io/video/complaints.hpp"
 
 namespace stereoscope::video {
 
@@ -34,7 +34,11 @@ class Decoder {
 
  private:
   void judge_frame();
+  void pass_on_complaint();
 
+  std::string name_;
+  Complaints complaints_;
+  bool warned_ = false;
   Owned<AVCodecContext> codec_;
   Owned<AVFrame> frame_ = own(ffmpeg().av_frame_alloc());
   bool intra_only_ = false;

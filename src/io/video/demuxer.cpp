@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace stereoscope::video {
 
@@ -91,11 +92,13 @@ AVPacket* Demuxer::next() {
   const bool ended = result == AVERROR_EOF || (holds_pictures() && input_->eof_reached != 0);
   problem_ = result >= 0 || ended ? "" : error_text(result);
   if (holds_pictures()) packet_->flags |= AV_PKT_FLAG_KEY;
+  if (!has_times()) packet_->pts = packet_->dts = AV_NOPTS_VALUE;
   return result >= 0 ? packet_.get() : nullptr;
 }
 
-void Demuxer::seek(int track, std::int64_t ticks) {
-  ffmpeg().av_seek_frame(format_.get(), track, ticks, AVSEEK_FLAG_BACKWARD);
+void Demuxer::seek(int track, std::int64_t place) {
+  ffmpeg().av_seek_frame(format_.get(), track, place,
+                         has_times() ? AVSEEK_FLAG_BACKWARD : AVSEEK_FLAG_BYTE);
 }
 
 std::vector<int> Demuxer::video_tracks() const {
@@ -114,7 +117,8 @@ bool Demuxer::holds_pictures() const {
 }
 
 bool Demuxer::has_times() const {
-  return (format_->iformat->flags & AVFMT_NOTIMESTAMPS) == 0 && !holds_pictures();
+  return (format_->iformat->flags & AVFMT_NOTIMESTAMPS) == 0 && !holds_pictures() &&
+         !is_one_of(format_->iformat->name, "h264 hevc");
 }
 
 std::optional<Duration> Demuxer::stated_length() const {

@@ -33,8 +33,8 @@ class Demuxer : Immovable {
   /// Valid until the next call. Null at the end, where `problem` says if that came too soon.
   AVPacket* next();
   [[nodiscard]] const std::string& problem() const { return problem_; }
-  /// To a key frame at or before this time, or so the format believes.
-  void seek(int track, std::int64_t ticks);
+  /// To a key frame at or before this time, or so the format believes. With no times, to this byte.
+  void seek(int track, std::int64_t place);
 
   [[nodiscard]] const AVStream& track(int index) const { return *format_->streams[index]; }
   /// Without cover pictures. A pipe may add more as it is read.

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <array>
 
+#include "io/video/complaints.hpp"
+
 namespace stereoscope::video {
 
 const Ffmpeg& ffmpeg() {
   static const Ffmpeg loaded = [] {
     Ffmpeg made;
-    // Its log goes past ours, and may show a password.
-    made.av_log_set_level(AV_LOG_QUIET);
+    made.av_log_set_callback(Complaints::hear);
     return made;
   }();
   return loaded;

@@ -48,6 +48,7 @@ struct Ffmpeg {
   STEREOSCOPE_IMPORT(codecs, avcodec_find_decoder);
   STEREOSCOPE_IMPORT(codecs, avcodec_flush_buffers);
   STEREOSCOPE_IMPORT(codecs, avcodec_free_context);
+  STEREOSCOPE_IMPORT(codecs, avcodec_get_class);
   STEREOSCOPE_IMPORT(codecs, avcodec_get_name);
   STEREOSCOPE_IMPORT(codecs, avcodec_open2);
   STEREOSCOPE_IMPORT(codecs, avcodec_parameters_to_context);
@@ -61,7 +62,7 @@ struct Ffmpeg {
   STEREOSCOPE_IMPORT(utilities, av_frame_free);
   STEREOSCOPE_IMPORT(utilities, av_frame_get_side_data);
   STEREOSCOPE_IMPORT(utilities, av_free);
-  STEREOSCOPE_IMPORT(utilities, av_log_set_level);
+  STEREOSCOPE_IMPORT(utilities, av_log_set_callback);
   STEREOSCOPE_IMPORT(utilities, av_malloc);
   STEREOSCOPE_IMPORT(utilities, av_pix_fmt_desc_get);
   STEREOSCOPE_IMPORT(utilities, av_rescale_q);

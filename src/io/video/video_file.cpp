@@ -151,13 +151,13 @@ class VideoFile final : public FrameFile {
     if (wanted.stamp == AV_NOPTS_VALUE ||
         std::ranges::count(index_.packets, wanted.stamp, &VideoIndex::Packet::stamp) > 1)
       return nullptr;
-    demuxer_->seek(track_, wanted.earliest);
+    demuxer_->seek(track_, wanted.seek_to);
     AVPacket* packet = read_packet();
     while (packet != nullptr && index_.stamp_of(*packet) != wanted.stamp) {
-      if (packet->dts > wanted.stamp) return nullptr;
+      if (index_.decoding_stamp(*packet) > wanted.stamp) return nullptr;
       packet = read_packet();
     }
-    return packet;
+    return packet != nullptr && packet->size == wanted.bytes ? packet : nullptr;
   }
 
   AVPacket* read_packet() {

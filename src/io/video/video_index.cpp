@@ -4,13 +4,13 @@
 
 namespace stereoscope::video {
 
-VideoIndex::VideoIndex(Demuxer& demuxer, int track) {
+VideoIndex::VideoIndex(Demuxer& demuxer, int track) : has_times(demuxer.has_times()) {
   read_packets(demuxer, track);
   // Some containers mark none.
   if (!packets.empty() && std::ranges::none_of(packets, &Packet::key)) packets.front().key = true;
   for (const std::size_t place : order_frames()) {
     packets[place].frame = frames++;
-    if (demuxer.has_times() && packets[place].stamp != AV_NOPTS_VALUE)
+    if (has_times && packets[place].stamp != AV_NOPTS_VALUE)
       times.push_back(to_duration(packets[place].stamp, demuxer.track(track)));
   }
   if (std::ssize(times) != frames) times.clear();
@@ -32,10 +32,10 @@ void VideoIndex::read_packets(Demuxer& demuxer, int track) {
     if (packet->stream_index != track) continue;
     has_pts = has_pts && packet->pts != AV_NOPTS_VALUE;
     const bool hidden = (packet->flags & AV_PKT_FLAG_DISCARD) != 0;
-    const auto [lower, higher] = std::minmax(packet->pts, packet->dts);
-    packets.push_back({packet->pts, lower == AV_NOPTS_VALUE ? higher : lower, hidden ? no_frame : 0,
-                       (packet->flags & AV_PKT_FLAG_KEY) != 0});
-    decoding_times.push_back(packet->dts);
+    decoding_times.push_back(decoding_stamp(*packet));
+    const auto [lower, higher] = std::minmax(packet->pts, decoding_times.back());
+    packets.push_back({packet->pts, lower == AV_NOPTS_VALUE ? higher : lower, packet->size,
+                       hidden ? no_frame : 0, (packet->flags & AV_PKT_FLAG_KEY) != 0});
     last_is_whole = (packet->flags & AV_PKT_FLAG_CORRUPT) == 0;
   }
   for (std::size_t place = 0; !has_pts && place < packets.size(); ++place)

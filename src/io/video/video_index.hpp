@@ -12,17 +12,23 @@ struct VideoIndex {
   static constexpr std::int64_t no_frame = -1;
 
   struct Packet {
-    std::int64_t stamp = AV_NOPTS_VALUE;     ///< What tells it from the others, if anything does.
-    std::int64_t earliest = AV_NOPTS_VALUE;  ///< The lower of its two times.
-    std::int64_t frame = no_frame;           ///< Its place in the order of showing.
+    /// What tells it from the others, if anything does: a time, or else its place in the file.
+    std::int64_t stamp = AV_NOPTS_VALUE;
+    std::int64_t seek_to = AV_NOPTS_VALUE;
+    int bytes = 0;
+    std::int64_t frame = no_frame;  ///< Its place in the order of showing.
     bool key = false;
   };
 
   /// Reads to the end.
   VideoIndex(Demuxer& demuxer, int track);
 
+  /// It rises through the file.
+  [[nodiscard]] std::int64_t decoding_stamp(const AVPacket& packet) const {
+    return has_times ? packet.dts : packet.pos;
+  }
   [[nodiscard]] std::int64_t stamp_of(const AVPacket& packet) const {
-    return has_pts ? packet.pts : packet.dts;
+    return has_pts ? packet.pts : decoding_stamp(packet);
   }
 
   std::vector<Packet> packets;
@@ -30,6 +36,7 @@ struct VideoIndex {
   std::vector<Duration> times;  ///< Of each frame, or empty.
   /// Where decoding can start: from a frame to its packet.
   std::map<std::int64_t, std::size_t> key_frames;
+  bool has_times;
   bool has_pts = true;
   /// Whether the times show that frames are stored out of order. In AVI and bare H.264 they never
   /// do, and then `Packet::frame` may be wrong.

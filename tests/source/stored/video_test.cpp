@@ -223,6 +223,16 @@ TEST_F(VideoFiles, DamagedFramesAreLeftOutAndTheRestKeepTheirPlaces) {
               HasSubstr("cut short after 14 frames"));
 }
 
+TEST_F(VideoFiles, AWrongChecksumIsNeverPassedOverInSilence) {
+  make_video("-c:v ffv1 -level 3 -slicecrc 1 -g 1 whole.mkv");
+  EXPECT_EQ(shell("stereoscope histogram whole.mkv").err, "");
+  std::string bytes = read_file(path("whole.mkv"));
+  bytes.at(bytes.size() * 3 / 5) ^= 1;
+  write("damaged.mkv", bytes);
+  EXPECT_THAT(shell("stereoscope histogram damaged.mkv").err,
+              testing::AnyOf(HasSubstr("CRC mismatch"), HasSubstr("is damaged")));
+}
+
 TEST_F(VideoFiles, WhatIsNoVideoIsRefusedByName) {
   output_of("ffmpeg -f lavfi -i sine=d=0.1 sound.mkv");
   EXPECT_THAT(error_of([&] { open("sound.mkv"); }), HasSubstr("has no video track"));
@@ -236,9 +246,9 @@ TEST_F(VideoFiles, WhatIsNoVideoIsRefusedByName) {
 }
 
 TEST_F(VideoFiles, TheProgramLoadsFfmpegOnlyForAVideo) {
-  make_video("a.mkv");
+  make_video("a.mkv %d.png");
   EXPECT_THAT(shell("LD_DEBUG=files stereoscope info a.mkv").err, HasSubstr("libavformat"));
-  EXPECT_THAT(shell("LD_DEBUG=files stereoscope info demo").err,
+  EXPECT_THAT(shell("LD_DEBUG=files stereoscope info 1.png").err,
               AllOf(HasSubstr("libc.so"), Not(HasSubstr("libavformat")), Not(HasSubstr("libgst"))));
 }
 
