@@ -17,7 +17,8 @@ bool is_key(const AVFrame& frame) {
 
 }  // namespace
 
-Decoder::Decoder(const AVStream& track, const std::string& name, Mode mode) : name_(name) {
+Decoder::Decoder(const AVStream& track, const std::string& name, Mode mode)
+    : name_(name), mode_(mode) {
   const AVCodecParameters& coded = *track.codecpar;
   if (coded.width > 0) check_size({coded.width, coded.height}, name);
   const AVCodec* decoder = ffmpeg().avcodec_find_decoder(coded.codec_id);
@@ -59,6 +60,7 @@ const AVFrame* Decoder::next(const std::function<const AVPacket*()>& next_packet
       if (result >= 0 && (flags & AV_PKT_FLAG_CORRUPT) == 0) continue;
     }
     damaged_ = met_damage_ = true;
+    if (mode_ == Mode::fast) return nullptr;
     key_before_damage_ = last_key_;
     // Here each packet is one frame, so an empty one can keep its place.
     if (intra_only_ && result < 0) return frame_.get();

@@ -10,7 +10,7 @@ namespace stereoscope::video {
 class Decoder {
  public:
   enum class Mode {
-    /// On every core, some frames late. It finds damage, but cannot say in which frames.
+    /// On every core, some frames late. It ends at damage, as it cannot say which frames have it.
     fast,
     /// On one thread, with no delay.
     careful
@@ -37,6 +37,7 @@ class Decoder {
   void pass_on_complaint();
 
   std::string name_;
+  Mode mode_;
   Complaints complaints_;
   bool warned_ = false;
   Owned<AVCodecContext> codec_;

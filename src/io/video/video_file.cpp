@@ -137,6 +137,7 @@ class VideoFile final : public FrameFile {
                        careful_ ? Decoder::Mode::careful : Decoder::Mode::fast);
     }
     passed_ = current_ = key_frame - 1;
+    first_key_frame_ = key_frame;
     first_packet_ = next_packet_ = key_packet;
     held_ = seek_packet(key_packet);
     if (held_ != nullptr) return;
@@ -166,15 +167,21 @@ class VideoFile final : public FrameFile {
     return packet;
   }
 
+  /// Whether it is shown before the key frame where we started, and so needs frames before that.
+  [[nodiscard]] bool is_leading(std::size_t place) const {
+    const VideoIndex::Packet& packet = index_.packets[place];
+    if (index_.shows_order) return packet.stamp < index_.packets[first_packet_].stamp;
+    return place > first_packet_ && packet.frame != VideoIndex::no_frame &&
+           packet.frame <= first_key_frame_ && first_key_frame_ > 0;
+  }
+
   /// With its place in the index for a time, which its frame then carries.
   const AVPacket* next_packet() {
-    while (next_packet_ < index_.packets.size() && (careful_ || !decoder_->met_damage())) {
+    while (next_packet_ < index_.packets.size()) {
       AVPacket* packet = held_ != nullptr ? std::exchange(held_, nullptr) : read_packet();
       if (packet == nullptr) break;
       const std::size_t place = next_packet_++;
-      // What is shown before a key frame needs the frames before that.
-      if (index_.shows_order && index_.packets[place].stamp < index_.packets[first_packet_].stamp)
-        continue;
+      if (is_leading(place)) continue;
       packet->pts = static_cast<std::int64_t>(place);
       packet->dts = AV_NOPTS_VALUE;
       return packet;
@@ -228,6 +235,7 @@ class VideoFile final : public FrameFile {
   std::optional<Decoder> decoder_;
   bool careful_ = false;   ///< Since damage was met.
   bool counting_ = false;  ///< Since frames came in an order that the index does not show.
+  std::int64_t first_key_frame_ = 0;  ///< Where decoding last started.
   std::size_t first_packet_ = 0;
   std::size_t next_packet_ = 0;
   AVPacket* held_ = nullptr;  ///< The next packet, if it has been read.
