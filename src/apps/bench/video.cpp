@@ -14,11 +14,11 @@ class Clip : Immovable {
  public:
   Clip(Size eye, std::uint64_t frames) {
     constexpr int loop_frames = 60;
-    // The noise gives it a camera's bit rate.
-    run_ffmpeg(fmt::format("-f lavfi -i testsrc2=s={}x{}:r=30,noise=alls=12:allf=t -frames:v {} "
-                           "-c:v libx264 -preset veryfast -b:v {} -x264-params frame-packing=3 "
-                           "-f matroska pipe:1",
-                           2 * eye.width, eye.height, loop_frames, 12 * eye.area()),
+    // A camera's bit rate, 25 Mbit/s at 1080p, and noise to spend it on.
+    run_ffmpeg(fmt::format("-f lavfi -i testsrc2=s={0}x{1}:r=30,noise=alls=6:allf=t -frames:v {2} "
+                           "-c:v libx264 -preset veryfast -b:v {3} -maxrate {3} -bufsize {4} "
+                           "-x264-params frame-packing=3 -f matroska pipe:1",
+                           2 * eye.width, eye.height, loop_frames, 12 * eye.area(), 3 * eye.area()),
                "", loop_);
     run_ffmpeg(fmt::format("-stream_loop -1 -i INPUT -c copy -frames:v {} -f matroska pipe:1",
                            round_up(frames, loop_frames)),
@@ -58,7 +58,7 @@ Duration playing_time(StereoCapture& capture, std::uint64_t pairs) {
   TimePoint first;
   for (std::uint64_t index = 0; index < pairs; ++index) {
     const std::optional<StereoPair> pair = capture.next(std::stop_token());
-    if (!pair || pair->index != index || pair->eyes() != max_eyes)
+    if (!pair || pair->index != index || capture.eyes() != max_eyes)
       throw Error("the video lost pair {}.", index);
     if (capture.core().setup().destination == Destination::textures) {
       const StereoPipeline& pipeline = capture.core().pipeline();

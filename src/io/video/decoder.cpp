@@ -54,10 +54,8 @@ const AVFrame* Decoder::next(const std::function<const AVPacket*()>& next_packet
     if (result == AVERROR(EAGAIN)) {
       const AVPacket* packet = next_packet();
       draining = packet == nullptr;
-      const int flags = draining ? 0 : packet->flags;
-      if ((flags & AV_PKT_FLAG_KEY) != 0) last_key_ = packet->pts;
-      result = ffmpeg().avcodec_send_packet(codec_.get(), packet);
-      if (result >= 0 && (flags & AV_PKT_FLAG_CORRUPT) == 0) continue;
+      result = send(packet);
+      if (result >= 0 && (draining || (packet->flags & AV_PKT_FLAG_CORRUPT) == 0)) continue;
     }
     damaged_ = met_damage_ = true;
     if (mode_ == Mode::fast) return nullptr;
@@ -68,6 +66,11 @@ const AVFrame* Decoder::next(const std::function<const AVPacket*()>& next_packet
   judge_frame();
   if (!damaged_ && !warned_) pass_on_complaint();
   return frame_.get();
+}
+
+int Decoder::send(const AVPacket* packet) {
+  if (packet != nullptr && (packet->flags & AV_PKT_FLAG_KEY) != 0) last_key_ = packet->pts;
+  return ffmpeg().avcodec_send_packet(codec_.get(), packet);
 }
 
 void Decoder::judge_frame() {

@@ -33,6 +33,7 @@ class Decoder {
   [[nodiscard]] std::string_view codec_name() const { return codec_->codec_descriptor->name; }
 
  private:
+  int send(const AVPacket* packet);
   void judge_frame();
   void pass_on_complaint();
 

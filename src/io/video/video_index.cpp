@@ -1,6 +1,7 @@
 #include "io/video/video_index.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace stereoscope::video {
 
