@@ -19,7 +19,7 @@ Outcome VideoFolder::shell(const std::string& line) {
                  stereoscope() { env -u DISPLAY "$ours" "$@"; }
                  ffmpeg() { command ffmpeg -nostdin -loglevel error -y "$@"; }
                  )" +
-                  line,
+                  preamble + line,
               path(), program()});
 }
 

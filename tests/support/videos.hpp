@@ -29,6 +29,8 @@ class VideoFolder : public Folder {
   [[nodiscard]] std::vector<cv::Mat> exported(const std::string& folder) const;
   /// The left eye's, from its times.csv, in seconds.
   [[nodiscard]] std::vector<double> exported_times(const std::string& folder) const;
+
+  std::string preamble;  ///< Of each line of the shell.
 };
 
 std::vector<cv::Mat> frames_in(std::string bytes, cv::Size size, int type);
