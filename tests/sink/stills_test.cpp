@@ -138,6 +138,8 @@ TEST_F(Stills, AFolderMayHaveJpegsOrOneChannel) {
   }
   EXPECT_TRUE(read_file(path("out/right_000001.jpg")).starts_with("\xFF\xD8"));
   EXPECT_THAT(shell("stereoscope export l.pgm r.pgm -o out").err, HasSubstr("--overwrite"));
+  output_of("mv out jpegs");
+  EXPECT_EQ(error_of_eyes("jpegs"), 0);
 }
 
 TEST_F(Stills, WhatAStillCannotHoldIsRefused) {
