@@ -78,7 +78,7 @@ class PartFinder {
       if (part == "|") continue;
       KeyPlace place = first;
       place.first.back().replace(position, anchor.size(), part);
-      const Entry* entry = at(place);
+      const Entry* entry = at(place) != nullptr ? at(place) : tangential_beside(place);
       if (entry == nullptr && !optional) return {};
       const std::size_t width = recipe.width == 0 ? 2 : recipe.width;
       const Numbers found = entry != nullptr ? entry->numbers : Numbers(width);
@@ -88,9 +88,22 @@ class PartFinder {
     return numbers;
   }
 
+  /// Whether this is k1 of coefficients that count from k0, and so not the first of them.
+  [[nodiscard]] bool follows_k0(KeyPlace place) const {
+    return replace_first(place.first.back(), "k1", "k0") && at(place) != nullptr;
+  }
+
   std::vector<KeyPlace> in_order;
 
  private:
+  /// For radial/p1, the value of tangential/p1.
+  [[nodiscard]] const Entry* tangential_beside(KeyPlace place) const {
+    std::vector<std::string>& path = place.first;
+    return path.size() > 1 && replace_first(path[path.size() - 2], "radial", "tangential")
+               ? at(place)
+               : nullptr;
+  }
+
   std::map<KeyPlace, const Entry*> by_place_;
 };
 
@@ -139,7 +152,8 @@ void add_joined(const Recipe& recipe, const Entry& first, Numbers numbers,
     const std::optional<cv::Matx33d> matrix = matrix_of_quaternion(numbers);
     if (!matrix) return;
     numbers.assign(std::begin(matrix->val), std::end(matrix->val));
-  } else if (anchor == "x" && !value.says("t tvec trans* pos*")) {
+  } else if (anchor == "x" ? !value.says("t tvec trans* pos*")
+                           : anchor == "rx" && value.says("euler* rpy ypr deg*")) {
     return;
   }
   value.entry.numbers = std::move(numbers);
@@ -153,6 +167,7 @@ std::vector<ShapedValue> join_parts(const Document& document) {
   const PartFinder finder(document);
   std::vector<ShapedValue> values;
   for (const KeyPlace& place : finder.in_order) {
+    if (finder.follows_k0(place)) continue;
     for (const Recipe& recipe : recipes) {
       Numbers numbers = finder.gather(recipe, place);
       if (numbers.empty()) continue;

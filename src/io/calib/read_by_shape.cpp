@@ -87,7 +87,16 @@ void drop_shared_levels(std::vector<ShapedValue>& values, const ShapedValues& ma
 /// From a word of the key, as in "baseline_mm".
 std::optional<double> unit_in_name(std::string_view key) {
   const Words words = words_of(key);
-  return words.size() > 1 ? parse_unit(words.back()) : std::nullopt;
+  const auto metric =
+      std::ranges::find_if(words, [](const std::string& word) { return is_one_of(word, "mm cm"); });
+  return words.size() > 1 ? parse_unit(metric != words.end() ? *metric : words.back())
+                          : std::nullopt;
+}
+
+/// By its name alone, whatever its shape.
+bool may_be_distortion(const Entry& entry) {
+  return (contains(squash(entry.key), "dist") && entry.count() > 1) ||
+         (entry.count() == 1 && entry.path.back() == "k1");
 }
 
 class ShapeReader {
@@ -129,6 +138,13 @@ class ShapeReader {
 
   /// Whether nothing says that the frames are still to be undistorted or turned.
   [[nodiscard]] bool needs_no_warp() const {
+    const auto distorts = [](const Entry& entry) {
+      return may_be_distortion(entry) &&
+             std::ranges::count(entry.numbers, 0.0) != std::ssize(entry.numbers);
+    };
+    for (const Document& document : context_.documents) {
+      if (std::ranges::any_of(document.entries, distorts)) return false;
+    }
     return std::ranges::none_of(values_, [](const ShapedValue& value) {
       const std::vector<double>& v = value.entry.numbers;
       const auto zeros = std::ranges::count(v, 0.0);
@@ -194,13 +210,9 @@ class ShapeReader {
   /// A lens is taken as free of distortion only if nothing in the files may be one.
   void excuse_missing_distortion(std::size_t eye) const {
     const Entry& matrix = cameras_.matrix(eye).entry;
-    const auto may_be_one = [](const Entry& entry) {
-      return (contains(squash(entry.key), "dist") && entry.count() > 1) ||
-             (entry.path.back() == "k1" && entry.count() == 1);
-    };
     bool doubt = !all(Shape::distortion).empty();
     for (const Document& document : context_.documents)
-      doubt = doubt || std::ranges::any_of(document.entries, may_be_one);
+      doubt = doubt || std::ranges::any_of(document.entries, may_be_distortion);
     if (doubt) {
       throw Error(
           "{} has no distortion of 4, 5, 8, 12 or 14 numbers to go with it. Found: {}. Add it, or "

@@ -39,12 +39,30 @@ Trial try_reader(RigReader reader, const ReadContext& context) {
   }
 }
 
+/// As "right_to_left", "cam1_to_cam0" or "left_from_right".
+bool runs_from_right_to_left(std::string_view key) {
+  const Words words = words_of(key);
+  const auto link = std::ranges::find_if(
+      words, [](const std::string& word) { return is_one_of(word, "to from"); });
+  if (link == words.end()) return false;
+  // The lower number is the left camera.
+  const auto first_eye = [](auto word, auto end) -> std::optional<int> {
+    if (word != end && is_camera_word(*word)) ++word;
+    if (word == end) return std::nullopt;
+    if (is_one_of(*word, "l left r right")) return word->front() == 'l' ? 0 : 1;
+    return parse_number<int>(*word);
+  };
+  const std::optional<int> before = first_eye(std::make_reverse_iterator(link), words.rend());
+  const std::optional<int> after = first_eye(std::next(link), words.end());
+  return before && after && (*link == "to" ? *before > *after : *before < *after);
+}
+
 /// OpenCV's names stand for its direction too, unless the key says otherwise.
 bool has_reversed_pose(const Document& document) {
   return std::ranges::any_of(document.entries, [](const Entry& entry) {
-    const std::string key = squash(entry.key);
-    const std::optional<KeyMeaning> meaning =
-        contains(key, "righttoleft") ? meaning_of(entry) : std::nullopt;
+    const bool reversed =
+        contains(squash(entry.key), "righttoleft") || runs_from_right_to_left(entry.key);
+    const std::optional<KeyMeaning> meaning = reversed ? meaning_of(entry) : std::nullopt;
     return meaning && meaning->field == Field::translation;
   });
 }

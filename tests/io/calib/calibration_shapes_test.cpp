@@ -127,8 +127,30 @@ TEST_F(CalibrationShapes, NamesThatGiveTheDirectionNeedNoAssumption) {
         "left_to_right: $H\nright_to_left: $Hi\nT_imu_cam: $A"}) {
     EXPECT_EQ(expect_rig(lenses() + pose), "");
   }
-  EXPECT_EQ(expect_rig("K1: $K1\nK2: $K2\nD1: $D1\nD2: $D2\nright_to_left: {R: $HiR, T: $HiT}"),
-            "");
+  for (const std::string way : {"right_to_left", "right2left", "left_from_right", "cam2_to_cam1"}) {
+    EXPECT_EQ(expect_rig("K1: $K1\nK2: $K2\nD1: $D1\nD2: $D2\n" + way + ": {R: $HiR, T: $HiT}"),
+              "");
+  }
+}
+
+TEST_F(CalibrationShapes, NoCoefficientOrUnitIsPassedOver) {
+  const auto lens = [](const std::string& n) {
+    return replaced(
+        "{A: $K#, radial: {k1: $D#:0, k2: $D#:1, k3: 0, k4: 0}, tangential: {p1: $D#:2, p2: "
+        "$D#:3}}\n",
+        "#", n);
+  };
+  expect_rig("left: " + lens("1") + "right: " + lens("2") + "left_to_right: $H");
+  const std::string from_zero = "k0: 0.1, k1: 0.01, k2: 0.02, k3: 0.001}\n";
+  EXPECT_THAT(refused("left: {A: $K1, " + from_zero + "right: {A: $K2, " + from_zero + "pose: $H"),
+              HasSubstr("no distortion of"));
+  EXPECT_THAT(
+      refused(lenses() + "pose: {rx_deg: 0.2, ry_deg: 0.1, rz_deg: 0.05, tx: -60, ty: 0, tz: 0}"),
+      HasSubstr("how the cameras stand"));
+  EXPECT_THAT(refused("left_cam: $K1\nright_cam: $K2\ndistortion: [-0.3, 0.1]\nbaseline: 0.06"),
+              HasSubstr("no distortion of"));
+  const std::string in_cm = lenses() + "rot: $HR\ntranslation_cm: {x: -6, y: 0, z: 0}";
+  EXPECT_EQ(load_files({{"rig", in_cm}}).report.unit, 0.01);
 }
 
 TEST_F(CalibrationShapes, ADirectionThatIsAssumedIsNamed) {
