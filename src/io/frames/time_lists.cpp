@@ -53,7 +53,27 @@ std::optional<Duration> seconds_in(std::string_view text) {
   return Duration(whole * second_ns + std::llround(fraction * second_ns));
 }
 
-std::vector<std::optional<Duration>> times_in_lines(const std::vector<std::string>& lines) {
+/// Nanoseconds in the unit that the first line names, as "#timestamp [us]" or Matroska's header
+/// does.
+std::optional<std::int64_t> stated_unit(std::string_view content) {
+  const std::string text = tidy_text(content);
+  const std::string header = to_lower(text.substr(0, text.find('\n')));
+  if (contains(header, "[ms]") || contains(header, "format v2")) return 1'000'000;
+  return contains(header, "[us]") || contains(header, "[\u00b5s]") ? std::optional(1000)
+                                                                   : std::nullopt;
+}
+
+std::optional<Duration> time_in(std::string_view text, std::int64_t unit) {
+  const double nanoseconds = parse_number<double>(text).value_or(-1) * static_cast<double>(unit);
+  if (!(nanoseconds >= 0 && nanoseconds < latest_listed_ns)) return std::nullopt;
+  const std::optional<std::int64_t> whole = parse_number<std::int64_t>(text);
+  return Duration(whole ? *whole * unit : std::llround(nanoseconds));
+}
+
+std::vector<std::optional<Duration>> times_in_lines(const std::vector<std::string>& lines,
+                                                    std::optional<std::int64_t> unit) {
+  if (unit)
+    return transformed(lines, [&](const std::string& line) { return time_in(line, *unit); });
   const auto has_point = [](const std::string& line) { return contains(line, "."); };
   std::vector<std::optional<Duration>> seconds = transformed(lines, seconds_in);
   if (std::ranges::any_of(lines, has_point) &&
@@ -71,12 +91,12 @@ std::string frame_number(std::string_view name) {
   return number ? std::to_string(*number) : "";
 }
 
-TimesByName times_by_line(const std::vector<std::string>& lines,
+TimesByName times_by_line(const std::vector<std::string>& lines, std::optional<std::int64_t> unit,
                           const std::vector<std::string>* names_in_order) {
   if (names_in_order != nullptr && names_in_order->size() != lines.size())
     throw DamageError("it has {} lines for {} frames", lines.size(), names_in_order->size());
   TimesByName listed;
-  const std::vector<std::optional<Duration>> times = times_in_lines(lines);
+  const std::vector<std::optional<Duration>> times = times_in_lines(lines, unit);
   for (std::size_t line = 0; line < times.size(); ++line) {
     if (times[line])
       listed[names_in_order != nullptr ? (*names_in_order)[line] : std::to_string(line)] = {
@@ -85,11 +105,12 @@ TimesByName times_by_line(const std::vector<std::string>& lines,
   return listed;
 }
 
-TimesByName euroc_times(const std::vector<std::string>& rows) {
+TimesByName euroc_times(const std::vector<std::string>& rows, std::optional<std::int64_t> unit) {
   TimesByName listed;
   for (const std::string& row : rows) {
     const std::vector<std::string_view> cells = cells_of(row);
-    const std::optional<Duration> time = cells.size() < 2 ? std::nullopt : nanoseconds_in(cells[0]);
+    if (cells.size() < 2) continue;
+    const std::optional<Duration> time = unit ? time_in(cells[0], *unit) : nanoseconds_in(cells[0]);
     if (time) listed[frame_name(cells[1])] = {*time};
   }
   return listed;
@@ -118,10 +139,11 @@ TimesByName exported_times(const std::vector<std::string>& rows, std::size_t eye
 std::vector<ListedTime> parse_time_list(TimeList kind, std::string_view content,
                                         const std::vector<std::string>& names, std::size_t eye) {
   const std::vector<std::string> lines = lines_with_content(content);
-  const TimesByName listed = kind == TimeList::euroc      ? euroc_times(lines)
+  const std::optional<std::int64_t> unit = stated_unit(content);
+  const TimesByName listed = kind == TimeList::euroc      ? euroc_times(lines, unit)
                              : kind == TimeList::exported ? exported_times(lines, eye)
-                             : kind == TimeList::lines    ? times_by_line(lines, &names)
-                                                          : times_by_line(lines, nullptr);
+                             : kind == TimeList::lines    ? times_by_line(lines, unit, &names)
+                                                          : times_by_line(lines, unit, nullptr);
   const bool by_number = kind == TimeList::numbered_lines || kind == TimeList::exported;
   std::vector<ListedTime> times;
   for (const std::string& name : names) {

@@ -155,7 +155,15 @@ std::optional<DataSet> find_export(const Listing& listing, const Options& /*opti
              std::ranges::all_of(name.substr(side.size()), is_digit) &&
              has_extension(path, ".png .jpg");
     };
-    if (std::ranges::none_of(listing.starting_with(side), is_exported)) break;
+    Paths pictures = listing.starting_with(side);
+    std::erase_if(pictures, std::not_fn(is_exported));
+    if (pictures.empty()) break;
+    if (std::ranges::adjacent_find(pictures, std::not_equal_to(), &fs::path::extension) !=
+        pictures.end()) {
+      throw Error(
+          "{0} has both PNG and JPEG pictures. Give one kind, as '{0}/left*.png' '{0}/right*.png'.",
+          listing.folder.string());
+    }
     found.sources.push_back(escape_for_glob(listing.folder / side) + '*');
     found.times.insert(found.times.end(), times.begin(), times.end());
   }
@@ -268,9 +276,32 @@ std::optional<DataSet> find_sides_in_names(const Listing& listing, const Options
 constexpr std::array data_set_kinds{find_kitti,      find_numbered_cameras, find_left_and_right,
                                     find_middlebury, find_export,           find_sides_in_names};
 
+/// As left_rect/ or rectified_left01.png. A calibration beside them is likely the raw frames'.
+bool is_named_rectified(const DataSet& found, const Listing& listing) {
+  const fs::path eye = found.sources.front();
+  const fs::path first = first_file_name(is_folder(eye) ? eye.string() : listing.folder.string());
+  const std::string names = to_lower(
+      (fs::absolute(listing.folder) / "").lexically_normal().parent_path().filename().string() +
+      '/' + (is_folder(eye) ? eye.lexically_relative(listing.folder).string() : "") + '/' +
+      first.string());
+  return std::ranges::any_of(split(names, "/_-. "), [](std::string_view word) {
+    return is_one_of(word, "rect rectified undistorted");
+  });
+}
+
 std::optional<DataSet> data_set_in(const Listing& listing, const Options& options) {
   for (const auto find : data_set_kinds) {
-    if (std::optional<DataSet> found = find(listing, options)) return found;
+    std::optional<DataSet> found = find(listing, options);
+    if (!found) continue;
+    if (found->kind == "stereo" && !found->calibration.empty() &&
+        is_named_rectified(*found, listing)) {
+      found->doubts.push_back(
+          fmt::format("the frames' names say that they are rectified, so {} is not used. If it is "
+                      "for them, give it to --calib",
+                      found->calibration.front().string()));
+      found->calibration.clear();
+    }
+    return found;
   }
   return std::nullopt;
 }
@@ -315,7 +346,15 @@ std::optional<DataSet> find_data_set(const Options& options) {
   const Paths inner = listing.first_of("mav0");
   std::optional<DataSet> found =
       inner.empty() ? data_set_in(listing, options) : data_set_in(Listing(inner.front()), options);
-  if (found || !first_file_name(options.sources.front()).empty()) return found;
+  const bool has_frames = !first_file_name(options.sources.front()).empty();
+  if (found && has_frames && is_folder(found->sources.front())) {
+    // The folder's own frames come first, unless they are so few as to be previews.
+    const auto is_frame = [kind = fs::path(first_file_name(options.sources.front())).extension()](
+                              const auto& entry) { return entry.second.extension() == kind; };
+    if (found->kind == "stereo" && std::ranges::count_if(listing.entries, is_frame) > 2)
+      return std::nullopt;
+  }
+  if (found || has_frames) return found;
   return only_data_set_below(listing.folder, options);
 }
 

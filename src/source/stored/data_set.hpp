@@ -15,6 +15,7 @@ struct DataSet {
   std::vector<std::filesystem::path> calibration;
   /// The eyes' numbers in the calibration, where they are not its first two.
   std::optional<std::array<int, 2>> cameras;
+  std::vector<std::string> doubts;  ///< To warn of.
 };
 
 /// Nothing unless the only source is such a folder, and --split is not given. Throws if it holds

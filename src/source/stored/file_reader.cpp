@@ -278,6 +278,7 @@ std::unique_ptr<PairReader> open_data_set(const DataSet& data_set, const FileOpt
   };
   log::info("{} folder: frames in {}; {}; {}", data_set.kind, join(data_set.sources, " and "),
             files("times", data_set.times), files("calibration", data_set.calibration));
+  for (const std::string& doubt : data_set.doubts) log::warn("{}", doubt);
   return std::make_unique<FileReader>(data_set.sources, options,
                                       std::make_shared<DataSet>(data_set));
 }

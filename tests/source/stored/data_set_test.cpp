@@ -93,6 +93,35 @@ TEST_F(DataSets, EurocAndTumViOpenFromAnyLevel) {
   expect_pair("out", 1, 1, {640, 480});
 }
 
+TEST_F(DataSets, FramesThatAreNamedRectifiedAreNotWarpedAgain) {
+  write_eyes("a/left_rect", "a/right_rect", {"0"}, {640, 480});
+  write_eye("b", 0, {"rectified_left01"}, {640, 480});
+  write_eye("b", 1, {"rectified_right01"}, {640, 480});
+  for (const std::string folder : {"a", "b"}) {
+    write(folder + "/rig.yml", rig_.opencv());
+    export_from(folder, folder + "_out");
+    EXPECT_THAT(log_, HasSubstr("rig.yml is not used"));
+    expect_pair(folder + "_out", 0, 0, {640, 480});
+  }
+}
+
+TEST_F(DataSets, AFoldersOwnFramesComeBeforeItsSubfolders) {
+  write_eyes("take/left", "take/right", {"0"});
+  write_eye("take", 0, {"preview"});
+  EXPECT_EQ(info("take").at("source").at("pairs"), 1);
+  write_eye("take", 0, {"a", "b", "c"});
+  EXPECT_EQ(info("take").at("source").at("pairs"), 4);
+}
+
+TEST(TimeLists, HaveTheUnitThatTheirFirstLineStates) {
+  for (const auto& [kind, text] :
+       {std::pair{TimeList::lines, "# timecode format v2\n0.000\n33.333\n"},
+        {TimeList::euroc, "#timestamp [us],filename\n0,a.png\n33333,b.png\n"}}) {
+    EXPECT_EQ(parse_time_list(kind, text, {"a", "b"}, 0).at(1).time,
+              std::chrono::microseconds(33'333));
+  }
+}
+
 TEST_F(DataSets, KittiRawHasEachCamerasTimesAndTheDaysCalibration) {
   const std::string drive = "2011_09_26/drive_0001_extract/";
   write_eye(drive + "image_00/data", 0, {"0000000000", "", "0000000002"}, {640, 480});
