@@ -17,16 +17,18 @@
 namespace stereoscope {
 namespace {
 
-std::filesystem::path file_for(const Options& options, std::size_t eye, std::size_t pair) {
-  return options.output /
-         fmt::format("{}_{:06}.{}", eye_name(eye), pair,
-                     options.picture_format == PictureFormat::jpeg ? "jpg" : "png");
+std::string_view extension_for(const Options& options) {
+  return options.picture_format == PictureFormat::jpeg ? "jpg" : "png";
 }
 
-bool is_exported(const std::string& name) {
+std::filesystem::path file_for(const Options& options, std::size_t eye, std::size_t pair) {
+  return options.output / fmt::format("{}_{:06}.{}", eye_name(eye), pair, extension_for(options));
+}
+
+bool is_exported(const std::string& name, std::string_view extension) {
   const std::vector<std::string_view> parts = split(name, "_.");
   return parts.size() == 3 && (parts[0] == "left" || parts[0] == "right") && parts[1].size() >= 6 &&
-         std::ranges::all_of(parts[1], is_digit) && is_one_of(parts[2], "png jpg");
+         std::ranges::all_of(parts[1], is_digit) && parts[2] == extension;
 }
 
 /// Gives the pictures that an earlier export left there.
@@ -38,7 +40,7 @@ std::set<std::filesystem::path> prepare_folder(const Options& options) {
                 options.output.string(), failure.message());
   std::set<std::filesystem::path> earlier;
   for (const auto& entry : std::filesystem::directory_iterator(options.output)) {
-    if (is_exported(entry.path().filename())) earlier.insert(entry.path());
+    if (is_exported(entry.path().filename(), extension_for(options))) earlier.insert(entry.path());
   }
   if (earlier.empty()) return earlier;
   refuse_if_input(options, std::vector(earlier.begin(), earlier.end()));

@@ -137,9 +137,12 @@ TEST_F(Stills, AFolderMayHaveJpegsOrOneChannel) {
     EXPECT_EQ(difference(exported("out"), expected), 0) << options;
   }
   EXPECT_TRUE(read_file(path("out/right_000001.jpg")).starts_with("\xFF\xD8"));
-  EXPECT_THAT(shell("stereoscope export l.pgm r.pgm -o out").err, HasSubstr("--overwrite"));
+  EXPECT_THAT(shell("stereoscope export l.pgm r.pgm -o out --picture-format jpeg").err,
+              HasSubstr("--overwrite"));
   output_of("mv out jpegs");
   EXPECT_EQ(error_of_eyes("jpegs"), 0);
+  output_of("stereoscope export 'jpegs/left*' 'jpegs/right*' -o jpegs");
+  EXPECT_THAT(shell("stereoscope info jpegs").err, HasSubstr("both PNG and JPEG"));
 }
 
 TEST_F(Stills, WhatAStillCannotHoldIsRefused) {

@@ -22,6 +22,8 @@ class FrameFile : Immovable {
   [[nodiscard]] virtual std::string_view container() const = 0;
   /// At least 1.
   [[nodiscard]] virtual std::size_t count() const { return 1; }
+  /// The frames before this one are damaged. They keep their places, so that the rest stay paired.
+  [[nodiscard]] virtual std::size_t first_whole() const { return 0; }
   /// As the file has it; `mono` where it names no pattern. May decode the first frame.
   virtual RawFormat format() = 0;
   /// Of frames that must be decoded, without decoding one; nothing for other frames.

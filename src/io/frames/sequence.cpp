@@ -101,7 +101,7 @@ std::vector<std::uint8_t> Sequence::open_first_readable() {
       open_index_ = first_file_;
       stored_ = open_->format();
       std::vector<std::uint8_t> first(stored_.used_bytes());
-      open_->read(0, first.data());
+      open_->read(open_->first_whole(), first.data());
       return first;
     } catch (const Error&) {
       std::error_code ignored;

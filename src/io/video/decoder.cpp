@@ -17,6 +17,13 @@ bool is_key(const AVFrame& frame) {
 
 }  // namespace
 
+std::string before_first_key_frame(std::ptrdiff_t frames) {
+  return fmt::format(
+      "{} frames before its first key frame are left out. If its eyes take turns, or pair by their "
+      "order, check them with `stereoscope check`",
+      frames);
+}
+
 Decoder::Decoder(const AVStream& track, const std::string& name, Mode mode)
     : name_(name), mode_(mode) {
   const AVCodecParameters& coded = *track.codecpar;

@@ -51,4 +51,7 @@ class Decoder {
   std::int64_t key_before_damage_ = AV_NOPTS_VALUE;
 };
 
+/// A warning about so many frames, to follow the video's name.
+std::string before_first_key_frame(std::ptrdiff_t frames);
+
 }  // namespace stereoscope::video

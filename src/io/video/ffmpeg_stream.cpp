@@ -47,12 +47,16 @@ class FfmpegStream final : public VideoStream {
   /// At the first video track's first key frame, as a stream may be joined anywhere.
   void start_decoding() {
     std::vector<int> tracks;
-    do {
+    std::ptrdiff_t skipped = 0;
+    while (true) {
       held_ = demuxer_->next();
       if (held_ == nullptr) report_no_frame();
       tracks = demuxer_->video_tracks();
-    } while (tracks.empty() || held_->stream_index != tracks.front() ||
-             (held_->flags & AV_PKT_FLAG_KEY) == 0);
+      if (tracks.empty() || held_->stream_index != tracks.front()) continue;
+      if ((held_->flags & AV_PKT_FLAG_KEY) != 0) break;
+      ++skipped;
+    }
+    if (skipped > 0 && !live_) log::warn("{}: {}", name_, before_first_key_frame(skipped));
     track_ = tracks.front();
     if (tracks.size() > 1) {
       log::warn("{} has {} video tracks, and only the first is shown. Give each eye as a source.",
@@ -130,8 +134,8 @@ std::unique_ptr<VideoStream> open_rtsp(const std::string& url, std::optional<Pat
   const std::string_view rest = std::string_view(url).substr(url.find("//") + 2);
   if (const std::size_t sign = rest.rfind('@');
       sign != std::string_view::npos && rest.find_first_of("/?#") < sign && name != url) {
-    throw UsageError("{} has a /, ? or # before its last @. Write these as %2F, %3F, %23 and %40",
-                     name);
+    throw UsageError(
+        "{} has a /, ? or # before its last at sign. Write these as %2F, %3F, %23 and %40", name);
   }
   return std::make_unique<video::FfmpegStream>(
       name, std::make_unique<video::Demuxer>(name, url, stop), pattern, true);

@@ -49,15 +49,6 @@ bool has_neutral_chroma(const AVFrame& frame) {
   return true;
 }
 
-/// Stretches video's black and white to the ends of the scale.
-void expand_luma(const RawFormat& format, std::uint8_t* samples) {
-  cv::Mat luma(format.size.height, format.size.width, format.bits == 8 ? CV_8U : CV_16U, samples);
-  const int step = 1 << (format.bits - 8);
-  const double gain = format.white() / (219.0 * step);
-  luma.convertTo(luma, -1, gain, -16 * step * gain);
-  cv::min(luma, format.white(), luma);
-}
-
 }  // namespace
 
 RawFormat FrameConverter::format_of(const AVFrame& frame) const {
@@ -88,8 +79,6 @@ void FrameConverter::convert(const AVFrame& frame, const RawFormat& format, std:
   if (format.pattern == Pattern::rgb) return convert_colour(frame, format, out);
   for (int y = 0; y < frame.height; ++y)
     std::copy_n(row_of(frame, 0, y), format.row_bytes(), out + format.stride() * y);
-  if (pixels_of(frame).comp[2].plane == 2 && frame.color_range == AVCOL_RANGE_MPEG)
-    expand_luma(format, out);
 }
 
 void FrameConverter::prepare_scalers(const AVFrame& frame, const RawFormat& format) {

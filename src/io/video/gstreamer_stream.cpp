@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/log.hpp"
 #include "base/passwords.hpp"
 #include "base/text.hpp"
 #include "io/video/gstreamer_sample.hpp"
@@ -43,19 +44,34 @@ class GstreamerStream final : public VideoStream {
   [[nodiscard]] bool is_live() const override { return live_; }
 
   bool next(StreamFrame& frame) override {
+    if (!meant_to_end_ || !format_) return read(frame);
+    // Started again, as after a failure, it would give the same frames for ever.
+    try {
+      const RawFormat before = *format_;
+      if (!read(frame)) return false;
+      if (frame.format == before) return true;
+      log::warn("{} changes to {}, so it is played no further", name_, to_string(frame.format));
+    } catch (const Error& failure) {
+      log::warn("{} It is played no further.", failure.what());
+    }
+    return false;
+  }
+
+ private:
+  bool read(StreamFrame& frame) {
     if (!std::exchange(playing_, true)) set_state(GST_STATE_PLAYING);
     const GstOwned<GstSample> sample = pull();
     if (!sample) return false;
     // The reader sets itself up for the first frame. The others would then come in a burst.
-    if (!live_ && std::exchange(first_, false)) {
+    if (!live_ && !format_) {
       set_state(GST_STATE_PAUSED);
       playing_ = false;
     }
     converter_.read(sample.get(), frame);
+    format_ = frame.format;
     return true;
   }
 
- private:
   void build(std::string_view pipeline) {
     const Gstreamer& gst = gstreamer();
     const std::string text = fmt::format(
@@ -120,7 +136,7 @@ class GstreamerStream final : public VideoStream {
   GstOwned<GstElement> pipeline_;  ///< Last, so that it stops first.
   bool live_ = false;
   bool playing_ = false;
-  bool first_ = true;
+  std::optional<RawFormat> format_;  ///< Of the last frame.
   bool ended_ = false;
 };
 

@@ -60,16 +60,17 @@ class VideoFile final : public FrameFile {
   }
 
   [[nodiscard]] std::string_view container() const override { return container_; }
-  [[nodiscard]] std::size_t count() const override { return index_.frames - first_; }
+  [[nodiscard]] std::size_t count() const override { return index_.frames; }
+  [[nodiscard]] std::size_t first_whole() const override { return first_; }
   RawFormat format() override { return format_; }
   int orientation(std::size_t /*index*/) override { return orientation_; }
   StatedLayout layout() override { return layout_; }
   [[nodiscard]] std::optional<Duration> timestamp(std::size_t index) const override {
-    return index_.times.empty() ? std::nullopt : std::optional(index_.times.at(first_ + index));
+    return index_.times.empty() ? std::nullopt : std::optional(index_.times.at(index));
   }
 
   void read(std::size_t index, std::uint8_t* out) override {
-    if (!decode(first_ + static_cast<std::int64_t>(index))) {
+    if (!decode(static_cast<std::int64_t>(index))) {
       throw Error("frame {} of {} is damaged, or is predicted from one that is. Copy it again.",
                   index, file_.name());
     }
@@ -113,7 +114,9 @@ class VideoFile final : public FrameFile {
           "using {} of its {} video tracks. `ffmpeg -i VIDEO -map 0:v:N -c copy` takes out another",
           tracks_.size(), all));
     }
-    if (first_ > 0) found.push_back(fmt::format("its first {} frames are damaged", first_));
+    if (const auto key = std::ranges::find_if(index_.packets, &VideoIndex::Packet::key);
+        key != index_.packets.begin())
+      found.push_back(before_first_key_frame(key - index_.packets.begin()));
     if (index_.cut_short) found.push_back(fmt::format("it is cut short after {} frames", count()));
     return found;
   }

@@ -80,7 +80,9 @@ class PipeReader final : public PairReader {
   /// False at the end.
   bool take(std::size_t pipe, StreamFrame& frame, const std::stop_token& stop) {
     if (pipes_.size() > 1) pipes_[1 - pipe].read_ahead(most_frames_ahead);
+    const std::optional<Duration> before = frame.time;
     const bool taken = pipes_[pipe].take(frame, TimePoint::max(), stop);
+    if (before && frame.time > before) least_step_ = std::min(least_step_, *frame.time - *before);
     for (StreamThread& each : pipes_) each.read_ahead(1);
     return taken;
   }
@@ -129,7 +131,8 @@ class PipeReader final : public PairReader {
       return left.number < right.number ? 0 : 1;
     }
     const double rate = std::max(left.fps.value_or(0), right.fps.value_or(0));
-    if (std::chrono::abs(skew()) <= period_of(rate > 0 ? rate : usual_fps) / 2) return std::nullopt;
+    const Duration period = rate > 0 ? period_of(rate) : least_step_;
+    if (std::chrono::abs(skew()) <= period / 2) return std::nullopt;
     return skew() > Duration() ? 0 : 1;
   }
 
@@ -181,6 +184,7 @@ class PipeReader final : public PairReader {
   std::size_t index_ = 0;                    ///< Of the pair in `frames_`.
   bool any_read_ = false;
   Duration clock_offset_{};
+  Duration least_step_ = period_of(usual_fps);  ///< For a container that states no rate.
 };
 
 }  // namespace

@@ -210,6 +210,14 @@ TEST_F(Gstreamer, BayerStaysRawAndDeepColourStaysDeep) {
   EXPECT_LE(difference(exported("deep"), {colour}), 3 * 257);
 }
 
+TEST_F(Gstreamer, AFinitePipelineThatFailsIsNotPlayedAgain) {
+  const Outcome outcome = shell(
+      "stereoscope export 'gst:videotestsrc num-buffers=20 ! video/x-raw,width=32,height=16 ! "
+      "identity error-after=10' --frames 15 -o out");
+  EXPECT_THAT(outcome.err, HasSubstr("played no further"));
+  EXPECT_LT(exported("out").size(), 10);
+}
+
 TEST_F(Gstreamer, APipelineThatFailsSaysWhy) {
   for (const auto& [pipeline, message] :
        {std::pair{"nosuchsrc user-pw=s3cret", "nosuchsrc user-pw=*** failed"},

@@ -73,6 +73,15 @@ TEST_F(Pipes, OneProgramCanFeedBothEyesAndALostFrameShiftsNothing) {
   EXPECT_EQ(difference(exported("out"), expected), 0);
 }
 
+TEST_F(Pipes, FastStreamsThatStateNoRateStayInStep) {
+  SKIP_FOR(video_problem());
+  make_video("-vf setpts=N/100/TB -r 100 -c:v libx264 -qp 0 l.ts", 8);
+  output_of("ffmpeg -i l.ts -vf \"select='n-3'\" -vsync 0 -c:v libx264 -qp 0 r.ts");
+  output_of("stereoscope export <(cat l.ts) <(cat r.ts) -o out");
+  EXPECT_EQ(difference(exported("out"), decoded("r.ts", {256, 48}, CV_8UC3, "-vf split,hstack")),
+            0);
+}
+
 TEST_F(Pipes, ADamagedJpegTakesOnlyItsOwnPairWithIt) {
   SKIP_FOR(video_problem());
   make_video("-q:v 2 %d.jpg", 4);

@@ -175,6 +175,13 @@ TEST_F(VideoFiles, LosslessBayerStaysRaw) {
     EXPECT_EQ(difference(all_of(*reader), frames_in(raw, {36, 16}, bits == 8 ? CV_8U : CV_16U)), 0)
         << pixels;
   }
+  const std::string luma = Samples::noise({{36, 16}}).bytes();
+  write("a.yuv", luma + std::string(luma.size() / 2, '\x80'));
+  output_of(
+      "ffmpeg -f rawvideo -pix_fmt yuv420p -s 36x16 -i a.yuv -color_range tv -c:v ffv1 tagged.mkv");
+  EXPECT_EQ(difference(all_of(*open("tagged.mkv", {{.pattern = Pattern::grbg}})),
+                       frames_in(luma, {36, 16}, CV_8U)),
+            0);
   make_video("colour.mp4");
   EXPECT_THAT(error_of([&] { open("colour.mp4", {{.pattern = Pattern::grbg}}); }),
               HasSubstr("already in colour"));
@@ -221,6 +228,21 @@ TEST_F(VideoFiles, DamagedFramesAreLeftOutAndTheRestKeepTheirPlaces) {
                     0);
               }),
               HasSubstr("cut short after 14 frames"));
+}
+
+TEST_F(VideoFiles, ADamagedFirstFrameShiftsNoPair) {
+  make_video("-q:v 2 %d.jpg", 4);
+  output_of("cat ?.jpg >r.mjpeg; (head -c 1500 1.jpg; cat 2.jpg 3.jpg 4.jpg) >l.mjpeg");
+  const std::vector<cv::Mat> expected = decoded("r.mjpeg", {256, 48}, CV_8UC3, "-vf split,hstack");
+  output_of("stereoscope export l.mjpeg r.mjpeg -o out");
+  EXPECT_EQ(difference(exported("out"), {expected.begin() + 1, expected.end()}), 0);
+}
+
+TEST_F(VideoFiles, FramesBeforeTheFirstKeyFrameAreReported) {
+  make_video("-c:v mpeg2video -g 6 whole.nut", 12);
+  output_of("ffmpeg -i whole.nut -ss 0.1 -c copy -copyinkf cut.mkv");
+  for (const char* line : {"stereoscope info cut.mkv", "cat cut.mkv | stereoscope info -"})
+    EXPECT_THAT(shell(line).err, HasSubstr("frames before its first key frame")) << line;
 }
 
 TEST_F(VideoFiles, AWrongChecksumIsNeverPassedOverInSilence) {
