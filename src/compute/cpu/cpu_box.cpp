@@ -82,6 +82,7 @@ template <Demosaic Method, bool InRedRow>
 void demosaic_row(const RowPair rows, int y, int red_parity, float* __restrict planes) {
   const std::ptrdiff_t columns = rows.columns & -vector_lanes;
 #pragma GCC ivdep
+#pragma GCC unroll 3
   for (int x = 0; x < columns; ++x) {
     const auto at = [&](int dx, int dy) {
       return rows.samples[(y + dy) * rows.sample_pitch + x + dx];
@@ -193,10 +194,12 @@ void SourceBox::fill(const CpuJob& job, const Tile& tile) {
   // Placed so that each row's first pixel begins a vector.
   float* samples = planes + 3 * count + vector_lanes;
   if (pattern != Pattern::rgb) {
+    // Only Malvar reads two rows away.
+    const int unread = job.demosaic == Demosaic::malvar ? 0 : 1;
     load_area(source,
-              {tile.left - demosaic_reach, tile.top - demosaic_reach, tile.sample_columns(),
-               tile.sample_rows(), sample_pitch},
-              samples - demosaic_reach);
+              {tile.left - demosaic_reach, tile.top - demosaic_reach + unread,
+               tile.sample_columns(), tile.sample_rows() - 2 * unread, sample_pitch},
+              samples - demosaic_reach + unread * sample_pitch);
   }
 
   const DifferencePlane plane(source.raw.format.size);
