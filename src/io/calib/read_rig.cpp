@@ -46,7 +46,7 @@ bool runs_from_right_to_left(std::string_view key) {
       words, [](const std::string& word) { return is_one_of(word, "to from"); });
   if (link == words.end()) return false;
   // The lower number is the left camera.
-  const auto first_eye = [](auto word, auto end) -> std::optional<int> {
+  const auto first_eye = [](auto word, const auto& end) -> std::optional<int> {
     if (word != end && is_camera_word(*word)) ++word;
     if (word == end) return std::nullopt;
     if (is_one_of(*word, "l left r right")) return word->front() == 'l' ? 0 : 1;

@@ -65,7 +65,8 @@ std::optional<std::int64_t> stated_unit(std::string_view content) {
 
 std::optional<Duration> time_in(std::string_view text, std::int64_t unit) {
   const double nanoseconds = parse_number<double>(text).value_or(-1) * static_cast<double>(unit);
-  if (!(nanoseconds >= 0 && nanoseconds < latest_listed_ns)) return std::nullopt;
+  if (!(nanoseconds >= 0 && nanoseconds < static_cast<double>(latest_listed_ns)))
+    return std::nullopt;
   const std::optional<std::int64_t> whole = parse_number<std::int64_t>(text);
   return Duration(whole ? *whole * unit : std::llround(nanoseconds));
 }
