@@ -93,8 +93,8 @@ std::vector<Mode> Machine::candidates(const ModeRequest& request, Destination de
     modes.insert(std::ranges::find(modes, EngineKind::cpu, &Mode::engine), through_host);
   }
   if (destination == Destination::textures && gl_beats_cuda(*this, request.demosaic)) {
-    std::ranges::stable_partition(modes,
-                                  [](const Mode& mode) { return mode.engine == EngineKind::gl; });
+    std::stable_partition(modes.begin(), modes.end(),
+                          [](const Mode& mode) { return mode.engine == EngineKind::gl; });
   }
   if (!modes.empty() && request.interop == Interop::shared) {
     modes.push_back(modes.front());
