@@ -21,7 +21,7 @@ endif()
 add_library(stereoscope_core STATIC)
 stereoscope_folders(stereoscope_core
   base os image io/calib io/frames io/mcap io/recording io/ros rig/geometry rig/health
-  compute compute/cpu compute/gl compute/maths compute/pipeline
+  compute compute/cpu compute/depth compute/gl compute/maths compute/pipeline
   source source/live source/replay source/stored sink capture capture/options EXCEPT ${left_out})
 stereoscope_folders(stereoscope_core io/video EXCEPT ${left_out})
 target_include_directories(stereoscope_core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
@@ -74,6 +74,9 @@ endif()
 set_source_files_properties(compute/cpu/cpu_avx2.cpp compute/cpu/cpu_blend.cpp compute/cpu/cpu_box.cpp
   compute/cpu/cpu_directional.cpp compute/cpu/cpu_tile.cpp
   PROPERTIES COMPILE_OPTIONS -fno-trapping-math SKIP_PRECOMPILE_HEADERS ON)
+# Only -O3 vectorises the matcher, and tests of a slow one would take minutes.
+set_source_files_properties(compute/cpu/cpu_matcher.cpp compute/cpu/cpu_paths.cpp
+  PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
 # The asan preset optimises little, to compile quickly. These files would take most of its tests' time.
 if(with_asan)
   set_source_files_properties(compute/maths/reference.cpp rig/health/row_period.cpp

@@ -19,6 +19,13 @@
 #define STEREOSCOPE_VECTORISED
 #endif
 
+// Before a loop: no turn reads what another writes.
+#if defined(__GNUC__) && !defined(__clang__)
+#define STEREOSCOPE_INDEPENDENT _Pragma("GCC ivdep")
+#else
+#define STEREOSCOPE_INDEPENDENT
+#endif
+
 namespace stereoscope {
 
 inline constexpr std::size_t cache_line = 64;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/backend.hpp"
+#include "compute/depth/matcher.hpp"
 
 namespace stereoscope {
 
@@ -9,5 +10,6 @@ std::unique_ptr<Backend> make_cuda_backend(WorkQueue* gl_queue);
 std::unique_ptr<Engine> make_cuda_engine(const EngineSetup& setup, WorkQueue& queue);
 std::unique_ptr<HistogramQueue> make_cuda_histogram_queue(WorkQueue& queue,
                                                           const std::optional<RawFormat>& uploaded);
+std::unique_ptr<Matcher> make_cuda_matcher(const MatchSetup& setup, WorkQueue& queue);
 
 }  // namespace stereoscope

@@ -21,12 +21,16 @@ struct DisparityRange {
 };
 
 struct MatchSetup {
+  static constexpr int most_side = 16384;
+
   ImageFormat format;  ///< Of both eyes' rectified pictures.
   DisparityRange range;
   bool vertical = false;
   bool fill = false;  ///< Doubtful pixels get a value too, with confidence 0.
   /// We warped the pictures, so black at their edges is no part of the scene, even for `fill`.
   bool warped = false;
+  /// For CUDA's costs. A larger pair is matched in bands of rows, with the same result.
+  std::size_t most_cost_bytes = std::size_t{3} << 30;
 };
 
 /// All in the matcher's kind of memory, with no padding. The results are for the left picture.
@@ -51,8 +55,9 @@ std::unique_ptr<Matcher> make_cpu_matcher(const MatchSetup& setup);
 double disparity_uncertainty(std::uint8_t confidence);
 
 /// The range that holds this pair's scene, with a margin, from a reduced copy. Nothing if too
-/// little of it matches. It looks on both sides of zero, so exchanged eyes show. Blocks.
+/// little of it matches. It looks on both sides of zero, so exchanged eyes show, but takes a few
+/// matches beyond the disparity `at_infinity` for wrong ones. Blocks.
 std::optional<DisparityRange> find_disparity_range(const ImageView& left, const ImageView& right,
-                                                   bool vertical);
+                                                   bool vertical, double at_infinity = 0);
 
 }  // namespace stereoscope
