@@ -22,8 +22,9 @@ constexpr std::uint8_t colour_change(const Planes& planes, int here, int there) 
 template <typename Channel>
 constexpr void split_pixel(const Planes& planes, std::size_t eye, const Channel* pixel, int here) {
   constexpr int extra_bits = 8 * (sizeof(Channel) - 1);
-  planes.grey[eye][here] =
-      static_cast<std::int16_t>((5 * pixel[0] + 8 * pixel[1] + 3 * pixel[2]) >> extra_bits);
+  // 5 red + 8 green + 3 blue. Written that way, CUDA 13.0 compiles it to a wrong dp2a.
+  const int grey = 4 * (pixel[0] + 2 * pixel[1] + pixel[2]) + (pixel[0] - pixel[2]);
+  planes.grey[eye][here] = static_cast<std::int16_t>(grey >> extra_bits);
   if (eye != 0) return;
   for (std::size_t channel = 0; channel < 3; ++channel)
     planes.colour[channel][here] = static_cast<std::uint8_t>(pixel[channel] >> extra_bits);
