@@ -31,6 +31,8 @@ struct CaptureSetup {
   std::size_t most_held = 8;
   /// Gets this capture's messages, from any thread, in place of standard error.
   LogCallback log = {};
+  /// What each pair's `depth` holds. Metres need a calibration whose unit is known.
+  DepthOutput depth = DepthOutput::none;
 };
 
 /// How the frames that a program pushes lie in memory.

@@ -45,6 +45,9 @@ struct BenchOptions {
 enum class PictureFormat { png, jpeg };
 constexpr Names<2> enum_names(PictureFormat /*tag*/) { return {"png", "jpeg"}; }
 
+enum class DepthFile { disparity, depth, cloud };
+constexpr Names<3> enum_names(DepthFile /*tag*/) { return {"disparity", "depth", "cloud"}; }
+
 /// Everything that a user may choose. Set the fields, or use the functions below for text.
 struct Options {
   std::vector<std::string> sources;
@@ -76,6 +79,9 @@ struct Options {
 
   PictureFormat picture_format = PictureFormat::png;  ///< In an exported folder.
   bool grey = false;                                  ///< Exported pictures have one channel.
+
+  MatchOptions matching;
+  std::vector<DepthFile> write;  ///< By `depth`. Empty for disparity, with depth if it is known.
 };
 
 // A key is a long option without its dashes, as "white-balance", or "sources". A value's text is

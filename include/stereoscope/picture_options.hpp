@@ -64,4 +64,12 @@ struct ColourSettings {
   bool operator==(const ColourSettings&) const = default;
 };
 
+/// How the eyes are matched, where depth is wanted.
+struct MatchOptions {
+  std::optional<int> disparities;  ///< Searches from 0 to one less. Empty to follow the scene.
+  bool fill = false;               ///< Doubtful pixels get a value too.
+
+  bool operator==(const MatchOptions&) const = default;
+};
+
 }  // namespace stereoscope

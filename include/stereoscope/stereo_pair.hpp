@@ -29,8 +29,27 @@ struct EyeImage {
   std::int64_t time_ns = 0;  ///< On the camera's or the file's own clock; 0 if it has none.
 };
 
-/// A lease on a pair's pictures. They do not change or go while any copy of it lives, even if the
-/// capture does. Any thread may drop it, unless it has textures.
+/// How much of the scene's shape comes with each pair. Each value includes those before it.
+enum class DepthOutput { none, disparity, metres, points };
+
+/// For each pixel of the left picture, top row first, with no padding. They are in CUDA memory for
+/// `Destination::device`, and else in host memory. What was not asked for is null.
+struct DepthMaps {
+  /// Left x minus right x, or y in a vertical rig. Infinity where unknown.
+  const float* disparity = nullptr;
+  /// 0 where the disparity is unknown or was filled in, and else 1 to 255.
+  const std::uint8_t* confidence = nullptr;
+  /// Along the left camera's axis. Infinity where unknown.
+  const float* metres = nullptr;
+  /// x (right), y (down) and z (ahead) in metres. Not a number where unknown.
+  const float* points = nullptr;
+
+  int least_disparity = 0;  ///< The first of those that were searched.
+  int disparities = 0;      ///< How many they were.
+};
+
+/// A lease on a pair's pictures and depth. They do not change or go while any copy of it lives,
+/// even if the capture does. Any thread may drop it, unless it has textures.
 struct StereoPair {
   EyeImage left;
   EyeImage right;
@@ -44,6 +63,8 @@ struct StereoPair {
   void* stream = nullptr;
 
   std::shared_ptr<const void> lease;
+
+  DepthMaps depth;  ///< If `CaptureSetup::depth` asks for it.
 
   [[nodiscard]] const EyeImage& eye(std::size_t number) const { return number == 0 ? left : right; }
   [[nodiscard]] std::size_t eyes() const { return right.size.width > 0 ? 2 : 1; }

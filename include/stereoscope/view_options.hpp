@@ -62,6 +62,10 @@ constexpr Names<3> enum_names(Vsync /*tag*/) { return {"on", "off", "adaptive"};
 enum class Guides { none, rows, columns };
 constexpr Names<3> enum_names(Guides /*tag*/) { return {"none", "rows", "columns"}; }
 
+/// How the window shows depth: in colours over the picture, in colours alone, or as points.
+enum class DepthView { overlay, map, cloud };
+constexpr Names<3> enum_names(DepthView /*tag*/) { return {"overlay", "map", "cloud"}; }
+
 /// What the user chooses about the window. The viewer follows any change between frames.
 struct ViewSettings {
   Vsync vsync = Vsync::on;
@@ -77,6 +81,7 @@ struct ViewSettings {
   bool disparity = false;
   bool help = false;
   Guides guides = Guides::none;
+  DepthView depth_view = DepthView::overlay;  ///< While `disparity` is on.
 
   bool operator==(const ViewSettings&) const = default;
 };

@@ -7,6 +7,7 @@ target_link_libraries(stereoscope_apps PUBLIC stereoscope_core
 stereoscope_precompile(stereoscope_apps)
 stereoscope_embed(stereoscope_apps
   shaders/busy.comp shaders/copy.frag shaders/cover.vert shaders/eyes.glsl shaders/overlay.frag)
+stereoscope_embed(stereoscope_apps shaders/depth.glsl)
 set_source_files_properties(viewer/gui.cpp PROPERTIES
   COMPILE_DEFINITIONS STEREOSCOPE_FONT="${STEREOSCOPE_FONT}" OBJECT_DEPENDS ${STEREOSCOPE_FONT})
 # At -Og, GCC 12 takes std::stop_source's constructor for a read of the new object.

@@ -8,10 +8,11 @@
 
 namespace stereoscope {
 
-/// The steps of a pair's way to the screen. `age` covers them all, from arrival to swap.
-enum class Stage { upload, kernels, map_wait, copy, unmap, draw, swap, age };
-constexpr Names<8> enum_names(Stage /*tag*/) {
-  return {"upload", "kernels", "map_wait", "copy", "unmap", "draw", "swap", "age"};
+/// The steps of a pair's way to the screen. `age` covers them all, from arrival to swap. `match`
+/// computes depth.
+enum class Stage { upload, kernels, map_wait, copy, unmap, draw, swap, age, match };
+constexpr Names<9> enum_names(Stage /*tag*/) {
+  return {"upload", "kernels", "map_wait", "copy", "unmap", "draw", "swap", "age", "match"};
 }
 
 /// Whose time it is: an eye's stream, the stream that maps both eyes, or the window.

@@ -13,6 +13,8 @@ namespace {
 
 Options checked(Options options, const CaptureSetup& setup) {
   check_options(options);
+  if (setup.destination == Destination::none && setup.depth != DepthOutput::none)
+    throw UsageError("depth is made from pictures. Give the capture a destination.");
   if (setup.destination != Destination::device) return options;
   options.mode.engine = options.mode.engine.value_or(EngineKind::cuda);
   if (!uses_cuda(*options.mode.engine)) {
@@ -100,7 +102,8 @@ CaptureCore::Shape CaptureCore::shape_of(const Input& input, bool calibration_mu
                .destination = setup_.destination,
                .depth = options.depth,
                .histograms = options.histogram,
-               .colour = options.colour},
+               .colour = options.colour,
+               .for_depth = setup_.depth != DepthOutput::none || options.view.disparity},
               calibration ? geometry_of(*calibration) : StereoGeometry{}};
   for (std::size_t eye = 0; eye < info.eyes.size(); ++eye) {
     EyeSetup& made = shape.pipeline.eyes.emplace_back(
@@ -114,8 +117,12 @@ void CaptureCore::prepare(bool has_gl_context) {
   PipelineSetup setup = std::move(first_setup_);
   if (setup_.destination == Destination::none) return;
   setup.has_gl_context = has_gl_context;
-  pipeline_ = std::make_unique<StereoPipeline>(std::move(setup), input_->options().mode);
-  follow_pipeline(*input_, input_->options().mode);
+  ModeRequest request = input_->options().mode;
+  // A recording may have been made with --no-rectify.
+  if (setup_.depth != DepthOutput::none && input_->replay() != nullptr) request.rectify = true;
+  pipeline_ = std::make_unique<StereoPipeline>(std::move(setup), request);
+  follow_pipeline(*input_, request);
+  follow_with_depth();
 }
 
 StereoPipeline& CaptureCore::pipeline() const {
@@ -186,11 +193,32 @@ void CaptureCore::reshape(Input& input, Shape shape, ColourSettings colour) {
 
 void CaptureCore::follow_pipeline(Input& input, const ModeRequest& request) {
   input.set_live(request, pipeline_->grader().settings(), input.options().view);
-  pictures_.clear();
-  for (std::size_t eye = 0; eye < pipeline_->eyes(); ++eye)
-    pictures_.push_back(pipeline_->output_size(eye));
+  pictures_ = pipeline_->output_sizes();
   geometry_ = pipeline_->rectifying() ? rectified_ : unrectified_geometry(pictures_);
   if (running_ && !misfit_) source().set_pool(pipeline_->pool());
+}
+
+bool CaptureCore::calibration_misfits() const {
+  return !pipeline().calibrated() && !input_->options().calibration.empty();
+}
+
+StereoGeometry CaptureCore::depth_geometry() const {
+  if (calibration_misfits()) {
+    throw Error({ErrorKind::calibration, "calib"},
+                "the calibration does not fit these frames, so there is no depth. Give their own.");
+  }
+  return pipeline_->calibrated() ? rectified_ : geometry_;
+}
+
+void CaptureCore::follow_with_depth() {
+  if (setup_.depth == DepthOutput::none || (depth_ && depth_->fits(geometry_))) return;
+  depth_.reset();
+  if (calibration_misfits()) return;
+  if (pipeline_->calibrated() && !pipeline_->rectifying()) {
+    throw UsageError({.option = "no-rectify"},
+                     "depth needs the rectified pictures. Leave out --no-rectify.");
+  }
+  depth_.emplace(*pipeline_, geometry_, DepthRequest{setup_.depth, input_->options().matching});
 }
 
 std::optional<FramePair> CaptureCore::wait(TimePoint deadline, const std::stop_token& stop) {
@@ -217,6 +245,8 @@ void CaptureCore::seek(std::size_t index) {
   // Stopping drops the pair that was read ahead, and lets a source that has ended start again.
   stop();
   source().seek(index);
+  // So that what follows does not depend on the search range of the pairs before.
+  depth_.reset();
 }
 
 FramePair CaptureCore::copy_in(const void* left, const void* right) {
@@ -238,12 +268,20 @@ StereoPair CaptureCore::process(const FramePair& frames) {
     pair.time_ns = to_nanoseconds(*time);
   std::shared_ptr<const PairOutput> output;
   if (pipeline_) {
+    follow_with_depth();
     pipeline_->process(frames);
+    std::shared_ptr<const DepthMaps> depth;
+    if (depth_) {
+      // Where no pair is lost by waiting, the result must not depend on the time.
+      const bool live = setup_.real_time || source().cameras() != nullptr;
+      depth = depth_->run(live ? DepthStage::Look::when_due : DepthStage::Look::now);
+      pair.depth = *depth;
+    }
     output = pipeline_->lease();
     pair.geometry = geometry_;
     pair.stream = output->stream;
-    pair.lease = std::make_shared<std::array<std::shared_ptr<const void>, 2>>(
-        std::array<std::shared_ptr<const void>, 2>{lease_count_, output});
+    pair.lease = std::make_shared<std::array<std::shared_ptr<const void>, 3>>(
+        std::array<std::shared_ptr<const void>, 3>{lease_count_, output, depth});
   }
   for (std::size_t eye = 0; eye < eyes(); ++eye) {
     EyeImage& image = eye == 0 ? pair.left : pair.right;
@@ -293,6 +331,7 @@ void CaptureCore::apply(const Options& wanted) {
       }))
     set_calibration(wanted);
   set_view(wanted.view);
+  follow_with_depth();
   // Last, as a camera that refuses goes back by itself.
   if (CameraControl* cameras = source().cameras();
       cameras != nullptr && camera_settings(wanted) != camera_settings(now))

@@ -7,7 +7,7 @@
 
 #include "base/log.hpp"
 #include "capture/input.hpp"
-#include "compute/pipeline/stereo_pipeline.hpp"
+#include "compute/pipeline/depth_stage.hpp"
 
 namespace stereoscope {
 
@@ -75,6 +75,9 @@ class CaptureCore : Immovable {
   /// Throws for `Destination::none`.
   [[nodiscard]] StereoPipeline& pipeline() const;
   [[nodiscard]] const StereoGeometry& geometry() const { return geometry_; }
+  /// The same even while the pictures are left unrectified. Throws if the calibration that was
+  /// given does not fit the frames.
+  [[nodiscard]] StereoGeometry depth_geometry() const;
   [[nodiscard]] std::size_t eyes() const { return pictures_.size(); }
   [[nodiscard]] Size picture_size(std::size_t eye) const;
   /// Goes up when the pairs that follow have another format or calibration.
@@ -93,6 +96,9 @@ class CaptureCore : Immovable {
   void apply(const Options& wanted);
   /// After the pipeline has changed: the options, the recorder and the geometry follow.
   void follow_pipeline(Input& input, const ModeRequest& request);
+  /// Makes the depth stage fit the pipeline, if depth is wanted. Throws if there can be none.
+  void follow_with_depth();
+  [[nodiscard]] bool calibration_misfits() const;
 
   CaptureSetup setup_;
   std::shared_ptr<const log::Context> log_;
@@ -100,6 +106,7 @@ class CaptureCore : Immovable {
   /// These two have the pools, which outlive the source's frames.
   std::unique_ptr<StereoPipeline> pipeline_;
   std::optional<FramePool> raw_pool_;
+  std::optional<DepthStage> depth_;
   std::unique_ptr<Input> input_;
   std::mutex input_mutex_;  ///< For replacing it, against `save_recent_at_exit`.
   bool saved_at_exit_ = false;

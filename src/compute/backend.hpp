@@ -4,6 +4,7 @@
 #include <optional>
 #include <stereoscope/stereo_pair.hpp>
 
+#include "compute/depth_device.hpp"
 #include "compute/engine.hpp"
 #include "compute/histogram.hpp"
 #include "compute/target.hpp"
@@ -25,6 +26,8 @@ class Backend : Immovable {
       std::size_t /*eye*/, const std::optional<RawFormat>& /*uploaded*/) {
     return make_cpu_histogram_queue();
   }
+  /// Null if it has no matcher of its own.
+  virtual std::unique_ptr<DepthDevice> make_depth_device() { return nullptr; }
 
  protected:
   explicit Backend(FramePool::Allocator allocate) : allocator_(allocate) {}

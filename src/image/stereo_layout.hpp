@@ -46,6 +46,8 @@ struct Pane {
   [[nodiscard]] Point to_picture(Point on_canvas) const;
   /// The part of the cell that the picture covers.
   [[nodiscard]] Rectangle covered() const;
+
+  bool operator==(const Pane&) const = default;
 };
 
 bool is_inside(Point point, Rectangle area);

@@ -45,7 +45,8 @@ class OptionTable : public testing::Test, public Folder {
         {"R,B|auto", {"auto", "1,1", "1.9,0.3"}},
         {"N,...|none", {"1,0,0,0,1,0,0.1,-0.2,1.1"}},
         {"N|srgb", {"srgb", "1", "2.2"}},
-        {"PART,...", {"panel", "probe,mosaic,help"}}};
+        {"PART,...", {"panel", "probe,mosaic,help", "disparity", "probe,depth", "cloud"}},
+        {"KIND,...", {"cloud", "disparity,depth,cloud"}}};
     return by_placeholder.at(value.placeholder);
   }
 

@@ -21,7 +21,7 @@ std::string calibration_of(const std::string& scene) {
 /// What a correction warns of.
 std::string doubt_of(const Rig& rig) {
   RigMonitor monitor(rig.setup);
-  monitor.measure(rig.kept, 0, false);
+  monitor.measure(rig.kept, 0);
   std::cout << monitor.correct().summary << '\n';
   return monitor.doubt();
 }
@@ -109,7 +109,7 @@ TEST_F(HealthDoubt, CheckAdvisesACorrectionOnlyForAKnock) {
 
 TEST_F(HealthDoubt, OneFrameAsBothEyesGivesTheWindowNoFigure) {
   const Rig rig({wall_pair()[0], wall_pair()[0]}, "");
-  const health::Measurement measured = RigMonitor(rig.setup).measure(rig.kept, 0, false);
+  const health::Measurement measured = RigMonitor(rig.setup).measure(rig.kept, 0);
   EXPECT_FALSE(measured.alignment);
   EXPECT_THAT(measured.why_no_alignment, HasSubstr("copies"));
 }

@@ -1,4 +1,4 @@
-// The viewer's side of rig health: marks, the correction, its file, the preview and the worker.
+// The viewer's side of rig health: marks, the correction, its file and the worker.
 #include <opencv2/calib3d.hpp>
 #include <opencv2/imgproc.hpp>
 
@@ -93,7 +93,7 @@ TEST(HealthCorrection, SaysWhyItCannot) {
   const cv::Mat wall(600, 960, CV_8U, 128);
   Rig rig({wall, wall}, demo_calibration());
   RigMonitor monitor(rig.setup);
-  EXPECT_EQ(monitor.measure(rig.kept, 0, true).marks.size(), 0);
+  EXPECT_EQ(monitor.measure(rig.kept, 0).marks.size(), 0);
   EXPECT_THAT(error_of([&] { monitor.correct(); }), HasSubstr("both eyes show a blank"));
   EXPECT_THAT(error_of([&] { monitor.undo(); }), HasSubstr("no correction to undo"));
   const auto refusal = [&] {
@@ -107,30 +107,7 @@ TEST(HealthCorrection, SaysWhyItCannot) {
   EXPECT_THAT(refusal(), HasSubstr("one eye"));
 }
 
-TEST(HealthPreview, GivesTheDemosDistances) {
-  Rig rig(grey_demo(), demo_calibration());
-  const health::DisparityPreview preview =
-      RigMonitor(rig.setup).measure(rig.kept, 0, true).preview.value();
-  const cv::Matx33d to_view = rig.setup.calibration->rig->projection(0).get_minor<3, 3>(0, 0) *
-                              rig.setup.calibration->rig->rig.cameras[0].rectification->rotation;
-  std::vector<int> reds;
-  // Corners on the chessboard and of floor tiles, in metres.
-  for (const cv::Vec3d& point : {cv::Vec3d(0, -0.69, 6.4), {0, 1.05, 3}, {0.5, 1.05, 2.5}}) {
-    const cv::Vec3d at = to_view * point / (to_view * point)[2];
-    EXPECT_NEAR(preview.distance_at(at[0], at[1]).value(), cv::norm(point), 0.06 * cv::norm(point));
-    reds.push_back(preview.image.at(cvRound(at[0] * 2 / 3), cvRound(at[1] * 2 / 3), 0));
-  }
-  EXPECT_GT(reds.back(), reds.front() + 100);
-  EXPECT_EQ(preview.distance_at(-1, 5), std::nullopt);
-
-  rig.setup.calibration->rig.reset();
-  const health::DisparityPreview bare =
-      RigMonitor(rig.setup).measure(rig.kept, 0, true).preview.value();
-  EXPECT_GT(bare.disparity_at(480, 500).value(), 5);
-  EXPECT_EQ(bare.distance_at(480, 500), std::nullopt);
-}
-
-TEST(HealthPreview, ServesAVerticalRigWithEitherCameraAbove) {
+TEST(HealthCorrection, ServesAVerticalRigWithEitherCameraAbove) {
   cv::Mat wall(60, 80, CV_8U);
   cv::randu(wall, 0, 255);
   cv::resize(wall, wall, {320, 240}, 0, 0, cv::INTER_CUBIC);
@@ -143,9 +120,8 @@ TEST(HealthPreview, ServesAVerticalRigWithEitherCameraAbove) {
     RigMonitor monitor(rig.setup);
     EXPECT_NEAR(rig.error(monitor), 1, 0.05);
     monitor.correct();
-    const Measurement measured = monitor.measure(rig.kept, 0, true);
+    const Measurement measured = monitor.measure(rig.kept, 0);
     EXPECT_LT(measured.alignment.value().error_px, 0.15);
-    EXPECT_NEAR(measured.preview.value().depth_at(160, 120).value(), 300 * 0.1 / 10, 0.1);
   }
 }
 
@@ -179,7 +155,6 @@ TEST(HealthLive, MeasuresCorrectsSavesAndUndoesOnAPausedPair) {
   EXPECT_GT(all.measurement->alignment.value().error_px, 2);
   const health::MatchedPoint mark = all.measurement->marks.at(0);
   EXPECT_FLOAT_EQ(mark.difference_px, mark.at[1][1] - mark.at[0][1]);
-  EXPECT_FALSE(all.measurement->preview);
 
   live.correct();
   live.save();
@@ -194,10 +169,6 @@ TEST(HealthLive, MeasuresCorrectsSavesAndUndoesOnAPausedPair) {
   EXPECT_LT(distance(corrected,
                      load_calibration({.calib = {folder.path("calibration_000.yml")}}, {}).tables),
             1e-3);
-
-  live.set_preview(true);
-  ASSERT_TRUE(await(measured));
-  EXPECT_TRUE(all.measurement->preview);
 
   live.undo();
   ASSERT_TRUE(await(measured));

@@ -30,7 +30,7 @@ struct Rig {
   }
 
   [[nodiscard]] double error(health::RigMonitor& monitor) const {
-    return monitor.measure(kept, 0, false).alignment.value().error_px;
+    return monitor.measure(kept, 0).alignment.value().error_px;
   }
 
   health::RigSetup setup;

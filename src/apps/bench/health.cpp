@@ -7,6 +7,7 @@
 #include "apps/bench/suites.hpp"
 #include "base/error.hpp"
 #include "base/statistics.hpp"
+#include "compute/pipeline/depth_worker.hpp"
 #include "rig/health/live_health.hpp"
 #include "rig/health/rig_check.hpp"
 
@@ -99,19 +100,24 @@ Row measure_check(const Options& options, const Workload& workload, const FrameP
           {{"p50_ms", times.percentile(0.5)}, {"error_px", checked_error(report.alignment)}}};
 }
 
+/// What a window does for work on another thread.
+struct BackgroundWork {
+  std::string_view name;
+  std::function<void(const FramePair&)> offer;
+  std::function<bool()> poll;  ///< Whether a result has come. Throws if it is wrong.
+};
+
 /// Runs alternate so that drift hits both: one lasts from an offer to its result, so the worker is
 /// busy throughout, and the next as many frames with nothing offered.
-Row measure_health_live(const Options& options, const Workload& workload, StereoPipeline& pipeline,
-                        FramePair pair, bool preview) {
+Row measure_beside(const Options& options, const Workload& workload, StereoPipeline& pipeline,
+                   FramePair pair, const BackgroundWork& live) {
   constexpr std::size_t least_runs = 5;
   Canvas canvas;
   canvas.show(pipeline, pair);
   // A display's pace, or as near as leaves the processor some idle time.
   const Duration period = std::max(period_of(60), 3 * canvas.show(pipeline, pair) / 2);
-  health::LiveHealth live(rig_of(workload), [] {});
-  live.set_preview(preview);
   TimePoint due = Clock::now();
-  std::optional<health::Update> news;
+  bool news = false;
   const auto show = [&](bool offering) {
     std::this_thread::sleep_until(std::exchange(due, std::max(due, Clock::now()) + period));
     ++pair.index;
@@ -129,16 +135,14 @@ Row measure_health_live(const Options& options, const Workload& workload, Stereo
     const TimePoint start = Clock::now();
     Samples busy;
     Samples idle;
-    for (news.reset(); !news;) {
+    for (news = false; !news;) {
       const Duration taken = show(true);
       busy.add(taken);
       with.add(taken);
       if (Clock::now() > start + 60s)
-        throw Error("the health worker got no time to run. Close other programs.");
+        throw Error("the worker got no time to run. Close other programs.");
     }
     results.add(Clock::now() - start);
-    if (!news->measurement) throw Error("{}", news->notices.at(0).text);
-    checked_error(news->measurement->alignment);
     // No shorter than the worker's rest, or the next run would begin with it asleep.
     const TimePoint rested = Clock::now() + health::LiveHealth::figure_rest;
     while (idle.count() < busy.count() || Clock::now() < rested) {
@@ -148,7 +152,7 @@ Row measure_health_live(const Options& options, const Workload& workload, Stereo
     }
     ratios.push_back(busy.percentile(0.5) / idle.percentile(0.5));
   }
-  return {fmt::format("{}/{}", preview ? "preview" : "live", to_string(pipeline.mode())),
+  return {fmt::format("{}/{}", live.name, to_string(pipeline.mode())),
           workload.format().size,
           {{"without_ms", without.percentile(0.5)},
            {"with_ms", with.percentile(0.5)},
@@ -158,14 +162,43 @@ Row measure_health_live(const Options& options, const Workload& workload, Stereo
            {"result_ms", results.percentile(0.5)}}};
 }
 
+Row measure_health_live(const Options& options, const Workload& workload, StereoPipeline& pipeline,
+                        const FramePair& pair) {
+  health::LiveHealth live(rig_of(workload), [] {});
+  const auto poll = [&] {
+    const std::optional<health::Update> news = live.poll();
+    if (news && !news->measurement) throw Error("{}", news->notices.at(0).text);
+    if (news) checked_error(news->measurement->alignment);
+    return news.has_value();
+  };
+  return measure_beside(options, workload, pipeline, pair,
+                        {"live", [&](const FramePair& shown) { live.offer(shown); }, poll});
+}
+
+Row measure_depth_preview(const Options& options, const Workload& workload,
+                          StereoPipeline& pipeline, const FramePair& pair) {
+  DepthWorker worker([] {});
+  worker.set_recipe(std::make_shared<DepthRecipe>(
+      DepthRecipe{pipeline.rectified_setup(), depth_mode_for(pipeline, options.engine)}));
+  const auto offer = [&](const FramePair& shown) {
+    worker.offer(shown, {}, DepthStage::Look::when_due);
+  };
+  const auto poll = [&] {
+    const std::optional<DepthResult> result = worker.poll();
+    if (result && !result->maps) throw Error("{}", result->warning);
+    return result.has_value();
+  };
+  return measure_beside(options, workload, pipeline, pair, {"preview", offer, poll});
+}
+
 }  // namespace
 
 std::vector<Row> measure_health(const Options& options, const Workload& workload) {
   StereoPipeline pipeline(workload.setup(), {options.engine});
   const FramePair pair = wall_pair(workload, pipeline.pool());
   return {measure_check(options, workload, pair),
-          measure_health_live(options, workload, pipeline, pair, false),
-          measure_health_live(options, workload, pipeline, pair, true)};
+          measure_health_live(options, workload, pipeline, pair),
+          measure_depth_preview(options, workload, pipeline, pair)};
 }
 
 }  // namespace stereoscope::bench

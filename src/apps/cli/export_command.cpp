@@ -1,10 +1,9 @@
 #include <nlohmann/json.hpp>
 
 #include "apps/cli/commands.hpp"
-#include "apps/cli/geometry_output.hpp"
 #include "apps/cli/progress_bar.hpp"
 #include "apps/cli/run_report.hpp"
-#include "apps/viewer/window.hpp"
+#include "apps/cli/saving.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "capture/capture_core.hpp"
@@ -13,23 +12,6 @@
 
 namespace stereoscope {
 namespace {
-
-/// A context only where the gl engine might be chosen; `auto` does without if there is no display.
-std::unique_ptr<Window> context_for(const ModeRequest& mode) {
-  const bool wanted =
-      mode.engine ? mode.engine == EngineKind::gl : !Machine::probe(false).cuda.problem.empty();
-  try {
-    std::unique_ptr<Window> window = wanted ? Window::hidden() : nullptr;
-    // A window that is not needed would end the export when its display goes away.
-    if (window && !mode.engine &&
-        Machine::probe(true).candidates(mode).front().engine != EngineKind::gl)
-      window.reset();
-    return window;
-  } catch (const Error& failure) {
-    log::write(log::Level::debug, failure.what());
-    return nullptr;
-  }
-}
 
 /// Those given, with the limit that the kind of output sets.
 Options options_for(const SinkKind& kind, Options options) {
@@ -61,37 +43,22 @@ void run_export(const Options& given, const std::stop_token& stop) {
   const std::unique_ptr<PairSink> sink =
       kind.open({options, source.info(), source.cameras() != nullptr, capture.picture_size()});
 
-  const std::size_t total = capture.pair_count();
   std::size_t written = 0;
-  StereoGeometry geometry = capture.geometry();
-  Json own{{"pairs_written", 0},
-           {"geometry", describe_geometry(geometry)},
-           {"geometry_changes", Json::array()}};
+  GeometryLog geometry(capture.geometry());
   {
-    ProgressBar progress(total);
+    ProgressBar progress(capture.pair_count());
     while (const std::optional<StereoPair> pair = capture.next(stop)) {
-      if (std::exchange(geometry, pair->geometry) != pair->geometry) {
-        if (written == 0) {
-          own["geometry"] = describe_geometry(geometry);
-        } else {
-          log::info("the geometry changes at pair {}", pair->index);
-          own["geometry_changes"].push_back(
-              {{"index", pair->index}, {"geometry", describe_geometry(geometry)}});
-        }
-      }
+      geometry.note(*pair);
       sink->add(*pair);
       progress.show(++written);
     }
     sink->finish();
   }
-  own["pairs_written"] = written;
+  Json own{{"pairs_written", written}};
+  own.update(geometry.json());
   own[kind.extensions.empty() ? "folder" : "file"] = options.output.string();
   report.write(own);
-  if (const std::uint64_t lost = source.counters().drops["superseded"]; lost > 0)
-    log::warn("{} pairs came faster than they could be saved, and are missing. Lower --fps.", lost);
-  if (stop.stop_requested() && total > 0)
-    throw Error("interrupted after {} of {} pairs, which are in {}.", written, total,
-                options.output.string());
+  check_all_saved(capture, written, stop);
   log::info("wrote {} {} {}{} to {}", written,
             capture.geometry().rectified ? "rectified" : "unrectified",
             capture.eyes() == max_eyes ? "pair" : "frame", written == 1 ? "" : "s",

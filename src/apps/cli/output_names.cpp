@@ -63,6 +63,8 @@ void check_output_names(const Options& options, Command command) {
     check_name("export -o", options.output, sink_kind_for(options.output).extensions,
                describe_sink_kinds() + ": end a folder's name with /");
   }
+  if (command == Command::depth)
+    check_name("depth -o", options.output, "", "a folder: end its name with /");
   if (command == Command::record) check_name("record -o", options.output, ".mcap", bag);
   if (command == Command::maps)
     check_name("maps -o", options.output, ".npz .zip", "NumPy arrays: end the name with .npz");

@@ -37,6 +37,7 @@ enum class Action {
   correct,
   save_correction,
   disparity,
+  depth_view,
   pause,
   step_back,
   step_on,
@@ -61,9 +62,10 @@ enum class Action {
   region
 };
 
-enum class ActionGroup { pipeline, stereo, colour, inspect, rig, playback, window, cameras };
-constexpr Names<8> enum_names(ActionGroup /*tag*/) {
-  return {"Pipeline", "Stereo", "Colour", "Inspect", "Rig health", "Playback", "Window", "Cameras"};
+enum class ActionGroup { pipeline, stereo, colour, inspect, rig, depth, playback, window, cameras };
+constexpr Names<9> enum_names(ActionGroup /*tag*/) {
+  return {"Pipeline", "Stereo",   "Colour", "Inspect", "Rig health",
+          "Depth",    "Playback", "Window", "Cameras"};
 }
 
 struct Binding {

@@ -37,14 +37,6 @@ void show_seek_bar(Rectangle area, Controls& controls) {
   if (ImGui::IsItemActive() && index != pair->index) controls.source().seek(index);
 }
 
-std::string describe_distance(const health::DisparityPreview& preview, Point at) {
-  const std::optional<double> disparity = preview.disparity_at(at.x, at.y);
-  const std::optional<double> distance = preview.distance_at(at.x, at.y);
-  if (!disparity) return "no match";
-  return (distance ? fmt::format("distance {:.4g}, ", *distance) : "") +
-         fmt::format("disparity {:.1f} px", *disparity);
-}
-
 void list_keys(ActionGroup group) {
   ui::text(name_of(group), ui::dim);
   for (const Binding& binding : bindings()) {
@@ -102,7 +94,7 @@ void show_notice(Rectangle area, const Notice& notice) {
                room);
 }
 
-void show_probe(Rectangle area, const Readings& readings, const health::DisparityPreview* preview) {
+void show_probe(Rectangle area, const Readings& readings) {
   if (!ImGui::IsMousePosValid()) return;
   const ImVec2 pointer = ImGui::GetMousePos();
   const ImVec2 pivot{pointer.x > ui::bottom_right(area).x - em(26) ? 1.0F : 0.0F,
@@ -113,7 +105,6 @@ void show_probe(Rectangle area, const Readings& readings, const health::Disparit
                 pivot,
                 0.92F,
                 ImGuiWindowFlags_NoInputs});
-  if (preview != nullptr) ui::text(describe_distance(*preview, *readings.pointed_at));
   if (!readings.probes[0] && !readings.probes[1]) return;
   const auto cell = [](const std::string& words, ImU32 colour) {
     ImGui::TableNextColumn();

@@ -13,8 +13,8 @@ namespace stereoscope {
 void show_status(Rectangle area, std::span<const StatusPart> parts, Controls& controls);
 
 void show_notice(Rectangle area, const Notice& notice);
-/// Beside the pointer. `preview` may be null.
-void show_probe(Rectangle area, const Readings& readings, const health::DisparityPreview* preview);
+/// Beside the pointer.
+void show_probe(Rectangle area, const Readings& readings);
 /// Gives the place that it takes.
 Rectangle show_help(Rectangle area, bool has_cameras);
 

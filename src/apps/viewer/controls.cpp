@@ -43,6 +43,7 @@ Controls::Controls(const Window& window, StereoCapture& capture, Change save_set
       capture_(capture),
       pipeline_(capture.core().pipeline()),
       save_settings_(std::move(save_settings)),
+      depth_(capture.core(), [&window] { window.wake(); }),
       rig_(capture.core(), [&window] { window.wake(); }) {
   if (!can_use(settings.vsync))
     throw Error(
@@ -129,7 +130,7 @@ bool Controls::follow_rig() {
       tell(notice.text, notice.failed);
     }
   } catch (const Error& failure) {
-    settings.alignment = settings.disparity = false;
+    settings.alignment = false;
     log::write(log::Level::warning, failure.what());
     tell(failure.what(), true);
   }
@@ -143,6 +144,7 @@ std::string Controls::apply(Action action) {
     case ActionGroup::colour: return change_colour(action);
     case ActionGroup::inspect: return change_inspection(action);
     case ActionGroup::rig: return change_rig(action);
+    case ActionGroup::depth: return change_depth(action);
     case ActionGroup::playback: return change_playback(action);
     case ActionGroup::window: return change_window(action);
     case ActionGroup::cameras: break;
@@ -283,7 +285,6 @@ std::string Controls::change_inspection(Action action) {
 std::string Controls::change_rig(Action action) {
   health::LiveHealth& worker = rig_.worker();
   if (action == Action::alignment) return toggle_shown(settings.alignment, "Vertical error");
-  if (action == Action::disparity) return toggle_shown(settings.disparity, "Disparity");
   const bool undoing = worker.corrected();
   if (const std::optional<FramePair>& pair = pipeline_.current_pair()) worker.offer(*pair);
   if (action == Action::save_correction) {
@@ -295,6 +296,21 @@ std::string Controls::change_rig(Action action) {
   settings.overlay = settings.alignment = true;
   if (action == Action::save_correction) return "Saving the calibration";
   return undoing ? "Undoing the correction" : "Correcting";
+}
+
+std::string Controls::change_depth(Action action) {
+  if (pipeline_.eyes() < max_eyes && !settings.disparity)
+    throw Error("depth needs two eyes. Give a second source or --split.");
+  if (action == Action::disparity) {
+    const std::string state = toggle_shown(settings.disparity, "Disparity");
+    return state +
+           (settings.disparity ? ". Click two points for a length; Shift+N for other views" : "");
+  }
+  settings.overlay = settings.disparity = true;
+  settings.depth_view = next_value(settings.depth_view);
+  constexpr Names<count_of<DepthView>> notices{"Depth over the picture", "Depth alone",
+                                               "Point cloud. Drag to turn it"};
+  return std::string(notices.at(static_cast<std::size_t>(settings.depth_view)));
 }
 
 std::string Controls::change_playback(Action action) {

@@ -7,6 +7,7 @@
 
 #include "apps/viewer/actions.hpp"
 #include "apps/viewer/camera_keys.hpp"
+#include "apps/viewer/depth_display.hpp"
 #include "apps/viewer/rig_health.hpp"
 #include "capture/capture_core.hpp"
 #include "image/mode.hpp"
@@ -57,6 +58,7 @@ class Controls : Immovable {
   /// After the capture has opened other sources.
   void forget_source();
   [[nodiscard]] RigHealth& rig() { return rig_; }
+  [[nodiscard]] DepthDisplay& depth() { return depth_; }
   /// Its latest news becomes a notice.
   RecorderStatus recorder_status();
   /// To a file, or to the flight recorder.
@@ -76,6 +78,7 @@ class Controls : Immovable {
   std::string change_colour(Action action);
   std::string change_inspection(Action action);
   std::string change_rig(Action action);
+  std::string change_depth(Action action);
   bool follow_rig();
   std::string change_playback(Action action);
   std::string change_window(Action action);
@@ -91,6 +94,7 @@ class Controls : Immovable {
   StereoPipeline& pipeline_;
   Change save_settings_;
   std::uint64_t recorder_notices_ = 0;
+  DepthDisplay depth_;
   RigHealth rig_;
   CameraKeys camera_keys_;
   std::vector<Change> waiting_;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "apps/viewer/widgets.hpp"
@@ -139,17 +138,6 @@ void mark_matches(std::span<const Pane> panes, const health::Measurement& measur
       on.list.AddCircleFilled(at, em(0.15F), colour, 8);
     }
   }
-}
-
-void mark_disparities(std::span<const Pane> panes, const gl::Texture& preview) {
-  const auto left = std::ranges::find(panes, 0U, &Pane::eye);
-  if (left == panes.end()) return;
-  const PaneDrawList on(*left);
-  const ImVec2 far = ui::vec(left->picture);
-  // ImGui names a texture by a pointer, or from 1.91.4 by a number of that size.
-  on.list.AddImage(std::bit_cast<ImTextureID>(std::uint64_t{preview.get()}), ui::vec(left->origin),
-                   ui::vec(left->to_canvas({far.x, far.y})), {0, 0}, {1, 1},
-                   ui::with_alpha(IM_COL32_WHITE, 200));
 }
 
 void mark_warnings(std::span<const Pane> panes, const Warnings& warnings) {

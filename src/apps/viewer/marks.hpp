@@ -3,7 +3,6 @@
 #include <span>
 
 #include "apps/viewer/inspector.hpp"
-#include "compute/gl/handles.hpp"
 #include "image/mode.hpp"
 #include "image/stereo_layout.hpp"
 #include "rig/health/rig_monitor.hpp"
@@ -20,8 +19,6 @@ void mark_probed_pixel(std::span<const Pane> panes, Point in_picture);
 void mark_sharpness(std::span<const Pane> panes, const Readings& readings);
 /// A dot on each matched point, coloured by its error, with that error drawn ten times as long.
 void mark_matches(std::span<const Pane> panes, const health::Measurement& measurement);
-/// Over the left eye.
-void mark_disparities(std::span<const Pane> panes, const gl::Texture& preview);
 /// Stripes over each eye that is not live, and the reason across it.
 void mark_warnings(std::span<const Pane> panes, const Warnings& warnings);
 

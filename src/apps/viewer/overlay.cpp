@@ -57,10 +57,11 @@ void Overlay::build(const Scene& scene, const Content& content) {
   gui_->begin(scene.canvas, scale(layout), layout);
   taken_.clear();
   if (settings.overlay) {
+    if (settings.disparity) controls_.depth().mark(scene, content.panes, settings.depth_view);
     mark_rig(content.panes);
     if (settings.presentation.zoom > 1 && !is_squeezed(layout)) mark_seam(content.panes);
     mark_guides(content.panes, settings.guides, content.readings.pointed_at);
-    if ((settings.probe || settings.disparity) && content.readings.pointed_at)
+    if (settings.probe && content.readings.pointed_at)
       mark_probed_pixel(content.panes, *content.readings.pointed_at);
     if (settings.presentation.peaking) mark_sharpness(content.panes, content.readings);
     build_windows(scene, content);
@@ -78,11 +79,7 @@ const health::Measurement* Overlay::measurement_on_show() const {
 
 void Overlay::mark_rig(std::span<const Pane> panes) const {
   const health::Measurement* measured = measurement_on_show();
-  if (measured == nullptr) return;
-  if (const gl::Texture* preview = controls_.rig().preview();
-      preview != nullptr && controls_.settings.disparity)
-    mark_disparities(panes, *preview);
-  if (controls_.settings.alignment) mark_matches(panes, *measured);
+  if (measured != nullptr && controls_.settings.alignment) mark_matches(panes, *measured);
 }
 
 void Overlay::build_windows(const Scene& scene, const Content& content) {
@@ -106,11 +103,7 @@ void Overlay::build_windows(const Scene& scene, const Content& content) {
   if (settings.help)
     taken_.push_back(show_help({0, 0, {scene.canvas.width, place.status.y}},
                                controls_.source().cameras() != nullptr));
-  const health::Measurement* measured = settings.disparity ? measurement_on_show() : nullptr;
-  const health::DisparityPreview* preview =
-      measured != nullptr && measured->preview ? &*measured->preview : nullptr;
-  if ((settings.probe || preview != nullptr) && content.readings.pointed_at)
-    show_probe(place.picture, content.readings, preview);
+  if (settings.probe && content.readings.pointed_at) show_probe(place.picture, content.readings);
   if (Clock::now() < controls_.notice().until) show_notice(place.picture, controls_.notice());
 }
 

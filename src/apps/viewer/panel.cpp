@@ -109,7 +109,6 @@ void fill_inspection(Controls& controls) {
 
 void fill_rig(Controls& controls) {
   ui::check("Vertical error", Action::alignment, controls.settings.alignment);
-  ui::check("Disparity", Action::disparity, controls.settings.disparity);
   fill_options(controls, PanelSection::rig_health);
   offer(controls, {{controls.rig().corrected() ? "Undo correction" : "Correct", Action::correct},
                    {"Save correction", Action::save_correction}});
@@ -118,6 +117,11 @@ void fill_rig(Controls& controls) {
     ui::wrapped(measured->alignment ? to_string(*measured->alignment)
                                     : "Cannot tell: " + measured->why_no_alignment + '.');
   }
+}
+
+void fill_depth(ViewSettings& settings) {
+  ui::check("Show depth", Action::disparity, settings.disparity);
+  ui::choose("View", Action::depth_view, settings.depth_view);
 }
 
 void fill_window(Controls& controls) {
@@ -144,6 +148,7 @@ void fill_panel(Controls& controls) {
   if (section("Colour")) fill_colour(controls);
   if (section("Inspect")) fill_inspection(controls);
   if (controls.pipeline().eyes() == max_eyes && section("Rig health")) fill_rig(controls);
+  if (controls.pipeline().eyes() == max_eyes && section("Depth")) fill_depth(controls.settings);
   if (section("Window")) fill_window(controls);
 }
 

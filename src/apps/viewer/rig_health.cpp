@@ -19,18 +19,15 @@ health::LiveHealth& RigHealth::worker() {
 void RigHealth::reset() {
   worker_.reset();
   measurement_.reset();
-  preview_.reset();
 }
 
 std::optional<std::vector<health::Update::Notice>> RigHealth::update(const ViewSettings& settings) {
   const std::optional<FramePair>& pair = capture_.pipeline().current_pair();
-  if (settings.overlay && (settings.alignment || settings.disparity) && pair) {
-    worker().set_preview(settings.disparity);
+  if (settings.overlay && settings.alignment && pair) {
     worker().offer(*pair);
   } else if (measurement_ && pair && measurement_->pair_index != pair->index) {
     // Or it would be shown as new when the figure is next turned on.
     measurement_.reset();
-    preview_.reset();
   }
   std::optional<health::Update> news = worker_ ? worker_->poll() : std::nullopt;
   if (!news) return std::nullopt;
@@ -39,13 +36,6 @@ std::optional<std::vector<health::Update::Notice>> RigHealth::update(const ViewS
     capture_.set_correction(std::move(news->tables), std::move(news->rig));
   }
   if (news->measurement) measurement_ = std::move(news->measurement);
-  if (measurement_ && measurement_->preview) {
-    const Image& image = measurement_->preview->image;
-    if (!preview_ || preview_->format().size != image.format.size) preview_.emplace(image.format);
-    preview_->upload(image.bytes.data());
-  } else {
-    preview_.reset();
-  }
   return std::move(news->notices);
 }
 

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "capture/capture_core.hpp"
-#include "compute/gl/handles.hpp"
 #include "image/mode.hpp"
 #include "image/stereo_layout.hpp"
 #include "rig/health/live_health.hpp"
@@ -33,15 +32,12 @@ class RigHealth : Immovable {
   [[nodiscard]] const std::optional<health::Measurement>& measurement() const {
     return measurement_;
   }
-  /// The measurement's disparities; null without them.
-  [[nodiscard]] const gl::Texture* preview() const { return preview_ ? &*preview_ : nullptr; }
 
  private:
   CaptureCore& capture_;
   std::function<void()> wake_;
   std::optional<health::LiveHealth> worker_;
   std::optional<health::Measurement> measurement_;
-  std::optional<gl::Texture> preview_;
 };
 
 }  // namespace stereoscope

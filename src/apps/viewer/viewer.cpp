@@ -22,6 +22,7 @@ Viewer::Viewer(Window& window, StereoCapture& capture, ViewHooks hooks)
   scene_ = build_frame(window.size());
   capture_.hooks.on_news = [&window] { window.wake(); };
   capture_.hooks.on_change = [this] {
+    controls_.depth().release_frames();
     controls_.rig().reset();
     readings_ = {};
     redraw();
@@ -42,6 +43,7 @@ void Viewer::run(const std::stop_token& stop) {
       capture_.keep_running();
       if (capture_.finished()) break;
       follow_settings();
+      follow_depth();
       // Graphs and histograms follow the pairs.
       source().allow_rest(!controls_.records() && !pipeline_.counts_histograms());
       if (!source().has_pair()) update_status();
@@ -73,7 +75,8 @@ void Viewer::handle_events() {
     const Scene scene = scene_for(scene_.canvas);
     const bool on_picture =
         !overlay_.takes_pointer(event.position, scene.canvas, scene.presentation.layout);
-    pointer_.handle(event, on_picture, panes_of(scene), controls_);
+    if (!controls_.depth().handle(event, on_picture && !controls_.picking_grey))
+      pointer_.handle(event, on_picture, panes_of(scene), controls_);
     if (controls_.settings.overlay || event.kind == PointerEvent::Kind::press) redraw();
   }
   if (!events.dropped.empty() && hooks_.on_drop) {
@@ -105,6 +108,13 @@ void Viewer::follow_settings() {
   }
   status_.expire();
   redraw();
+}
+
+void Viewer::follow_depth() {
+  if (!controls_.depth().update(controls_.settings)) return;
+  // A frame of its own must not take the next pair's refresh.
+  const std::optional<TimePoint> due = source().at_rest() ? std::nullopt : source().next_due();
+  if (!due || *due - Clock::now() > 2 * nominal_period_) frames_owed_ = std::max(frames_owed_, 1);
 }
 
 void Viewer::restart_pacing() {
@@ -240,6 +250,7 @@ Image Viewer::screenshot(std::size_t side) {
   // A window's own pixels are undefined where another covers it.
   const Size whole = side == 1 && second_window_ ? second_window_->window().size() : window_.size();
   const Size size{std::max(1, whole.width), std::max(1, whole.height)};
+  controls_.depth().await(controls_.settings);
   const gl::Framebuffer canvas(size);
   status_.expire();
   update_status();
@@ -253,8 +264,7 @@ Image Viewer::screenshot(std::size_t side) {
 void Viewer::take_readings() {
   const ViewSettings& settings = controls_.settings;
   Readings readings;
-  if (settings.probe || settings.disparity || settings.guides != Guides::none ||
-      settings.presentation.peaking) {
+  if (settings.probe || settings.guides != Guides::none || settings.presentation.peaking) {
     const std::vector<Pane> panes = panes_of(scene_);
     readings.pointed_at = pointer_.in_picture(panes);
     for (const Pane& pane : panes) {

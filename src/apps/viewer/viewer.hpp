@@ -51,6 +51,7 @@ class Viewer final : private Presenter {
   [[nodiscard]] std::string_view present_clock() const { return loop_.clock_name(); }
   [[nodiscard]] std::uint64_t pairs_shown() const { return shown_; }
   [[nodiscard]] const std::string& title() const { return status_.title(); }
+  [[nodiscard]] const DepthLabels& depth_labels() { return controls_.depth().labels(); }
 
  private:
   TimePoint now() override { return Clock::now(); }
@@ -67,6 +68,7 @@ class Viewer final : private Presenter {
   [[nodiscard]] std::optional<TimePoint> notice_due() const;
   void handle_events();
   void follow_settings();
+  void follow_depth();
   void restart_pacing();
   /// The overlay takes a few frames to settle after a change.
   void redraw() { frames_owed_ = controls_.settings.overlay ? 3 : 1; }

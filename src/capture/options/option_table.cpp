@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "capture/options/option_values.hpp"
+#include "compute/depth/matcher.hpp"
 #include "source/camera_settings.hpp"
 
 // A macro, because no member pointer reaches into a nested structure.
@@ -37,21 +38,21 @@ std::vector<Rows> all_rows() {
   const std::identity as_typed;
   // clang-format off
   return {
-    {Group::general, {view, export_pairs, record, histogram, check, info}, {
+    {Group::general, {view, export_pairs, record, histogram, check, info, depth}, {
       {"sources", repeated(FIELD(sources), "[LEFT, RIGHT]", as_typed), "One or two sources"},
     }},
-    {Group::general, {view, export_pairs, record, histogram, check, maps, info, list, bench}, {
+    {Group::general, {view, export_pairs, record, histogram, check, maps, info, list, bench, depth}, {
       {"--json", flag(FIELD(json)), "Print the result as JSON"},
       {"-q,--quiet", flag(FIELD(verbosity), LogLevel::warning),
        "Log only warnings and errors"},
       {"-v,--verbose", flag(FIELD(verbosity), LogLevel::debug), "Log details too"},
     }},
 
-    {Group::frames, {view, export_pairs, record, histogram, check, maps, info, bench}, {
+    {Group::frames, {view, export_pairs, record, histogram, check, maps, info, bench, depth}, {
       {"--size", parsed(FIELD(files.raw.size), "WxH", to_size),
        "Of a stored frame, where its file does not say", saved},
     }},
-    {Group::frames, {view, export_pairs, record, histogram, check, info}, {
+    {Group::frames, {view, export_pairs, record, histogram, check, info, depth}, {
       {"--pixel-format", parsed(FIELD(camera.pixel_format), "NAME", as_typed),
        "A GenICam, V4L2 or ROS name, as BayerRG12p; sets the next three", saved},
       {"--bayer", bayer_patterns(),
@@ -69,7 +70,7 @@ std::vector<Rows> all_rows() {
        "Then turn them clockwise; LEFT,RIGHT if they differ", saved | recorded},
     }},
 
-    {Group::cameras, {view, export_pairs, record, histogram, check, info}, {
+    {Group::cameras, {view, export_pairs, record, histogram, check, info, depth}, {
       {"--exposure", number(FIELD(camera.exposure_us), 0, 1e9, "MICROSECONDS"),
        "Of both eyes; ends automatic exposure", saved},
       {"--gain", number(FIELD(camera.gain), -1e6, 1e6),
@@ -89,7 +90,7 @@ std::vector<Rows> all_rows() {
     }},
 
     // A recording's values of these go when another calibration takes the place of its own.
-    {Group::calibration, {view, export_pairs, record, check, maps, info}, {
+    {Group::calibration, {view, export_pairs, record, check, maps, info, depth}, {
       {"--calib", repeated(FIELD(calibration.calib), "PATH", as_typed),
        "A calibration file or folder; repeat it for several, left first", saved},
       {"--maps", repeated(FIELD(calibration.maps), "PATH", as_typed),
@@ -112,7 +113,7 @@ std::vector<Rows> all_rows() {
        "One unit of the calibration's baseline, as 108mm for a board's square", saved | recorded},
     }},
 
-    {Group::processing, {view, export_pairs, histogram, bench}, {
+    {Group::processing, {view, export_pairs, histogram, bench, depth}, {
       {"--engine", choice_or_auto(FIELD(mode.engine)),
        "Default: the fastest that works here", saved | live, {Panel::pipeline, "Engine"}},
     }},
@@ -120,25 +121,38 @@ std::vector<Rows> all_rows() {
       {"--interop", choice_or_auto(FIELD(mode.interop)),
        "How CUDA's pixels reach the texture", saved | live, {Panel::pipeline, "Interop"}},
     }},
-    {Group::processing, {view, export_pairs, record, histogram, check, bench}, {
+    {Group::processing, {view, export_pairs, record, histogram, check, bench, depth}, {
       {"--frames", number(FIELD(frames), 1, any_count), "Stop after this many pairs"},
     }},
-    {Group::processing, {view, export_pairs, record}, {
+    {Group::processing, {view, export_pairs, record, depth}, {
       {"--demosaic", choice(FIELD(mode.demosaic)),
        "Default: malvar", saved | recorded | live, {Panel::pipeline, "Demosaic"}},
+    }},
+    {Group::processing, {view, export_pairs, record}, {
       {"--no-rectify", flag(FIELD(mode.rectify), false),
        "Leave the calibration unapplied", saved | recorded | live},
     }},
-    {Group::processing, {view, export_pairs}, {
+    {Group::processing, {view, export_pairs, depth}, {
       {"--stats", path(FIELD(stats), "FILE.json"),
        "On exit, write each stage's times and the drops"},
       {"--trace", path(FIELD(trace), "FILE.json"), "On exit, write a trace for Perfetto or Chrome"},
     }},
 
-    {Group::output, {export_pairs, record, maps}, {
+    {Group::depth, {view, depth}, {
+      {"--disparities", number(FIELD(matching.disparities), 1, DisparityRange::most_count),
+       "Search 0 to N-1, up to 512 (default: found from the pairs)", saved},
+      {"--fill", flag(FIELD(matching.fill)),
+       "Answer at every pixel; by default doubtful ones are unknown", saved},
+    }},
+    {Group::depth, {depth}, {
+      {"--write", parsed(FIELD(write), "KIND,...", to_depth_files, comma_list),
+       "Any of disparity, depth and cloud (default: disparity, and depth if its unit is known)"},
+    }},
+
+    {Group::output, {export_pairs, record, maps, depth}, {
       {"-o,--output", path(FIELD(output), "PATH"), "The folder or file to write"},
     }},
-    {Group::output, {view, export_pairs, record, maps}, {
+    {Group::output, {view, export_pairs, record, maps, depth}, {
       {"--overwrite", flag(FIELD(overwrite)), "Replace what is there already"},
     }},
     {Group::output, {export_pairs}, {
@@ -173,7 +187,7 @@ std::vector<Rows> all_rows() {
        "For pacing: OpenGL work behind each swap, standing in for a flip"},
     }},
 
-    {Group::colour, {view, export_pairs, record}, {
+    {Group::colour, {view, export_pairs, record, depth}, {
       {"--black", number(FIELD(colour.black), 0, 65534),
        "The sample shown as black (default: the file's, or 0)", saved | recorded | live},
       {"--white", number(FIELD(colour.white), 1, 65535),
@@ -215,7 +229,8 @@ std::vector<Rows> all_rows() {
       {"--no-overlay", flag(FIELD(view.overlay), false),
        "Start with the overlay hidden", saved | live},
       {"--show", shown_parts(),
-       "Start with panel, graphs, probe, zebras, peaking, mosaic, alignment, disparity or help",
+       "Start with panel, graphs, probe, zebras, peaking, mosaic, alignment, help, "
+       "and one of disparity, depth and cloud",
        saved | live},
       {"--guides", choice(FIELD(view.guides)),
        "Epipolar guide lines", saved | live, {Panel::inspect, "Guide lines"}},
@@ -224,11 +239,11 @@ std::vector<Rows> all_rows() {
       {"--screenshot", path(FIELD(screenshot), "FILE.png"), "On exit, save what the window shows"},
     }},
 
-    {Group::replay, {view, export_pairs, record, histogram, check, info}, {
+    {Group::replay, {view, export_pairs, record, histogram, check, info, depth}, {
       {"--topics", parsed(FIELD(recording.topics), "LEFT,RIGHT", to_topics, comma_list),
        "A bag's image topics (default: found by name)", saved},
     }},
-    {Group::replay, {view, export_pairs, record, histogram, check}, {
+    {Group::replay, {view, export_pairs, record, histogram, check, depth}, {
       {"--start", number(FIELD(recording.start), 0, any_count, "INDEX"),
        "The stored pair to begin with, counting from 0"},
     }},

@@ -10,9 +10,10 @@
 // The one description of every option. See docs/config.md.
 namespace stereoscope {
 
-enum class Command { view, export_pairs, record, histogram, check, maps, info, list, bench };
-constexpr Names<9> enum_names(Command /*tag*/) {
-  return {"view", "export", "record", "histogram", "check", "maps", "info", "list", "bench"};
+enum class Command { view, export_pairs, record, histogram, check, maps, info, list, bench, depth };
+constexpr Names<10> enum_names(Command /*tag*/) {
+  return {"view", "export", "record", "histogram", "check",
+          "maps", "info",   "list",   "bench",     "depth"};
 }
 
 enum class OptionKind {
@@ -50,6 +51,7 @@ enum class OptionGroup {
   cameras,
   calibration,
   processing,
+  depth,
   output,
   recording,
   benchmark,
@@ -58,8 +60,8 @@ enum class OptionGroup {
   window,
   replay
 };
-constexpr Names<12> enum_names(OptionGroup /*tag*/) {
-  return {"Options",   "Frames",    "Cameras", "Calibration", "Processing", "Output",
+constexpr Names<13> enum_names(OptionGroup /*tag*/) {
+  return {"Options",   "Frames",    "Cameras", "Calibration", "Processing", "Depth", "Output",
           "Recording", "Benchmark", "Colour",  "Stereo",      "Window",     "Replay"};
 }
 

@@ -1,6 +1,7 @@
 #include "capture/options/option_values.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/time.hpp"
 #include "rig/geometry/unit.hpp"
@@ -21,8 +22,22 @@ auto parts_of(MaybeConstOptions& options) {
                               {"peaking", &view.presentation.peaking},
                               {"mosaic", &options.mode.mosaic},
                               {"alignment", &view.alignment},
-                              {"disparity", &view.disparity},
                               {"help", &view.help}});
+}
+
+/// What --show calls each `DepthView`.
+constexpr Names<count_of<DepthView>> depth_parts{"disparity", "depth", "cloud"};
+
+/// Takes their names out.
+void take_depth_part(Texts& names, ViewSettings& settings) {
+  settings.depth_view = {};
+  settings.disparity = false;
+  for (const DepthView view : all_values<DepthView>()) {
+    if (std::erase(names, depth_parts.at(static_cast<std::size_t>(view))) == 0) continue;
+    if (std::exchange(settings.disparity, true))
+      throw UsageError("use only one of disparity, depth and cloud");
+    settings.depth_view = view;
+  }
 }
 
 Texts pieces(std::string_view text, std::string_view separators) {
@@ -83,6 +98,13 @@ Texts to_topics(std::string_view text) {
   if (topics.empty() || topics.size() > 2 || (topics.size() == 2 && topics[0] == topics[1]))
     throw UsageError("give the left eye's image topic and the right eye's, with a comma between");
   return topics;
+}
+
+std::vector<DepthFile> to_depth_files(std::string_view text) {
+  std::set<DepthFile> files;
+  for (const std::string_view name : split(text, ", ")) files.insert(to_choice<DepthFile>(name));
+  if (files.empty()) throw UsageError("use any of disparity, depth and cloud");
+  return {files.begin(), files.end()};
 }
 
 Texts shortened(Texts two) {
@@ -168,16 +190,19 @@ OptionValue shown_parts() {
             Texts names = pieces(to_lower(text), ", ");
             for (const auto& [name, shown] : parts_of(options))
               *shown = std::erase(names, name) > 0;
+            take_depth_part(names, options.view);
             if (names.empty()) return;
             throw UsageError(
-                "use any of panel, graphs, probe, zebras, peaking, mosaic, alignment, disparity "
-                "and help");
+                "use any of panel, graphs, probe, zebras, peaking, mosaic, alignment, disparity, "
+                "depth, cloud and help");
           },
           [](const Options& options) {
             Texts names;
             for (const auto& [name, shown] : parts_of(options)) {
               if (*shown) names.emplace_back(name);
             }
+            if (options.view.disparity)
+              names.emplace_back(depth_parts.at(static_cast<std::size_t>(options.view.depth_view)));
             return names;
           }};
 }

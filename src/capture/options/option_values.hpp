@@ -68,6 +68,7 @@ ColourMatrix to_matrix(std::string_view text);
 std::chrono::nanoseconds to_tolerance(std::string_view text);
 Texts to_list(std::string_view text);
 Texts to_topics(std::string_view text);
+std::vector<DepthFile> to_depth_files(std::string_view text);
 
 template <typename Enum>
 Enum to_choice(std::string_view text) {

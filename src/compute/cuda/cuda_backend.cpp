@@ -27,6 +27,10 @@ class CudaBackend final : public Backend {
     return make_cuda_histogram_queue(queue(eye), uploaded);
   }
 
+  std::unique_ptr<DepthDevice> make_depth_device() override {
+    return make_cuda_depth_device(streams_);
+  }
+
  private:
   /// Shared with leases on device output, whose stream must last as long as they do.
   std::shared_ptr<PairStreams> streams_ = std::make_shared<PairStreams>();

@@ -45,4 +45,6 @@ std::unique_ptr<Target> make_one_map_target(const Mode& mode, const TargetSetup&
 std::unique_ptr<Target> make_imported_target(const Mode& mode, const TargetSetup& setup,
                                              PairStreams& streams);
 
+std::unique_ptr<DepthDevice> make_cuda_depth_device(std::shared_ptr<PairStreams> streams);
+
 }  // namespace stereoscope

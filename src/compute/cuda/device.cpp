@@ -48,6 +48,18 @@ bool reads_frames_in_place() {
   return integrated != 0;
 }
 
+std::optional<int> current_device() {
+  if (int device = 0; cudaGetDevice(&device) == cudaSuccess) return device;
+  clear_error();
+  return std::nullopt;
+}
+
+void use_device(std::optional<int> device) {
+  // Selecting a device starts CUDA on it, which a thread that never uses it should not pay for.
+  if (device && device != current_device())
+    warn_on_failure(cudaSetDevice(*device), "select its GPU");
+}
+
 std::optional<std::size_t> device_bytes_in_use() {
   std::size_t unused = 0;
   std::size_t total = 0;

@@ -16,6 +16,10 @@ DeviceStatus tried_device(bool has_gl_context);
 /// host's, or as STEREOSCOPE_READ_IN_PLACE says.
 bool reads_frames_in_place();
 
+/// Each thread has a device of its own. These carry one over to another thread, and never fail.
+std::optional<int> current_device();
+void use_device(std::optional<int> device);
+
 /// By all programs together; nothing without a device.
 std::optional<std::size_t> device_bytes_in_use();
 

@@ -66,6 +66,7 @@ void delete_buffer(unsigned name) noexcept { glDeleteBuffers(1, &name); }
 void delete_framebuffer(unsigned name) noexcept { glDeleteFramebuffers(1, &name); }
 void delete_memory_object(unsigned name) noexcept { glDeleteMemoryObjectsEXT(1, &name); }
 void delete_query(unsigned name) noexcept { glDeleteQueries(1, &name); }
+void delete_renderbuffer(unsigned name) noexcept { glDeleteRenderbuffers(1, &name); }
 void delete_texture(unsigned name) noexcept { glDeleteTextures(1, &name); }
 void delete_vertex_array(unsigned name) noexcept { glDeleteVertexArrays(1, &name); }
 void delete_fence(void* fence) noexcept { glDeleteSync(static_cast<GLsync>(fence)); }
@@ -208,6 +209,15 @@ void Framebuffer::bind() const { glBindFramebuffer(GL_FRAMEBUFFER, name_.get());
 void bind_canvas(std::optional<Framebuffer>& canvas, Size size) {
   if (!canvas || canvas->texture().format().size != size) canvas.emplace(size);
   canvas->bind();
+}
+
+Renderbuffer attach_depth_buffer(Size size) {
+  auto buffer = generate<Renderbuffer>(glGenRenderbuffers);
+  glBindRenderbuffer(GL_RENDERBUFFER, buffer.get());
+  glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT24, size.width, size.height);
+  glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, buffer.get());
+  check("create a depth buffer");
+  return buffer;
 }
 
 void clear_framebuffer() {

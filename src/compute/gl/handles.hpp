@@ -15,6 +15,7 @@ void delete_buffer(unsigned name) noexcept;
 void delete_framebuffer(unsigned name) noexcept;
 void delete_memory_object(unsigned name) noexcept;
 void delete_query(unsigned name) noexcept;
+void delete_renderbuffer(unsigned name) noexcept;
 void delete_texture(unsigned name) noexcept;
 void delete_vertex_array(unsigned name) noexcept;
 void delete_fence(void* fence) noexcept;
@@ -22,6 +23,7 @@ void delete_fence(void* fence) noexcept;
 using Buffer = UniqueHandle<unsigned, delete_buffer>;
 using MemoryObject = UniqueHandle<unsigned, delete_memory_object>;
 using Query = UniqueHandle<unsigned, delete_query>;
+using Renderbuffer = UniqueHandle<unsigned, delete_renderbuffer>;
 using VertexArray = UniqueHandle<unsigned, delete_vertex_array>;
 
 Query make_query();
@@ -89,6 +91,9 @@ class Framebuffer {
 
 /// Binds a framebuffer that is kept from frame to frame, making it anew if its size differs.
 void bind_canvas(std::optional<Framebuffer>& canvas, Size size);
+
+/// Gives the bound framebuffer, which has this size, a depth buffer.
+Renderbuffer attach_depth_buffer(Size size);
 
 /// Makes the bound framebuffer transparent.
 void clear_framebuffer();

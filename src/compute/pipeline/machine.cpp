@@ -66,7 +66,8 @@ std::string Machine::problem_with(EngineKind engine) const {
   return engine_row(engine).problem(*this);
 }
 
-std::vector<Mode> Machine::candidates(const ModeRequest& request, Destination destination) const {
+std::vector<Mode> Machine::candidates(const ModeRequest& request, Destination destination,
+                                      bool for_depth) const {
   if (request.engine) {
     if (const std::string problem = problem_with(*request.engine); !problem.empty()) {
       throw Error({ErrorKind::device, "engine"},
@@ -92,7 +93,8 @@ std::vector<Mode> Machine::candidates(const ModeRequest& request, Destination de
     through_host.interop = Interop::host;
     modes.insert(std::ranges::find(modes, EngineKind::cpu, &Mode::engine), through_host);
   }
-  if (destination == Destination::textures && gl_beats_cuda(*this, request.demosaic)) {
+  if (!for_depth && destination == Destination::textures &&
+      gl_beats_cuda(*this, request.demosaic)) {
     std::stable_partition(modes.begin(), modes.end(),
                           [](const Mode& mode) { return mode.engine == EngineKind::gl; });
   }

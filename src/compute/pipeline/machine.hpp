@@ -21,8 +21,10 @@ struct Machine {
   [[nodiscard]] std::string problem_with(EngineKind engine) const;
 
   /// The modes that satisfy the request, best first. Throws if an explicit choice cannot be had.
+  /// Only CUDA matches on a GPU, so it comes first `for_depth`.
   [[nodiscard]] std::vector<Mode> candidates(const ModeRequest& request,
-                                             Destination destination = Destination::textures) const;
+                                             Destination destination = Destination::textures,
+                                             bool for_depth = false) const;
 };
 
 /// One row of the table of engines. Its factories are for an engine that has no `problem`.

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "compute/cpu/cpu_backend.hpp"
 #include "compute/gl/queue.hpp"
 #include "compute/maths/remap_plan.hpp"
 
@@ -24,7 +25,10 @@ std::shared_ptr<const RemapPlan> make_plan(const EyeSetup& eye, RemapTable uprig
 }  // namespace
 
 StereoPipeline::Shape::Shape(PipelineSetup given)
-    : setup(std::move(given)), grader(grader_for(setup)) {}
+    : setup(std::move(given)), grader(grader_for(setup)) {
+  for (std::size_t eye = 0; eye < setup.eyes.size(); ++eye)
+    plans.at(eye)[1] = std::move(setup.eyes[eye].plan);
+}
 
 Target& StereoPipeline::Stages::free_target() {
   auto found = std::ranges::find_if(targets, [](const auto& target) { return !target->leased(); });
@@ -41,7 +45,8 @@ StereoPipeline::StereoPipeline(PipelineSetup setup, const ModeRequest& request)
 
 void StereoPipeline::select(const ModeRequest& request) {
   machine_ = Machine::probe(gl_queue_ != nullptr, request.engine);
-  const std::vector<Mode> candidates = machine_.candidates(request, shape_.setup.destination);
+  const std::vector<Mode> candidates =
+      machine_.candidates(request, shape_.setup.destination, shape_.setup.for_depth);
   if (!request.engine && !machine_.cuda.problem.empty()) {
     log::info("using the {} engine, as {}", name_of(candidates.front().engine),
               machine_.cuda.cause);
@@ -170,6 +175,11 @@ void StereoPipeline::run(Stages& stages, const FramePair& pair) {
   // Uploads go first, so that they cross the bus while a map waits.
   for (std::size_t eye = 0; eye < eyes(); ++eye) stages.eyes[eye].upload(pair.eyes.at(eye));
   if (!shape_.grader.has_measured()) shape_.grader.measure(pair);
+  render(stages, target);
+  for (EyePipeline& eye : stages.eyes) eye.after_publish();
+}
+
+void StereoPipeline::render(Stages& stages, Target& target) const {
   target.acquire();
   for (std::size_t eye = 0; eye < eyes(); ++eye) {
     Grade grade = shape_.grader.grade(eye);
@@ -177,7 +187,6 @@ void StereoPipeline::run(Stages& stages, const FramePair& pair) {
     stages.eyes[eye].render(target.surface(eye), grade);
   }
   target.publish();
-  for (EyePipeline& eye : stages.eyes) eye.after_publish();
 }
 
 void StereoPipeline::finish_pair() {
@@ -203,6 +212,52 @@ std::vector<Image> StereoPipeline::read_all() {
   std::vector<Image> images;
   for (std::size_t eye = 0; eye < eyes(); ++eye) images.push_back(read(eye));
   return images;
+}
+
+StereoPipeline::Rows StereoPipeline::rows() {
+  const bool on_device = uses_cuda(mode_.engine);
+  Target* target = stages_->targets.front().get();
+  if (destination() == Destination::textures) {
+    if (!stages_->rows) {
+      stages_->rows = backend_for(mode_.engine)
+                          .make_target(mode_, on_device ? Destination::device : Destination::host,
+                                       target->setup());
+    }
+    target = stages_->rows.get();
+    target->prepare();
+    render(*stages_, *target);
+  }
+  Rows found{};
+  for (std::size_t eye = 0; eye < eyes(); ++eye) {
+    if (!on_device) target->await(eye);
+    found.at(eye) = on_device ? target->surface(eye).rows : target->output(eye).pixels;
+  }
+  return found;
+}
+
+DepthDevice& StereoPipeline::depth_device() {
+  Backend& backend = backend_for(mode_.engine);
+  std::unique_ptr<DepthDevice>& device = depth_devices_[&backend];
+  if (!device) device = backend.make_depth_device();
+  if (!device) device = make_cpu_depth_device();
+  return *device;
+}
+
+PipelineSetup StereoPipeline::rectified_setup() {
+  PipelineSetup setup{
+      .buffer_bytes = shape_.setup.buffer_bytes, .depth = depth(), .colour = grader().settings()};
+  for (std::size_t eye = 0; eye < eyes(); ++eye) {
+    const EyeSetup& own = shape_.setup.eyes[eye];
+    setup.eyes.push_back({own.format, own.orientation, std::nullopt, own.levels,
+                          calibrated() ? plan_for(eye, true) : nullptr});
+  }
+  return setup;
+}
+
+std::vector<Size> StereoPipeline::output_sizes() const {
+  std::vector<Size> sizes;
+  for (std::size_t eye = 0; eye < eyes(); ++eye) sizes.push_back(output_size(eye));
+  return sizes;
 }
 
 const RemapTable& StereoPipeline::table(std::size_t eye) const {

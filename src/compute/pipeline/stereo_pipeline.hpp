@@ -20,6 +20,7 @@ struct EyeSetup {
   Orientation orientation;
   std::optional<RemapTable> table;  ///< For the upright frame; empty without a calibration.
   std::optional<FileLevels> levels;
+  std::shared_ptr<const RemapPlan> plan;  ///< Another pipeline's, in place of `table`.
 };
 
 struct PipelineSetup {
@@ -31,6 +32,7 @@ struct PipelineSetup {
   int depth = 8;
   bool histograms = false;
   ColourSettings colour;
+  bool for_depth = false;  ///< See `Machine::candidates`.
 };
 
 /// Both eyes, from raw pairs to textures or memory. For one thread: the one whose OpenGL
@@ -72,7 +74,17 @@ class StereoPipeline : Immovable {
   Image read(std::size_t eye);
   std::vector<Image> read_all();
 
+  using Rows = std::array<const std::uint8_t*, max_eyes>;
+  /// The current pair's pictures in the memory of `depth_device`, until the next change.
+  /// Textures are rendered a second time for it.
+  Rows rows();
+  /// The current engine's, or else the CPU. It lasts as long as the pipeline.
+  DepthDevice& depth_device();
+  /// For another pipeline that makes the same rectified pictures, and shares the tables.
+  PipelineSetup rectified_setup();
+
   [[nodiscard]] const Mode& mode() const { return mode_; }
+  [[nodiscard]] Destination destination() const { return shape_.setup.destination; }
   [[nodiscard]] const Machine& machine() const { return machine_; }
   [[nodiscard]] std::size_t eyes() const { return shape_.setup.eyes.size(); }
   [[nodiscard]] bool calibrated() const {
@@ -88,6 +100,7 @@ class StereoPipeline : Immovable {
   /// From the output to the stored frame.
   [[nodiscard]] const RemapTable& table(std::size_t eye) const;
   [[nodiscard]] Size output_size(std::size_t eye) const { return table(eye).size; }
+  [[nodiscard]] std::vector<Size> output_sizes() const;
   [[nodiscard]] const std::optional<FramePair>& current_pair() const { return shape_.current; }
   [[nodiscard]] const std::optional<Histogram>& histogram(std::size_t eye) const;
   [[nodiscard]] SpanRecorder& spans() { return spans_; }
@@ -110,6 +123,7 @@ class StereoPipeline : Immovable {
   struct Stages {
     std::function<std::unique_ptr<Target>()> make_target;
     std::vector<std::unique_ptr<Target>> targets;  ///< The first has the current pair.
+    std::unique_ptr<Target> rows;                  ///< Beside textures, once `rows` is called.
     std::deque<EyePipeline> eyes;
     bool mosaic = false;
 
@@ -126,6 +140,7 @@ class StereoPipeline : Immovable {
   template <typename Member>
   void rebuild_with(Member& member, Member value);
   void run(Stages& stages, const FramePair& pair);
+  void render(Stages& stages, Target& target) const;
 
   Machine machine_;
   Mode mode_;
@@ -134,6 +149,7 @@ class StereoPipeline : Immovable {
   SpanRecorder spans_;
   std::uint64_t processed_ = 0;
   std::map<decltype(EngineRow::make_backend), std::unique_ptr<Backend>> backends_;
+  std::map<const Backend*, std::unique_ptr<DepthDevice>> depth_devices_;
   Shape shape_;
   std::unique_ptr<Stages> stages_;
 };

@@ -60,10 +60,6 @@ std::optional<Update> LiveHealth::poll() {
   return lock ? std::exchange(update_, std::nullopt) : std::nullopt;
 }
 
-void LiveHealth::set_preview(bool wanted) {
-  if (preview_wanted_.exchange(wanted) != wanted) wake_worker_.notify();
-}
-
 void LiveHealth::request(Request what) {
   if (!why_not_correctable_.empty()) throw Error("{}", why_not_correctable_);
   request_ = what;
@@ -98,16 +94,12 @@ void LiveHealth::work(RigSetup setup, const std::stop_token& stop) {
   RigMonitor monitor(std::move(setup));
   PairCopy pair;
   std::optional<std::size_t> index;
-  bool previewed = false;
   bool resting = false;
   TimePoint measured_at;
   const auto measure = [&] {
-    previewed = preview_wanted_;
     // A failure must not leave the last figure on show.
     Measurement measurement{.pair_index = *index, .why_no_alignment = "the measurement failed"};
-    attempt([&] {
-      on_this_thread_alone([&] { measurement = monitor.measure(pair, *index, previewed); });
-    });
+    attempt([&] { on_this_thread_alone([&] { measurement = monitor.measure(pair, *index); }); });
     publish([&](Update& update) { update.measurement = std::move(measurement); });
     measured_at = Clock::now();
   };
@@ -124,9 +116,8 @@ void LiveHealth::work(RigSetup setup, const std::stop_token& stop) {
     const bool asked = request_ != Request::none || save_wanted_;
     const bool serving = asked && (resting || owner_ == Owner::caller);
     // A paused source offers nothing new, so the pair at hand serves again.
-    if (index && ((serving && serve_requests(monitor)) || (preview_wanted_ && !previewed)))
-      measure();
-    const Duration rest = measured_at + (previewed ? preview_rest : figure_rest) - Clock::now();
+    if (index && serving && serve_requests(monitor)) measure();
+    const Duration rest = measured_at + figure_rest - Clock::now();
     if (resting && rest > 0s) {
       wake_worker_.wait_for(rest);
       continue;

@@ -30,10 +30,8 @@ struct Update {
 /// thread, and only `release_frames` and the destructor wait for anything.
 class LiveHealth : Immovable {
  public:
-  // From one measurement to the next: a figure must stand still to be read, and a preview must
-  // move.
+  /// From one measurement to the next: a figure must stand still to be read.
   static constexpr Duration figure_rest = std::chrono::milliseconds(250);
-  static constexpr Duration preview_rest = std::chrono::milliseconds(30);
 
   /// `wake` is called from another thread when there is news. Corrections are saved in `folder`.
   LiveHealth(RigSetup setup, std::function<void()> wake, std::filesystem::path folder = {});
@@ -47,7 +45,6 @@ class LiveHealth : Immovable {
 
   std::optional<Update> poll();
 
-  void set_preview(bool wanted);
   // Each is answered with a notice, and throws at once if the rig allows no correction. A pair that
   // was taken before is measured first.
   void correct() { request(Request::correct); }
@@ -87,7 +84,6 @@ class LiveHealth : Immovable {
 
   std::atomic<Request> request_ = Request::none;
   std::atomic<bool> save_wanted_ = false;
-  std::atomic<bool> preview_wanted_ = false;
   std::atomic<bool> corrected_ = false;
   std::atomic<bool> doubted_ = false;
 

@@ -3,7 +3,6 @@
 #include "io/calib/saved_rig.hpp"
 #include "rig/geometry/rectified_rig.hpp"
 #include "rig/health/correction.hpp"
-#include "rig/health/disparity.hpp"
 #include "rig/health/geometry_findings.hpp"
 #include "rig/health/measure_failure.hpp"
 
@@ -55,7 +54,7 @@ std::string RigMonitor::why_not_correctable(const RigSetup& setup) {
   return {};
 }
 
-Measurement RigMonitor::measure(const PairCopy& pair, std::size_t index, bool with_preview) {
+Measurement RigMonitor::measure(const PairCopy& pair, std::size_t index) {
   const StereoView& view = state_->view;
   std::optional<RowFit>& fit = state_->fit;
   fit.reset();
@@ -65,7 +64,6 @@ Measurement RigMonitor::measure(const PairCopy& pair, std::size_t index, bool wi
   const Matches matches = copies ? Matches() : refine(pictures, match_features(pictures));
   fit = fit_rows(matches, view);
   Measurement measurement{index};
-  if (with_preview) measurement.preview = make_preview(pictures, view, fit);
   if (!fit) {
     state_->failure = copies ? MeasureFailure{std::string(copies_cause), same_camera({}).remedy}
                              : explain_failure(stored, matches.size());

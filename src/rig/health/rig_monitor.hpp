@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "rig/health/alignment.hpp"
-#include "rig/health/disparity_preview.hpp"
 #include "rig/health/pair_copy.hpp"
 #include "rig/health/rig_setup.hpp"
 
@@ -23,7 +22,6 @@ struct Measurement {
   std::size_t pair_index = 0;
   std::optional<Alignment> alignment;  ///< Nothing if it cannot tell.
   std::vector<MatchedPoint> marks;
-  std::optional<DisparityPreview> preview;
   std::string why_no_alignment;  ///< A clause, as "the left eye shows a dark picture".
 };
 
@@ -37,7 +35,7 @@ class RigMonitor : Immovable {
   /// Why the rig's calibration cannot be corrected, with the remedy; empty if it can.
   static std::string why_not_correctable(const RigSetup& setup);
 
-  Measurement measure(const PairCopy& pair, std::size_t index, bool with_preview);
+  Measurement measure(const PairCopy& pair, std::size_t index);
 
   struct Change {
     std::vector<RemapTable> tables;  ///< For each eye's upright frame.

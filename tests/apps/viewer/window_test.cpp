@@ -158,6 +158,7 @@ TEST_F(RealWindow, EveryKeyAnswers) {
                                                            {save_settings, "stereoscope.toml"},
                                                            {alignment, "error on"},
                                                            {disparity, "Disparity on"},
+                                                           {depth_view, "Depth alone"},
                                                            {correct, "--calib"},
                                                            {save_correction, "--calib"},
                                                            {save_recent, "--keep-last"},

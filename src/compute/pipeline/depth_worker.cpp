@@ -1,0 +1,182 @@
+#include "compute/pipeline/depth_worker.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/statistics.hpp"
+#include "compute/cuda/device.hpp"
+#include "os/background.hpp"
+#include "os/thread.hpp"
+
+namespace stereoscope {
+namespace {
+
+/// Gives the failure's message, or nothing.
+template <typename Work>
+std::string failure_of(const Work& work) {
+  try {
+    work();
+    return {};
+  } catch (const std::bad_alloc&) {
+    return "out of memory. Close other programs, or give fewer --disparities.";
+  } catch (const std::exception& failure) {
+    return failure.what();
+  }
+}
+
+PipelineSetup setup_for_worker(const DepthRecipe& recipe) {
+  PipelineSetup setup = recipe.setup;
+  // The pipeline's current pair, and the next.
+  setup.buffers = 2 * max_eyes;
+  setup.destination =
+      recipe.mode.engine == EngineKind::cuda ? Destination::device : Destination::host;
+  return setup;
+}
+
+}  // namespace
+
+ModeRequest depth_mode_for(const StereoPipeline& shown, std::optional<EngineKind> chosen) {
+  const bool on_cuda =
+      shown.machine().cuda.problem.empty() && uses_cuda(chosen.value_or(EngineKind::cuda));
+  return {.engine = on_cuda ? EngineKind::cuda : EngineKind::cpu,
+          .demosaic = shown.mode().demosaic};
+}
+
+class DepthWorker::Stages {
+ public:
+  explicit Stages(const DepthRecipe& recipe)
+      : pipeline_(setup_for_worker(recipe), recipe.mode),
+        stage_(pipeline_, recipe.geometry, {.matching = recipe.matching}) {}
+
+  FramePair copy(FramePair pair) {
+    pipeline_.finish_pair();
+    for (Frame& frame : pair.eyes) {
+      BufferLease own = pipeline_.pool().try_acquire();
+      if (!own)
+        throw Error({ErrorKind::device}, "depth has stopped after a failure. Press N twice.");
+      std::copy_n(frame.view().data, frame.format.used_bytes(), own.data() + frame.offset);
+      frame.buffer = std::move(own);
+    }
+    return pair;
+  }
+
+  DepthResult match(const Job& job) {
+    if (job.colour != pipeline_.grader().settings()) pipeline_.set_colour(job.colour);
+    pipeline_.process(job.pair);
+    DepthResult result{job.pair.index, job.pair.arrival, pipeline_.lease(), stage_.run(job.look)};
+    result.axis = stage_.search().axis();
+    result.spread = spread_of(result);
+    result.warning = stage_.search().doubt();
+    return result;
+  }
+
+ private:
+  /// From some of the rows. Waits for the device.
+  std::optional<DisparitySpread> spread_of(const DepthResult& result) {
+    const Size size = pipeline_.output_size(0);
+    const int rows = std::min(size.height, 24);
+    std::vector<float> sample(Size{size.width, rows}.area());
+    DepthDevice& device = pipeline_.depth_device();
+    // A copy to pageable memory would wait for the matcher on a busy core.
+    device.queue().finish();
+    for (int row = 0; row < rows; ++row) {
+      const int y = (2 * row + 1) * size.height / (2 * rows);
+      device.download(&sample[Size{size.width, row}.area()],
+                      result.maps->disparity + Size{size.width, y}.area(),
+                      sizeof(float) * size.width);
+    }
+    device.queue().finish();
+    std::erase_if(sample, [](float disparity) { return std::isinf(disparity); });
+    if (sample.empty()) return std::nullopt;
+    const double outermost = 0.48 * result.axis.direction;
+    return DisparitySpread{quantile(sample, 0.5 - outermost), quantile(sample, 0.5),
+                           quantile(sample, 0.5 + outermost)};
+  }
+
+  StereoPipeline pipeline_;
+  DepthStage stage_;
+};
+
+DepthWorker::DepthWorker(std::function<void()> wake)
+    : wake_(std::move(wake)),
+      thread_(start_thread([this, device = cuda::current_device()](const std::stop_token& stop) {
+        cuda::use_device(device);
+        work(stop);
+      })) {}
+
+void DepthWorker::set_recipe(std::shared_ptr<const DepthRecipe> recipe) {
+  const std::scoped_lock lock(mutex_);
+  wanted_ = std::move(recipe);
+  result_.reset();
+  changed_.notify_all();
+}
+
+bool DepthWorker::offer(const FramePair& pair, const ColourSettings& colour,
+                        DepthStage::Look look) {
+  const std::scoped_lock lock(mutex_);
+  if (!idle() || !usable_) return false;
+  job_ = {pair, colour, look};
+  changed_.notify_all();
+  return true;
+}
+
+std::optional<DepthResult> DepthWorker::poll() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(result_, std::nullopt);
+}
+
+void DepthWorker::release_frames() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [this] { return !job_; });
+}
+
+void DepthWorker::wait_until_idle() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [this] { return idle(); });
+}
+
+void DepthWorker::work(const std::stop_token& stop) {
+  run_in_background(CoreShare::sixth);
+  std::optional<Stages> stages;
+  std::unique_lock lock(mutex_);
+  while (changed_.wait(lock, stop, [this] { return !idle(); }) && !stop.stop_requested()) {
+    busy_ = true;
+    std::optional<DepthResult> result;
+    if (job_ && stages) {
+      result = do_job(*stages, lock);
+    } else {
+      const std::shared_ptr<const DepthRecipe> recipe = built_ = wanted_;
+      lock.unlock();
+      stages.reset();
+      if (std::string failure = recipe ? failure_of([&] { stages.emplace(*recipe); }) : "";
+          !failure.empty())
+        result = DepthResult{.warning = std::move(failure)};
+      lock.lock();
+      usable_ = stages.has_value();
+    }
+    if (result && built_ == wanted_) result_ = std::move(result);
+    busy_ = false;
+    changed_.notify_all();
+    lock.unlock();
+    wake_();
+    lock.lock();
+  }
+}
+
+DepthResult DepthWorker::do_job(Stages& stages, std::unique_lock<std::mutex>& lock) {
+  Job job = job_.value();
+  lock.unlock();
+  std::string failure = failure_of([&] { job.pair = stages.copy(job.pair); });
+  if (!failure.empty()) job.pair = {};
+  lock.lock();
+  job_.reset();
+  changed_.notify_all();
+  lock.unlock();
+  DepthResult result;
+  if (failure.empty()) failure = failure_of([&] { result = stages.match(job); });
+  if (!failure.empty()) result.warning = std::move(failure);
+  lock.lock();
+  return result;
+}
+
+}  // namespace stereoscope

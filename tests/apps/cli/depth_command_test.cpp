@@ -1,0 +1,387 @@
+// The files of `stereoscope depth`, read with OpenCV and plyfile.
+#include <csignal>
+#include <nlohmann/json.hpp>
+#include <opencv2/calib3d.hpp>
+#include <opencv2/imgcodecs.hpp>
+#include <set>
+
+#include "base/statistics.hpp"
+#include "base/text.hpp"
+#include "support/recordings.hpp"
+#include "support/testing.hpp"
+#include "support/walls.hpp"
+
+namespace stereoscope::test {
+namespace {
+
+using Words = std::vector<std::string>;
+
+std::string plyfile_problem() {
+  return setting("STEREOSCOPE_PEER_PYTHON").empty()
+             ? "STEREOSCOPE_PEER_PYTHON names no Python with plyfile; scripts/test sets it"
+             : "";
+}
+
+class DepthCommand : public testing::Test, public Folder {
+ protected:
+  /// left0.png, right0.png and so on.
+  void write_walls(const std::vector<int>& disparities) {
+    for (std::size_t pair = 0; pair < disparities.size(); ++pair) {
+      const auto [left, right] = wall_pair(disparities[pair]);
+      cv::imwrite(path(fmt::format("left{}.png", pair)), left);
+      cv::imwrite(path(fmt::format("right{}.png", pair)), right);
+    }
+    write("rig.yml", wall_rig({0.1, 0}));
+  }
+
+  Outcome run_here(Words words) {
+    words.insert(words.begin(), {"env", "-C", path(), program()});
+    return run(words);
+  }
+  /// Into a new folder "out".
+  Outcome depth_of(Words words) {
+    std::filesystem::remove_all(path("out"));
+    words.insert(words.begin(), {"depth", "-o", "out", "--json"});
+    return run_here(words);
+  }
+  Outcome depth_of_walls(Words words) {
+    words.insert(words.begin(), {"left*.png", "right*.png"});
+    return depth_of(words);
+  }
+
+  [[nodiscard]] std::set<std::string> written() const {
+    std::set<std::string> names;
+    std::error_code absent;
+    for (const auto& entry : std::filesystem::directory_iterator(path("out"), absent))
+      names.insert(entry.path().filename());
+    return names;
+  }
+  [[nodiscard]] cv::Mat picture(const std::string& name) const {
+    return cv::imread(path("out/" + name), cv::IMREAD_UNCHANGED);
+  }
+  /// x, y, z, red, green and blue.
+  [[nodiscard]] std::vector<cv::Vec6f> cloud(int pair) const {
+    const Outcome outcome =
+        run({setting("STEREOSCOPE_PEER_PYTHON"), in_tests("peers/read_cloud.py"),
+             path(fmt::format("out/cloud_{:06}.ply", pair)), path("floats")});
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    const std::string floats = read_file(path("floats"));
+    std::vector<cv::Vec6f> points(floats.size() / sizeof(cv::Vec6f));
+    std::ranges::copy(floats, reinterpret_cast<char*>(points.data()));
+    return points;
+  }
+  template <int Rows>
+  [[nodiscard]] cv::Matx<double, Rows, 4> matrix(const std::string& name) const {
+    const auto rows = nlohmann::json::parse(read_file(path("out/geometry.json")))["geometry"][name];
+    cv::Matx<double, Rows, 4> values;
+    for (int i = 0; i < 4 * Rows; ++i) values(i / 4, i % 4) = rows.at(i / 4).at(i % 4);
+    return values;
+  }
+};
+
+void expect_refusal(const Outcome& outcome, int status, const std::string& words) {
+  EXPECT_EQ(outcome.status, status) << outcome.err;
+  EXPECT_THAT(outcome.err, HasSubstr(words));
+}
+
+TEST_F(DepthCommand, WritesThreeFilesThatAgreeWithOpenCv) {
+  SKIP_FOR(plyfile_problem());
+  const Words source{"demo", "--frames", "1", "--size", "480x300"};
+  Words words = source;
+  words.insert(words.end(), {"--write", "cloud,depth,disparity"});
+  const nlohmann::json result = result_of(depth_of(words));
+  EXPECT_EQ(result["pairs_written"], 1);
+  EXPECT_EQ(result["stages"]["match"]["left"]["count"], 1);
+  words = {"export", "-o", "pictures"};
+  words.insert(words.end(), source.begin(), source.end());
+  ASSERT_EQ(run_here(words).status, 0);
+
+  const cv::Mat3b colours = cv::imread(path("pictures/left_000000.png"));
+  const cv::Mat1f disparity = picture("disparity_000000.pfm");
+  ASSERT_EQ(picture("depth_000000.png").type(), CV_16UC1);
+  const cv::Mat1w millimetres = picture("depth_000000.png");
+  cv::Mat3f expected;
+  cv::reprojectImageTo3D(disparity, expected, matrix<4>("Q"));
+  const std::vector<cv::Vec6f> points = cloud(0);
+  std::size_t next = 0;
+  for (int i = 0; i < static_cast<int>(disparity.total()); ++i) {
+    if (std::isinf(disparity(i)) || disparity(i) <= 0) {
+      ASSERT_EQ(millimetres(i), 0);
+      continue;
+    }
+    const cv::Vec6f& point = points.at(next++);
+    ASSERT_LT(cv::norm(cv::Vec3f(point.val) - expected(i)), 1e-4 * point[2]);
+    ASSERT_EQ(cv::Vec3f(point[5], point[4], point[3]), cv::Vec3f(colours(i)));
+    ASSERT_NEAR(millimetres(i), point[2] < 65.5355 ? 1000 * point[2] : 0, 0.51);
+  }
+  EXPECT_EQ(next, points.size());
+  EXPECT_GT(next, disparity.total() / 2);
+  // The floor lies 1.05 m below the cameras, and is at the bottom of the picture.
+  const std::vector last(points.end() - 2000, points.end());
+  EXPECT_NEAR(median_of(last, [](const cv::Vec6f& point) { return point[1]; }), 1.05, 0.05);
+}
+
+TEST_F(DepthCommand, WritesWhatTheGeometryAllowsAndNeverGuessesMetres) {
+  write_walls({15});
+  EXPECT_THAT(depth_of_walls({}).err, HasSubstr("taken as rectified"));
+  EXPECT_THAT(written(), ElementsAre("disparity_000000.pfm", "geometry.json"));
+  EXPECT_NEAR(picture("disparity_000000.pfm").at<float>(100, 160), 15, 0.25);
+  EXPECT_THAT(depth_of_walls({"--calib", "rig.yml"}).err, HasSubstr("--unit"));
+  EXPECT_THAT(written(), ElementsAre("disparity_000000.pfm", "geometry.json"));
+  EXPECT_EQ(depth_of_walls({"--calib", "rig.yml", "--unit", "m"}).status, 0);
+  EXPECT_THAT(written(), ElementsAre("depth_000000.png", "disparity_000000.pfm", "geometry.json"));
+  EXPECT_NEAR(picture("depth_000000.png").at<std::uint16_t>(100, 160), 2000, 35);
+
+  expect_refusal(depth_of_walls({"--write", "depth"}), 2, "--calib");
+  expect_refusal(depth_of_walls({"--calib", "rig.yml", "--write", "cloud"}), 2, "--unit");
+  EXPECT_FALSE(std::filesystem::exists(path("out")));
+}
+
+TEST_F(DepthCommand, FillsOnlyWhenAskedAndLeavesWhatAPngCannotHold) {
+  write_walls({15});
+  const Outcome far = depth_of_walls({"--calib", "rig.yml", "--unit", "40m"});
+  EXPECT_THAT(far.err, HasSubstr("beyond 65.535 m"));
+  EXPECT_EQ(picture("depth_000000.png").at<std::uint16_t>(100, 160), 0);
+  EXPECT_FALSE(cv::checkRange(picture("disparity_000000.pfm")));
+  EXPECT_EQ(result_of(depth_of_walls({"--fill", "--disparities", "20"}))["disparities"],
+            nlohmann::json({{"least", 0}, {"most", 19}}));
+  EXPECT_TRUE(cv::checkRange(picture("disparity_000000.pfm")));
+}
+
+TEST_F(DepthCommand, FollowsTheSceneTheSameWayEachTime) {
+  const std::vector disparities{8, 9, 70, 10};
+  write_walls(disparities);
+  std::vector<std::string> files;
+  for (int round = 0; round < 2; ++round) {
+    EXPECT_EQ(result_of(depth_of_walls({}))["pairs_written"], 4);
+    files.push_back(read_file(path("out/disparity_000003.pfm")));
+  }
+  EXPECT_TRUE(files[0] == files[1]);
+  for (std::size_t pair = 0; pair < disparities.size(); ++pair) {
+    EXPECT_NEAR(picture(fmt::format("disparity_{:06}.pfm", pair)).at<float>(100, 160),
+                disparities[pair], 0.25);
+  }
+}
+
+TEST_F(DepthCommand, RefusesPairsThatWouldGiveWrongDepth) {
+  write_walls({15});
+  expect_refusal(depth_of({"right0.png", "left0.png", "--calib", "rig.yml"}), 1, "exchanged");
+  expect_refusal(depth_of({"right0.png", "left0.png", "--disparities", "64"}), 1, "exchanged");
+  EXPECT_THAT(written(), ElementsAre());
+  expect_refusal(depth_of({"right0.png", "left0.png"}), 0, "exchanged");
+  EXPECT_NEAR(picture("disparity_000000.pfm").at<float>(100, 160), -15, 0.25);
+
+  expect_refusal(depth_of({"left0.png"}), 2, "two eyes");
+  cv::imwrite(path("narrow.png"), wall_pair(15)[1].colRange(0, 300));
+  expect_refusal(depth_of({"left0.png", "narrow.png"}), 1, "one size");
+  cv::Mat1b other;
+  cv::flip(wall_pair(0)[0], other, -1);
+  cv::imwrite(path("other.png"), other);
+  expect_refusal(depth_of({"left0.png", "other.png"}), 0, "pixels matched");
+  expect_refusal(depth_of({"left0.png", "other.png", "--fill"}), 1, "pixels matched");
+  expect_refusal(depth_of_walls({"--disparities", "513"}), 2, "1 to 512");
+  expect_refusal(depth_of_walls({"--write", "mesh"}), 2, "disparity, depth, cloud");
+  expect_refusal(run_here({"depth", "demo"}), 2, "-o DIR");
+  expect_refusal(run_here({"depth", "demo", "-o", "scene.ply"}), 2, "a folder");
+}
+
+TEST_F(DepthCommand, ReadyTablesWithoutGeometryGiveDisparityAlone) {
+  write_walls({15});
+  cv::Mat1f x(wall_size);
+  cv::Mat1f y(wall_size);
+  for (int i = 0; i < wall_size.area(); ++i) {
+    const cv::Point pixel(i % wall_size.width, i / wall_size.width);
+    x(pixel) = static_cast<float>(pixel.x);
+    y(pixel) = static_cast<float>(pixel.y) - 20;
+  }
+  cv::FileStorage file(path("tables.yml"), cv::FileStorage::WRITE_BASE64);
+  file << "left_map_x" << x << "left_map_y" << y << "right_map_x" << x << "right_map_y" << y;
+  file.release();
+  EXPECT_EQ(depth_of_walls({"--maps", "tables.yml", "--fill"}).status, 0);
+  EXPECT_NEAR(picture("disparity_000000.pfm").at<float>(100, 160), 15, 0.25);
+  EXPECT_TRUE(std::isinf(picture("disparity_000000.pfm").at<float>(5, 160))) << "a black border";
+  expect_refusal(depth_of_walls({"--maps", "tables.yml", "--unit", "m", "--write", "depth"}), 2,
+                 "focal length");
+}
+
+TEST_F(DepthCommand, KeepsEarlierFilesAndTheSourcesTimes) {
+  ASSERT_EQ(run_here({"record", "demo", "--size", "320x200", "--frames", "3", "--no-rectify", "-o",
+                      "take.mcap"})
+                .status,
+            0);
+  const nlohmann::json result = result_of(depth_of({"take.mcap", "--start", "1"}));
+  EXPECT_EQ(result["geometry"]["rectified"], true);
+  const std::string times = read_file(path("out/times.csv"));
+  EXPECT_THAT(split(times, "\n"),
+              ElementsAre(testing::StartsWith("index,"), testing::StartsWith("1,"),
+                          testing::StartsWith("2,")));
+  expect_refusal(run_here({"depth", "take.mcap", "-o", "out"}), 1, "--overwrite");
+  expect_refusal(run_here({"depth", "take.mcap", "-o", "out", "--overwrite", "--frames", "1"}), 0,
+                 "4 files of an earlier run");
+  expect_refusal(run_here({"depth", "out/depth_000001.png", "out/depth_000002.png", "-o", "out",
+                           "--overwrite"}),
+                 1, "is an input");
+
+  ASSERT_EQ(run_here({"export", "take.mcap", "--rectify", "-o", "pairs"}).status, 0);
+  const std::string exported = read_file(path("pairs/times.csv"));
+  EXPECT_EQ(run_here({"depth", "pairs", "-o", "pairs", "--overwrite", "--frames", "1"}).status, 0);
+  EXPECT_EQ(read_file(path("pairs/times.csv")), exported);
+}
+
+TEST_F(DepthCommand, AnInterruptedRunLeavesWholeFiles) {
+  Process process({program(), "depth", "demo", "--size", "320x200", "-o", path("out")});
+  ASSERT_TRUE(eventually([&] { return written().contains("disparity_000001.pfm"); }));
+  process.signal(SIGINT);
+  expect_refusal(process.wait(), 1, "interrupted after");
+  for (const std::string& name : written()) {
+    if (is_one_of(name, "geometry.json times.csv")) continue;
+    EXPECT_EQ(picture(name).size(), wall_size) << name;
+  }
+}
+
+TEST_F(DepthCommand, AFolderOfThatNameIsStillASource) {
+  write_walls({15});
+  std::filesystem::create_directory(path("depth"));
+  std::filesystem::copy(path("left0.png"), path("depth"));
+  // Only the window takes this option.
+  expect_refusal(run_here({"depth", "--vsync", "sometimes"}), 2, "--vsync cannot be");
+  EXPECT_EQ(depth_of_walls({}).status, 0);
+}
+
+TEST_F(DepthCommand, MiddleburyGivesTheDepthThatItsCalibrationImplies) {
+  SKIP_WITHOUT_DATA();
+  for (const std::string scene : {"ArtL", "Teddy"}) {
+    const std::string folder = data("middlebury/" + scene);
+    ASSERT_EQ(depth_of({folder}).status, 0);
+    const std::string text = read_file(folder + "/calib.txt");
+    const auto stated = [&](const std::string& key) {
+      return std::stod(text.substr(text.find(key) + key.size()));
+    };
+    const cv::Mat1f truth = cv::imread(folder + "/disp0GT.pfm", cv::IMREAD_UNCHANGED);
+    const cv::Mat1w millimetres = picture("depth_000000.png");
+    std::vector<double> errors;
+    for (int i = 0; i < static_cast<int>(truth.total()); ++i) {
+      const double implied = stated("baseline=") * stated("cam0=[") / (truth(i) + stated("doffs="));
+      if (millimetres(i) > 0 && implied > 0)
+        errors.push_back(std::abs(millimetres(i) / implied - 1));
+    }
+    EXPECT_GT(errors.size(), truth.total() / 2) << scene;
+    EXPECT_LT(quantile(errors, 0.8), 0.01) << scene;
+  }
+}
+
+class RealSquares : public DepthCommand {
+ protected:
+  void SetUp() override {
+    SKIP_WITHOUT_DATA();
+    SKIP_FOR(plyfile_problem());
+  }
+
+  [[nodiscard]] std::vector<cv::Point2f> corners_in(const std::string& file) const {
+    const cv::Mat grey = cv::imread(file, cv::IMREAD_GRAYSCALE);
+    std::vector<cv::Point2f> corners;
+    if (!cv::findChessboardCorners(grey, board, corners)) return {};
+    cv::cornerSubPix(grey, corners, {4, 4}, {-1, -1},
+                     {cv::TermCriteria::COUNT | cv::TermCriteria::EPS, 40, 0.001});
+    if (corners.front().y > corners.back().y) std::ranges::reverse(corners);
+    return corners;
+  }
+
+  /// With OpenCV, in metres. Gives the sources and options.
+  Words calibrate(const std::string& folder) {
+    std::vector<cv::Point3f> flat;
+    for (int i = 0; i < board.area(); ++i)
+      flat.push_back(cv::Point3f(cv::Point3i(i % board.width, i / board.width, 0)) * square);
+    std::array<std::vector<std::vector<cv::Point2f>>, 2> seen;
+    std::vector<cv::String> lefts;
+    cv::glob(folder + "/left*", lefts);
+    for (const std::string& left : lefts) {
+      const std::array corners{corners_in(left), corners_in(replaced(left, "/left", "/right"))};
+      if (corners[0].empty() || corners[1].empty()) continue;
+      for (const std::size_t eye : {0, 1}) seen.at(eye).push_back(corners.at(eye));
+    }
+    const std::vector boards(seen[0].size(), flat);
+    const cv::Size size = cv::imread(lefts[0]).size();
+    std::array<cv::Mat, 6> rig;
+    for (const std::size_t eye : {0, 1}) {
+      cv::calibrateCamera(boards, seen.at(eye), size, rig.at(2 * eye), rig.at(2 * eye + 1),
+                          cv::noArray(), cv::noArray(), cv::CALIB_RATIONAL_MODEL);
+    }
+    EXPECT_LT(cv::stereoCalibrate(boards, seen[0], seen[1], rig[0], rig[1], rig[2], rig[3], size,
+                                  rig[4], rig[5], cv::noArray(), cv::noArray(),
+                                  cv::CALIB_FIX_INTRINSIC | cv::CALIB_RATIONAL_MODEL),
+              0.5);
+    cv::FileStorage file(path("rig.yml"), cv::FileStorage::WRITE);
+    file << "M1" << rig[0] << "D1" << rig[1] << "M2" << rig[2] << "D2" << rig[3] << "R" << rig[4]
+         << "T" << rig[5];
+    file.release();
+    return {folder + "/left*", folder + "/right*", "--calib", "rig.yml", "--unit", "m"};
+  }
+
+  /// Each square's sides in one pair's cloud, over their true length.
+  [[nodiscard]] std::vector<double> sides_in(int pair) const {
+    const std::string left = path(fmt::format("pictures/left_{:06}.png", pair));
+    const cv::Matx34d projection = matrix<3>("P1");
+    cv::Mat3f points(cv::imread(left).size(), cv::Vec3f::all(NAN));
+    for (const cv::Vec6f& point : cloud(pair)) {
+      const cv::Vec3d at = projection * cv::Vec4d(point[0], point[1], point[2], 1);
+      points(cvRound(at[1] / at[2]), cvRound(at[0] / at[2])) = cv::Vec3f(point.val);
+    }
+    std::vector<cv::Point2f> corners = corners_in(left);
+    if (corners.empty()) return {};
+    cv::Mat3f grid;
+    cv::remap(points, grid, cv::Mat(corners).reshape(2, board.height), {}, cv::INTER_LINEAR);
+    std::vector<double> sides;
+    for (int i = 0; i < board.area(); ++i) {
+      if ((i + 1) % board.width > 0) sides.push_back(cv::norm(grid(i + 1) - grid(i)) / square);
+      if (i >= board.width) sides.push_back(cv::norm(grid(i) - grid(i - board.width)) / square);
+    }
+    std::erase_if(sides, [](double side) { return std::isnan(side); });
+    return sides;
+  }
+
+  void expect_true_squares(Words words) {
+    // All pairs with STEREOSCOPE_EVERY_BOARD, which takes long under a sanitizer.
+    if (setting("STEREOSCOPE_EVERY_BOARD").empty()) words.insert(words.end(), {"--frames", "2"});
+    Words exporting{"export", "-o", "pictures"};
+    exporting.insert(exporting.end(), words.begin(), words.end());
+    ASSERT_EQ(run_here(exporting).status, 0);
+    words.insert(words.end(), {"--write", "cloud"});
+    const int pairs = result_of(depth_of(words))["pairs_written"];
+    for (int pair = 0; pair < pairs; ++pair) {
+      const std::vector<double> sides = sides_in(pair);
+      std::cout << fmt::format(
+          "pair {}: {} sides, median {:+.2f}%, a tenth beyond {:+.2f} and {:+.2f}\n", pair,
+          sides.size(), 100 * (median(sides) - 1), 100 * (quantile(sides, 0.1) - 1),
+          100 * (quantile(sides, 0.9) - 1));
+      EXPECT_GT(sides.size(), board.area()) << pair;
+      EXPECT_NEAR(median(sides), 1, 0.02) << pair;
+    }
+  }
+
+  cv::Size board;    ///< Its inner corners.
+  float square = 0;  ///< In metres.
+};
+
+TEST_F(RealSquares, RosWide) {
+  board = {8, 6};
+  square = 0.108F;
+  const std::string folder = data("raw/ros_wide_stereo/derived/");
+  expect_true_squares({folder + "left*.pgm", folder + "right*.pgm", "--bayer", "bggr", "--calib",
+                       folder + "stereo_calib.yml", "--unit", "108mm"});
+}
+
+TEST_F(RealSquares, Bumblebee) {
+  board = {4, 6};
+  square = 0.03F;
+  expect_true_squares(calibrate(data("boards/bumblebee2")));
+}
+
+TEST_F(RealSquares, StereoPiFisheye) {
+  board = {9, 6};
+  square = 0.025F;
+  expect_true_squares(calibrate(data("boards/stereopi_fisheye")));
+}
+
+}  // namespace
+}  // namespace stereoscope::test
