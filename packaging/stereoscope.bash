@@ -10,6 +10,8 @@ _stereoscope() {
     choices=$(grep -oE '^  -[^ ]+' <<<"$help" | tr ',' '\n')
   elif [[ $previous == --layout ]]; then
     choices=$(sed -nE 's/.*One of //p' <<<"$help" | tr -d ',')
+  elif [[ $previous == --write ]]; then
+    choices='disparity depth cloud'
   elif [[ $previous =~ ^--[a-z-]+$ ]]; then
     choices=$(sed -nE "s/^  $previous ([a-z0-9|-]+\|[a-z0-9|-]+)( .*|$)/\1/p" <<<"$help" | tr '|' ' ')
   elif ((COMP_CWORD == 1)); then

@@ -28,32 +28,31 @@ TEST(SearchRange, HoldsAMovingSceneWithFewChanges) {
     EXPECT_LE(now.count, 2 * scene.count + 16);
   }
   EXPECT_LT(changes, 30);
-  const DisparityRange last = search.range();
-  search.follow(std::nullopt);
-  EXPECT_EQ(search.range(), last);
-  search.follow({{100, DisparityRange::most_count}});
+  search.follow({100, DisparityRange::most_count});
   EXPECT_EQ(search.range(), (DisparityRange{100, DisparityRange::most_count}));
 }
 
 TEST(SearchRange, KeepsAGivenRangeAndWarnsIfItIsTooShort) {
   DisparitySearch search({}, 32);
-  EXPECT_THAT(log_of([&] { search.follow({{10, 90}}); }), HasSubstr("Raise --disparities"));
+  EXPECT_THAT(log_of([&] { search.judge({10, 20, 60}); }), HasSubstr("Raise --disparities"));
+  search.follow({0, 96});
   EXPECT_EQ(search.range(), (DisparityRange{0, 32}));
   EXPECT_FALSE(search.wants_to_look());
 }
 
 TEST(SearchRange, TellsOfExchangedEyes) {
   const auto error_for = [](const StereoGeometry& geometry, std::optional<int> count) {
-    return error_of([&] { DisparitySearch(geometry, count).follow({{-40, 36}}); });
+    return error_of([&] { DisparitySearch(geometry, count).judge({-40, -20, -8}); });
   };
   EXPECT_THAT(error_for(rig_with_infinity_at(0), {}), HasSubstr("exchanged"));
   EXPECT_THAT(error_for({}, 64), HasSubstr("exchanged"));
+  EXPECT_THAT(error_for(rig_with_infinity_at(-30), {}), HasSubstr("exchanged"));
   // These may be converging cameras, whose disparities are right as they are.
   for (const StereoGeometry& geometry : {StereoGeometry{}, rig_with_infinity_at(-50)})
     EXPECT_THAT(log_of([&] { EXPECT_EQ(error_for(geometry, {}), "no error"); }),
                 HasSubstr("exchanged"));
   DisparitySearch distant(rig_with_infinity_at(0), {});
-  EXPECT_EQ(log_of([&] { distant.follow({{-9, 18}}); }), "");
+  EXPECT_EQ(log_of([&] { distant.judge({-3, -1, 4}); }), "");
 }
 
 TEST(DepthEngine, IsCudaWhereThatWorks) {

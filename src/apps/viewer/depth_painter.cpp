@@ -102,7 +102,7 @@ void DepthPainter::paint_map(const DepthScene& scene) const {
   uniforms.set("colours", 2);
   uniforms.set("to_picture", cv::Vec4d(1 / pane.scale.x, 1 / pane.scale.y, corner.x, corner.y));
   uniforms.set("ends", cv::Vec2d(scene.spread.far, scene.spread.near));
-  uniforms.set("opacity", scene.view == DepthView::map ? 1 : 0.6);
+  uniforms.set("opacity", scene.view == DepthView::map ? 1 : 0.7);
   uniforms.set("with_picture", scene.with_picture ? 1 : 0);
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }

@@ -53,8 +53,8 @@ void set_style(float scale) {
   style.WindowBorderSize = style.PopupBorderSize = 0;
   style.FrameRounding = style.GrabRounding = style.PopupRounding = 3;
   style.ScrollbarSize = 10;
-  style.WindowMinSize = {1, 1};
   style.ScaleAllSizes(scale);
+  style.WindowMinSize = {1, 1};  // Not scaled: ImGui aborts below 1.
   const auto paint = [&](ImU32 colour, std::initializer_list<ImGuiCol> parts) {
     for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);
   };

@@ -1,9 +1,7 @@
 #include "compute/pipeline/depth_worker.hpp"
 
 #include <algorithm>
-#include <cmath>
 
-#include "base/statistics.hpp"
 #include "compute/cuda/device.hpp"
 #include "os/background.hpp"
 #include "os/thread.hpp"
@@ -65,14 +63,14 @@ class DepthWorker::Stages {
     pipeline_.process(job.pair);
     DepthResult result{job.pair.index, job.pair.arrival, pipeline_.lease(), stage_.run(job.look)};
     result.axis = stage_.search().axis();
-    result.spread = spread_of(result);
+    result.spread = sample_spread(result);
     result.warning = stage_.search().doubt();
     return result;
   }
 
  private:
   /// From some of the rows. Waits for the device.
-  std::optional<DisparitySpread> spread_of(const DepthResult& result) {
+  std::optional<DisparitySpread> sample_spread(const DepthResult& result) {
     const Size size = pipeline_.output_size(0);
     const int rows = std::min(size.height, 24);
     std::vector<float> sample(Size{size.width, rows}.area());
@@ -86,11 +84,7 @@ class DepthWorker::Stages {
                       sizeof(float) * size.width);
     }
     device.queue().finish();
-    std::erase_if(sample, [](float disparity) { return std::isinf(disparity); });
-    if (sample.empty()) return std::nullopt;
-    const double outermost = 0.48 * result.axis.direction;
-    return DisparitySpread{quantile(sample, 0.5 - outermost), quantile(sample, 0.5),
-                           quantile(sample, 0.5 + outermost)};
+    return spread_of(std::move(sample), 0.02, result.axis.direction);
   }
 
   StereoPipeline pipeline_;

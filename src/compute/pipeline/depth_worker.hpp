@@ -20,15 +20,6 @@ struct DepthRecipe {
 /// `cuda` if that works, unless the user has `chosen` an engine without it.
 ModeRequest depth_mode_for(const StereoPipeline& shown, std::optional<EngineKind> chosen);
 
-/// The disparities between which nearly all of a scene lies.
-struct DisparitySpread {
-  double far = 0;
-  double middle = 0;
-  double near = 0;
-
-  bool operator==(const DisparitySpread&) const = default;
-};
-
 /// One pair's depth, finished. It is in CUDA's memory if the recipe's engine is `cuda`.
 struct DepthResult {
   std::size_t index = 0;  ///< With `arrival`, as in its `FramePair`.

@@ -1,15 +1,17 @@
 #include "compute/pipeline/disparity_search.hpp"
 
 #include <algorithm>
+#include <opencv2/imgproc.hpp>
 
+#include "base/cv_size.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "base/statistics.hpp"
 
 namespace stereoscope {
 namespace {
 
 constexpr int end_of(DisparityRange range) { return range.least + range.count; }
-constexpr double middle_of(DisparityRange range) { return range.least + (range.count - 1) / 2.0; }
 
 /// `count` disparities from 0, towards nearer points.
 DisparityRange from_zero(int count, int direction) {
@@ -26,7 +28,39 @@ DisparityRange range_for_scene(DisparityRange now, DisparityRange scene) {
   return end - least <= widest ? DisparityRange{least, end - least} : scene;
 }
 
+/// A range has margins, so only matching tells where in it the scene is. A small copy serves.
+std::vector<float> coarse_disparities(const ImageView& left, const ImageView& right,
+                                      DisparityRange range, bool vertical) {
+  const Size size = left.format.size;
+  const int scale =
+      std::min({divide_up(std::max(size.width, size.height), 400), size.width, size.height});
+  const ImageFormat format{{size.width / scale, size.height / scale}, left.format.depth};
+  const auto shrink = [&](const ImageView& picture) {
+    const cv::Mat whole(to_cv(size), format.depth == 8 ? CV_8UC4 : CV_16UC4,
+                        const_cast<std::uint8_t*>(picture.pixels));  // NOLINT(*-const-cast)
+    cv::Mat small;
+    cv::resize(whole, small, to_cv(format.size), 0, 0, cv::INTER_AREA);
+    return small;
+  };
+  std::vector<float> disparities(format.size.area());
+  std::vector<std::uint8_t> confidences(format.size.area());
+  const int count = std::min(range.count / scale + 3, +DisparityRange::most_count);
+  make_cpu_matcher({format, {range.least / scale - 1, count}, vertical})
+      ->match({shrink(left).data, shrink(right).data, disparities.data(), confidences.data()});
+  for (float& disparity : disparities) disparity *= static_cast<float>(scale);
+  return disparities;
+}
+
 }  // namespace
+
+std::optional<DisparitySpread> spread_of(std::vector<float> disparities, double ignored,
+                                         int direction) {
+  std::erase_if(disparities, [](float disparity) { return std::isinf(disparity); });
+  if (disparities.empty()) return std::nullopt;
+  const double reach = direction * (0.5 - ignored);
+  return DisparitySpread{quantile(disparities, 0.5 - reach), median(disparities),
+                         quantile(disparities, 0.5 + reach)};
+}
 
 DisparitySearch::DisparitySearch(const StereoGeometry& geometry, std::optional<int> count)
     : axis_(geometry),
@@ -34,69 +68,80 @@ DisparitySearch::DisparitySearch(const StereoGeometry& geometry, std::optional<i
       given_(count.has_value()),
       range_(from_zero(count.value_or(DisparityRange{}.count), axis_.direction)) {}
 
-void DisparitySearch::look_at(const ImageView& left, const ImageView& right) {
-  std::optional<DisparityRange> scene = find_disparity_range(left, right, axis_.vertical);
-  if (!scene && !has_q_ && !has_seen_scene_) {
-    // Nothing says how the cameras stand, nor which of them is above.
-    scene = find_disparity_range(left, right, true);
-    if (scene) {
-      log::info("the pair matches along its columns, so one camera is taken to be above the other");
-      axis_.vertical = true;
-      axis_.direction = middle_of(*scene) < 0 ? -1 : 1;
-      range_ = from_zero(range_.count, axis_.direction);
-    }
-  }
-  follow(scene);
+std::optional<DisparityRange> DisparitySearch::find(const ImageView& left,
+                                                    const ImageView& right) const {
+  if (axis_.direction > 0) return find_disparity_range(left, right, axis_.vertical);
+  // It expects near things at the upper end, and leaves more room there.
+  const std::optional<DisparityRange> mirrored = find_disparity_range(right, left, axis_.vertical);
+  if (!mirrored) return std::nullopt;
+  return DisparityRange{1 - end_of(*mirrored), mirrored->count};
 }
 
-void DisparitySearch::follow(const std::optional<DisparityRange>& scene) {
-  if (has_seen_scene_) {
-    if (scene && !given_) range_ = range_for_scene(range_, *scene);
-    return;
+void DisparitySearch::look_at(const ImageView& left, const ImageView& right) {
+  std::optional<DisparityRange> scene = find(left, right);
+  if (has_seen_scene_) return follow(scene.value_or(range_));
+  // Without a Q, nothing says how the cameras stand.
+  const bool turned = !scene && !has_q_;
+  if (turned) scene = find_disparity_range(left, right, true);
+  constexpr double stray_share = 0.05;
+  std::optional<DisparitySpread> spread;
+  if (scene) {
+    spread = spread_of(coarse_disparities(left, right, *scene, axis_.vertical || turned),
+                       stray_share, axis_.direction);
   }
-  if (!scene) {
+  if (!scene || !spread) {
     if (given_) return;
     return set_doubt(fmt::format(
         "too little of the pair matches to find its disparities, so {} to {} are searched. Run "
         "`stereoscope check` on it, or give --disparities.",
         range_.least, end_of(range_) - 1));
   }
-  judge_first(*scene);
-  has_seen_scene_ = true;
-  if (!given_) range_ = *scene;
+  if (turned) {
+    log::info("the pair matches along its columns, so one camera is taken to be above the other");
+    axis_.vertical = true;
+    axis_.direction = spread->middle < 0 ? -1 : 1;
+    if (axis_.direction < 0) std::swap(spread->far, spread->near);
+    range_ = from_zero(range_.count, axis_.direction);
+  }
+  judge(*spread);
+  follow(*scene);
 }
 
-void DisparitySearch::judge_first(DisparityRange scene) {
-  // A distant scene's range lies about infinity, give or take the calibration's error.
+void DisparitySearch::follow(DisparityRange scene) {
+  if (!given_) range_ = has_seen_scene_ ? range_for_scene(range_, scene) : scene;
+  has_seen_scene_ = true;
+}
+
+void DisparitySearch::judge(const DisparitySpread& scene) {
+  // A distant scene lies about infinity, give or take the calibration's error.
   constexpr double slack = 2;
-  const double middle = middle_of(scene);
-  const std::string seen = fmt::format("about {} to {} px", scene.least, end_of(scene) - 1);
-  if (has_q_ && axis_.parallax(middle) < -slack) {
+  const std::string seen =
+      fmt::format("the scene's disparities, {:.0f} to {:.0f} px,", std::min(scene.far, scene.near),
+                  std::max(scene.far, scene.near));
+  // Cameras that converge give such a scene too, but then none of it lies beyond infinity.
+  const bool reversed = axis_.direction * scene.middle < -slack;
+  if (has_q_ && axis_.parallax(reversed ? scene.far : scene.middle) < -slack) {
     throw Error({ErrorKind::input, "sources"},
-                "the eyes seem to be exchanged: the scene's disparities, {}, lie beyond infinity. "
-                "Give the left eye first, or check the calibration.",
+                "the eyes seem to be exchanged: {} reach beyond infinity. Give the left eye "
+                "first, or check the calibration.",
                 seen);
   }
-  const bool reversed = axis_.direction * middle < -slack;
   if (reversed && given_) {
     throw Error({ErrorKind::input, "disparities"},
-                "the eyes seem to be exchanged: the scene's disparities, {}, lie on the other side "
-                "of 0. Give the left eye first, or leave out --disparities.",
+                "the eyes seem to be exchanged: {} lie on the other side of 0. Give the left eye "
+                "first, or leave out --disparities.",
                 seen);
   }
-  // Less the range's margin.
-  const double reach = axis_.direction * middle + scene.count / 4.0;
   if (reversed) {
     set_doubt(
-        fmt::format("the eyes may be exchanged: the scene's disparities, {}, lie on the other side "
-                    "of 0. Unless "
-                    "the cameras converge, give the left eye first.",
+        fmt::format("the eyes may be exchanged: {} lie on the other side of 0. Unless the "
+                    "cameras converge, give the left eye first.",
                     seen));
-  } else if (given_ && reach > range_.count) {
-    set_doubt(fmt::format(
-        "the scene's disparities are {}, so near things will be unknown or wrong. Raise "
-        "--disparities, or leave it out.",
-        seen));
+  } else if (given_ && axis_.direction * scene.near > range_.count) {
+    set_doubt(
+        fmt::format("{} pass the search, so near things will be unknown or wrong. Raise "
+                    "--disparities, or leave it out.",
+                    seen));
   } else {
     doubt_.clear();
   }

@@ -2,11 +2,25 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "compute/depth/matcher.hpp"
 #include "rig/geometry/disparity_axis.hpp"
 
 namespace stereoscope {
+
+/// The disparities between which most of a scene lies, and their median.
+struct DisparitySpread {
+  double far = 0;
+  double middle = 0;
+  double near = 0;
+
+  bool operator==(const DisparitySpread&) const = default;
+};
+
+/// Of those that are known, less this share at each end. `direction` is a `DisparityAxis`'s.
+std::optional<DisparitySpread> spread_of(std::vector<float> disparities, double ignored,
+                                         int direction);
 
 /// Which disparities to search, from what the user says and what the pairs show. It changes the
 /// range seldom, since each range needs a matcher of its own.
@@ -19,8 +33,9 @@ class DisparitySearch {
   [[nodiscard]] bool wants_to_look() const { return !given_ || !has_seen_scene_; }
   /// Blocks. Throws if the eyes are exchanged, unless the result would be right even so.
   void look_at(const ImageView& left, const ImageView& right);
-  /// The same, for what `find_disparity_range` gave.
-  void follow(const std::optional<DisparityRange>& scene);
+  // Its two steps: the first for the first pair that matches, and the second for every pair.
+  void judge(const DisparitySpread& scene);
+  void follow(DisparityRange scene);
 
   [[nodiscard]] DisparityRange range() const { return range_; }
   [[nodiscard]] const DisparityAxis& axis() const { return axis_; }
@@ -28,7 +43,8 @@ class DisparitySearch {
   [[nodiscard]] const std::string& doubt() const { return doubt_; }
 
  private:
-  void judge_first(DisparityRange scene);
+  [[nodiscard]] std::optional<DisparityRange> find(const ImageView& left,
+                                                   const ImageView& right) const;
   void set_doubt(std::string doubt);
 
   DisparityAxis axis_;

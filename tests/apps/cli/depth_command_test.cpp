@@ -86,7 +86,7 @@ void expect_refusal(const Outcome& outcome, int status, const std::string& words
 
 TEST_F(DepthCommand, WritesThreeFilesThatAgreeWithOpenCv) {
   SKIP_FOR(plyfile_problem());
-  const Words source{"demo", "--frames", "1", "--size", "480x300"};
+  const Words source{"demo", "--frames", "1"};
   Words words = source;
   words.insert(words.end(), {"--write", "cloud,depth,disparity"});
   const nlohmann::json result = result_of(depth_of(words));
@@ -205,8 +205,9 @@ TEST_F(DepthCommand, ReadyTablesWithoutGeometryGiveDisparityAlone) {
 }
 
 TEST_F(DepthCommand, KeepsEarlierFilesAndTheSourcesTimes) {
-  ASSERT_EQ(run_here({"record", "demo", "--size", "320x200", "--frames", "3", "--no-rectify", "-o",
-                      "take.mcap"})
+  write_walls({15, 15, 15});
+  ASSERT_EQ(run_here({"record", "left*.png", "right*.png", "--calib", "rig.yml", "--unit", "m",
+                      "--no-rectify", "-o", "take.mcap"})
                 .status,
             0);
   const nlohmann::json result = result_of(depth_of({"take.mcap", "--start", "1"}));
@@ -229,7 +230,13 @@ TEST_F(DepthCommand, KeepsEarlierFilesAndTheSourcesTimes) {
 }
 
 TEST_F(DepthCommand, AnInterruptedRunLeavesWholeFiles) {
-  Process process({program(), "depth", "demo", "--size", "320x200", "-o", path("out")});
+  write_walls({15});
+  for (int pair = 1; pair < 2000; ++pair) {
+    for (const char* eye : {"left", "right"})
+      std::filesystem::create_symlink(fmt::format("{}0.png", eye),
+                                      path(fmt::format("{}{}.png", eye, pair)));
+  }
+  Process process({program(), "depth", path("left*"), path("right*"), "-o", path("out")});
   ASSERT_TRUE(eventually([&] { return written().contains("disparity_000001.pfm"); }));
   process.signal(SIGINT);
   expect_refusal(process.wait(), 1, "interrupted after");
@@ -257,7 +264,8 @@ TEST_F(DepthCommand, MiddleburyGivesTheDepthThatItsCalibrationImplies) {
     const auto stated = [&](const std::string& key) {
       return std::stod(text.substr(text.find(key) + key.size()));
     };
-    const cv::Mat1f truth = cv::imread(folder + "/disp0GT.pfm", cv::IMREAD_UNCHANGED);
+    // OpenCV divides by the scale in its header, which Middlebury does not mean.
+    const cv::Mat1f truth(cv::imread(folder + "/disp0GT.pfm", cv::IMREAD_UNCHANGED) * 0.003922);
     const cv::Mat1w millimetres = picture("depth_000000.png");
     std::vector<double> errors;
     for (int i = 0; i < static_cast<int>(truth.total()); ++i) {
@@ -267,6 +275,9 @@ TEST_F(DepthCommand, MiddleburyGivesTheDepthThatItsCalibrationImplies) {
     }
     EXPECT_GT(errors.size(), truth.total() / 2) << scene;
     EXPECT_LT(quantile(errors, 0.8), 0.01) << scene;
+    EXPECT_THAT(
+        depth_of({folder + "/im1.png", folder + "/im0.png", "--calib", folder + "/calib.txt"}).err,
+        HasSubstr("exchanged"));
   }
 }
 
