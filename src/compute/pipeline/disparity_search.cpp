@@ -70,9 +70,11 @@ DisparitySearch::DisparitySearch(const StereoGeometry& geometry, std::optional<i
 
 std::optional<DisparityRange> DisparitySearch::find(const ImageView& left,
                                                     const ImageView& right) const {
-  if (axis_.direction > 0) return find_disparity_range(left, right, axis_.vertical);
+  if (axis_.direction > 0)
+    return find_disparity_range(left, right, axis_.vertical, axis_.at_infinity);
   // It expects near things at the upper end, and leaves more room there.
-  const std::optional<DisparityRange> mirrored = find_disparity_range(right, left, axis_.vertical);
+  const std::optional<DisparityRange> mirrored =
+      find_disparity_range(right, left, axis_.vertical, -axis_.at_infinity);
   if (!mirrored) return std::nullopt;
   return DisparityRange{1 - end_of(*mirrored), mirrored->count};
 }
