@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "apps/cli/commands.hpp"
 #include "apps/cli/progress_bar.hpp"
@@ -22,6 +23,7 @@ class MatchTally {
     const DepthMaps& maps = pair.depth;
     const std::size_t area = pair.left.size.area();
     matched_ += area - std::count(maps.confidence, maps.confidence + area, 0);
+    confidence_ += std::accumulate(maps.confidence, maps.confidence + area, std::size_t{0});
     pixels_ += area;
     least_ = std::min(least_, maps.least_disparity);
     most_ = std::max(most_, maps.least_disparity + maps.disparities - 1);
@@ -33,17 +35,19 @@ class MatchTally {
             {"disparities", {{"least", least_}, {"most", most_}}}};
   }
 
-  /// Pictures that do not line up leave few matches. Unknown pixels are true even then.
+  /// Pictures that do not line up leave few matches, which are weak and wrong. A small thing on a
+  /// plain ground leaves few too, but strong ones.
   void judge(bool filled) const {
-    constexpr double doubtful = 0.3;
-    constexpr double hopeless = 0.1;
-    if (pixels_ == 0 || share() >= doubtful) return;
-    const std::string words = fmt::format(
-        "only {:.0f}% of the pixels matched{}. The pair may be dark, plain or not rectified: run "
-        "`stereoscope check` on it.",
-        100 * share(), filled ? ", so --fill has guessed the rest" : "");
-    if (filled && share() < hopeless) throw Error({ErrorKind::input}, "{}", words);
-    log::write(log::Level::warning, words);
+    constexpr double least_share = 0.3;
+    constexpr std::size_t least_mean_confidence = 120;
+    if (pixels_ == 0 || share() >= least_share) return;
+    const std::string few = fmt::format("only {:.0f}% of the pixels matched", 100 * share());
+    constexpr std::string_view remedy =
+        "The pair may be dark, not rectified, or have its eyes exchanged: run `stereoscope check` "
+        "on it.";
+    if (confidence_ < least_mean_confidence * matched_ || (filled && matched_ == 0))
+      throw Error({ErrorKind::input}, "{}, too weakly to trust the files. {}", few, remedy);
+    log::warn("{}{}. {}", few, filled ? ", and --fill has guessed the rest" : "", remedy);
   }
 
  private:
@@ -52,6 +56,7 @@ class MatchTally {
   }
 
   std::size_t matched_ = 0;
+  std::size_t confidence_ = 0;
   std::size_t pixels_ = 0;
   int least_ = std::numeric_limits<int>::max();
   int most_ = std::numeric_limits<int>::min();

@@ -46,5 +46,12 @@ TEST(Help, EachCommandListsTheReleasedOptionsThatAffectIt) {
   }
 }
 
+TEST(Help, DepthListsItsOwnOptionsAndThoseOfItsSource) {
+  EXPECT_THAT(
+      run_stereoscope({"depth", "--help"}).out,
+      AllOf(HasSubstr("\n  --disparities "), HasSubstr("\n  --write "), HasSubstr("\n  --unit "),
+            HasSubstr("\n  --bayer "), Not(HasSubstr("--no-rectify"))));
+}
+
 }  // namespace
 }  // namespace stereoscope::test
