@@ -30,9 +30,9 @@ struct RecordingOptions {
   std::size_t start = 0;
 };
 
-enum class BenchSuite { latency, pacing, histogram, memory, recording, health, video };
-constexpr Names<7> enum_names(BenchSuite /*tag*/) {
-  return {"latency", "pacing", "histogram", "memory", "recording", "health", "video"};
+enum class BenchSuite { latency, pacing, histogram, memory, recording, health, video, depth };
+constexpr Names<8> enum_names(BenchSuite /*tag*/) {
+  return {"latency", "pacing", "histogram", "memory", "recording", "health", "video", "depth"};
 }
 
 struct BenchOptions {

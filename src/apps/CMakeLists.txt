@@ -1,8 +1,8 @@
 add_library(stereoscope_apps STATIC)
 stereoscope_folders(stereoscope_apps bench cli viewer
-  EXCEPT bench/bare_upload.cpp bench/classic_loop.cpp cli/main.cpp)
+  EXCEPT bench/bare_upload.cpp bench/classic_loop.cpp bench/opencv_sgm.cpp cli/main.cpp)
 target_link_libraries(stereoscope_apps PUBLIC stereoscope_core
-  PRIVATE glfw nlohmann_json::nlohmann_json opencv_imgproc stereoscope_glad
+  PRIVATE glfw nlohmann_json::nlohmann_json opencv_calib3d opencv_imgproc stereoscope_glad
           stereoscope_imgui stereoscope_options)
 stereoscope_precompile(stereoscope_apps)
 stereoscope_embed(stereoscope_apps
@@ -18,6 +18,11 @@ if(with_cuda)
 endif()
 if(with_opencv_cuda)
   target_sources(stereoscope_apps PRIVATE bench/classic_loop.cpp)
+endif()
+if(with_opencv_cuda AND TARGET opencv_cudastereo)
+  target_sources(stereoscope_apps PRIVATE bench/opencv_sgm.cpp)
+  target_compile_definitions(stereoscope_apps PRIVATE STEREOSCOPE_WITH_OPENCV_SGM)
+  target_link_libraries(stereoscope_apps PRIVATE opencv_cudastereo)
 endif()
 
 add_executable(stereoscope cli/main.cpp)

@@ -26,8 +26,7 @@ class Backend : Immovable {
       std::size_t /*eye*/, const std::optional<RawFormat>& /*uploaded*/) {
     return make_cpu_histogram_queue();
   }
-  /// Null if it has no matcher of its own.
-  virtual std::unique_ptr<DepthDevice> make_depth_device() { return nullptr; }
+  virtual std::unique_ptr<DepthDevice> make_depth_device() { return make_cpu_depth_device(); }
 
  protected:
   explicit Backend(FramePool::Allocator allocate) : allocator_(allocate) {}

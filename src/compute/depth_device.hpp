@@ -29,7 +29,10 @@ class DepthDevice : Immovable {
   /// Later work sees both eyes' pictures whole.
   virtual void wait_for_eyes() = 0;
   virtual void reproject(const ReprojectionJob& job) = 0;
+  virtual void upload(void* to, const void* host, std::size_t bytes) = 0;
   virtual void download(void* host, const void* from, std::size_t bytes) = 0;
 };
+
+std::unique_ptr<DepthDevice> make_cpu_depth_device();
 
 }  // namespace stereoscope

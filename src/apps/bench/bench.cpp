@@ -16,21 +16,26 @@ std::vector<Size> sizes_for(const Options& options) {
     return {*options.size};
   }
   if (options.suite == Suite::video) return {{1920, 1080}};
+  if (options.suite == Suite::depth) return {{1280, 720}, {2448, 2048}};
   if (options.suite != Suite::latency) return {{2448, 2048}};
   return {{1920, 1200}, {2448, 2048}, {4096, 3000}};
 }
 
-std::vector<Row> measure(const Options& options, const Workload& workload, Window& window) {
+std::vector<Row> measure(const Options& options, Size size, Window& window) {
   switch (options.suite) {
-    case Suite::pacing: return measure_pacing(options, workload, window);
-    case Suite::histogram: return measure_histograms(options, workload);
-    case Suite::memory: return measure_memory(options, workload);
-    case Suite::recording: return measure_recording(options, workload);
-    case Suite::health: return measure_health(options, workload);
-    case Suite::video: return measure_video(options, workload.format().size);
+    case Suite::pacing: return measure_pacing(options, Workload(size), window);
+    case Suite::histogram: return measure_histograms(options, Workload(size));
+    case Suite::memory: return measure_memory(options, Workload(size));
+    case Suite::recording: return measure_recording(options, Workload(size));
+    case Suite::health: return measure_health(options, Workload(size));
+    case Suite::video: return measure_video(options, size);
+    case Suite::depth: return measure_depth(options, size);
     case Suite::latency: break;
   }
-  return measure_latency(options, workload);
+  std::vector<Row> rows = measure_latency(options, Workload(size));
+  const std::vector<Row> depth = measure_depth(options, size);
+  rows.insert(rows.end(), depth.begin(), depth.end());
+  return rows;
 }
 
 }  // namespace
@@ -44,7 +49,7 @@ Result run(const Options& options) {
   Result result{machine.cuda.problem.empty() ? machine.cuda.name : machine.gl->renderer};
   for (const Size size : sizes) {
     log::info("measuring {} at 2 x {}", name_of(options.suite), to_string(size));
-    const std::vector<Row> rows = measure(options, Workload(size), window);
+    const std::vector<Row> rows = measure(options, size, window);
     result.rows.insert(result.rows.end(), rows.begin(), rows.end());
   }
   if (result.rows.empty())

@@ -14,5 +14,6 @@ std::vector<Row> measure_memory(const Options& options, const Workload& workload
 std::vector<Row> measure_recording(const Options& options, const Workload& workload);
 std::vector<Row> measure_health(const Options& options, const Workload& workload);
 std::vector<Row> measure_video(const Options& options, Size eye);
+std::vector<Row> measure_depth(const Options& options, Size size);
 
 }  // namespace stereoscope::bench

@@ -6,6 +6,5 @@ namespace stereoscope {
 
 std::unique_ptr<Backend> make_cpu_backend(WorkQueue* gl_queue);
 std::unique_ptr<Engine> make_cpu_engine(const EngineSetup& setup, WorkQueue& queue);
-std::unique_ptr<DepthDevice> make_cpu_depth_device();
 
 }  // namespace stereoscope

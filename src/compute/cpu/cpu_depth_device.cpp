@@ -1,8 +1,8 @@
 #include <cstring>
 #include <opencv2/core/utility.hpp>
 
-#include "compute/cpu/cpu_backend.hpp"
 #include "compute/depth/matcher.hpp"
+#include "compute/depth_device.hpp"
 #include "compute/maths/reprojection.hpp"
 #include "os/parallel.hpp"
 
@@ -30,6 +30,10 @@ class CpuDepthDevice final : public DepthDevice {
     in_parallel(job.size.height, cv::getNumThreads(), [&](int y) {
       for (int x = 0; x < job.size.width; ++x) job.do_pixel(x, y);
     });
+  }
+
+  void upload(void* to, const void* host, std::size_t bytes) override {
+    std::memcpy(to, host, bytes);
   }
 
   void download(void* host, const void* from, std::size_t bytes) override {

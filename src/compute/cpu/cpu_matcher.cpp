@@ -124,9 +124,10 @@ class CpuMatcher final : public Matcher {
   void match(const MatchImages& images) override {
     const Planes& planes = planes_;
     const bool vertical = planes.setup.vertical;
-    const auto split = planes.setup.format.depth == 8
-                           ? (vertical ? split_row<std::uint8_t, true> : split_row<std::uint8_t, false>)
-                           : (vertical ? split_row<std::uint16_t, true> : split_row<std::uint16_t, false>);
+    const auto split =
+        planes.setup.format.depth == 8
+            ? (vertical ? split_row<std::uint8_t, true> : split_row<std::uint8_t, false>)
+            : (vertical ? split_row<std::uint16_t, true> : split_row<std::uint16_t, false>);
     each_row([&](int y) { split(planes, images, y); });
     in_parallel(2, cv::getNumThreads(), [&](int eye) { find_edges(planes, eye); });
     each_row([&](int y) {

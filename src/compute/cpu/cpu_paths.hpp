@@ -59,7 +59,7 @@ class CpuPaths {
   /// Each row has a run for each byte of the descriptors, from right to left as disparity grows.
   std::vector<std::uint8_t> right_;
   Costs zeros_;
-  Costs saved_;  ///< The path down, in the row above each band.
+  Costs saved_;   ///< The path down, in the row above each band.
   Costs upward_;  ///< The path up, in the row below the band.
   Costs band_;
   std::vector<Costs> scratch_;  ///< For each thread.

@@ -46,6 +46,11 @@ class CudaDepthDevice final : public DepthDevice {
     cuda::check(launch_reprojection(job, queue().get()), "compute depth");
   }
 
+  void upload(void* to, const void* host, std::size_t bytes) override {
+    cuda::check(cudaMemcpyAsync(to, host, bytes, cudaMemcpyHostToDevice, queue().get()),
+                "upload a picture");
+  }
+
   void download(void* host, const void* from, std::size_t bytes) override {
     cuda::check(cudaMemcpyAsync(host, from, bytes, cudaMemcpyDeviceToHost, queue().get()),
                 "download depth");

@@ -271,7 +271,8 @@ __global__ void __launch_bounds__(warp_lanes* warps_in_block, Words <= 2 ? 5 : 4
 
   Path<Words> down(planes.setup.range.count);
   if (band.top > 0) down.resume(column.in_row(paths.saved, band.number));
-  column.follow_down(down, band.top, band.end, [&](int y) { store<Words>(in_band(y), down.costs); });
+  column.follow_down(down, band.top, band.end,
+                     [&](int y) { store<Words>(in_band(y), down.costs); });
 
   struct Pixel {
     typename Column<Words>::Pixel own;
@@ -322,8 +323,8 @@ __device__ Choice choose(const Quads<Words>& totals) {
 #pragma unroll
   for (int w = 0; w < Words; ++w) {
     const Word places = 4 * w * both_halves + 0x00020000;
-    keys = min_halves(keys, min_halves(totals[w].even * 16 + places,
-                                       totals[w].odd * 16 + places + both_halves));
+    keys = min_halves(
+        keys, min_halves(totals[w].even * 16 + places, totals[w].odd * 16 + places + both_halves));
   }
   const Word key = lesser_half(keys);
   const Word best = warp_min(key / 16 * 512 + Path<Words>::first_disparity() + key % 16);
@@ -348,7 +349,8 @@ __global__ void __launch_bounds__(warp_lanes* warps_in_block)
   constexpr int pixel_words = Words * warp_lanes;
   const int row = blockIdx.x * warps_in_block + threadIdx.y;
   if (band.top + row >= band.end) return;
-  const std::size_t start = static_cast<std::size_t>(row) * planes.width * pixel_words + threadIdx.x;
+  const std::size_t start =
+      static_cast<std::size_t>(row) * planes.width * pixel_words + threadIdx.x;
   const Word* own_costs = paths.columns + start;
   Word* saved = paths.rightward + start;
   const std::uint8_t* jumps = planes.jump_from_left + planes.index(0, band.top + row);
@@ -362,7 +364,9 @@ __global__ void __launch_bounds__(warp_lanes* warps_in_block)
   Path<Words> rightward(planes.setup.range.count);
   fetching_ahead<2 * ahead>(
       planes.width,
-      [&](int x) { return Pixel{__ldg(jumps + x), load<Words>(own_costs + x * pixel_words)}; },
+      [&](int x) {
+        return Pixel{__ldg(jumps + x), load<Words>(own_costs + x * pixel_words)};
+      },
       [&](int x, const Pixel& pixel) {
         rightward.advance(unpack<Words>(pixel.own), row_penalties.step, pixel.jump);
         store<Words>(saved + x * pixel_words, rightward.costs);

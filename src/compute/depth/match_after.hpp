@@ -41,7 +41,8 @@ struct CheckWinner {
       const std::uint32_t best = std::min(claims[0], beside + (4U << claim_bits));
       good = distance_between(static_cast<int>(best % (1U << claim_bits)), winner.whole()) <= 1;
     }
-    planes.checked[planes.index(x, y)] = good ? static_cast<std::int16_t>(winner.whole()) : rejected;
+    planes.checked[planes.index(x, y)] =
+        good ? static_cast<std::int16_t>(winner.whole()) : rejected;
   }
 };
 
@@ -70,7 +71,8 @@ class SmoothAlongEdges {
     for (int k = 0; k < Lanes; ++k) {
       total[k] = sum_of_samples<Value>([&](int sample, int offset) {
         const std::uint8_t change = colour_change(planes, here + k, here + k + offset);
-        const auto likeness = static_cast<std::uint8_t>(std::max(change, std::uint8_t{unlike}) - change);
+        const auto likeness =
+            static_cast<std::uint8_t>(std::max(change, std::uint8_t{unlike}) - change);
         return weights[sample][k] = static_cast<Value>(likeness * planes.trust[here + k + offset]);
       });
     }

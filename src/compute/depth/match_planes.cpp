@@ -9,9 +9,10 @@ void check_limits(const MatchSetup& setup) {
   const Size size = setup.format.size;
   if (std::min(size.width, size.height) < 1 ||
       std::max(size.width, size.height) > MatchSetup::most_side) {
-    throw Error("depth needs pictures of at most {0}x{0} pixels, and these have {1}x{2}. Use "
-                "binning or a region of the sensor.",
-                MatchSetup::most_side, size.width, size.height);
+    throw Error(
+        "depth needs pictures of at most {0}x{0} pixels, and these have {1}x{2}. Use "
+        "binning or a region of the sensor.",
+        MatchSetup::most_side, size.width, size.height);
   }
   const auto [least, count] = setup.range;
   if (count < 1 || count > DisparityRange::most_count || least < -MatchSetup::most_side ||

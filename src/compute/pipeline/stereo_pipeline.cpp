@@ -4,7 +4,6 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
-#include "compute/cpu/cpu_backend.hpp"
 #include "compute/gl/queue.hpp"
 #include "compute/maths/remap_plan.hpp"
 
@@ -239,7 +238,6 @@ DepthDevice& StereoPipeline::depth_device() {
   Backend& backend = backend_for(mode_.engine);
   std::unique_ptr<DepthDevice>& device = depth_devices_[&backend];
   if (!device) device = backend.make_depth_device();
-  if (!device) device = make_cpu_depth_device();
   return *device;
 }
 
