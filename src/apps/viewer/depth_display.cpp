@@ -47,7 +47,7 @@ std::pair<Pane, bool> place_depth(const Scene& scene, Size size, bool rectified_
 
 std::string describe_pixel(const StereoGeometry& geometry, const MatchedPixel& pixel) {
   if (std::isinf(pixel.disparity)) return "no match";
-  const std::string disparity =
+  std::string disparity =
       pixel.uncertainty > 0
           ? fmt::format("disparity {:.2f} ± {:.2f} px", pixel.disparity, pixel.uncertainty)
           : fmt::format("disparity {:.2f} px, filled in", pixel.disparity);

@@ -23,7 +23,7 @@ class Reprojection {
  public:
   /// `q` is a `StereoGeometry`'s. Its lengths are multiplied by `scale`.
   Reprojection(const std::array<double, 16>& q, double scale)
-      : x_(&q[0], scale), y_(&q[4], scale), z_(&q[8], scale), w_(&q[12], 1) {}
+      : x_(q.data(), scale), y_(&q[4], scale), z_(&q[8], scale), w_(&q[12], 1) {}
 
   /// Not a number where the disparity is unknown, or is that of infinity or beyond.
   [[nodiscard]] STEREOSCOPE_PORTABLE ScenePoint at(int column, int row, float disparity) const {

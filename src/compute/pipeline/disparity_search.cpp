@@ -73,8 +73,10 @@ std::optional<DisparityRange> DisparitySearch::find(const ImageView& left,
   if (axis_.direction > 0)
     return find_disparity_range(left, right, axis_.vertical, axis_.at_infinity);
   // It expects near things at the upper end, and leaves more room there.
+  // NOLINTBEGIN(readability-suspicious-call-argument)
   const std::optional<DisparityRange> mirrored =
       find_disparity_range(right, left, axis_.vertical, -axis_.at_infinity);
+  // NOLINTEND(readability-suspicious-call-argument)
   if (!mirrored) return std::nullopt;
   return DisparityRange{1 - end_of(*mirrored), mirrored->count};
 }
