@@ -179,10 +179,29 @@ TEST_P(Matchers, GiveNoDepthInBlackBordersOrForUnrelatedPictures) {
   EXPECT_EQ(cv::countNonZero((filled.disparity < 1000) != lit), 0);
 
   cv::flip(pair[1], pair[1], -1);
-  EXPECT_LT(share_of(match(pair, {.range = {0, 64}}).disparity < 1000, lit), 0.25);
+  EXPECT_LT(share_of(match(pair, {.range = {0, 64}}).disparity < 1000, lit), 0.1);
   for (const int level : {0, 128}) {
     const cv::Mat blank(pair[0].size(), CV_8UC4, cv::Scalar::all(level));
     EXPECT_EQ(cv::countNonZero(match({blank, blank}, {.range = {0, 64}}).confidence), 0) << level;
+  }
+}
+
+TEST_P(Matchers, LeaveAPlainWallUnknownAndKeepASmallThingBeforeIt) {
+  const cv::Rect thing(300, 200, 30, 30);
+  cv::Mat1b wall(400, 600, 255);
+  cv::rectangle(wall, thing + cv::Size(20, 20) - cv::Point(10, 10), 0, cv::FILLED);
+  cv::RNG random(3);
+  for (const double noise : {0.0, 1.0, 3.0}) {
+    RgbaPair pair;
+    for (const int eye : {0, 1}) {
+      cv::Mat3b picture(wall.size());
+      random.fill(picture, cv::RNG::NORMAL, cv::Scalar::all(180), cv::Scalar::all(noise));
+      blurred_noise(thing.size(), 1, 1).convertTo(picture(thing - cv::Point(20 * eye, 0)), CV_8U);
+      cv::cvtColor(picture, pair.at(eye), cv::COLOR_RGB2RGBA);
+    }
+    const Matches found = match(pair, {.range = {0, 64}});
+    EXPECT_LE(share_of(found.confidence > 0, wall), noise > 0 ? 0.1 : 0) << noise;
+    EXPECT_GT(cv::countNonZero(cv::abs(found.disparity(thing) - 20) < 0.5), 800) << noise;
   }
 }
 
@@ -220,9 +239,9 @@ TEST_P(Matchers, AreRightOnMiddleburysScenes) {
       "wrong when filled {:.2f}%, answered {:.2f}%, wrong among those {:.2f}%, within the "
       "uncertainty {:.1f}%\n",
       mean[0], mean[1], mean[2], mean[3]);
-  EXPECT_LT(mean[0], 5.8);
-  EXPECT_GT(mean[1], 92);
-  EXPECT_LT(mean[2], 3.5);
+  EXPECT_LT(mean[0], 5.5);
+  EXPECT_GT(mean[1], 91);
+  EXPECT_LT(mean[2], 3.1);
   EXPECT_NEAR(mean[3], 68, 6);
 }
 

@@ -105,32 +105,21 @@ class PlainMatcher {
       : left_(left), right_(right), setup_(setup), size_(left.size()), points_(points_of(size_)) {
     choose(totals());
     check();
-    remove_speckles();
     fill();
     for (const Point p : points_) smooth(p);
+    refine();
+    remove_speckles();
   }
 
   [[nodiscard]] Matches finish() const {
-    cv::Mat2i terms(size_);
-    for (const Point p : points_) terms(p) = correction_terms(p);
     Matches matches{cv::Mat1f(size_), cv::Mat1b(size_)};
     for (const Point p : points_) {
-      cv::Vec2i sum(0, 1);
-      for (const Point offset : points_of({7, 7})) {
-        if (const Point q = p + offset - Point(3, 3); left_.has(q)) sum += terms(q);
-      }
       const Pixel& pixel = pixels_[index(p)];
-      const float step =
-          std::clamp(2 * static_cast<float>(sum[0]) / static_cast<float>(sum[1]), -0.5F, 0.5F);
-      const float value = std::clamp(static_cast<float>(pixel.smooth) / 32 + step, 0.0F,
-                                     static_cast<float>(setup_.range.count - 1));
-      const bool sure = pixel.accepted && pixel.agreement >= 128;
       const bool border = setup_.warped && left_.grey(p) == 0 && !left_.clear(p);
-      matches.disparity(p) = sure || (setup_.fill && !border)
-                                 ? value + static_cast<float>(setup_.range.least)
+      matches.disparity(p) = pixel.accepted || (setup_.fill && !border)
+                                 ? pixel.refined + static_cast<float>(setup_.range.least)
                                  : std::numeric_limits<float>::infinity();
-      matches.confidence(p) =
-          cv::saturate_cast<std::uint8_t>(sure ? pixel.lead * pixel.agreement / 128 : 0);
+      matches.confidence(p) = static_cast<std::uint8_t>(pixel.accepted ? pixel.confidence : 0);
     }
     return matches;
   }
@@ -142,6 +131,8 @@ class PlainMatcher {
     int lead = 0;
     bool accepted = false;
     int agreement = 0;
+    int confidence = 0;
+    float refined = 0;
     // In 32nds of a pixel.
     int fine = 0;
     int filled = 0;
@@ -251,13 +242,14 @@ class PlainMatcher {
         const Point p = patch[next];
         for (const Point q : {p - Point(1, 0), p + Point(1, 0), p - Point(0, 1), p + Point(0, 1)}) {
           if (!left_.has(q) || seen[index(q)] || !at(q).accepted ||
-              std::abs(at(q).whole - at(p).whole) > 1)
+              std::abs(cvFloor(at(q).refined) - cvFloor(at(p).refined)) > 1)
             continue;
           seen[index(q)] = true;
           patch.push_back(q);
         }
       }
-      for (const Point p : patch) at(p).accepted = std::ssize(patch) > 20 + size_.area() / 8000;
+      for (const Point p : patch)
+        at(p).accepted = std::ssize(patch) > 20 + size_.area() / 150 || at(p).confidence >= 55;
     }
   }
 
@@ -299,11 +291,30 @@ class PlainMatcher {
     at(p).agreement = 255 * agreeing / total;
   }
 
-  [[nodiscard]] cv::Vec2i correction_terms(Point p) const {
+  void refine() {
+    cv::Mat3i terms(size_);
+    for (const Point p : points_) terms(p) = correction_terms(p);
+    const auto ratio = [](int a, int b) { return static_cast<float>(a) / static_cast<float>(b); };
+    for (const Point p : points_) {
+      cv::Vec3i sum;
+      for (const Point offset : points_of({7, 7})) {
+        if (const Point q = p + offset - Point(3, 3); left_.has(q)) sum += terms(q);
+      }
+      Pixel& pixel = at(p);
+      const float step = ratio(sum[0], 500 + sum[1] / 8 + 3 * (sum[2] / 4)) / 4;
+      pixel.refined = std::clamp(ratio(pixel.smooth, 32) + std::clamp(step, -0.5F, 0.5F), 0.0F,
+                                 static_cast<float>(setup_.range.count - 1));
+      const int likeness = 128 - cvFloor(128 * ratio(sum[2], sum[1] + 1));
+      pixel.confidence = std::clamp(pixel.lead * pixel.agreement * likeness / 14336, 1, 255);
+      pixel.accepted = pixel.accepted && pixel.agreement >= 128 && sum[1] >= 50;
+    }
+  }
+
+  [[nodiscard]] cv::Vec3i correction_terms(Point p) const {
     const Pixel& pixel = pixels_[index(p)];
     const double place = p.x - setup_.range.least - pixel.smooth / 32.0;
     const int x = cvFloor(place);
-    if (!pixel.accepted || x < 1 || x >= size_.width - 2) return {0, 0};
+    if (!pixel.accepted || x < 1 || x >= size_.width - 2) return {};
     const auto left = [&](int k) { return left_.detail({p.x + k, p.y}); };
     const auto right = [&](int k) {
       const int first = right_.detail({x + k, p.y});
@@ -311,8 +322,7 @@ class PlainMatcher {
     };
     const int a = left(1) - left(-1);
     const int b = right(1) - right(-1);
-    return {right(0) * a - left(0) * b,
-            std::min(a * a + b * b + 6 * (a - b) * (a - b) + 100, 1 << 24)};
+    return {right(0) * a - left(0) * b, a * a + b * b, (a - b) * (a - b)};
   }
 
   PlainEye left_;

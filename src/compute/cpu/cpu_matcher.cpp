@@ -40,9 +40,7 @@ struct WriteResult {
   void operator()(int x, int y) const {
     const std::ptrdiff_t pixel =
         Vertical ? std::ptrdiff_t{x} * planes.height + y : std::ptrdiff_t{y} * planes.width + x;
-    const PixelResult result = result_at(planes, x, y);
-    images.disparity[pixel] = result.disparity;
-    images.confidence[pixel] = result.confidence;
+    write_result(planes, images, x, y, pixel);
   }
 };
 
@@ -136,16 +134,19 @@ class CpuMatcher final : public Matcher {
     });
     paths_.find_winners(cv::getNumThreads());
 
-    each_row([&](int y) { check_row(planes, y); });
-    const cv::Mat checked(planes.height, planes.width, CV_16S, planes.checked + planes.index(0, 0),
-                          sizeof(std::int16_t) * planes.pitch);
-    cv::filterSpeckles(checked, rejected, planes.most_speckle(), 1, speckle_scratch_);
-    each_row([&](int y) { fill_row(planes, y); });
+    each_row([&](int y) {
+      check_row(planes, y);
+      fill_row(planes, y);
+    });
     each_row([&](int y) {
       smooth_row(planes, y);
       along_row(FindCorrectionTerms{planes}, y);
       along_row(SumCorrectionTerms{planes}, y);
     });
+    each_row([&](int y) { along_row(Refine{planes}, y); });
+    const cv::Mat checked(planes.height, planes.width, CV_16S, planes.checked + planes.index(0, 0),
+                          sizeof(std::int16_t) * planes.pitch);
+    cv::filterSpeckles(checked, rejected, planes.most_speckle(), 1, speckle_scratch_);
     each_row([&](int y) {
       if (vertical) return along_row(WriteResult<true>{planes, images}, y);
       along_row(WriteResult<false>{planes, images}, y);

@@ -33,7 +33,7 @@ cudaError_t launch_before_paths(const Planes& planes, const DevicePaths& paths,
                                 const MatchImages& images, cudaStream_t stream);
 /// From the descriptors to the winners.
 cudaError_t launch_paths(const Planes& planes, const DevicePaths& paths, cudaStream_t stream);
-/// Rejects the speckles in `checked`. It uses both planes of `terms`, but not their margins.
+/// Rejects the speckles in `checked`. It uses two planes of `terms`, but not their margins.
 cudaError_t launch_speckle_removal(const Planes& planes, cudaStream_t stream);
 /// From the winners to the results.
 cudaError_t launch_after_paths(const Planes& planes, const MatchImages& images,

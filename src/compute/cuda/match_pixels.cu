@@ -124,9 +124,7 @@ struct WriteResults {
   MatchImages images;
 
   __device__ void operator()(int x, int y) const {
-    const PixelResult result = result_at(planes, x, y);
-    images.disparity[planes.picture_index(x, y)] = result.disparity;
-    images.confidence[planes.picture_index(x, y)] = result.confidence;
+    write_result(planes, images, x, y, planes.picture_index(x, y));
   }
 };
 
@@ -154,12 +152,13 @@ cudaError_t launch_after_paths(const Planes& planes, const MatchImages& images,
   if (result != cudaSuccess) return result;
   for_each_pixel(Claim{planes}, size, stream);
   for_each_pixel(CheckWinner{planes}, size, stream);
-  result = launch_speckle_removal(planes, stream);
-  if (result != cudaSuccess) return result;
   for_each_pixel(Fill{planes}, {warp_lanes, planes.height}, stream);
   for_each_pixel(SmoothAlongEdges<1>{planes}, size, stream);
   for_each_pixel(FindCorrectionTerms{planes}, size, stream);
   for_each_pixel(SumCorrectionTerms{planes}, size, stream);
+  for_each_pixel(Refine{planes}, size, stream);
+  result = launch_speckle_removal(planes, stream);
+  if (result != cudaSuccess) return result;
   for_each_pixel(WriteResults{planes, images}, size, stream);
   return cudaGetLastError();
 }

@@ -151,9 +151,8 @@ class SmoothAlongEdges {
 /// The paths pull disparities towards whole pixels. One Gauss-Newton step on the pictures
 /// themselves undoes that. Its numerator is 0 for any gain between the eyes, and its denominator
 /// grows where their slopes disagree, which holds the step back at occlusions.
+/// The terms are that numerator, the slopes' squares, and the square of their difference.
 struct FindCorrectionTerms {
-  static constexpr int most_weight = 1 << 24;
-
   Planes planes;
 
   constexpr void operator()(int x, int y) const {
@@ -161,7 +160,8 @@ struct FindCorrectionTerms {
     const int place = (x - planes.setup.range.least) * one_pixel - planes.smooth[here];
     const int partner = place >> fraction_bits;
     int pull = 0;
-    int weight = 0;
+    int texture = 0;
+    int mismatch = 0;
     if (planes.checked[here] != rejected && partner >= 1 && partner < planes.width - 2) {
       const std::int16_t* left = planes.detail[0] + here;
       const std::int16_t* right = planes.detail[1] + here + partner - x;
@@ -172,12 +172,13 @@ struct FindCorrectionTerms {
       };
       const int left_slope = left[1] - left[-1];
       const int right_slope = shifted(1) - shifted(-1);
-      const int mismatch = left_slope - right_slope;
       pull = shifted(0) * left_slope - left[0] * right_slope;
-      weight = left_slope * left_slope + right_slope * right_slope + 6 * mismatch * mismatch + 100;
+      texture = left_slope * left_slope + right_slope * right_slope;
+      mismatch = (left_slope - right_slope) * (left_slope - right_slope);
     }
     planes.terms[0][here] = pull;
-    planes.terms[1][here] = std::min(weight, +most_weight);
+    planes.terms[1][here] = texture;
+    planes.terms[2][here] = mismatch;
   }
 };
 
@@ -191,33 +192,63 @@ struct SumCorrectionTerms {
 
   constexpr void operator()(int x, int y) const {
     const int here = planes.index(x, y);
-    planes.row_sums[0][here] = sum_of_seven(planes.terms[0] + here, 1);
-    planes.row_sums[1][here] = sum_of_seven(planes.terms[1] + here, 1);
+    for (std::size_t term = 0; term < planes.terms.size(); ++term)
+      planes.row_sums[term][here] = sum_of_seven(planes.terms[term] + here, 1);
   }
 };
 
-struct PixelResult {
-  float disparity;
-  std::uint8_t confidence;
+/// Gives `refined` and `confidence`, and leaves in `checked` what is to be searched for speckles.
+struct Refine {
+  // Sums of squared slopes: what half a level of noise gives, and less than rounding does.
+  static constexpr int noise_texture = 1000;
+  static constexpr int least_texture = 50;
+
+  Planes planes;
+
+  constexpr void operator()(int x, int y) const {
+    const int here = planes.index(x, y);
+    const auto sum = [&](std::size_t term) {
+      return sum_of_seven(planes.row_sums[term] + here, planes.pitch);
+    };
+    const auto ratio = [](int one, int other) {
+      return static_cast<float>(one) / static_cast<float>(other);
+    };
+    const int texture = sum(1);
+    const int mismatch = sum(2);
+    const float step = ratio(sum(0), texture / 8 + mismatch / 4 * 3 + noise_texture / 2) / 4;
+    const float moved =
+        ratio(planes.smooth[here], one_pixel) + std::min(std::max(step, -0.5F), 0.5F);
+    const float refined =
+        std::min(std::max(moved, 0.0F), static_cast<float>(planes.setup.range.count - 1));
+    planes.refined[here] = refined;
+
+    const int agreement = planes.agreement[here];
+    const int likeness = 128 - static_cast<int>(128 * ratio(mismatch, texture + 1));
+    const int confidence = planes.winners[here].lead * agreement * likeness / (128 * 112);
+    // Into a blank area, as a burnt-out sky, the paths carry whatever lies round it.
+    const bool sure =
+        (planes.checked[here] != rejected) & (agreement >= 128) & (texture >= least_texture);
+    planes.confidence[here] =
+        static_cast<std::uint8_t>(sure ? std::min(std::max(confidence, 1), 255) : 0);
+    planes.checked[here] = sure ? static_cast<std::int16_t>(refined) : rejected;
+  }
 };
 
-constexpr PixelResult result_at(const Planes& planes, int x, int y) {
+/// In a small patch, only a good match counts. Noise on a plain wall makes weak patches, and a
+/// thin pole makes a strong one.
+inline constexpr int least_speckle_confidence = 55;
+
+constexpr void write_result(const Planes& planes, const MatchImages& images, int x, int y,
+                            std::ptrdiff_t pixel) {
   const MatchSetup& setup = planes.setup;
   const int here = planes.index(x, y);
-  const auto pull = static_cast<float>(sum_of_seven(planes.row_sums[0] + here, planes.pitch));
-  const auto weight = static_cast<float>(sum_of_seven(planes.row_sums[1] + here, planes.pitch) + 1);
-  const float correction = std::min(std::max(2 * pull / weight, -0.5F), 0.5F);
-  const float smooth = static_cast<float>(planes.smooth[here]) / one_pixel;
-  const float disparity =
-      static_cast<float>(setup.range.least) +
-      std::min(std::max(smooth + correction, 0.0F), static_cast<float>(setup.range.count - 1));
-
-  const int agreement = planes.agreement[here];
-  const int confidence = std::min(planes.winners[here].lead * agreement / 128, 255);
-  const bool sure = (planes.checked[here] != rejected) & (agreement >= 128);
+  const std::uint8_t confidence = planes.confidence[here];
+  const bool sure = (planes.checked[here] != rejected) | (confidence >= least_speckle_confidence);
   const bool border = setup.warped & (planes.grey[0][here] == 0) & !planes.clear(0, x, y);
-  return {sure | (setup.fill & !border) ? disparity : std::numeric_limits<float>::infinity(),
-          static_cast<std::uint8_t>(sure ? confidence : 0)};
+  const float disparity = planes.refined[here] + static_cast<float>(setup.range.least);
+  images.disparity[pixel] =
+      sure | (setup.fill & !border) ? disparity : std::numeric_limits<float>::infinity();
+  images.confidence[pixel] = sure ? confidence : std::uint8_t{0};
 }
 
 }  // namespace stereoscope::matching

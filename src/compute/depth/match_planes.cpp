@@ -37,12 +37,13 @@ Planes::Planes(const MatchSetup& match, std::uint8_t* memory)
   };
   const auto place_planes = [&](auto*&... planes) { (place(planes, cells()), ...); };
   for (std::size_t k = 0; k < 2; ++k) {
-    place_planes(grey.at(k), detail.at(k), terms.at(k), row_sums.at(k));
+    place_planes(grey.at(k), detail.at(k));
     place(clear_rows.at(k), height);
     place(clear_columns.at(k), width);
   }
-  place_planes(colour[0], colour[1], colour[2], jump_from_above, jump_from_left, winners, claims,
-               checked, filled, trust, smooth, agreement);
+  for (std::size_t k = 0; k < 3; ++k) place_planes(colour.at(k), terms.at(k), row_sums.at(k));
+  place_planes(jump_from_above, jump_from_left, winners, claims, checked, filled, trust, smooth,
+               agreement, refined, confidence);
 }
 
 }  // namespace stereoscope::matching

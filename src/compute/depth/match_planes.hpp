@@ -53,8 +53,10 @@ struct Planes {
   std::int16_t* smooth = nullptr;
   std::uint8_t* agreement = nullptr;  ///< The share of the weight near `smooth`, out of 255.
   /// The terms of the last, sub-pixel correction, and their sums along rows.
-  std::array<std::int32_t*, 2> terms{};
-  std::array<std::int32_t*, 2> row_sums{};
+  std::array<std::int32_t*, 3> terms{};
+  std::array<std::int32_t*, 3> row_sums{};
+  float* refined = nullptr;
+  std::uint8_t* confidence = nullptr;
 
   std::size_t bytes = 0;
 
@@ -72,7 +74,7 @@ struct Planes {
     return clear_rows[eye][y].holds(x) & clear_columns[eye][x].holds(y);
   }
   /// Patches of one surface with no more pixels than this are speckles.
-  [[nodiscard]] constexpr int most_speckle() const { return 20 + width * height / 8000; }
+  [[nodiscard]] constexpr int most_speckle() const { return 20 + width * height / 150; }
 };
 
 inline constexpr std::int16_t rejected = -2;  ///< No neighbour of any disparity.
