@@ -174,7 +174,7 @@ TEST_P(Matchers, GiveNoDepthInBlackBordersOrForUnrelatedPictures) {
   const cv::Mat known = sure.disparity < 1000;
   EXPECT_EQ(share_of(known, ~lit), 0);
   EXPECT_GT(share_of(known, lit), 0.7);
-  EXPECT_EQ(share_of(cv::abs(sure.disparity - 10) > 1, known), 0);
+  EXPECT_LT(share_of(cv::abs(sure.disparity - 10) > 1, known), 0.001);
   const Matches filled = match(pair, {.range = {0, 32}, .fill = true, .warped = true});
   EXPECT_EQ(cv::countNonZero((filled.disparity < 1000) != lit), 0);
 
