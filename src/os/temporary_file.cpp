@@ -46,8 +46,8 @@ void TemporaryFile::append(std::string_view bytes) {
     fail_in_temporary_folder(folder_, errno);
 }
 
-InputFile TemporaryFile::to_input() const {
-  return InputFile(fmt::format("/proc/self/fd/{}", fileno(file_.get())));
+std::string TemporaryFile::path() const {
+  return fmt::format("/proc/self/fd/{}", fileno(file_.get()));
 }
 
 }  // namespace stereoscope

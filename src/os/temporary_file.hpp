@@ -14,8 +14,8 @@ class TemporaryFile {
   void append(std::string_view bytes);
   /// Throws if `append` would, for so many more bytes.
   void check_room_for(std::uint64_t bytes) const;
-  /// What was appended so far. The file lasts as long as this does.
-  [[nodiscard]] InputFile to_input() const;
+  /// Opens what was appended so far. The file lasts as long as this, or whatever opens it.
+  [[nodiscard]] std::string path() const;
 
  private:
   std::filesystem::path folder_;

@@ -196,7 +196,8 @@ std::vector<Row> measure_depth(const Options& options, Size size) {
     DepthRows rows(options, size, count);
     if (on_cuda) rows.add_ours(EngineKind::cuda);
 #ifdef STEREOSCOPE_WITH_OPENCV_SGM
-    if (on_cuda) {
+    // It counts the bytes of its eight paths in an int.
+    if (on_cuda && 8 * size.area() * count <= std::numeric_limits<int>::max()) {
       rows.add_peer("opencv",
                     [&](const DepthScene& scene) { return make_opencv_sgm(scene.grey, count); });
     }

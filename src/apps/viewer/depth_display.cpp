@@ -319,11 +319,10 @@ void DepthDisplay::mark(const Scene& scene, std::span<const Pane> panes, DepthVi
                    result_->warning};
   std::erase(labels_.notes, "");
   mark_depth(pane, painter_.value().result(), view != DepthView::overlay || shown.with_picture);
-  if (!cloud) {
-    mark_depth_scale(pane, painter_->colours(shown.grey), labels_.scale);
-    mark_depth_readings(pane, labels_);
-  }
   mark_depth_notes(pane, labels_.notes);
+  if (cloud) return;
+  mark_depth_scale(pane, painter_->colours(shown.grey), labels_.scale);
+  mark_depth_readings(pane, labels_);
 }
 
 }  // namespace stereoscope

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "compute/maths/reprojection.hpp"
+#include "os/thread.hpp"
 
 namespace stereoscope {
 namespace {
@@ -68,9 +69,8 @@ DepthStage::DepthStage(StereoPipeline& pipeline, const StereoGeometry& geometry,
   offsets_.metres = offsets_.confidence + length(1, DepthOutput::disparity);
   offsets_.points = offsets_.metres + length(sizeof(float), DepthOutput::metres);
   offsets_.end = offsets_.points + length(sizeof(ScenePoint), DepthOutput::points);
-  if (device_.uses_host_memory()) return;
   pictures_on_host_ = device_.allocate_on_host(max_eyes * format_.bytes());
-  if (pipeline.destination() != Destination::device)
+  if (!device_.uses_host_memory() && pipeline.destination() != Destination::device)
     before_download_ = device_.allocate(offsets_.end);
 }
 
@@ -90,7 +90,7 @@ bool DepthStage::fits(const StereoGeometry& geometry) const {
 std::shared_ptr<const DepthMaps> DepthStage::run(Look look) {
   const StereoPipeline::Rows rows = pipeline_.rows();
   device_.wait_for_eyes();
-  if (search_.wants_to_look() && (look == Look::now || Clock::now() >= next_look_)) look_at(rows);
+  look_at(rows, look);
   follow_search();
   const std::shared_ptr<Result> result = free_result();
   pipeline_.spans().measure(Stage::match, Lane::left, device_.queue(), [&] {
@@ -106,18 +106,30 @@ std::shared_ptr<const DepthMaps> DepthStage::run(Look look) {
   return {&result->maps, [result](const DepthMaps* /*maps*/) { --result->leases; }};
 }
 
-void DepthStage::look_at(const StereoPipeline::Rows& rows) {
+void DepthStage::look_at(const StereoPipeline::Rows& rows, Look look) {
+  const bool now = look == Look::now;
+  if (looking_.valid() && (now || looking_.wait_for(Duration()) == std::future_status::ready))
+    std::tie(search_, next_look_) = looking_.get();
+  if (!search_.wants_to_look() || looking_.valid() || (!now && Clock::now() < next_look_)) return;
+
   const TimePoint start = Clock::now();
-  StereoPipeline::Rows on_host = rows;
-  for (std::size_t eye = 0; pictures_on_host_ && eye < max_eyes; ++eye) {
+  const auto copy_of = [&](std::size_t eye) {
     std::uint8_t* copy = pictures_on_host_.get() + eye * format_.bytes();
     device_.download(copy, rows.at(eye), format_.bytes());
-    on_host.at(eye) = copy;
-  }
+    return ImageView{format_, copy};
+  };
+  auto work = [search = search_, left = copy_of(0), right = copy_of(1), start]() mutable {
+    search.look_at(left, right);
+    // So that looking takes a tenth of the time at the most.
+    return std::pair(search, start + 10 * (Clock::now() - start));
+  };
   device_.queue().finish();
-  search_.look_at({format_, on_host[0]}, {format_, on_host[1]});
-  // So that looking takes a tenth of the time at the most.
-  next_look_ = start + 10 * (Clock::now() - start);
+  // Looking takes far longer than a GPU's match, so live pairs wait only for the first range.
+  if (now || !search_.has_seen_scene()) {
+    std::tie(search_, next_look_) = work();
+  } else {
+    looking_ = start_task(std::move(work));
+  }
 }
 
 void DepthStage::follow_search() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <future>
 #include <memory>
 #include <stereoscope/picture_options.hpp>
 #include <stereoscope/stereo_pair.hpp>
@@ -31,7 +32,8 @@ class DepthStage : Immovable {
   /// Whether it still serves the pipeline, which may have changed since.
   [[nodiscard]] bool fits(const StereoGeometry& geometry) const;
 
-  /// When the search range is checked against the pair, which blocks.
+  /// When the search range is checked against the pair: before it is matched, or now and then on
+  /// another thread, for the pairs to come.
   enum class Look { now, when_due };
   /// Of the pipeline's current pair, as a lease like that on its pictures. It blocks unless the
   /// results stay in CUDA's memory.
@@ -51,7 +53,7 @@ class DepthStage : Immovable {
   };
 
   [[nodiscard]] ImageFormat picture_format() const;
-  void look_at(const StereoPipeline::Rows& rows);
+  void look_at(const StereoPipeline::Rows& rows, Look look);
   void follow_search();
   std::shared_ptr<Result> free_result();
   void compute(const StereoPipeline::Rows& rows, std::uint8_t* memory);
@@ -68,9 +70,11 @@ class DepthStage : Immovable {
 
   MatchSetup setup_;
   std::unique_ptr<Matcher> matcher_;
-  DepthDevice::Memory pictures_on_host_;  ///< For `look_at`, if they are on a device.
+  DepthDevice::Memory pictures_on_host_;  ///< For `look_at`.
   DepthDevice::Memory before_download_;   ///< Null if the results stay where they are computed.
   std::vector<std::shared_ptr<Result>> results_;
+  /// The search after a look that is under way, and when the next is due.
+  std::future<std::pair<DisparitySearch, TimePoint>> looking_;
 };
 
 }  // namespace stereoscope

@@ -37,6 +37,7 @@ class DisparitySearch {
   void judge(const DisparitySpread& scene);
   void follow(DisparityRange scene);
 
+  [[nodiscard]] bool has_seen_scene() const { return has_seen_scene_; }
   [[nodiscard]] DisparityRange range() const { return range_; }
   [[nodiscard]] const DisparityAxis& axis() const { return axis_; }
   /// What the log has been told to distrust, with the remedy; or empty.

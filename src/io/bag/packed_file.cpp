@@ -42,13 +42,13 @@ InputFile unpack_file(const InputFile& packed) {
         throw DamageError("it fails its checksum");
       if (ZSTD_isError(result) != 0) {
         log::warn("{} cannot be unpacked to its end: {}", packed.name(), ZSTD_getErrorName(result));
-        return plain.to_input();
+        return InputFile(plain.path());
       }
       plain.append({room.data(), to.pos});
       full = to.pos == to.size;
     }
   }
-  return plain.to_input();
+  return InputFile(plain.path());
 }
 
 }  // namespace stereoscope

@@ -7,7 +7,7 @@
 #include "base/error.hpp"
 #include "base/unique_handle.hpp"
 #include "io/calib/syntax.hpp"
-#include "os/memory_file.hpp"
+#include "os/temporary_file.hpp"
 
 namespace stereoscope {
 namespace {
@@ -160,7 +160,9 @@ void parse_mat(std::string_view content, std::size_t max_bytes, Document& docume
 
   // matio would print its complaints. Its callback's type differs between versions.
   [[maybe_unused]] static const int silenced = Mat_LogInitFunc("", [](int, auto*) {});
-  const MemoryFile copy(content);
+  // matio reads only files.
+  TemporaryFile copy;
+  copy.append(content);
   const UniqueHandle<mat_t*, close_mat> file(Mat_Open(copy.path().c_str(), MAT_ACC_RDONLY));
   if (!file) refuse_damaged_mat(document);
   document.free_form = true;
