@@ -113,8 +113,13 @@ CaptureCore::Shape CaptureCore::shape_of(const Input& input, bool calibration_mu
   return shape;
 }
 
+PipelineSetup CaptureCore::with_hooks(PipelineSetup setup) const {
+  if (hooks.deep_pictures && setup.eyes.at(0).format.bits > 8) setup.depth = 16;
+  return setup;
+}
+
 void CaptureCore::prepare(bool has_gl_context) {
-  PipelineSetup setup = std::move(first_setup_);
+  PipelineSetup setup = with_hooks(std::move(first_setup_));
   if (setup_.destination == Destination::none) return;
   setup.has_gl_context = has_gl_context;
   ModeRequest request = input_->options().mode;
@@ -182,7 +187,7 @@ void CaptureCore::reshape(Input& input, Shape shape, ColourSettings colour) {
     shape.pipeline.colour = colour;
     shape.pipeline.histograms = pipeline_->counts_histograms();
     shape.pipeline.has_gl_context = pipeline_->machine().gl.has_value();
-    pipeline_->reshape(std::move(shape.pipeline));
+    pipeline_->reshape(with_hooks(std::move(shape.pipeline)));
     rectified_ = shape.rectified;
     follow_pipeline(input, input_->options().mode);
   }

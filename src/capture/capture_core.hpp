@@ -63,6 +63,8 @@ class CaptureCore : Immovable {
     std::function<void()> on_change;
     /// For the frames of `Destination::none`.
     FramePool::Allocator allocator = make_heap_memory;
+    /// Frames of more than 8 bits give pictures of 16, so that dark ones keep their detail.
+    bool deep_pictures = false;
   } hooks;
   /// Blocks until the source is quiet. `keep_running` starts it again.
   void stop();
@@ -92,6 +94,7 @@ class CaptureCore : Immovable {
   void read_first_shape();
   void follow_source();
   [[nodiscard]] Shape shape_of(const Input& input, bool calibration_must_fit) const;
+  [[nodiscard]] PipelineSetup with_hooks(PipelineSetup setup) const;
   void reshape(Input& input, Shape shape, ColourSettings colour);
   void apply(const Options& wanted);
   /// After the pipeline has changed: the options, the recorder and the geometry follow.

@@ -28,8 +28,19 @@ TEST(SearchRange, HoldsAMovingSceneWithFewChanges) {
     EXPECT_LE(now.count, 2 * scene.count + 16);
   }
   EXPECT_LT(changes, 30);
-  search.follow({100, DisparityRange::most_count});
+  EXPECT_THAT(log_of([&] {
+                search.follow({100, DisparityRange::most_count});
+              }),
+              HasSubstr("more than the 512"));
   EXPECT_EQ(search.range(), (DisparityRange{100, DisparityRange::most_count}));
+}
+
+TEST(SearchRange, EndsJustBeyondInfinity) {
+  DisparitySearch search(rig_with_infinity_at(-20), {});
+  search.follow({-200, 300});
+  EXPECT_EQ(search.range(), (DisparityRange{-28, 128}));
+  search.follow({-200, 64});
+  EXPECT_EQ(search.range(), (DisparityRange{-28, 128}));
 }
 
 TEST(SearchRange, KeepsAGivenRangeAndWarnsIfItIsTooShort) {

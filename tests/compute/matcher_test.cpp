@@ -107,7 +107,7 @@ TEST_P(Matchers, GiveThePlainReferencesBits) {
   };
   for (const auto& [size, first, setup, depth] : std::vector<Case>{
            {{97, 53}, 5, {.range = {0, 32}}},
-           {{64, 37}, -6, {.range = {-11, 27}, .fill = true}, 16},
+           {{64, 37}, -6, {.range = {-11, 27}, .fill = true, .reversed = true}, 16},
            {{70, 41}, 9, {.range = {4, 21}, .vertical = true, .fill = true, .warped = true}},
            {{45, 33}, 2, {.range = {0, 16}, .vertical = true}, 16},
            {{80, 18}, 3, {.range = {-120, 128}}},
@@ -223,7 +223,7 @@ TEST_P(Matchers, AreRightOnMiddleburysScenes) {
     const ImageFormat format = format_of(pair[0]);
     const auto range = find_disparity_range({format, pair[0].data}, {format, pair[1].data}, false);
     ASSERT_TRUE(range) << scene;
-    const Matches found = match(pair, {.range = range.value_or(DisparityRange{}), .fill = true});
+    const Matches found = match(pair, {.range = range.value_or(SceneRange{}).range, .fill = true});
     const cv::Mat errors = cv::abs(found.disparity - truth);
     const cv::Mat answered = visible & (found.confidence > 0);
     cv::Mat1f sigmas(1, 256);
@@ -256,7 +256,9 @@ TEST(Matcher, RefusesWhatIsBeyondItsLimits) {
 TEST(DisparityRange, HoldsTheSceneOnEitherSideOfZero) {
   const auto range_of = [](const RgbaPair& pair, bool vertical = false) {
     const ImageFormat format = format_of(pair[0]);
-    return find_disparity_range({format, pair[0].data}, {format, pair[1].data}, vertical);
+    const auto found =
+        find_disparity_range({format, pair[0].data}, {format, pair[1].data}, vertical);
+    return found ? std::optional(found->range) : std::nullopt;
   };
   for (const int first : {0, 40, 250, -90}) {
     RgbaPair pair = seen_with(slanted({900, 200}, first, {0, 0.1}), 2);

@@ -261,7 +261,8 @@ class PlainMatcher {
         while (left_.has(q) && !at(q).accepted) q.x += way;
         if (left_.has(q)) nearest.push_back(at(q).fine);
       }
-      at(p).filled = nearest.empty() ? at(p).fine : std::ranges::min(nearest);
+      if (nearest.empty()) nearest.push_back(at(p).fine);
+      at(p).filled = setup_.reversed ? std::ranges::max(nearest) : std::ranges::min(nearest);
     }
   }
 

@@ -11,7 +11,7 @@ namespace {
 constexpr int reduced_length = 400;
 constexpr int reduced_area = 120'000;
 constexpr int least_range_confidence = 50;
-/// Unrelated pictures give confident matches at far fewer of their pixels than this.
+/// Most unrelated pictures give confident matches at fewer of their pixels than this.
 constexpr double least_matched_share = 0.05;
 /// Of the matches, at each end: a few wrong ones must not stretch the range.
 constexpr double ignored_share = 0.001;
@@ -29,7 +29,7 @@ cv::Mat reduced(const ImageView& picture, double scale) {
 
 /// The most of these sorted values that one range can hold.
 std::span<const float> fullest_range(std::span<const float> values) {
-  constexpr float reach = 0.9F * DisparityRange::most_count;
+  constexpr float reach = DisparityRange::most_count - 12;
   std::span<const float> fullest;
   for (auto first = values.begin(), end = first; end != values.end(); ++first) {
     while (end != values.end() && *end - *first <= reach) ++end;
@@ -40,8 +40,8 @@ std::span<const float> fullest_range(std::span<const float> values) {
 
 }  // namespace
 
-std::optional<DisparityRange> find_disparity_range(const ImageView& left, const ImageView& right,
-                                                   bool vertical, double at_infinity) {
+std::optional<SceneRange> find_disparity_range(const ImageView& left, const ImageView& right,
+                                               bool vertical, double at_infinity) {
   const Size size = left.format.size;
   const int whole_length = vertical ? size.height : size.width;
   const double wanted = std::max({1.0, static_cast<double>(whole_length) / reduced_length,
@@ -61,16 +61,20 @@ std::optional<DisparityRange> find_disparity_range(const ImageView& left, const 
   std::vector<float> found;
   for (std::size_t pixel = 0; pixel < disparities.size(); ++pixel)
     if (confidences[pixel] >= least_range_confidence) found.push_back(disparities[pixel] * scale);
-  if (static_cast<double>(found.size()) <
-      least_matched_share * static_cast<double>(disparities.size()))
-    return std::nullopt;
+  const double share = static_cast<double>(found.size()) / static_cast<double>(disparities.size());
+  if (share < least_matched_share) return std::nullopt;
   std::ranges::sort(found);
   const auto possible = std::ranges::lower_bound(found, at_infinity - scale);
   if (static_cast<double>(possible - found.begin()) <
       most_impossible_share * static_cast<double>(found.size()))
     found.erase(found.begin(), possible);
   const auto ignored = static_cast<std::size_t>(ignored_share * static_cast<double>(found.size()));
-  const auto scene = fullest_range(std::span(found).subspan(ignored, found.size() - 2 * ignored));
+  const auto all = std::span(found).subspan(ignored, found.size() - 2 * ignored);
+  const auto scene = fullest_range(all);
+  if (all.size() - scene.size() > 5 * ignored) {
+    const float lowest = std::max(all.front(), scene.back() + 12 - DisparityRange::most_count);
+    return SceneRange{{cvFloor(lowest) - 6, DisparityRange::most_count}, share};
+  }
 
   // Thin things vanish from the reduced copy, and they are mostly near ones.
   const float spread = scene.back() - scene.front();
@@ -81,7 +85,7 @@ std::optional<DisparityRange> find_disparity_range(const ImageView& left, const 
   if (scene.front() >= at_infinity) least = std::max(least, cvFloor(at_infinity));
   constexpr int step = 32;  // Fewer cost as much.
   const int count = step * divide_up(cvCeil(scene.back() + above) - least + 1, step);
-  return DisparityRange{least, std::min(count, +DisparityRange::most_count)};
+  return SceneRange{{least, std::min(count, +DisparityRange::most_count)}, share};
 }
 
 }  // namespace stereoscope

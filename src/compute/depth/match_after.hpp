@@ -51,7 +51,9 @@ inline constexpr std::int16_t no_neighbour = std::numeric_limits<std::int16_t>::
 /// Takes the farther of the nearest accepted pixels on each side, because most gaps are hidden
 /// parts of the background. An accepted pixel is its own nearest.
 constexpr void fill_pixel(const Planes& planes, int here, std::int16_t before, std::int16_t after) {
-  const std::int16_t farther = std::min(before, after);
+  const std::int16_t higher = std::max(before, after);
+  const std::int16_t farther =
+      planes.setup.reversed && higher != no_neighbour ? higher : std::min(before, after);
   planes.filled[here] = farther == no_neighbour ? planes.winners[here].disparity : farther;
   planes.trust[here] = planes.checked[here] == rejected ? trust_in_filling : trust_in_match;
 }

@@ -29,6 +29,8 @@ struct MatchSetup {
   bool fill = false;  ///< Doubtful pixels get a value too, with confidence 0.
   /// We warped the pictures, so black at their edges is no part of the scene, even for `fill`.
   bool warped = false;
+  /// Nearer points have lower disparities, as where the right camera stands to the left.
+  bool reversed = false;
   /// For CUDA's costs. A larger pair is matched in bands of rows, with the same result.
   std::size_t most_cost_bytes = std::size_t{3} << 30;
 };
@@ -54,10 +56,15 @@ std::unique_ptr<Matcher> make_cpu_matcher(const MatchSetup& setup);
 /// One standard deviation of a disparity that has this confidence, in pixels.
 double disparity_uncertainty(std::uint8_t confidence);
 
+struct SceneRange {
+  DisparityRange range;  ///< Of the most count if the scene needs that, or more.
+  double matched_share = 0;
+};
+
 /// The range that holds this pair's scene, with a margin, from a reduced copy. Nothing if too
 /// little of it matches. It looks on both sides of zero, so exchanged eyes show, but takes a few
 /// matches beyond the disparity `at_infinity` for wrong ones. Blocks.
-std::optional<DisparityRange> find_disparity_range(const ImageView& left, const ImageView& right,
-                                                   bool vertical, double at_infinity = 0);
+std::optional<SceneRange> find_disparity_range(const ImageView& left, const ImageView& right,
+                                               bool vertical, double at_infinity = 0);
 
 }  // namespace stereoscope

@@ -84,6 +84,7 @@ ImageFormat DepthStage::picture_format() const {
 
 bool DepthStage::fits(const StereoGeometry& geometry) const {
   return geometry == geometry_ && pipeline_.mode().engine == engine_ &&
+         pipeline_.depth() == format_.depth &&
          pipeline_.output_sizes() == std::vector(max_eyes, format_.size);
 }
 
@@ -142,7 +143,8 @@ void DepthStage::follow_search() {
             .range = search_.range(),
             .vertical = search_.axis().vertical,
             .fill = request_.matching.fill,
-            .warped = has_borders(geometry_, format_.size)};
+            .warped = has_borders(geometry_, format_.size),
+            .reversed = search_.axis().direction < 0};
   matcher_ = device_.make_matcher(setup_);
   log::debug("searching {} disparities from {}, in {} MB", setup_.range.count, setup_.range.least,
              matcher_->memory_bytes() / 1'000'000);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
+#include <utility>
 
 #include "base/cv_size.hpp"
 #include "base/error.hpp"
@@ -68,31 +69,33 @@ DisparitySearch::DisparitySearch(const StereoGeometry& geometry, std::optional<i
       given_(count.has_value()),
       range_(from_zero(count.value_or(DisparityRange{}.count), axis_.direction)) {}
 
-std::optional<DisparityRange> DisparitySearch::find(const ImageView& left,
-                                                    const ImageView& right) const {
+std::optional<SceneRange> DisparitySearch::find(const ImageView& left,
+                                                const ImageView& right) const {
   if (axis_.direction > 0)
     return find_disparity_range(left, right, axis_.vertical, axis_.at_infinity);
   // It expects near things at the upper end, and leaves more room there.
-  // NOLINTBEGIN(readability-suspicious-call-argument)
-  const std::optional<DisparityRange> mirrored =
-      find_disparity_range(right, left, axis_.vertical, -axis_.at_infinity);
-  // NOLINTEND(readability-suspicious-call-argument)
-  if (!mirrored) return std::nullopt;
-  return DisparityRange{1 - end_of(*mirrored), mirrored->count};
+  auto found = find_disparity_range(right, left, axis_.vertical, -axis_.at_infinity);
+  if (found) found->range.least = 1 - end_of(found->range);
+  return found;
 }
 
 void DisparitySearch::look_at(const ImageView& left, const ImageView& right) {
-  std::optional<DisparityRange> scene = find(left, right);
-  if (has_seen_scene_) return follow(scene.value_or(range_));
-  // Without a Q, nothing says how the cameras stand.
-  const bool turned = !scene && !has_q_;
-  if (turned) scene = find_disparity_range(left, right, true);
-  constexpr double stray_share = 0.05;
-  std::optional<DisparitySpread> spread;
-  if (scene) {
-    spread = spread_of(coarse_disparities(left, right, *scene, axis_.vertical || turned),
-                       stray_share, axis_.direction);
+  std::optional<SceneRange> scene = find(left, right);
+  if (has_seen_scene_) {
+    if (scene) follow(scene->range);
+    return;
   }
+  // Without a Q, nothing says how the cameras stand.
+  constexpr double convincing_share = 0.4;
+  bool turned = false;
+  if (const double share = scene ? scene->matched_share : 0; !has_q_ && share < convincing_share) {
+    const std::optional<SceneRange> by_columns = find_disparity_range(left, right, true);
+    turned = by_columns && by_columns->matched_share > 1.5 * share;
+    if (turned) scene = by_columns;
+  }
+  std::vector<float> disparities;
+  if (scene) disparities = coarse_disparities(left, right, scene->range, axis_.vertical || turned);
+  std::optional<DisparitySpread> spread = spread_of(disparities, 0.05, axis_.direction);
   if (!scene || !spread) {
     if (given_) return;
     return set_doubt(fmt::format(
@@ -107,13 +110,34 @@ void DisparitySearch::look_at(const ImageView& left, const ImageView& right) {
     if (axis_.direction < 0) std::swap(spread->far, spread->near);
     range_ = from_zero(range_.count, axis_.direction);
   }
+  // A small near thing is worth a warning; a few far strays are not worth an error.
+  spread->near = spread_of(disparities, 0.01, axis_.direction).value_or(*spread).near;
   judge(*spread);
-  follow(*scene);
+  follow(scene->range);
+}
+
+DisparityRange DisparitySearch::short_of_infinity(DisparityRange range) const {
+  // A calibration that has drifted puts the farthest things a little beyond it.
+  constexpr int slack = 8;
+  if (!has_q_) return range;
+  const int infinity = cvRound(axis_.at_infinity);
+  const int least = axis_.direction > 0 ? std::max(range.least, infinity - slack) : range.least;
+  const int end = axis_.direction > 0 ? end_of(range) : std::min(end_of(range), infinity + slack);
+  return end - least > 2 * slack ? DisparityRange{least, end - least} : range_;
 }
 
 void DisparitySearch::follow(DisparityRange scene) {
-  if (!given_) range_ = has_seen_scene_ ? range_for_scene(range_, scene) : scene;
-  has_seen_scene_ = true;
+  const bool first = !std::exchange(has_seen_scene_, true);
+  if (given_) return;
+  // A repeating pattern matches beyond infinity too.
+  scene = short_of_infinity(scene);
+  range_ = first ? scene : range_for_scene(range_, scene);
+  if (scene.count == DisparityRange::most_count && doubt_.empty()) {
+    set_doubt(
+        fmt::format("the scene may span more than the {} disparities that can be searched, "
+                    "so near things may be unknown or wrong. Use smaller frames, as with binning.",
+                    scene.count));
+  }
 }
 
 void DisparitySearch::judge(const DisparitySpread& scene) {

@@ -44,8 +44,9 @@ class DisparitySearch {
   [[nodiscard]] const std::string& doubt() const { return doubt_; }
 
  private:
-  [[nodiscard]] std::optional<DisparityRange> find(const ImageView& left,
-                                                   const ImageView& right) const;
+  [[nodiscard]] std::optional<SceneRange> find(const ImageView& left, const ImageView& right) const;
+  /// Less what lies beyond infinity; the range in use if that is all of it.
+  [[nodiscard]] DisparityRange short_of_infinity(DisparityRange range) const;
   void set_doubt(std::string doubt);
 
   DisparityAxis axis_;

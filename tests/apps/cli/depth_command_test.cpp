@@ -185,6 +185,55 @@ TEST_F(DepthCommand, RefusesPairsThatWouldGiveWrongDepth) {
   expect_refusal(run_here({"depth", "demo", "-o", "scene.ply"}), 2, "a folder");
 }
 
+TEST_F(DepthCommand, NamesABadPairAmongGoodOnes) {
+  write_walls({0, 15, -25, 15});
+  const Outcome exchanged = depth_of_walls({"--calib", "rig.yml", "--fill"});
+  EXPECT_EQ(result_of(exchanged)["doubtful_pairs"], 1);
+  EXPECT_THAT(exchanged.err, HasSubstr("in pair 2, and under half in 1 of the 4 pairs"));
+  write_walls({15, 100, 15, 15});
+  EXPECT_THAT(depth_of_walls({"--disparities", "64"}).err, HasSubstr("in pair 1,"));
+  cv::imwrite(path("black.png"), cv::Mat1b(wall_size, 0));
+  expect_refusal(depth_of({"black.png", "black.png"}), 1, "pixels matched");
+}
+
+TEST_F(DepthCommand, FillsFromTheFarSideWhicheverWayTheRigStands) {
+  for (const int way : {1, -1}) {
+    // A box at 40 px, before a wall at 10 px, hides 30 columns of it from the right eye.
+    std::array pair = wall_pair(10 * way);
+    const cv::Rect box(130, 40, 60, 120);
+    const cv::Mat1b grain = wall_pair(0)[0](cv::Rect({0, 70}, box.size()));
+    grain.copyTo(pair[0](box));
+    grain.copyTo(pair[1](box - cv::Point(40 * way, 0)));
+    cv::imwrite(path("left.png"), pair[0]);
+    cv::imwrite(path("right.png"), pair[1]);
+    write("rig.yml", wall_rig({0.1 * way, 0}));
+    ASSERT_EQ(depth_of({"left.png", "right.png", "--calib", "rig.yml", "--fill"}).status, 0);
+    const cv::Mat hidden =
+        picture("disparity_000000.pfm")(cv::Rect(way > 0 ? 105 : 195, 50, 20, 100));
+    EXPECT_GT(cv::countNonZero(cv::abs(hidden - 10 * way) < 2), 1600) << way;
+  }
+}
+
+TEST_F(DepthCommand, MatchesADarkPairInAllItsBits) {
+  std::array pair = wall_pair(15);
+  for (const std::size_t eye : {0, 1}) {
+    // Eight bits would leave it three levels.
+    cv::Mat dark;
+    pair.at(eye).convertTo(dark, CV_16U, 3, 900);
+    cv::imwrite(path(fmt::format("dark{}.png", eye)), dark);
+  }
+  const Words dark{"dark0.png", "dark1.png", "--bits", "16"};
+  EXPECT_GT(result_of(depth_of(dark))["matched_share"], 0.85);
+  EXPECT_NEAR(picture("disparity_000000.pfm").at<float>(100, 160), 15, 0.25);
+}
+
+TEST_F(DepthCommand, FindsThatARealPairIsVertical) {
+  SKIP_WITHOUT_DATA();
+  for (const std::string name : {"im0.png", "im1.png"})
+    cv::imwrite(path(name), cv::imread(data("middlebury/Pipes/" + name)).t());
+  EXPECT_GT(result_of(depth_of({"im0.png", "im1.png"}))["matched_share"], 0.7);
+}
+
 TEST_F(DepthCommand, ReadyTablesWithoutGeometryGiveDisparityAlone) {
   write_walls({15});
   cv::Mat1f x(wall_size);
