@@ -265,7 +265,7 @@ TEST(DisparityRange, HoldsTheSceneOnEitherSideOfZero) {
     const DisparityRange range = range_of(pair).value_or(DisparityRange{1000, 1});
     EXPECT_LE(range.least, first);
     EXPECT_GT(range.least + range.count, first + 20);
-    EXPECT_LE(range.count, 64);
+    EXPECT_EQ(range.count, 128);
     EXPECT_EQ(range_of({pair[0].t(), pair[1].t()}, true), range);
     cv::flip(pair[1], pair[1], -1);
     EXPECT_FALSE(range_of(pair));

@@ -84,7 +84,8 @@ std::optional<SceneRange> find_disparity_range(const ImageView& left, const Imag
   int least = cvFloor(scene.front() - below);
   if (scene.front() >= at_infinity) least = std::max(least, cvFloor(at_infinity));
   constexpr int step = 32;  // Fewer cost as much.
-  const int count = step * divide_up(cvCeil(scene.back() + above) - least + 1, step);
+  const int needed = cvCeil(scene.back() + above) - least + 1;
+  const int count = step * divide_up(std::max(needed, std::min(whole_length / 8, 128)), step);
   return SceneRange{{least, std::min(count, +DisparityRange::most_count)}, share};
 }
 
