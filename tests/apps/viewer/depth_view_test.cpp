@@ -68,7 +68,7 @@ class DepthViews : public OnEngine, public Folder {
   const DepthLabels& labels() { return viewer->depth_labels(); }
   std::string note() { return join(labels().notes, "\n"); }
 
-  void point_at(int x, int y, const std::vector<std::string>& then = {}) {
+  static void point_at(int x, int y, const std::vector<std::string>& then = {}) {
     std::vector<std::string> words{"mousemove", "--window", find_window(), std::to_string(x),
                                    std::to_string(y)};
     words.insert(words.end(), then.begin(), then.end());
