@@ -78,8 +78,10 @@ TEST(CudaFault, AFailureOfOpenCvKeepsTheOldEngine) {
     ASSERT_EQ(show(50), 50);
     const Mode opencv{EngineKind::opencv, interop};
     leave_a_cuda_error();
+    // A `shared` target runs a kernel of ours when it is made, which meets the error first.
     EXPECT_THAT(error_of([&] { pipeline.reconfigure(opencv); }),
-                HasSubstr("OpenCV could not process a frame"));
+                HasSubstr(interop == Interop::shared ? "CUDA could not run its kernel"
+                                                     : "OpenCV could not process a frame"));
     EXPECT_EQ(pipeline.mode().engine, EngineKind::cuda);
     EXPECT_EQ(show(90), 90);
     pipeline.reconfigure(opencv);
