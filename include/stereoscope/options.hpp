@@ -76,6 +76,9 @@ struct Options {
 
   PictureFormat picture_format = PictureFormat::png;  ///< In an exported folder.
   bool grey = false;                                  ///< Exported pictures have one channel.
+
+  std::string board;  ///< As "chess:9x6:25mm", or the path of Kalibr's target.yaml.
+  std::string print;  ///< The board that `calibrate` draws.
 };
 
 // A key is a long option without its dashes, as "white-balance", or "sources". A value's text is

@@ -112,6 +112,15 @@ std::vector<Rows> all_rows() {
        "One unit of the calibration's baseline, as 108mm for a board's square", saved | recorded},
     }},
 
+    {Group::calibration, {view, export_pairs, record, check}, {
+      {"--board", parsed(FIELD(board), "BOARD", as_typed),
+       "As chess:9x6:25mm (inner corners), charuco:..., circles:..., aprilgrid:... or target.yaml"},
+    }},
+    {Group::calibration, {}, {
+      {"--print", parsed(FIELD(print), "BOARD", as_typed),
+       "Draw this board at true size, in -o FILE.svg or FILE.pdf"},
+    }},
+
     {Group::processing, {view, export_pairs, histogram, bench}, {
       {"--engine", choice_or_auto(FIELD(mode.engine)),
        "Default: the fastest that works here", saved | live, {Panel::pipeline, "Engine"}},
