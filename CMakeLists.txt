@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(stereoscope VERSION 0.1.0 LANGUAGES C CXX)
 
 set(STEREOSCOPE_CUDA AUTO CACHE STRING "Build the CUDA engines: AUTO (if an nvcc works here), ON or OFF")
+set(STEREOSCOPE_APRILTAG AUTO CACHE STRING "Find AprilGrid boards: AUTO (if AprilTag is found), ON or OFF")
 set(STEREOSCOPE_ARAVIS AUTO CACHE STRING "Open GigE Vision and USB3 Vision cameras: AUTO (if Aravis is found), ON or OFF")
 set(STEREOSCOPE_LIBRAW AUTO CACHE STRING "Read DNG files: AUTO (if LibRaw is found), ON or OFF")
 set(STEREOSCOPE_MATIO AUTO CACHE STRING "Read MATLAB's .mat files: AUTO (if matio is found), ON or OFF")

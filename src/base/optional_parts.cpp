@@ -30,6 +30,16 @@ std::string why_missing(OptionalPart part) {
        "this build has no matio, which MATLAB's .mat files need. Install libmatio-dev and build "
        "again with -DSTEREOSCOPE_MATIO=ON"},
 #endif
+#ifndef STEREOSCOPE_WITH_ARUCO
+      {OptionalPart::aruco,
+       "this build's OpenCV has no ArUco, which ChArUco boards need. Install "
+       "libopencv-contrib-dev and build again"},
+#endif
+#ifndef STEREOSCOPE_WITH_APRILTAG
+      {OptionalPart::apriltag,
+       "this build has no AprilTag, which AprilGrid boards need. Install libapriltag-dev and "
+       "build again with -DSTEREOSCOPE_APRILTAG=ON"},
+#endif
 #ifndef STEREOSCOPE_WITH_FFMPEG
       {OptionalPart::ffmpeg,
        "this build has no FFmpeg, which video and rtsp:// need. Install libavformat-dev and "

@@ -7,9 +7,20 @@
 namespace stereoscope {
 
 /// The libraries that a build may lack.
-enum class OptionalPart { cuda, opencv_cuda, aravis, libraw, matio, ffmpeg, gstreamer };
-constexpr Names<7> enum_names(OptionalPart /*tag*/) {
-  return {"cuda", "opencv_cuda", "aravis", "libraw", "matio", "ffmpeg", "gstreamer"};
+enum class OptionalPart {
+  cuda,
+  opencv_cuda,
+  aravis,
+  libraw,
+  matio,
+  ffmpeg,
+  gstreamer,
+  aruco,
+  apriltag
+};
+constexpr Names<9> enum_names(OptionalPart /*tag*/) {
+  return {"cuda",   "opencv_cuda", "aravis", "libraw",  "matio",
+          "ffmpeg", "gstreamer",   "aruco",  "apriltag"};
 }
 
 /// What this build lacks and how to get it, with no full stop. Empty if it has the part.

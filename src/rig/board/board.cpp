@@ -7,6 +7,20 @@
 
 namespace stereoscope {
 
+int Board::marker_count() const {
+  if (kind == BoardKind::aprilgrid) return columns * rows;
+  return kind == BoardKind::charuco ? columns * rows / 2 : 0;
+}
+
+cv::Point Board::marker_cell(int id) const {
+  if (kind == BoardKind::aprilgrid)
+    return 2 * cv::Point(id % columns, other_print ? id / columns : rows - 1 - id / columns);
+  // Of each two squares in reading order, one is white.
+  const int first = other_print && rows % 2 == 0 ? 0 : 1;
+  const int square = 2 * id + (columns % 2 == 1 ? first : (first + 2 * id / columns) % 2);
+  return {square % columns - 1, square / columns - 1};
+}
+
 cv::Size Board::grid() const {
   if (kind == BoardKind::charuco) return {columns - 1, rows - 1};
   if (kind == BoardKind::aprilgrid) return {2 * columns, 2 * rows};
@@ -33,7 +47,7 @@ std::vector<std::vector<int>> Board::symmetries() const {
   std::vector<int> same(grid().area());
   std::iota(same.begin(), same.end(), 0);
   std::vector<std::vector<int>> turns{same};
-  if (marker > 0 || (asymmetric && rows % 2 == 1)) return turns;
+  if (has_markers() || (asymmetric && rows % 2 == 1)) return turns;
   turns.emplace_back(same.rbegin(), same.rend());
   if (asymmetric || columns != rows) return turns;
   std::vector<int> quarter;
@@ -52,7 +66,8 @@ std::string to_string(const Board& board) {
   std::string text = start + length(board.spacing.width);
   if (board.spacing.height != board.spacing.width) text += "x" + length(board.spacing.height);
   if (board.kind == BoardKind::charuco)
-    text += fmt::format(":{}:{}", length(board.marker), board.dictionary.name);
+    text += fmt::format(":{}:{}{}", length(board.marker), board.dictionary.name,
+                        board.other_print ? ":legacy" : "");
   return text + (board.asymmetric ? ":asymmetric" : "");
 }
 

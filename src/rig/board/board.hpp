@@ -15,6 +15,9 @@ constexpr Names<4> enum_names(BoardKind /*tag*/) {
   return {"chess", "charuco", "circles", "aprilgrid"};
 }
 
+/// The limit of a board's columns, and of its rows.
+inline constexpr int most_board_count = 100;
+
 /// A set of ArUco markers.
 struct MarkerDictionary {
   std::string_view name;
@@ -36,6 +39,16 @@ struct Board {
   MarkerDictionary dictionary;
   /// Of circles: they are twice `spacing` apart in a row, and odd rows are shifted by `spacing`.
   bool asymmetric = false;
+  /// ChArUco with an even count of rows, as OpenCV drew it before 4.6: its top-left square is
+  /// white. An AprilGrid whose tag 0 is at the top left, not the bottom left.
+  bool other_print = false;
+
+  [[nodiscard]] bool has_markers() const {
+    return kind == BoardKind::charuco || kind == BoardKind::aprilgrid;
+  }
+  [[nodiscard]] int marker_count() const;
+  /// The column and row of the point at the top left of a marker's square. It may be -1.
+  [[nodiscard]] cv::Point marker_cell(int id) const;
 
   /// The points that are measured, across and down. A point's id counts them row by row.
   [[nodiscard]] cv::Size grid() const;

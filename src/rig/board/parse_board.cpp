@@ -14,7 +14,6 @@
 namespace stereoscope {
 namespace {
 
-constexpr int most_in_a_row = 100;
 constexpr std::size_t most_target_bytes = 64 << 10;
 
 struct BoardSyntax {
@@ -26,7 +25,7 @@ struct BoardSyntax {
 
 constexpr std::array<BoardSyntax, count_of<BoardKind>> board_syntaxes{{
     {3, 3, 3, "chess:9x6:25mm (inner corners, a square's side)"},
-    {5, 5, 3, "charuco:11x8:30mm:22mm:4x4_50 (squares, their side, a marker's side, dictionary)"},
+    {5, 6, 3, "charuco:11x8:30mm:22mm:4x4_50 (squares, their side, a marker's side, dictionary)"},
     {3, 4, 3, "circles:7x6:30mm (circles, their spacing) or circles:4x11:20mm:asymmetric"},
     {4, 4, 2, "aprilgrid:6x6:88mm:26.4mm (tags, their side, the gap between them)"},
 }};
@@ -42,7 +41,7 @@ void check_markers(const Board& board) {
     throw Error("the gap must be from 5% to 100% of a tag's side");
   if (!tags && !(share >= 0.3 && share <= 0.95))
     throw Error("a marker's side must be from 30% to 95% of a square's. Give the square's first");
-  const int needed = board.columns * board.rows / (tags ? 1 : 2);
+  const int needed = board.marker_count();
   if (needed > board.dictionary.markers) {
     throw Error("it needs {} markers, and {} has only {}", needed, board.dictionary.name,
                 board.dictionary.markers);
@@ -52,8 +51,8 @@ void check_markers(const Board& board) {
 void check_limits(const Board& board) {
   const int least = syntax_of(board.kind).least_count;
   if (std::min(board.columns, board.rows) < least ||
-      std::max(board.columns, board.rows) > most_in_a_row)
-    throw Error("each count must be from {} to {}", least, most_in_a_row);
+      std::max(board.columns, board.rows) > most_board_count)
+    throw Error("each count must be from {} to {}", least, most_board_count);
   const auto [shorter, longer] = std::minmax(board.spacing.width, board.spacing.height);
   if (!(shorter >= 1e-5 && longer <= 2))
     throw Error("the spacing must be from 0.01 mm to 2 m. Check its unit");
@@ -61,7 +60,7 @@ void check_limits(const Board& board) {
   if (longer != shorter && (board.kind != BoardKind::chess || board.columns == board.rows)) {
     throw Error("two spacings need a chessboard with unequal counts, to tell across from down");
   }
-  if (board.kind == BoardKind::charuco || board.kind == BoardKind::aprilgrid) check_markers(board);
+  if (board.has_markers()) check_markers(board);
 }
 
 double to_board_length(std::string_view field) {
@@ -108,6 +107,9 @@ Board board_from_fields(BoardKind kind, const std::vector<std::string_view>& fie
   if (kind == BoardKind::charuco) {
     board.marker = to_board_length(fields[3]);
     board.dictionary = to_dictionary(fields[4]);
+    board.other_print = fields.size() > 5;
+    if (board.other_print && fields[5] != "legacy")
+      throw Error("only :legacy may follow the dictionary");
   } else if (kind == BoardKind::aprilgrid) {
     // With no unit, it is Kalibr's tagSpacing.
     const std::optional<double> share = parse_real(fields[3]);
@@ -148,7 +150,7 @@ class TargetKeys {
   [[nodiscard]] int count(std::string_view key) const {
     const double value = number(key);
     if (value != std::floor(value)) throw Error("{} must be a whole number", key);
-    return static_cast<int>(std::clamp(value, 0.0, most_in_a_row + 1.0));
+    return static_cast<int>(std::clamp(value, 0.0, most_board_count + 1.0));
   }
 
  private:

@@ -1,0 +1,54 @@
+#include "rig/board/search_copies.hpp"
+
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+
+#include "base/statistics.hpp"
+
+namespace stereoscope {
+namespace {
+
+cv::Mat scaled_to(const cv::Mat& picture, cv::Size size) {
+  cv::Mat scaled;
+  cv::resize(picture, scaled, size, 0, 0,
+             size.width > picture.cols ? cv::INTER_LINEAR : cv::INTER_AREA);
+  return scaled;
+}
+
+cv::Mat lift_shadows(const cv::Mat& picture) {
+  cv::Mat levels;
+  picture.convertTo(levels, CV_32F);
+  cv::Mat few;
+  cv::resize(levels, few, {96, 96}, 0, 0, cv::INTER_NEAREST);
+  const std::vector<float> samples = few.reshape(1, 1);
+  const double darkest = quantile(samples, 0.002);
+  const double range = std::max(quantile(samples, 0.998) - darkest, 1.0);
+  // A square root is steep near zero, where it would turn noise into contrast.
+  const double black = darkest - 0.05 * range;
+  cv::sqrt(cv::max((levels - black) / (1.1 * range), 0), levels);
+  cv::Mat lifted;
+  levels.convertTo(lifted, CV_8U, 255);
+  return lifted;
+}
+
+}  // namespace
+
+std::vector<SearchCopy> search_copies(const cv::Mat& grey, const std::vector<double>& megapixels) {
+  constexpr int least_side = 32;
+  std::vector<cv::Size> sizes;
+  for (const double wanted : megapixels) {
+    double scale = std::min(2.0, std::sqrt(1e6 * wanted / static_cast<double>(grey.total())));
+    if (std::abs(scale - 1) < 0.15) scale = 1;
+    const cv::Size size(cv::Size2d(grey.size()) * scale);
+    if (std::min(size.width, size.height) >= least_side && (sizes.empty() || size != sizes.back()))
+      sizes.push_back(size);
+  }
+  if (sizes.empty()) return {};
+  const cv::Mat largest =
+      lift_shadows(sizes.back().width < grey.cols ? scaled_to(grey, sizes.back()) : grey);
+  std::vector<SearchCopy> copies;
+  for (const cv::Size size : sizes) copies.push_back({scaled_to(largest, size), grey.size()});
+  return copies;
+}
+
+}  // namespace stereoscope
