@@ -5,7 +5,6 @@
 #include <apriltag/tag36h11.h>
 
 #include <memory>
-#include <opencv2/imgproc.hpp>
 
 namespace stereoscope {
 namespace {
@@ -30,16 +29,13 @@ TagFamily kalibr_family() {
 }  // namespace
 
 std::vector<Marker> detect_april_tags(const cv::Mat& picture) {
-  // The small squares touch the tags' corners. Widening the white parts them.
-  cv::Mat parted;
-  cv::dilate(picture, parted, cv::getStructuringElement(cv::MORPH_CROSS, {3, 3}));
   const TagFamily family = kalibr_family();
   const TagObject<apriltag_detector_t> detector(apriltag_detector_create(),
                                                 apriltag_detector_destroy);
   apriltag_detector_add_family_bits(detector.get(), family.get(), 1);
   detector->quad_decimate = 1;
   detector->qtp.min_white_black_diff = 15;
-  image_u8_t image{parted.cols, parted.rows, parted.cols, parted.data};
+  image_u8_t image{picture.cols, picture.rows, static_cast<int>(picture.step), picture.data};
   const TagObject<zarray_t> detections(apriltag_detector_detect(detector.get(), &image),
                                        apriltag_detections_destroy);
   std::vector<Marker> tags;

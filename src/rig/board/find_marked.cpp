@@ -56,10 +56,11 @@ std::optional<cv::Point> cell_with(const Marker& marker, const LatticePixels& pi
 
 /// Grows a lattice from the largest marker, then from the largest that is outside it, and so on.
 std::vector<MarkedLattice> marked_lattices(const Board& board, const cv::Mat& grey,
-                                           const SearchCopy& copy) {
+                                           const SearchCopy& copy, bool lifted) {
+  const cv::Mat picture = copy.picture(lifted, true);
   std::vector<Marker> markers = board.kind == BoardKind::charuco
-                                    ? detect_aruco_markers(board.dictionary, copy.picture)
-                                    : detect_april_tags(copy.picture);
+                                    ? detect_aruco_markers(board.dictionary, picture)
+                                    : detect_april_tags(picture);
   for (Marker& marker : markers) {
     for (cv::Point2d& corner : marker.corners) corner = copy.to_original(corner);
   }
@@ -160,10 +161,6 @@ std::map<int, cv::Point2d> points_on(const Board& board, const Placing& placing)
   return by_id;
 }
 
-std::vector<SearchCopy> marker_copies(const cv::Mat& grey) {
-  return search_copies(grey, {0.1, 0.31, 1.1, 2.4});
-}
-
 /// The board, of any counts, that best explains this lattice, and its votes.
 std::pair<int, Board> count_from(const Board& stated, const MarkedLattice& part) {
   std::pair<int, Board> best{0, stated};
@@ -203,29 +200,32 @@ MarkerDictionary fitting_dictionary(const Board& board, const MarkerDictionary& 
 }  // namespace
 
 std::optional<Sighting> find_marked_board(const Board& board, const cv::Mat& grey) {
-  for (const SearchCopy& copy : marker_copies(grey)) {
-    std::map<int, cv::Point2d> by_id;
-    double blur = 0;
-    for (const MarkedLattice& part : marked_lattices(board, grey, copy)) {
-      if (by_id.empty()) blur = part.lattice.blur;
-      by_id.merge(points_on(board, place_on_either_print(board, part)));
+  for (const SearchCopy& copy : search_copies(grey, {0.1, 0.31, 1.1})) {
+    for (const bool lifted : {false, true}) {
+      std::map<int, cv::Point2d> by_id;
+      double blur = 0;
+      for (const MarkedLattice& part : marked_lattices(board, grey, copy, lifted)) {
+        if (by_id.empty()) blur = part.lattice.blur;
+        by_id.merge(points_on(board, place_on_either_print(board, part)));
+      }
+      Sighting sighting = measure_points(board, grey, by_id, blur);
+      if (sighting.ids.size() >= least_marked_points) return sighting;
     }
-    Sighting sighting = measure_points(board, grey, by_id, blur);
-    if (sighting.ids.size() >= least_marked_points) return sighting;
   }
   return std::nullopt;
 }
 
 std::optional<Board> count_marked_board(const Board& stated, const cv::Mat& grey) {
+  const bool tags = stated.kind == BoardKind::aprilgrid;
   std::pair<int, Board> best{3, stated};
   for (const SearchCopy& copy : search_copies(grey, {0.31, 1.1})) {
     for (const MarkerDictionary& dictionary : marker_dictionaries) {
       // The largest of a family reads the others' markers too.
       const bool largest = dictionary.markers == 1000 || dictionary.name.starts_with('a');
-      if (stated.kind == BoardKind::charuco ? !largest : dictionary != april_tags) continue;
+      if (tags ? dictionary != april_tags : !largest) continue;
       Board board = stated;
       board.dictionary = dictionary;
-      for (const MarkedLattice& part : marked_lattices(board, grey, copy)) {
+      for (const MarkedLattice& part : marked_lattices(board, grey, copy, tags)) {
         const std::pair<int, Board> counted = count_from(board, part);
         if (counted.first > best.first) best = counted;
       }

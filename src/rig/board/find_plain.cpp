@@ -18,7 +18,7 @@ constexpr double least_seen_share = 0.8;
 std::vector<LatticePixels> chess_seeds(const SearchCopy& copy, cv::Size least) {
   std::vector<cv::Point2f> corners;
   cv::Mat layout;
-  if (!cv::findChessboardCornersSB(copy.picture, least, corners, cv::CALIB_CB_LARGER, layout) ||
+  if (!cv::findChessboardCornersSB(copy.picture(true), least, corners, cv::CALIB_CB_LARGER, layout) ||
       layout.total() != corners.size())
     return {};
   const auto at = [&](int x, int y) {
@@ -72,7 +72,7 @@ std::vector<LatticePixels> dot_seeds(const SearchCopy& copy) {
   wanted.minConvexity = 0.85F;
   wanted.filterByColor = false;
   std::vector<cv::KeyPoint> blobs;
-  cv::SimpleBlobDetector::create(wanted)->detect(copy.picture, blobs);
+  cv::SimpleBlobDetector::create(wanted)->detect(copy.picture(true), blobs);
   std::vector<LatticePixels> seeds;
   for (const cv::KeyPoint& blob : blobs) {
     if (const auto seed = dots_round(blob, blobs, copy)) seeds.push_back(*seed);

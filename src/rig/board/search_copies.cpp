@@ -15,23 +15,31 @@ cv::Mat scaled_to(const cv::Mat& picture, cv::Size size) {
   return scaled;
 }
 
-cv::Mat lift_shadows(const cv::Mat& picture) {
-  cv::Mat levels;
-  picture.convertTo(levels, CV_32F);
+cv::Mat stretched(const cv::Mat& picture) {
   cv::Mat few;
-  cv::resize(levels, few, {96, 96}, 0, 0, cv::INTER_NEAREST);
-  const std::vector<float> samples = few.reshape(1, 1);
+  cv::resize(picture, few, {96, 96}, 0, 0, cv::INTER_NEAREST);
+  const std::vector<float> samples = cv::Mat1f(few.reshape(1, 1));
   const double darkest = quantile(samples, 0.002);
-  const double range = std::max(quantile(samples, 0.998) - darkest, 1.0);
-  // A square root is steep near zero, where it would turn noise into contrast.
-  const double black = darkest - 0.05 * range;
-  cv::sqrt(cv::max((levels - black) / (1.1 * range), 0), levels);
-  cv::Mat lifted;
-  levels.convertTo(lifted, CV_8U, 255);
-  return lifted;
+  const double range = 1.1 * std::max(quantile(samples, 0.998) - darkest, 1.0);
+  // Black stays above zero, where a square root would turn noise into contrast.
+  cv::Mat levels;
+  picture.convertTo(levels, CV_32F, 1 / range, 0.04 - darkest / range);
+  return levels;
 }
 
 }  // namespace
+
+cv::Mat SearchCopy::picture(bool lifted, bool sharpened) const {
+  cv::Mat shown = cv::max(levels, 0);
+  if (lifted) cv::sqrt(shown, shown);
+  if (sharpened) {
+    cv::Mat soft;
+    cv::GaussianBlur(shown, soft, {}, 1.3 * std::max(1.0, 1.0 * levels.cols / original.width));
+    cv::addWeighted(shown, 2.5, soft, -1.5, 0, shown);
+  }
+  shown.convertTo(shown, CV_8U, 255);
+  return shown;
+}
 
 std::vector<SearchCopy> search_copies(const cv::Mat& grey, const std::vector<double>& megapixels) {
   constexpr int least_side = 32;
@@ -45,7 +53,7 @@ std::vector<SearchCopy> search_copies(const cv::Mat& grey, const std::vector<dou
   }
   if (sizes.empty()) return {};
   const cv::Mat largest =
-      lift_shadows(sizes.back().width < grey.cols ? scaled_to(grey, sizes.back()) : grey);
+      stretched(sizes.back().width < grey.cols ? scaled_to(grey, sizes.back()) : grey);
   std::vector<SearchCopy> copies;
   for (const cv::Size size : sizes) copies.push_back({scaled_to(largest, size), grey.size()});
   return copies;
