@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <stereoscope/calibrate_options.hpp>
 #include <stereoscope/log.hpp>
 #include <stereoscope/picture_options.hpp>
 #include <stereoscope/source_options.hpp>
@@ -79,6 +80,7 @@ struct Options {
 
   std::string board;  ///< As "chess:9x6:25mm", or the path of Kalibr's target.yaml.
   std::string print;  ///< The board that `calibrate` draws.
+  CalibrateOptions calibrate;
 };
 
 // A key is a long option without its dashes, as "white-balance", or "sources". A value's text is

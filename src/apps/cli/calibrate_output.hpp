@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "capture/options/options.hpp"
+#include "rig/calibrate/calibrate.hpp"
+
+namespace stereoscope {
+
+/// Prints the verdict as text or JSON, and gives the exit status. `files` are from `save_fit`.
+int print_verdict(const FitResult& result, const std::vector<std::filesystem::path>& files,
+                  const Options& options);
+
+}  // namespace stereoscope
