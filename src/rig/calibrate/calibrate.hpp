@@ -51,7 +51,7 @@ struct ModelScore {
   FitModel model = FitModel::pinhole5;
   double reprojection_error = 0;
   std::optional<double> row_error;  ///< Nothing for a lone camera.
-  bool folds = false;               ///< It turns back inside the frame, where another does not.
+  double reach = 1;  ///< The share of the way to the frame's corners for which the model holds.
 };
 
 /// In metres.
@@ -95,6 +95,7 @@ struct FitResult {
   std::optional<Estimate> baseline;  ///< In metres.
   std::vector<DepthError> depth_errors;
   double board_bend = 0;  ///< Metres between its highest and lowest point.
+  std::array<double, 2> board_distances{};  ///< The nearest and the farthest view's, in metres.
 };
 
 /// Gets the share of the work that is done, on any one thread at a time.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <opencv2/calib3d.hpp>
+#include <span>
 
 #include "base/text.hpp"
 
@@ -12,8 +13,22 @@ namespace {
 
 using OptionalPoint = std::optional<cv::Point2d>;
 
+/// Of a pinhole, where the square of the radius is `s`.
+double radial_scale(std::span<const double> k, double s) {
+  return (1 + s * (k[0] + s * (k[1] + s * k[4]))) / (1 + s * (k[5] + s * (k[6] + s * k[7])));
+}
+
 OptionalPoint project_pinhole(const Lens& lens, const cv::Vec3d& ray) {
   if (ray[2] <= 0) return std::nullopt;
+  // OpenCV takes microseconds for one point, so it is left only the rare prism and tilt terms.
+  if (std::array<double, 8> k{}; lens.distortion.size() <= k.size()) {
+    std::ranges::copy(lens.distortion, k.begin());
+    const double x = ray[0] / ray[2];
+    const double y = ray[1] / ray[2];
+    const double s = x * x + y * y;
+    const double scale = radial_scale(k, s) + 2 * (k[2] * y + k[3] * x);
+    return cv::Point2d(x * scale + k[3] * s, y * scale + k[2] * s);
+  }
   std::vector<cv::Point2d> projected;
   cv::projectPoints(std::vector{cv::Point3d(ray)}, cv::Vec3d(), cv::Vec3d(), cv::Matx33d::eye(),
                     lens.distortion, projected);
@@ -74,9 +89,7 @@ std::vector<double> radii_of(const Lens& lens) {
     k.resize(8);
     for (int i = 0; i <= 90 * steps_in_a_degree; ++i) {
       const double radius = std::tan(i * angle_step - 1e-9);
-      const double s = radius * radius;
-      radii.push_back(radius * (1 + s * (k[0] + s * (k[1] + s * k[4]))) /
-                      (1 + s * (k[5] + s * (k[6] + s * k[7]))));
+      radii.push_back(radius * radial_scale(k, radius * radius));
     }
     return radii;
   }
@@ -107,12 +120,51 @@ double widest_angle(const Lens& lens) {
   }
 }
 
+/// `turn` is as long as the ray's angle from the axis, so it reaches behind the lens too.
+cv::Vec3d ray_turned_by(cv::Point2d turn) {
+  const double angle = std::sqrt(turn.dot(turn));
+  const double scale = angle > 0 ? std::sin(angle) / angle : 1;
+  return {turn.x * scale, turn.y * scale, std::cos(angle)};
+}
+
 }  // namespace
 
 std::optional<cv::Point2d> Lens::project(const cv::Vec3d& ray) const {
   const OptionalPoint p = project_to_unit_plane(*this, ray);
   if (!p) return std::nullopt;
   return cv::Point2d(matrix(0, 0) * p->x + matrix(0, 2), matrix(1, 1) * p->y + matrix(1, 2));
+}
+
+cv::Vec2d Lens::focal_lengths() const {
+  return cv::Vec2d(matrix(0, 0), matrix(1, 1)) / (1 + xi);
+}
+
+// Newton's method, in short steps from inside, so as not to leap over a fold of the model.
+std::optional<cv::Vec3d> Lens::unproject(cv::Point2d pixel) const {
+  constexpr int most_steps = 30;
+  constexpr double longest_step = 0.2;
+  constexpr double nudge = 1e-7;
+  const cv::Point2d wanted((pixel.x - matrix(0, 2)) / matrix(0, 0),
+                           (pixel.y - matrix(1, 2)) / matrix(1, 1));
+  const auto at = [&](cv::Point2d turn) { return project_to_unit_plane(*this, ray_turned_by(turn)); };
+  const double radius = std::sqrt(wanted.dot(wanted));
+  cv::Point2d turn = radius > 0 ? wanted * (std::atan(radius * (1 + xi)) / radius) : wanted;
+  for (int count = 0; count < most_steps; ++count) {
+    const OptionalPoint here = at(turn);
+    if (!here) break;
+    const cv::Point2d miss = wanted - *here;
+    if (miss.dot(miss) < 1e-24) return ray_turned_by(turn);
+    const OptionalPoint right = at({turn.x + nudge, turn.y});
+    const OptionalPoint below = at({turn.x, turn.y + nudge});
+    if (!right || !below) break;
+    const cv::Point2d across = *right - *here;
+    const cv::Point2d down = *below - *here;
+    if (!(across.cross(down) > 0)) break;
+    const cv::Point2d step =
+        cv::Point2d(miss.cross(down), across.cross(miss)) * (nudge / across.cross(down));
+    turn += step * std::min(1.0, longest_step / std::sqrt(step.dot(step)));
+  }
+  return std::nullopt;
 }
 
 LensReach::LensReach(const Lens& lens) : cosine_(std::cos(widest_angle(lens))) {}

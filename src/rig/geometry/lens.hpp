@@ -18,6 +18,10 @@ struct Lens {
 
   /// The pixel that sees along `ray`; nothing where the model does not reach.
   [[nodiscard]] std::optional<cv::Point2d> project(const cv::Vec3d& ray) const;
+  /// The unit ray that `pixel` sees along; nothing if the model has none.
+  [[nodiscard]] std::optional<cv::Vec3d> unproject(cv::Point2d pixel) const;
+  /// Pixels to a radian at the centre, across and down. Only some models have this in `matrix`.
+  [[nodiscard]] cv::Vec2d focal_lengths() const;
 };
 
 /// The cone of rays for which a lens model holds. Beyond it a distortion polynomial turns back,

@@ -20,7 +20,14 @@ enum class Code {
   dropped_frames,
   skew,
   frame_lag,
+  board_not_found,
+  wrong_board,
+  too_few_views,
+  similar_views,
+  pairs_disagree,
+  poor_fit,
   vertical_misalignment,
+  wrong_scale,
   exposure_mismatch,
   colour_mismatch,
   focus_mismatch,
@@ -29,11 +36,11 @@ enum class Code {
   vsync_ignored,
   narrow_pcie_link,
 };
-constexpr Names<18> enum_names(Code /*tag*/) {
+constexpr Names<25> enum_names(Code /*tag*/) {
   return {"wrong-stride",        "wrong-packing",         "wrong-bit-depth",
           "wrong-bayer-pattern", "calibration-size",      "same-camera",
           "eyes-swapped",        "dropped-frames",        "skew",
-          "frame-lag",           "vertical-misalignment", "exposure-mismatch",
+          "frame-lag",           "board-not-found", "wrong-board", "too-few-views", "similar-views", "pairs-disagree", "poor-fit", "vertical-misalignment", "wrong-scale", "exposure-mismatch",
           "colour-mismatch",     "focus-mismatch",        "clipping",
           "gl-on-another-gpu",   "vsync-ignored",         "narrow-pcie-link"};
 }
