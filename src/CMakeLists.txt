@@ -35,7 +35,7 @@ target_link_libraries(stereoscope_core PUBLIC fmt::fmt Threads::Threads
           stereoscope_options TIFF::TIFF ZLIB::ZLIB)
 stereoscope_folders(stereoscope_core io/bag)
 target_link_libraries(stereoscope_core PRIVATE BZip2::BZip2 PkgConfig::sqlite)
-stereoscope_folders(stereoscope_core rig/board)
+stereoscope_folders(stereoscope_core rig/board rig/guide)
 stereoscope_precompile(stereoscope_core)
 stereoscope_embed(stereoscope_core assets/demo_calibration.yml
   shaders/demosaic.comp shaders/directional.comp shaders/remap.comp shaders/residual.comp shaders/samples.glsl)
@@ -91,6 +91,7 @@ set_source_files_properties(compute/cpu/cpu_avx2.cpp compute/cpu/cpu_blend.cpp c
 # The asan preset optimises little, to compile quickly. These files would take most of its tests' time.
 if(with_asan)
   set_source_files_properties(compute/maths/reference.cpp rig/health/row_period.cpp
+    rig/board/board_renderer.cpp rig/board/local_warp.cpp rig/board/refine_point.cpp
     source/stored/demo.cpp source/stored/demo_scene.cpp
     PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 endif()

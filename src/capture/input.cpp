@@ -67,7 +67,7 @@ Input::Input(Options options, const CaptureSetup& setup, std::unique_ptr<FrameSo
 Input::~Input() = default;
 
 void Input::open_player() {
-  reader_ = open_stored(options_);
+  reader_ = open_stored(options_, looping_);
   replay_ = dynamic_cast<Replay*>(reader_.get());
   if (replay_ != nullptr) {
     adopt_recorded_options(options_, recorded_options(*replay_, false));

@@ -18,30 +18,30 @@ namespace {
 struct StoredKind {
   bool (*claims)(const std::string& source);
   /// `options.files` has what --pixel-format says.
-  std::unique_ptr<PairReader> (*open)(const Options& options);
+  std::unique_ptr<PairReader> (*open)(const Options& options, bool real_time);
 };
 
-std::unique_ptr<PairReader> open_replay(const Options& options) {
+std::unique_ptr<PairReader> open_replay(const Options& options, bool /*real_time*/) {
   if (options.sources.size() > 1) throw UsageError("a recording holds both eyes. Give it alone");
   return open_recording(options.sources.front(), {options.files, options.recording.topics});
 }
 
 /// One row a kind. What none claims is frame files.
 constexpr std::array stored_kinds{
-    StoredKind{is_pipe, open_pipes},
+    StoredKind{is_pipe, [](const Options& options, bool) { return open_pipes(options); }},
     StoredKind{is_demo, open_demo},
     StoredKind{is_recording, open_replay},
 };
 
 }  // namespace
 
-std::unique_ptr<PairReader> open_stored(const Options& options) {
+std::unique_ptr<PairReader> open_stored(const Options& options, bool real_time) {
   if (options.camera != CameraSettings{.pixel_format = options.camera.pixel_format})
     log::warn("the camera's settings have no effect on files");
   Options completed = options;
   completed.files = with_pixel_format(options.files, options.camera.pixel_format, options.sources);
   for (const StoredKind& kind : stored_kinds) {
-    if (std::ranges::any_of(options.sources, kind.claims)) return kind.open(completed);
+    if (std::ranges::any_of(options.sources, kind.claims)) return kind.open(completed, real_time);
   }
   if (const std::optional<DataSet> found = find_data_set(options)) {
     return open_data_set(

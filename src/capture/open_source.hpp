@@ -12,7 +12,7 @@ namespace stereoscope {
 std::unique_ptr<FrameSource> open_cameras(const Options& options, std::size_t queue);
 
 /// Through the first kind of stored source that claims one of the names.
-std::unique_ptr<PairReader> open_stored(const Options& options);
+std::unique_ptr<PairReader> open_stored(const Options& options, bool real_time = false);
 
 /// With the size and rate, which files have too and so stand elsewhere in the options.
 CameraSettings camera_settings(const Options& options);

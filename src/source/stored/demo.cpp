@@ -8,6 +8,8 @@
 
 #include "base/error.hpp"
 #include "embedded/demo_calibration_yml.hpp"
+#include "rig/board/board_renderer.hpp"
+#include "source/stored/demo_board.hpp"
 #include "source/stored/demo_scene.hpp"
 
 namespace stereoscope {
@@ -62,6 +64,14 @@ class DemoCamera {
         if (near != std::array<const Ball*, 3>{}) redraw(block, near, frame);
       }
     }
+  }
+
+  /// `pose` is in the left camera's frame.
+  void capture(const BoardRenderer& board, const cv::Affine3d& pose, cv::Mat1b& frame) const {
+    cv::Mat1f light = light_.clone();
+    board.draw(directions_, pose.translate(-cv::Vec3d(origin_)), 1.5, light);
+    cv::sqrt(light, light);
+    light.convertTo(frame, CV_8U, 255);
   }
 
  private:
@@ -135,17 +145,20 @@ class DemoCamera {
   cv::Mat1b still_;
 };
 
-class Demo final : public PairReader {
+class Demo : public PairReader {
  public:
   Demo() {
     info_.calibration = embedded::demo_calibration_yml;
     info_.pairs = loop_pairs;
     info_.fps = demo_fps;
-    const cv::FileStorage rig(info_.calibration, cv::FileStorage::READ | cv::FileStorage::MEMORY);
     for (std::size_t eye = 0; eye < max_eyes; ++eye) {
-      info_.add_eye({cameras_.emplace_back(rig, eye).format(), 0, "demo"});
+      info_.add_eye({cameras_.emplace_back(rig_, eye).format(), 0, "demo"});
     }
   }
+
+ protected:
+  const cv::FileStorage rig_{std::string(embedded::demo_calibration_yml), cv::FileStorage::READ | cv::FileStorage::MEMORY};
+  std::vector<DemoCamera> cameras_;
 
  private:
   void fill(std::size_t index, std::uint8_t* buffer) override {
@@ -153,13 +166,43 @@ class Demo final : public PairReader {
     for (std::size_t eye = 0; eye < max_eyes; ++eye)
       cameras_[eye].capture(balls, buffer + info_.eyes[eye].offset);
   }
+};
 
-  std::vector<DemoCamera> cameras_;
+/// The same room with no balls, and a board that rests in each pose and moves on to the next.
+class BoardDemo final : public Demo {
+ public:
+  BoardDemo(const Board& board, bool moving)
+      : renderer_(board), poses_(demo::board_poses(board, rig_)), pose_pairs_(moving ? rest_pairs + move_pairs : 1) {
+    info_.pairs = poses_.size() * pose_pairs_;
+  }
+
+ private:
+  static constexpr std::size_t rest_pairs = 33;
+  static constexpr std::size_t move_pairs = 15;
+
+  void fill(std::size_t index, std::uint8_t* buffer) override {
+    const std::size_t pose = index / pose_pairs_;
+    const std::size_t moved = std::max(index % pose_pairs_, rest_pairs) - rest_pairs;
+    const bool known = std::exchange(drawn_, {pose, moved}) == std::pair(pose, moved);
+    const cv::Affine3d placed = demo::pose_between(poses_[pose], poses_[(pose + 1) % poses_.size()],
+                                                   static_cast<double>(moved) / move_pairs);
+    for (std::size_t eye = 0; eye < max_eyes; ++eye) {
+      cv::Mat1b& frame = frames_.at(eye);
+      if (!known || frame.empty()) cameras_[eye].capture(renderer_, placed, frame);
+      std::copy_n(frame.data, frame.total(), buffer + info_.eyes[eye].offset);
+    }
+  }
+
+  BoardRenderer renderer_;
+  std::vector<cv::Affine3d> poses_;
+  std::size_t pose_pairs_;
+  std::pair<std::size_t, std::size_t> drawn_;
+  std::array<cv::Mat1b, max_eyes> frames_;
 };
 
 }  // namespace
 
-std::unique_ptr<PairReader> open_demo(const Options& options) {
+std::unique_ptr<PairReader> open_demo(const Options& options, bool real_time) {
   const RawOptions& raw = options.files.raw;
   if (options.sources.size() > 1 || options.files.split || raw.size || raw.bits || raw.packing ||
       raw.pattern.value_or(Pattern::rggb) != Pattern::rggb) {
@@ -167,7 +210,8 @@ std::unique_ptr<PairReader> open_demo(const Options& options) {
         "the demo holds both eyes, in a format of its own. Give it alone; for a file of that name, "
         "write ./demo");
   }
-  return std::make_unique<Demo>();
+  if (options.board.empty()) return std::make_unique<Demo>();
+  return std::make_unique<BoardDemo>(parse_board(options.board), real_time);
 }
 
 }  // namespace stereoscope
