@@ -45,6 +45,14 @@ stereoscope_optional_module(matio matio "${STEREOSCOPE_MATIO}")
 stereoscope_optional_module(ffmpeg "libavformat>=58.29;libavcodec;libavutil;libswscale" "${STEREOSCOPE_FFMPEG}")
 stereoscope_optional_module(gstreamer "gstreamer-app-1.0>=1.10;gstreamer-video-1.0" "${STEREOSCOPE_GSTREAMER}")
 
+# Ceres has no pkg-config file.
+if(STEREOSCOPE_CERES STREQUAL "AUTO")
+  find_package(Ceres 2.0 QUIET)
+elseif(STEREOSCOPE_CERES)
+  find_package(Ceres 2.0 REQUIRED)
+endif()
+set(with_ceres ${Ceres_FOUND})
+
 set(with_opencv_cuda OFF)
 if(with_cuda AND TARGET opencv_cudaimgproc AND TARGET opencv_cudawarping)
   set(with_opencv_cuda ON)

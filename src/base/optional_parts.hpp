@@ -16,11 +16,12 @@ enum class OptionalPart {
   ffmpeg,
   gstreamer,
   aruco,
-  apriltag
+  apriltag,
+  ceres
 };
-constexpr Names<9> enum_names(OptionalPart /*tag*/) {
+constexpr Names<10> enum_names(OptionalPart /*tag*/) {
   return {"cuda",   "opencv_cuda", "aravis", "libraw",  "matio",
-          "ffmpeg", "gstreamer",   "aruco",  "apriltag"};
+          "ffmpeg", "gstreamer",   "aruco",  "apriltag", "ceres"};
 }
 
 /// What this build lacks and how to get it, with no full stop. Empty if it has the part.

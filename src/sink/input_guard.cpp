@@ -52,6 +52,7 @@ void refuse_if_input(const Options& options, const std::vector<fs::path>& output
     protect(found->times);
     protect(found->calibration);
   }
+  protect({options.board});
   for (const fs::path& given : options.calibration.calib) protect(files_in(given));
   for (const fs::path& given : options.calibration.maps) protect(files_in(given));
 }
@@ -61,6 +62,7 @@ void refuse_shared_outputs(const Options& options, const fs::path& config) {
   for (const auto& [option, path] : {std::pair{"--config", config},
                                      {"-o", options.output},
                                      {"--record", options.recording.file},
+                                     {"--report", options.calibrate.report},
                                      {"--stats", options.stats},
                                      {"--trace", options.trace},
                                      {"--screenshot", options.screenshot}}) {

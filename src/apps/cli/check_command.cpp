@@ -7,6 +7,8 @@
 #include "capture/capture_core.hpp"
 #include "io/frames/frame_file.hpp"
 #include "os/interrupt.hpp"
+#include "rig/calibrate/board_check.hpp"
+#include "rig/calibrate/board_search.hpp"
 #include "rig/health/rig_check.hpp"
 #include "source/replay/replay.hpp"
 
@@ -30,6 +32,13 @@ Json to_json(const Report& report) {
             {"alignment", Json()},
             {"pairs", report.pairs},
             {"notes", report.notes}};
+  if (const std::optional<health::BoardMeasure>& board = report.board) {
+    const std::optional<double>& scale = board->scale_error_percent;
+    json["board"] = {{"pairs", board->pairs},
+                     {"points", board->points},
+                     {"row_error_px", rounded(board->row_error_px, 4)},
+                     {"scale_error_percent", scale ? Json(rounded(*scale, 3)) : Json()}};
+  }
   if (rows) {
     json["alignment"] = {{"offset_px", rounded(rows->offset_px, 3)},
                          {"roll_deg", rounded(rows->roll_deg, 4)},
@@ -50,6 +59,11 @@ std::string to_prose(const Report& report) {
   text += rows ? fmt::format("{}, from {} matched points{}\n", to_string(*rows), rows->points,
                              rows->columns ? ", in columns for this vertical rig" : "")
                : fmt::format("cannot tell: {}\n", report.why_no_alignment);
+  if (const std::optional<health::BoardMeasure>& board = report.board) {
+    text += fmt::format("board: row error {:.3f} px, from {} points in {} pairs\n", board->row_error_px, board->points, board->pairs);
+    if (board->scale_error_percent)
+      text += fmt::format("board: scale error {:+.2f}%\n", *board->scale_error_percent);
+  }
   for (const std::string& note : report.notes) text += fmt::format("note: {}\n", note);
   if (report.verdict() == Verdict::inconclusive) {
     return text +
@@ -117,7 +131,25 @@ class SourceCheck {
     } catch (const SizeMisfitError& failure) {
       misfit = failure.misfit;
     }
+    if (!options_.board.empty() && !misfit) begin_board(setup);
     check_.emplace(std::move(setup), format_source(source_), misfit);
+  }
+
+  void begin_board(const health::RigSetup& setup) {
+    board_ = parse_board(options_.board);
+    if (!setup.calibration || setup.source.eyes.size() < max_eyes) {
+      throw UsageError({.option = "board"},
+                       "check --board judges the calibration of a pair. Give both eyes and --calib, or make one with `stereoscope calibrate`");
+    }
+    calibration_ = setup.calibration;
+    search_.emplace(board_, options_.orientation);
+  }
+
+  void judge_board(Report& report) {
+    check_on_board(board_, search_->views(), *calibration_, report);
+    if (report.board) return;
+    if (const std::optional<health::Finding> other = search_->other_board())
+      *std::ranges::find(report.findings, health::Code::board_not_found, &health::Finding::code) = *other;
   }
 
   void add(const FramePair& pair) {
@@ -128,6 +160,8 @@ class SourceCheck {
       if (delivery_.live) drops_at_start_ = source_.counters().drops;
     }
     check_->add(pair);
+    // A camera must not wait for the search.
+    if (search_ && (!delivery_.live || search_->is_idle())) search_->add(pair);
     delivery_.skews_ms.push_back(to_milliseconds(pair.skew));
     last_arrival_ = pair.arrival;
     last_index_ = pair.index;
@@ -160,6 +194,7 @@ class SourceCheck {
     if (!delivery_.live && !is_recording(options_.sources.front()))
       add_marks(delivery_, marks_of_files(options_));
     Report result = check_->conclude(delivery_);
+    if (search_) judge_board(result);
     if (delivery_.live && result.stereo && source_.counters().paired_by == "arrival") {
       result.notes.emplace_back(
           "The frames were paired by their arrival, so the skew leaves out any steady difference "
@@ -193,6 +228,9 @@ class SourceCheck {
   FrameSource& source_;
   std::size_t shape_ = 0;
   std::optional<health::RigCheck> check_;
+  Board board_;  ///< This and the next two are for --board.
+  std::optional<Calibration> calibration_;
+  std::optional<BoardSearch> search_;
   health::Delivery delivery_;
   std::map<std::string, std::uint64_t> drops_at_start_;
   TimePoint first_arrival_;

@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "capture/options/option_words.hpp"
 #include "capture/options/options.hpp"
+#include "os/new_file.hpp"
 #include "sink/input_guard.hpp"
 
 namespace stereoscope {
@@ -33,6 +34,7 @@ constexpr std::array<CommandSpec, count_of<Command>> command_specs{{
     {"info [SOURCE [SOURCE]]", "Describe a source, a calibration or this machine", 0, 2},
     {"list", "Find cameras, on the network too", 0, 0},
     {"bench", "Measure every engine and interop mode", 0, 0},
+    {"calibrate SOURCE [SOURCE] -o FILE", "Calibrate the rig from views of a --board", 1, 2},
 }};
 
 const CommandSpec& spec_of(Command command) {
@@ -108,12 +110,21 @@ void check_sources(const Options& options, Command command) {
       name_of(command), options.sources[0]);
 }
 
+/// The command that the first word names. A newer command's name may still be a source's.
+std::optional<Command> named_command(const OptionWords& words) {
+  if (words.sources.empty()) return std::nullopt;
+  const std::optional<Command> named = from_name<Command>(words.sources.front());
+  const bool incomplete = named == Command::calibrate && words.find("output") == nullptr && words.find("board") == nullptr && words.find("print") == nullptr;
+  return incomplete && !words.help && words.sources.size() <= 2 && is_taken(words.sources.front())
+             ? std::nullopt
+             : named;
+}
+
 }  // namespace
 
 std::optional<Invocation> parse_command_line(int count, const char* const* arguments) {
   OptionWords words = read_words({arguments + std::min(count, 1), arguments + count});
-  const std::optional<Command> named =
-      words.sources.empty() ? std::nullopt : from_name<Command>(words.sources.front());
+  const std::optional<Command> named = named_command(words);
   if (named) words.sources.erase(words.sources.begin());
   if (words.help || words.version) {
     print(words.help ? help_text(named) : "stereoscope " STEREOSCOPE_VERSION "\n");

@@ -19,6 +19,8 @@ void run_record(const Options& given, const std::stop_token& stop);
 void run_histogram(const Options& options, const std::stop_token& stop);
 /// Gives the exit status: 0, `exit_findings` or `exit_inconclusive`.
 int run_check(const Options& options, const std::stop_token& stop);
+/// Gives the exit status: 0, or `exit_findings` if the calibration is refused.
+int run_calibrate(const Options& given, const std::stop_token& stop);
 void run_maps(const Options& options);
 void run_info(const Options& options);
 void run_list(const Options& options);

@@ -66,6 +66,9 @@ void check_output_names(const Options& options, Command command) {
   if (command == Command::record) check_name("record -o", options.output, ".mcap", bag);
   if (command == Command::maps)
     check_name("maps -o", options.output, ".npz .zip", "NumPy arrays: end the name with .npz");
+  if (command == Command::calibrate && options.print.empty())
+    check_name("calibrate -o", options.output, ".yml .yaml", "YAML: end the name with .yml");
+  check_name("--report", options.calibrate.report, ".png", "a PNG: end the name with .png");
   check_name("--record", options.recording.file, ".mcap", bag);
   check_name("--screenshot", options.screenshot, ".png", "a PNG: end the name with .png");
   // JSON is text, and YAML too.

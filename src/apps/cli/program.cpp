@@ -20,6 +20,7 @@ int run(Command command, const Options& options) {
     case Command::record: run_record(options, stop_on_interrupt()); break;
     case Command::histogram: run_histogram(options, stop_on_interrupt()); break;
     case Command::check: return run_check(options, stop_on_interrupt());
+    case Command::calibrate: return run_calibrate(options, stop_on_interrupt());
     case Command::maps: run_maps(options); break;
     case Command::info: run_info(options); break;
     case Command::list: run_list(options); break;

@@ -37,21 +37,21 @@ std::vector<Rows> all_rows() {
   const std::identity as_typed;
   // clang-format off
   return {
-    {Group::general, {view, export_pairs, record, histogram, check, info}, {
+    {Group::general, {view, export_pairs, record, histogram, check, info, calibrate}, {
       {"sources", repeated(FIELD(sources), "[LEFT, RIGHT]", as_typed), "One or two sources"},
     }},
-    {Group::general, {view, export_pairs, record, histogram, check, maps, info, list, bench}, {
+    {Group::general, {view, export_pairs, record, histogram, check, maps, info, list, bench, calibrate}, {
       {"--json", flag(FIELD(json)), "Print the result as JSON"},
       {"-q,--quiet", flag(FIELD(verbosity), LogLevel::warning),
        "Log only warnings and errors"},
       {"-v,--verbose", flag(FIELD(verbosity), LogLevel::debug), "Log details too"},
     }},
 
-    {Group::frames, {view, export_pairs, record, histogram, check, maps, info, bench}, {
+    {Group::frames, {view, export_pairs, record, histogram, check, maps, info, bench, calibrate}, {
       {"--size", parsed(FIELD(files.raw.size), "WxH", to_size),
        "Of a stored frame, where its file does not say", saved},
     }},
-    {Group::frames, {view, export_pairs, record, histogram, check, info}, {
+    {Group::frames, {view, export_pairs, record, histogram, check, info, calibrate}, {
       {"--pixel-format", parsed(FIELD(camera.pixel_format), "NAME", as_typed),
        "A GenICam, V4L2 or ROS name, as BayerRG12p; sets the next three", saved},
       {"--bayer", bayer_patterns(),
@@ -69,7 +69,7 @@ std::vector<Rows> all_rows() {
        "Then turn them clockwise; LEFT,RIGHT if they differ", saved | recorded},
     }},
 
-    {Group::cameras, {view, export_pairs, record, histogram, check, info}, {
+    {Group::cameras, {view, export_pairs, record, histogram, check, info, calibrate}, {
       {"--exposure", number(FIELD(camera.exposure_us), 0, 1e9, "MICROSECONDS"),
        "Of both eyes; ends automatic exposure", saved},
       {"--gain", number(FIELD(camera.gain), -1e6, 1e6),
@@ -96,9 +96,13 @@ std::vector<Rows> all_rows() {
        "Ready remap tables: one file, or left x, left y, right x, right y", saved},
       {"--alpha", number(FIELD(calibration.alpha), 0, 1, "0..1"),
        "0 (default) shows only valid pixels, 1 all that the lens sees", saved | recorded},
+    }},
+    {Group::calibration, {view, export_pairs, record, check, maps, info, calibrate}, {
       // The other models have parameters that only their own files give.
       {"--lens-model", only({"pinhole", "equidistant"}, choice(FIELD(calibration.lens_model))),
        "For a file that does not say, or says wrongly", saved | recorded},
+    }},
+    {Group::calibration, {view, export_pairs, record, check, maps, info}, {
       {"--cameras", two_numbers(FIELD(calibration.cameras), 0, 99, "LEFT,RIGHT"),
        "Which of a file's cameras to use (default 0,1)", saved | recorded},
       {"--calib-keys", parsed(FIELD(calibration.keys), "K1=KEY,...", as_typed),
@@ -112,13 +116,18 @@ std::vector<Rows> all_rows() {
        "One unit of the calibration's baseline, as 108mm for a board's square", saved | recorded},
     }},
 
-    {Group::calibration, {view, export_pairs, record, check}, {
+    {Group::calibration, {view, export_pairs, record, check, calibrate}, {
       {"--board", parsed(FIELD(board), "BOARD", as_typed),
        "As chess:9x6:25mm (inner corners), charuco:..., circles:..., aprilgrid:... or target.yaml"},
     }},
-    {Group::calibration, {}, {
+    {Group::calibration, {calibrate}, {
       {"--print", parsed(FIELD(print), "BOARD", as_typed),
        "Draw this board at true size, in -o FILE.svg or FILE.pdf"},
+      {"--model", choice_or_auto(FIELD(calibrate.model)),
+       "The lens model to fit (default: the best that --format can hold)"},
+      {"--format", choice(FIELD(calibrate.format)), "Of the calibration (default: opencv)"},
+      {"--report", path(FIELD(calibrate.report), "FILE.png"),
+       "Save a picture of the coverage and the residuals"},
     }},
 
     {Group::processing, {view, export_pairs, histogram, bench}, {
@@ -129,7 +138,7 @@ std::vector<Rows> all_rows() {
       {"--interop", choice_or_auto(FIELD(mode.interop)),
        "How CUDA's pixels reach the texture", saved | live, {Panel::pipeline, "Interop"}},
     }},
-    {Group::processing, {view, export_pairs, record, histogram, check, bench}, {
+    {Group::processing, {view, export_pairs, record, histogram, check, bench, calibrate}, {
       {"--frames", number(FIELD(frames), 1, any_count), "Stop after this many pairs"},
     }},
     {Group::processing, {view, export_pairs, record}, {
@@ -144,10 +153,10 @@ std::vector<Rows> all_rows() {
       {"--trace", path(FIELD(trace), "FILE.json"), "On exit, write a trace for Perfetto or Chrome"},
     }},
 
-    {Group::output, {export_pairs, record, maps}, {
+    {Group::output, {export_pairs, record, maps, calibrate}, {
       {"-o,--output", path(FIELD(output), "PATH"), "The folder or file to write"},
     }},
-    {Group::output, {view, export_pairs, record, maps}, {
+    {Group::output, {view, export_pairs, record, maps, calibrate}, {
       {"--overwrite", flag(FIELD(overwrite)), "Replace what is there already"},
     }},
     {Group::output, {export_pairs}, {
@@ -233,11 +242,11 @@ std::vector<Rows> all_rows() {
       {"--screenshot", path(FIELD(screenshot), "FILE.png"), "On exit, save what the window shows"},
     }},
 
-    {Group::replay, {view, export_pairs, record, histogram, check, info}, {
+    {Group::replay, {view, export_pairs, record, histogram, check, info, calibrate}, {
       {"--topics", parsed(FIELD(recording.topics), "LEFT,RIGHT", to_topics, comma_list),
        "A bag's image topics (default: found by name)", saved},
     }},
-    {Group::replay, {view, export_pairs, record, histogram, check}, {
+    {Group::replay, {view, export_pairs, record, histogram, check, calibrate}, {
       {"--start", number(FIELD(recording.start), 0, any_count, "INDEX"),
        "The stored pair to begin with, counting from 0"},
     }},

@@ -10,9 +10,9 @@
 // The one description of every option. See docs/config.md.
 namespace stereoscope {
 
-enum class Command { view, export_pairs, record, histogram, check, maps, info, list, bench };
-constexpr Names<9> enum_names(Command /*tag*/) {
-  return {"view", "export", "record", "histogram", "check", "maps", "info", "list", "bench"};
+enum class Command { view, export_pairs, record, histogram, check, maps, info, list, bench, calibrate };
+constexpr Names<10> enum_names(Command /*tag*/) {
+  return {"view", "export", "record", "histogram", "check", "maps", "info", "list", "bench", "calibrate"};
 }
 
 enum class OptionKind {

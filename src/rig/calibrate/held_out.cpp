@@ -23,7 +23,7 @@ class RootMeanSquare {
   int count_ = 0;
 };
 
-/// In a rectified view that has the left lens's focal length, and is 120 degrees wide at most.
+/// In a rectified view that has the left lens's focal length.
 void add_row_errors(const FittedRig& rig, const View& view, RootMeanSquare& errors) {
   const cv::Affine3d to_left = rig.left_to_right.inv();
   const cv::Vec3d along = cv::normalize(to_left.translation());
@@ -37,7 +37,7 @@ void add_row_errors(const FittedRig& rig, const View& view, RootMeanSquare& erro
     const std::optional<cv::Vec3d> own = rig.lenses[1].unproject(*corner.pixels[1]);
     if (!left || !own) continue;
     const cv::Vec3d right = to_left.rotation() * *own;
-    if (std::min(left->dot(ahead), right.dot(ahead)) < 0.5) continue;
+    if (std::min(left->dot(ahead), right.dot(ahead)) < least_rectified_cosine) continue;
     errors.add(focal * (left->dot(down) / left->dot(ahead) - right.dot(down) / right.dot(ahead)));
   }
 }

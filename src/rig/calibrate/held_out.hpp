@@ -5,6 +5,9 @@
 // How good a fit is, from the fits that each leave one view out.
 namespace stereoscope::fit {
 
+/// Rows count within 60 degrees of the rectified axis, as far as a flat view is of use.
+inline constexpr double least_rectified_cosine = 0.5;
+
 /// An adjusted bundle.
 struct Trial {
   Bundle bundle;

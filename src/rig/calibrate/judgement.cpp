@@ -61,8 +61,7 @@ std::optional<Finding> judge_pose(const FittedRig& rig) {
   return Finding{
       Code::eyes_swapped,
       fmt::format("The second camera stands {:.1f} mm to the left of the first.", -1000 * right[0]),
-      "Give the two sources in the other order. If the cameras hang upside down, give --rotate 180 "
-      "instead. If one frame holds both eyes with the right one first, export it with --swap-eyes."};
+      "Give the sources in the other order, or exchange the cables. If the cameras hang upside down, give --rotate 180 instead."};
 }
 
 }  // namespace

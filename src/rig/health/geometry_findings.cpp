@@ -115,11 +115,11 @@ std::optional<Finding> judge_disparities(const RowFit& fit, const std::optional<
 }
 
 std::string misalignment_remedy(const RowFit& fit, const StereoView& view) {
-  if (!view.rectified) return "Calibrate the rig, and give the file with --calib.";
+  if (!view.rectified) return "Calibrate the rig with `stereoscope calibrate`, and give the file with --calib.";
   if (view.geometry) {
     const std::string doubt = best_turns(fit, view).doubt;
     return doubt.empty() ? "A camera has turned. Apply the correction in `stereoscope view` and "
-                           "save it, or calibrate again."
+                           "save it, or calibrate again with `stereoscope calibrate`."
                          : fmt::format("The calibration may be another rig's: {}. {}", doubt,
                                        other_calibration_advice);
   }
@@ -130,7 +130,7 @@ std::string misalignment_remedy(const RowFit& fit, const StereoView& view) {
   if (alignment.rest_px + from_scale > most_vertical_error_px) {
     return fmt::format("Turning a camera does not explain all of it. {}", other_calibration_advice);
   }
-  return "A camera has turned. Calibrate again.";
+  return "A camera has turned. Calibrate again with `stereoscope calibrate`.";
 }
 
 }  // namespace

@@ -9,20 +9,6 @@
 namespace stereoscope::health {
 namespace {
 
-cv::Mat1w brightness(const cv::Mat& samples, Pattern pattern) {
-  cv::Mat1w result;
-  if (pattern == Pattern::rgb) {
-    cv::cvtColor(samples, result, cv::COLOR_RGB2GRAY);
-  } else if (is_mosaic(pattern)) {
-    // At every site of every pattern, this weighs red, green and blue as 1, 2 and 1.
-    const cv::Matx13f taps(0.25F, 0.5F, 0.25F);
-    cv::sepFilter2D(samples, result, CV_16U, taps, taps);
-  } else {
-    result = samples;
-  }
-  return result;
-}
-
 /// Makes the highlights white, and lifts the shadows of a linear sensor.
 std::vector<std::uint8_t> tone_curve(const cv::Mat1w& picture) {
   const int step = std::max(1, std::min(picture.rows, picture.cols) / 100);
@@ -53,6 +39,20 @@ cv::Mat unpack(const RawView& frame) {
       out[i] = static_cast<std::uint16_t>(read_sample(row, i, format.bits, format.packing));
   }
   return samples;
+}
+
+cv::Mat1w brightness(const cv::Mat& samples, Pattern pattern) {
+  cv::Mat1w result;
+  if (pattern == Pattern::rgb) {
+    cv::cvtColor(samples, result, cv::COLOR_RGB2GRAY);
+  } else if (is_mosaic(pattern)) {
+    // At every site of every pattern, this weighs red, green and blue as 1, 2 and 1.
+    const cv::Matx13f taps(0.25F, 0.5F, 0.25F);
+    cv::sepFilter2D(samples, result, CV_16U, taps, taps);
+  } else {
+    result = samples;
+  }
+  return result;
 }
 
 cv::Mat1b to_grey(const cv::Mat& samples, Pattern pattern) {

@@ -9,6 +9,9 @@ namespace stereoscope::health {
 /// A stored frame's sample values: one channel, or three for colour.
 cv::Mat unpack(const RawView& frame);
 
+/// Pixel for pixel, in the samples' own levels.
+cv::Mat1w brightness(const cv::Mat& samples, Pattern pattern);
+
 /// Brightness, pixel for pixel, with the scene's levels spread over 8 bits. It does not depend on
 /// which Bayer pattern or depth was declared, so a fault in those hides no other.
 cv::Mat1b to_grey(const cv::Mat& samples, Pattern pattern);

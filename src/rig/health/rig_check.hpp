@@ -21,6 +21,15 @@ struct StereoView;
 enum class Verdict { passed, findings, inconclusive };
 constexpr Names<3> enum_names(Verdict /*tag*/) { return {"passed", "findings", "inconclusive"}; }
 
+/// What a calibration makes of a board.
+struct BoardMeasure {
+  std::size_t pairs = 0;
+  std::size_t points = 0;
+  double row_error_px = 0;  ///< A root mean square, in pixels of the frames.
+  /// How much too large the board comes out. Nothing unless the baseline and its unit are known.
+  std::optional<double> scale_error_percent;
+};
+
 struct Report {
   bool stereo = true;
   std::size_t pairs = 0;
@@ -29,10 +38,11 @@ struct Report {
   std::string how_to_measure;      ///< The remedy for that, unless a finding gives it.
   Findings findings;               ///< At most one a code, in the codes' order.
   std::vector<std::string> notes;  ///< What could not be judged.
+  std::optional<BoardMeasure> board;
 
   [[nodiscard]] Verdict verdict() const {
     if (!findings.empty()) return Verdict::findings;
-    return stereo && !alignment ? Verdict::inconclusive : Verdict::passed;
+    return stereo && !alignment && !board ? Verdict::inconclusive : Verdict::passed;
   }
 };
 
