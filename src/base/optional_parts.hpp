@@ -20,7 +20,7 @@ enum class OptionalPart {
   ceres
 };
 constexpr Names<10> enum_names(OptionalPart /*tag*/) {
-  return {"cuda",   "opencv_cuda", "aravis", "libraw",  "matio",
+  return {"cuda",   "opencv_cuda", "aravis", "libraw",   "matio",
           "ffmpeg", "gstreamer",   "aruco",  "apriltag", "ceres"};
 }
 

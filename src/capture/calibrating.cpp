@@ -24,13 +24,15 @@ std::vector<FitModel> models_to_try(const Options& options) {
   std::vector<FitModel> models = models_of(format);
   if (model && std::ranges::count(models, *model) == 0) {
     throw UsageError({.option = "model"}, "--format {} cannot hold the model {}. Give --format {}",
-                     name_of(format), name_of(*model), format == RigFormat::kalibr ? "opencv" : "kalibr");
+                     name_of(format), name_of(*model),
+                     format == RigFormat::kalibr ? "opencv" : "kalibr");
   }
   if (model) models = {*model};
   // Five terms can do all that four can.
   if (!model && format != RigFormat::kalibr) std::erase(models, FitModel::pinhole4);
   if (const std::optional<LensModel> family = options.calibration.lens_model) {
-    std::erase_if(models, [&](FitModel each) { return !name_of(each).starts_with(name_of(*family)); });
+    std::erase_if(models,
+                  [&](FitModel each) { return !name_of(each).starts_with(name_of(*family)); });
     if (models.empty())
       throw UsageError({.option = "model"}, "--model and --lens-model disagree. Give one of them");
   }
@@ -50,8 +52,8 @@ std::vector<std::filesystem::path> rig_files(const Options& options, std::size_t
 }
 
 bool needs_new_folder(const Options& options, const std::filesystem::path& file) {
-  return options.calibrate.format == RigFormat::ros && !has_extension(options.output, ".yaml .yml") &&
-         !is_taken(file.parent_path());
+  return options.calibrate.format == RigFormat::ros &&
+         !has_extension(options.output, ".yaml .yml") && !is_taken(file.parent_path());
 }
 
 std::vector<std::string> file_comments(const FitResult& result, const Options& options) {
@@ -83,7 +85,8 @@ FitRequest fit_request(const Options& options, const SourceInfo& source) {
     throw Error("{}.", missing);
   FitRequest request{parse_board(options.board), {}, models_to_try(options)};
   for (const EyeInfo& eye : source.eyes)
-    request.frames.push_back(upright_size(options.orientation.at(request.frames.size()), eye.format.size));
+    request.frames.push_back(
+        upright_size(options.orientation.at(request.frames.size()), eye.format.size));
   return request;
 }
 
@@ -92,7 +95,8 @@ void check_fit_outputs(const Options& options, std::size_t eyes) {
   if (needs_new_folder(options, files.front())) files = {files.front().parent_path()};
   if (!options.calibrate.report.empty()) files.push_back(options.calibrate.report);
   refuse_if_input(options, files);
-  for (const std::filesystem::path& file : files) check_new_file(file, if_exists(options.overwrite));
+  for (const std::filesystem::path& file : files)
+    check_new_file(file, if_exists(options.overwrite));
 }
 
 std::vector<std::filesystem::path> save_fit(const FitResult& result, const Options& options) {

@@ -13,8 +13,13 @@ constexpr std::size_t pairs_in_a_pass = 3 * most_views;
 class StoredSearch {
  public:
   StoredSearch(CaptureCore& capture, BoardSearch& search,
-               const std::function<void(std::size_t, std::size_t)>& progress, const std::stop_token& stop)
-      : capture_(capture), search_(search), progress_(progress), stop_(stop), eyes_(capture.source().info().eyes) {}
+               const std::function<void(std::size_t, std::size_t)>& progress,
+               const std::stop_token& stop)
+      : capture_(capture),
+        search_(search),
+        progress_(progress),
+        stop_(stop),
+        eyes_(capture.source().info().eyes) {}
 
   /// A pipe's length is unknown, so the gaps grow as it goes on.
   void in_order(std::size_t count) {
@@ -44,7 +49,8 @@ class StoredSearch {
 
  private:
   [[nodiscard]] std::size_t found() const {
-    return std::ranges::count_if(search_.views(), [](const BoardView& view) { return view.eyes[0] || view.eyes[1]; });
+    return std::ranges::count_if(
+        search_.views(), [](const BoardView& view) { return view.eyes[0] || view.eyes[1]; });
   }
 
   std::optional<FramePair> next() {
@@ -52,7 +58,8 @@ class StoredSearch {
     if (stop_.stop_requested()) throw Error("interrupted before the calibration was done.");
     if (!pair || have_same_frames(eyes_, capture_.source().info().eyes)) return pair;
     throw Error({ErrorKind::input, "frames"},
-                "the frames have another format or region at pair {}. Choose one part with --start and --frames.",
+                "the frames have another format or region at pair {}. Choose one part with --start "
+                "and --frames.",
                 pair->index);
   }
 

@@ -9,7 +9,8 @@
 namespace stereoscope {
 namespace {
 
-FitResult calibrate_stored(CaptureCore& capture, const FitRequest& request, const std::stop_token& stop) {
+FitResult calibrate_stored(CaptureCore& capture, const FitRequest& request,
+                           const std::stop_token& stop) {
   BoardSearch search(request.board, capture.input().options().orientation);
   ProgressBar bar(0);
   search_stored_pairs(
@@ -25,7 +26,8 @@ FitResult calibrate_stored(CaptureCore& capture, const FitRequest& request, cons
 
 int run_calibrate(const Options& given, const std::stop_token& stop) {
   if (given.board.empty())
-    throw UsageError({.option = "board"}, "calibrate needs the board. Give --board, as chess:9x6:25mm");
+    throw UsageError({.option = "board"},
+                     "calibrate needs the board. Give --board, as chess:9x6:25mm");
   if (given.output.empty())
     throw UsageError({.option = "output"}, "calibrate needs somewhere to write. Give -o rig.yml");
   Options uncalibrated = given;

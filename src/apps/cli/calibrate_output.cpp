@@ -74,7 +74,8 @@ std::string fit_prose(const FitResult& result, const std::vector<std::string>& f
   if (files.empty()) return text + "\nrefused: no calibration was written\n";
   text += fmt::format("\n{}: wrote {}\n", name_of(result.verdict), join(files, " and "));
   if (result.next_steps.empty()) return text;
-  text += result.verdict == FitVerdict::rough ? "Before you rely on it, add views:\n" : "To do better still:\n";
+  text += result.verdict == FitVerdict::rough ? "Before you rely on it, add views:\n"
+                                              : "To do better still:\n";
   for (const std::string& step : result.next_steps) text += fmt::format("  {}\n", step);
   return text;
 }
@@ -83,7 +84,8 @@ std::string fit_prose(const FitResult& result, const std::vector<std::string>& f
 
 int print_verdict(const FitResult& result, const std::vector<std::filesystem::path>& files,
                   const Options& options) {
-  const auto names = transformed(files, [](const std::filesystem::path& file) { return file.string(); });
+  const auto names =
+      transformed(files, [](const std::filesystem::path& file) { return file.string(); });
   print(options.json ? to_text(describe_fit(result, names)) : fit_prose(result, names));
   if (result.rig) return 0;
   set_timeout_exit_status(exit_findings);

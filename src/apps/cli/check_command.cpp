@@ -60,7 +60,8 @@ std::string to_prose(const Report& report) {
                              rows->columns ? ", in columns for this vertical rig" : "")
                : fmt::format("cannot tell: {}\n", report.why_no_alignment);
   if (const std::optional<health::BoardMeasure>& board = report.board) {
-    text += fmt::format("board: row error {:.3f} px, from {} points in {} pairs\n", board->row_error_px, board->points, board->pairs);
+    text += fmt::format("board: row error {:.3f} px, from {} points in {} pairs\n",
+                        board->row_error_px, board->points, board->pairs);
     if (board->scale_error_percent)
       text += fmt::format("board: scale error {:+.2f}%\n", *board->scale_error_percent);
   }
@@ -139,7 +140,8 @@ class SourceCheck {
     board_ = parse_board(options_.board);
     if (!setup.calibration || setup.source.eyes.size() < max_eyes) {
       throw UsageError({.option = "board"},
-                       "check --board judges the calibration of a pair. Give both eyes and --calib, or make one with `stereoscope calibrate`");
+                       "check --board judges the calibration of a pair. Give both eyes and "
+                       "--calib, or make one with `stereoscope calibrate`");
     }
     calibration_ = setup.calibration;
     search_.emplace(board_, options_.orientation);
@@ -149,7 +151,8 @@ class SourceCheck {
     check_on_board(board_, search_->views(), *calibration_, report);
     if (report.board) return;
     if (const std::optional<health::Finding> other = search_->other_board())
-      *std::ranges::find(report.findings, health::Code::board_not_found, &health::Finding::code) = *other;
+      *std::ranges::find(report.findings, health::Code::board_not_found, &health::Finding::code) =
+          *other;
   }
 
   void add(const FramePair& pair) {

@@ -114,7 +114,8 @@ void check_sources(const Options& options, Command command) {
 std::optional<Command> named_command(const OptionWords& words) {
   if (words.sources.empty()) return std::nullopt;
   const std::optional<Command> named = from_name<Command>(words.sources.front());
-  const bool incomplete = named == Command::calibrate && words.find("output") == nullptr && words.find("board") == nullptr && words.find("print") == nullptr;
+  const bool incomplete = named == Command::calibrate && words.find("output") == nullptr &&
+                          words.find("board") == nullptr && words.find("print") == nullptr;
   return incomplete && !words.help && words.sources.size() <= 2 && is_taken(words.sources.front())
              ? std::nullopt
              : named;

@@ -10,9 +10,21 @@
 // The one description of every option. See docs/config.md.
 namespace stereoscope {
 
-enum class Command { view, export_pairs, record, histogram, check, maps, info, list, bench, calibrate };
+enum class Command {
+  view,
+  export_pairs,
+  record,
+  histogram,
+  check,
+  maps,
+  info,
+  list,
+  bench,
+  calibrate
+};
 constexpr Names<10> enum_names(Command /*tag*/) {
-  return {"view", "export", "record", "histogram", "check", "maps", "info", "list", "bench", "calibrate"};
+  return {"view", "export", "record", "histogram", "check",
+          "maps", "info",   "list",   "bench",     "calibrate"};
 }
 
 enum class OptionKind {

@@ -30,7 +30,8 @@ std::string as_opencv(const StereoRig& rig, const std::vector<std::string>& comm
   for (const std::string& comment : comments) file.writeComment(comment);
   if (left.lens.model == LensModel::equidistant)
     file.writeComment("In OpenCV, use the functions of cv::fisheye.");
-  file << "lens_model" << std::string(name_of(left.lens.model)) << "unit" << "m";
+  file << "lens_model" << std::string(name_of(left.lens.model)) << "unit"
+       << "m";
   const bool one_size = left.size == rig.cameras.back().size;
   if (one_size) file << "image_width" << left.size->width << "image_height" << left.size->height;
   int number = 0;
@@ -75,7 +76,8 @@ std::string as_kalibr(const StereoRig& rig, std::size_t eye) {
       eye, sphere ? "ds" : "pinhole", yaml_list(intrinsics),
       sphere ? "none" : (lens.model == LensModel::pinhole ? "radtan" : "equidistant"),
       sphere ? "[]" : yaml_list(lens.distortion), camera.size->width, camera.size->height, eye);
-  text += rig.left_to_right ? fmt::format("  cam_overlaps: [{}]\n", 1 - eye) : "  cam_overlaps: []\n";
+  text +=
+      rig.left_to_right ? fmt::format("  cam_overlaps: [{}]\n", 1 - eye) : "  cam_overlaps: []\n";
   if (eye == 0) return text;
   text += "  T_cn_cnm1:\n";
   for (int row = 0; row < 4; ++row)

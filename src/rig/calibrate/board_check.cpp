@@ -27,7 +27,8 @@ class PointRectifier {
       camera_ = calibration.rig->as_used(eye);
     } else {
       const RemapTable& table = calibration.tables.at(eye);
-      tables_.emplace(table, Orientation{}, calibration.report.cameras.at(eye).size, to_cv(table.size));
+      tables_.emplace(table, Orientation{}, calibration.report.cameras.at(eye).size,
+                      to_cv(table.size));
     }
   }
 
@@ -42,7 +43,8 @@ class PointRectifier {
 
   /// The frame's pixels in one of the view's, at the centre.
   [[nodiscard]] double magnification(int axis) const {
-    if (camera_) return camera_->lens.focal_lengths()[axis] / camera_->rectification->projection(axis, axis);
+    if (camera_)
+      return camera_->lens.focal_lengths()[axis] / camera_->rectification->projection(axis, axis);
     const cv::Point2f step = axis == 0 ? cv::Point2f(1, 0) : cv::Point2f(0, 1);
     return cv::norm(tables_->to_stored(middle() + step) - tables_->to_stored(middle()));
   }
@@ -83,17 +85,21 @@ double spread_of(const std::vector<Vector>& vectors) {
 }
 
 /// With the board turned so that its points move most alike from eye to eye.
-std::vector<BoardMatch> match_points(const Board& board, const PixelsById& left, const PixelsById& right) {
+std::vector<BoardMatch> match_points(const Board& board, const PixelsById& left,
+                                     const PixelsById& right) {
   constexpr std::size_t least_points = 6;
   std::vector<BoardMatch> best;
-  const auto spread = [](const auto& matches) { return spread_of(transformed(matches, &BoardMatch::disparity)); };
+  const auto spread = [](const auto& matches) {
+    return spread_of(transformed(matches, &BoardMatch::disparity));
+  };
   for (const std::vector<int>& turn : board.symmetries()) {
     std::vector<BoardMatch> matches;
     for (const auto& [id, pixel] : left) {
       if (const auto other = right.find(turn.at(id)); other != right.end())
         matches.push_back({board.point(id), pixel, pixel - other->second});
     }
-    if (matches.size() >= least_points && (best.empty() || spread(matches) < spread(best))) best = matches;
+    if (matches.size() >= least_points && (best.empty() || spread(matches) < spread(best)))
+      best = matches;
   }
   return best;
 }
@@ -104,7 +110,8 @@ struct PairMeasure {
   double scale = 0;  ///< Negative if the board comes out behind the cameras.
 };
 
-PairMeasure measure_pair(const std::vector<BoardMatch>& matches, const StereoGeometry& geometry, int across) {
+PairMeasure measure_pair(const std::vector<BoardMatch>& matches, const StereoGeometry& geometry,
+                         int across) {
   PairMeasure measure{matches.size()};
   for (const BoardMatch& match : matches) measure.row_error += std::pow(match.disparity[across], 2);
   measure.row_error = std::sqrt(measure.row_error / static_cast<double>(matches.size()));
@@ -122,28 +129,34 @@ PairMeasure measure_pair(const std::vector<BoardMatch>& matches, const StereoGeo
 
 /// In the codes' order. One that the scene has given already says more of the cause.
 void add_finding(health::Report& report, const health::Finding& finding) {
-  const auto place = std::ranges::lower_bound(report.findings, finding.code, {}, &health::Finding::code);
-  if (place == report.findings.end() || place->code != finding.code) report.findings.insert(place, finding);
+  const auto place =
+      std::ranges::lower_bound(report.findings, finding.code, {}, &health::Finding::code);
+  if (place == report.findings.end() || place->code != finding.code)
+    report.findings.insert(place, finding);
 }
 
-void judge_scale(const std::vector<PairMeasure>& pairs, const StereoGeometry& geometry, health::Report& report) {
+void judge_scale(const std::vector<PairMeasure>& pairs, const StereoGeometry& geometry,
+                 health::Report& report) {
   const double scale = median_of(pairs, &PairMeasure::scale);
   if (scale < 0) {
-    return add_finding(report, 
-        {health::Code::eyes_swapped, "The board comes out behind the cameras.",
-         "Give the sources in the other order, or exchange the cables."});
+    return add_finding(report,
+                       {health::Code::eyes_swapped, "The board comes out behind the cameras.",
+                        "Give the sources in the other order, or exchange the cables."});
   }
   if (!geometry.metres_per_unit) {
     return report.notes.push_back(fmt::format(
-        "The calibration does not state its unit. By the board, that is --unit {:.4g}mm.", 1000 / scale));
+        "The calibration does not state its unit. By the board, that is --unit {:.4g}mm.",
+        1000 / scale));
   }
   const double percent = 100 * (scale * *geometry.metres_per_unit - 1);
   report.board->scale_error_percent = percent;
-  const double scatter =
-      100 * median_of(pairs, [&](const PairMeasure& pair) { return std::abs(pair.scale / scale - 1); });
+  const double scatter = 100 * median_of(pairs, [&](const PairMeasure& pair) {
+                           return std::abs(pair.scale / scale - 1);
+                         });
   constexpr double most_percent = 1.5;
   if (std::abs(percent) < std::max(most_percent, 5 * scatter / std::sqrt(pairs.size()))) return;
-  add_finding(report, 
+  add_finding(
+      report,
       {health::Code::wrong_scale,
        fmt::format("The board comes out {:.1f}% too {}, and so does every distance.",
                    std::abs(percent), percent > 0 ? "large" : "small"),
@@ -154,7 +167,7 @@ void judge_scale(const std::vector<PairMeasure>& pairs, const StereoGeometry& ge
 }  // namespace
 
 void check_on_board(const Board& board, const std::vector<BoardView>& views,
-                           const Calibration& calibration, health::Report& report) {
+                    const Calibration& calibration, health::Report& report) {
   const std::array eyes{PointRectifier(calibration, 0), PointRectifier(calibration, 1)};
   const StereoGeometry geometry = geometry_of(calibration);
   const int across = calibration.report.vertical ? 0 : 1;
@@ -166,16 +179,19 @@ void check_on_board(const Board& board, const std::vector<BoardView>& views,
     if (!matches.empty()) pairs.push_back(measure_pair(matches, geometry, across));
   }
   if (pairs.empty()) {
-    add_finding(report, 
-        {health::Code::board_not_found,
-         fmt::format("No pair of the {} shows {} in both rectified views.", views.size(), to_string(board)),
-         "Hold the whole board still in the middle of both frames, and check --board."});
+    add_finding(report,
+                {health::Code::board_not_found,
+                 fmt::format("No pair of the {} shows {} in both rectified views.", views.size(),
+                             to_string(board)),
+                 "Hold the whole board still in the middle of both frames, and check --board."});
     return;
   }
   const double typical = median_of(pairs, &PairMeasure::row_error);
-  if (const auto wild = std::erase_if(pairs, [&](const PairMeasure& pair) { return pair.row_error > 1 + 5 * typical; })) {
+  if (const auto wild = std::erase_if(
+          pairs, [&](const PairMeasure& pair) { return pair.row_error > 1 + 5 * typical; })) {
     report.notes.push_back(fmt::format(
-        "{} of the pairs with the board are left out: it seems to have moved between their frames.", wild));
+        "{} of the pairs with the board are left out: it seems to have moved between their frames.",
+        wild));
   }
   health::BoardMeasure& measure = report.board.emplace(health::BoardMeasure{pairs.size()});
   double squares = 0;
@@ -183,9 +199,11 @@ void check_on_board(const Board& board, const std::vector<BoardView>& views,
     measure.points += pair.points;
     squares += static_cast<double>(pair.points) * pair.row_error * pair.row_error;
   }
-  measure.row_error_px = eyes[0].magnification(across) * std::sqrt(squares / static_cast<double>(measure.points));
+  measure.row_error_px =
+      eyes[0].magnification(across) * std::sqrt(squares / static_cast<double>(measure.points));
   if (measure.row_error_px > health::most_vertical_error_px) {
-    add_finding(report, 
+    add_finding(
+        report,
         {health::Code::vertical_misalignment,
          fmt::format("The board's points are {:.2f} px out of line.", measure.row_error_px),
          "Check that the calibration is for these cameras, or run `stereoscope calibrate`."});

@@ -30,7 +30,8 @@ void add_row_errors(const FittedRig& rig, const View& view, RootMeanSquare& erro
   const cv::Vec3d axis(0, 0, 1);
   const cv::Vec3d down = cv::normalize((axis + to_left.rotation() * axis).cross(along));
   const cv::Vec3d ahead = along.cross(down);
-  const double focal = rig.lenses[0].focal_lengths()[std::abs(along[0]) > std::abs(along[1]) ? 1 : 0];
+  const double focal =
+      rig.lenses[0].focal_lengths()[std::abs(along[0]) > std::abs(along[1]) ? 1 : 0];
   for (const Corner& corner : view.corners) {
     if (!corner.pixels[0] || !corner.pixels[1]) continue;
     const std::optional<cv::Vec3d> left = rig.lenses[0].unproject(*corner.pixels[0]);
@@ -45,7 +46,8 @@ void add_row_errors(const FittedRig& rig, const View& view, RootMeanSquare& erro
 /// One over the distance at which the two pixels' rays pass each other. Unlike the distance, it is
 /// nearly linear in the rig's numbers.
 double nearness(const FittedRig& rig, cv::Point2d left, cv::Point2d right) {
-  const cv::Vec3d a = rig.left_to_right.rotation() * rig.lenses[0].unproject(left).value_or(cv::Vec3d());
+  const cv::Vec3d a =
+      rig.left_to_right.rotation() * rig.lenses[0].unproject(left).value_or(cv::Vec3d());
   const cv::Vec3d b = rig.lenses[1].unproject(right).value_or(cv::Vec3d());
   const cv::Vec3d normal = b.cross(rig.left_to_right.translation());
   return a.cross(b).dot(normal) / normal.dot(normal);
@@ -62,7 +64,8 @@ std::optional<double> depth_margin(const Trial& trial, const FitRequest& request
         ray ? rig.lenses[1].project(rig.left_to_right * (*ray * distance)) : std::nullopt;
     if (!right || !right_frame.contains(*right) || !rig.lenses[1].unproject(*right)) continue;
     margins.add(
-        estimate(trial, [&](const FittedRig& other) { return nearness(other, left, *right); }).margin *
+        estimate(trial, [&](const FittedRig& other) { return nearness(other, left, *right); })
+            .margin *
         distance * distance);
   }
   return margins.value();
@@ -123,10 +126,12 @@ std::vector<DepthError> depth_errors(const Trial& trial, const FitRequest& reque
   const double baseline = cv::norm(rig.left_to_right.translation());
   const double focal = rig.lenses[0].focal_lengths()[0];
   std::vector<DepthError> errors;
-  for (const double distance : {0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1., 2., 5., 10., 20., 50., 100., 200.}) {
+  for (const double distance :
+       {0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1., 2., 5., 10., 20., 50., 100., 200.}) {
     if (distance < 5 * baseline || errors.size() == wanted) continue;
     if (const std::optional<double> margin = depth_margin(trial, request, distance))
-      errors.push_back({distance, *margin, distance * distance * matching_error_px / (focal * baseline)});
+      errors.push_back(
+          {distance, *margin, distance * distance * matching_error_px / (focal * baseline)});
   }
   return errors;
 }

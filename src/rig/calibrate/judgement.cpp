@@ -20,7 +20,8 @@ constexpr const char* vary_the_views =
     "Take 20 or more views. Tilt the board by about 30 degrees each way, hold it near and far, and "
     "move it into every corner of the frames.";
 constexpr const char* check_the_board =
-    "Check --board against the print: columns before rows, and each length. Use a flat, stiff board.";
+    "Check --board against the print: columns before rows, and each length. Use a flat, stiff "
+    "board.";
 
 std::string in_eye(const FitRequest& request, std::size_t eye) {
   return request.frames.size() == max_eyes ? fmt::format(" in the {} eye", eye_name(eye)) : "";
@@ -61,16 +62,19 @@ std::optional<Finding> judge_pose(const FittedRig& rig) {
   return Finding{
       Code::eyes_swapped,
       fmt::format("The second camera stands {:.1f} mm to the left of the first.", -1000 * right[0]),
-      "Give the sources in the other order, or exchange the cables. If the cameras hang upside down, give --rotate 180 instead."};
+      "Give the sources in the other order, or exchange the cables. If the cameras hang upside "
+      "down, give --rotate 180 instead."};
 }
 
 }  // namespace
 
-Findings judge_counts(const FitRequest& request, const std::vector<std::array<bool, max_eyes>>& views,
+Findings judge_counts(const FitRequest& request,
+                      const std::vector<std::array<bool, max_eyes>>& views,
                       const FitResult& result) {
   const std::size_t repeated = count_dropped(result.dropped, DropReason::repeated);
   for (std::size_t eye = 0; eye < request.frames.size(); ++eye) {
-    const std::size_t count = std::ranges::count_if(views, [&](const auto& view) { return view.at(eye); });
+    const std::size_t count =
+        std::ranges::count_if(views, [&](const auto& view) { return view.at(eye); });
     if (count >= least_views) continue;
     if (count == 0) {
       return {{Code::board_not_found,
@@ -96,8 +100,8 @@ Findings judge_counts(const FitRequest& request, const std::vector<std::array<bo
   if (pairs + apart >= least_pairs)
     return {pairs_disagree(fmt::format("only {} of {} pairs agree", pairs, pairs + apart))};
   return {{Code::too_few_views,
-           fmt::format("Both eyes see the board in {} of {} views, and a calibration needs {}.", pairs,
-                       result.views_given, least_pairs),
+           fmt::format("Both eyes see the board in {} of {} views, and a calibration needs {}.",
+                       pairs, result.views_given, least_pairs),
            "Take 10 or more views with the board in both frames."}};
 }
 
@@ -110,9 +114,10 @@ Findings judge_eye(const FitRequest& request, const std::optional<LoneFit>& fit,
              check_the_board}};
   }
   const std::optional<Firmness> firmness = firmness_of(fit->bundle);
-  const Estimate focal = firmness ? estimate({fit->bundle, *firmness}, [](const FittedRig& rig) {
-    return rig.lenses[0].focal_lengths()[0];
-  }) : Estimate{1, 1};
+  const Estimate focal =
+      firmness ? estimate({fit->bundle, *firmness},
+                          [](const FittedRig& rig) { return rig.lenses[0].focal_lengths()[0]; })
+               : Estimate{1, 1};
   if (!is_within(focal, 0.3)) return {too_uncertain("focal length" + in_eye(request, eye), focal)};
   if (const double tilt = widest_tilt_deg(fit->bundle); tilt < 8) {
     return {{Code::similar_views,
@@ -125,7 +130,8 @@ Findings judge_eye(const FitRequest& request, const std::optional<LoneFit>& fit,
 }
 
 Findings judge_guess(const FirstGuess& guess) {
-  if (!(guess.disagreement < 0.1)) return {pairs_disagree("no pose between the cameras fits most pairs")};
+  if (!(guess.disagreement < 0.1))
+    return {pairs_disagree("no pose between the cameras fits most pairs")};
   const double distance = median_of(guess.bundle.views, [](const View& view) {
     return cv::norm(to_affine(view.pose).translation());
   });
@@ -142,7 +148,8 @@ Findings judge_review(const FitRequest& request, const Review& review) {
 }
 
 Finding no_model_fits(const FitRequest& request) {
-  const auto names = transformed(request.models, [](FitModel model) { return std::string(name_of(model)); });
+  const auto names =
+      transformed(request.models, [](FitModel model) { return std::string(name_of(model)); });
   return {Code::poor_fit, fmt::format("These lenses are too wide for {}.", join(names, " or ")),
           "Leave out --model and --lens-model."};
 }
@@ -169,9 +176,10 @@ Findings judge_fit(const FitRequest& request, const Bundle& bundle, const FitRes
   if (!(score.reprojection_error < 1.5 * scale) || score.row_error > scale) {
     findings.push_back(
         {Code::poor_fit,
-         fmt::format("On views that were left out, {} misses the corners by {:.2f} px{}.",
-                     name_of(score.model), score.reprojection_error,
-                     score.row_error ? fmt::format(" and the rows by {:.2f} px", *score.row_error) : ""),
+         fmt::format(
+             "On views that were left out, {} misses the corners by {:.2f} px{}.",
+             name_of(score.model), score.reprojection_error,
+             score.row_error ? fmt::format(" and the rows by {:.2f} px", *score.row_error) : ""),
          fmt::format("{}{} Hold it still, take more views, and lock the focus.",
                      request.models.size() < 3 ? "Leave out --model and --lens-model. " : "",
                      check_the_board)});

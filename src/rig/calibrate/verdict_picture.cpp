@@ -17,8 +17,8 @@ constexpr int text_height = 28;
 cv::Scalar opaque(double red, double green, double blue) { return {red, green, blue, 255}; }
 
 void write_line(cv::Mat4b& picture, const std::string& text, cv::Point corner) {
-  cv::putText(picture, text, corner + cv::Point(0, text_height * 2 / 3), cv::FONT_HERSHEY_SIMPLEX, 0.55,
-              opaque(235, 235, 235), 1, cv::LINE_AA);
+  cv::putText(picture, text, corner + cv::Point(0, text_height * 2 / 3), cv::FONT_HERSHEY_SIMPLEX,
+              0.55, opaque(235, 235, 235), 1, cv::LINE_AA);
 }
 
 double panel_scale(const EyeVerdict& eye) {
@@ -49,7 +49,8 @@ cv::Mat4b draw_eye(const EyeVerdict& eye, double typical) {
 
 cv::Mat4b draw_verdict(const FitResult& result) {
   double typical = 0.01;
-  for (const EyeVerdict& eye : result.eyes) typical = std::max(typical, fit::typical_error(eye.residuals) * std::sqrt(2.0));
+  for (const EyeVerdict& eye : result.eyes)
+    typical = std::max(typical, fit::typical_error(eye.residuals) * std::sqrt(2.0));
   std::vector<cv::Mat4b> panels;
   int height = 0;
   for (const EyeVerdict& eye : result.eyes)
@@ -75,10 +76,11 @@ cv::Mat4b draw_verdict(const FitResult& result) {
   }
   const cv::Point foot(panel_gap, top + height + panel_gap / 2);
   write_line(picture, "Red has no corners. Lines that point one way show a poor model.", foot);
-  write_line(picture,
-             fmt::format("Lines are residuals, {:.0f} times as long. Orange ones are over {:.2f} px.",
-                         6 / typical / panel_scale(result.eyes.front()), 2 * typical),
-             foot + cv::Point(0, text_height));
+  write_line(
+      picture,
+      fmt::format("Lines are residuals, {:.0f} times as long. Orange ones are over {:.2f} px.",
+                  6 / typical / panel_scale(result.eyes.front()), 2 * typical),
+      foot + cv::Point(0, text_height));
   return picture;
 }
 

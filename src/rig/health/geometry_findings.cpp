@@ -115,7 +115,8 @@ std::optional<Finding> judge_disparities(const RowFit& fit, const std::optional<
 }
 
 std::string misalignment_remedy(const RowFit& fit, const StereoView& view) {
-  if (!view.rectified) return "Calibrate the rig with `stereoscope calibrate`, and give the file with --calib.";
+  if (!view.rectified)
+    return "Calibrate the rig with `stereoscope calibrate`, and give the file with --calib.";
   if (view.geometry) {
     const std::string doubt = best_turns(fit, view).doubt;
     return doubt.empty() ? "A camera has turned. Apply the correction in `stereoscope view` and "
