@@ -21,6 +21,8 @@ void run_histogram(const Options& options, const std::stop_token& stop);
 int run_check(const Options& options, const std::stop_token& stop);
 /// Gives the exit status: 0, or `exit_findings` if the calibration is refused.
 int run_calibrate(const Options& given, const std::stop_token& stop);
+/// `calibrate --print`.
+void run_print(const Options& options);
 void run_maps(const Options& options);
 void run_info(const Options& options);
 void run_list(const Options& options);

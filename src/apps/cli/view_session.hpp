@@ -20,6 +20,8 @@ class ViewSession : Immovable {
   std::string open(const std::vector<std::string>& paths);
 
   [[nodiscard]] Viewer& viewer() { return *viewer_; }
+  [[nodiscard]] Window& window() { return *window_; }
+  [[nodiscard]] CaptureCore& capture() { return capture_.core(); }
 
  private:
   std::string save();

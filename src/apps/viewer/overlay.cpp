@@ -95,6 +95,7 @@ void Overlay::build_windows(const Scene& scene, const Content& content) {
   };
   taken_.push_back(place.status);
   show_status(place.status, content.status, controls_);
+  if (content.task != nullptr) content.task->show(content.panes, place.picture);
   if (settings.panel) {
     const ui::Card card("panel", docked(place.panel));
     fill_panel(controls_);

@@ -8,6 +8,7 @@
 #include "apps/viewer/gui.hpp"
 #include "apps/viewer/inspector.hpp"
 #include "apps/viewer/status.hpp"
+#include "apps/viewer/view_task.hpp"
 
 namespace stereoscope {
 
@@ -20,6 +21,7 @@ class Overlay : Immovable {
     std::span<const StatusPart> status;
     const Warnings& warnings;
     const Readings& readings;
+    const ViewTask* task = nullptr;
   };
 
   Overlay(const Window& window, Controls& controls) : window_(window), controls_(controls) {}

@@ -23,6 +23,7 @@ Viewer::Viewer(Window& window, StereoCapture& capture, ViewHooks hooks)
   capture_.hooks.on_news = [&window] { window.wake(); };
   capture_.hooks.on_change = [this] {
     controls_.rig().reset();
+    if (task_ != nullptr) task_->release_frames();
     readings_ = {};
     redraw();
   };
@@ -66,6 +67,7 @@ void Viewer::handle_events() {
   }
   const WindowEvents events = window_.take_events();
   for (const KeyPress& press : events.keys) {
+    if (task_ != nullptr && !overlay_.takes_keys()) task_->press(press);
     const std::optional<Action> action = overlay_.takes_keys() ? std::nullopt : action_for(press);
     action ? perform(*action) : redraw();
   }
@@ -76,7 +78,8 @@ void Viewer::handle_events() {
     pointer_.handle(event, on_picture, panes_of(scene), controls_);
     if (controls_.settings.overlay || event.kind == PointerEvent::Kind::press) redraw();
   }
-  if (!events.dropped.empty() && hooks_.on_drop) {
+  if (task_ != nullptr && task_->update(controls_) && source().at_rest()) redraw();
+  if (!events.dropped.empty() && hooks_.on_drop && task_ == nullptr) {
     controls_.attempt([&] { return hooks_.on_drop(events.dropped); });
     redraw();
   }
@@ -160,7 +163,7 @@ std::vector<Pane> Viewer::panes_of(const Scene& scene) const {
 Scene Viewer::build_frame(Size canvas) {
   const Scene scene = scene_for(canvas);
   notice_drawn_ = notice_due();
-  overlay_.build(scene, {panes_of(scene), status_.line(), warnings_, readings_});
+  overlay_.build(scene, {panes_of(scene), status_.line(), warnings_, readings_, task_});
   if (overlay_.has_input()) redraw();
   return scene;
 }

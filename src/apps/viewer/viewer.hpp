@@ -35,6 +35,8 @@ class Viewer final : private Presenter {
   /// Until the source ends, the user quits or `stop` is requested.
   void run(const std::stop_token& stop);
   void perform(Action action);
+  /// Null for none. It must live until it is replaced.
+  void set_task(ViewTask* task) { task_ = task; }
   void finish_saving() { controls_.finish_saving(); }
   /// After the capture has opened other sources.
   void forget_source() { controls_.forget_source(); }
@@ -83,6 +85,7 @@ class Viewer final : private Presenter {
   CaptureCore& capture_;
   StereoPipeline& pipeline_;
   ViewHooks hooks_;
+  ViewTask* task_ = nullptr;
   Controls controls_;
   Painter painter_;
   Overlay overlay_;

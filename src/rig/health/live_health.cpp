@@ -1,8 +1,8 @@
 #include "rig/health/live_health.hpp"
 
-#include <opencv2/core/utility.hpp>
 #include <utility>
 
+#include "base/cv_threads.hpp"
 #include "os/thread.hpp"
 
 namespace stereoscope::health {
@@ -14,12 +14,6 @@ using namespace std::chrono_literals;
 Update::Notice notice_of(std::string done, const RigMonitor& monitor) {
   if (monitor.doubt().empty()) return {std::move(done)};
   return {fmt::format("{}. {}", done, monitor.doubt()), true};
-}
-
-/// Keeps OpenCV from handing any of `work` to its own threads, whose priority is normal.
-void on_this_thread_alone(const std::function<void()>& work) {
-  // OpenCV runs one parallel loop at a time in a process, and any other on its caller's thread.
-  cv::parallel_for_(cv::Range(0, 1), [&](const cv::Range& /*all*/) { work(); });
 }
 
 }  // namespace
