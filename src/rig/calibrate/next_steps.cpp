@@ -34,8 +34,8 @@ struct Cells {
     return all > 0 ? 1.0 * count / all : 1;
   }
 
-  cv::Mat1b filled = cv::Mat1b::zeros(side, side);
-  cv::Mat1b empty = cv::Mat1b::zeros(side, side);
+  cv::Mat1b filled = cv::Mat1b(side, side, std::uint8_t{0});
+  cv::Mat1b empty = cv::Mat1b(side, side, std::uint8_t{0});
 };
 
 std::vector<std::string> bare_parts(const Cells& cells) {
