@@ -6,12 +6,12 @@ readonly build_packages=(ccache cmake:3.22 curl fonts-roboto-unhinted g++:11 lib
   libfmt-dev:8 libglfw3-dev:3.3 libglib2.0-dev libicu-dev libimgui-dev:1.86 libjpeg-dev liblz4-dev libopencv-dev:4.5
   libpng-dev libraw-dev libspdlog-dev:1.9 libstb-dev libtiff-dev libtomlplusplus-dev:3 libusb-1.0-0-dev
   libxml2-dev libyaml-cpp-dev libzip-dev libzstd-dev ninja-build nlohmann-json3-dev pkg-config python3-glad:2
-  libmatio-dev xz-utils zlib1g-dev
+  libapriltag-dev libmatio-dev xz-utils zlib1g-dev
   libbz2-dev libsqlite3-dev:3.30)
 readonly video_packages=(gstreamer1.0-plugins-base gstreamer1.0-plugins-good libavformat-dev
   libgstreamer-plugins-base1.0-dev libswscale-dev)
 readonly test_packages=(aravis-tools:0.8.26 ffmpeg iproute2 libgmock-dev libgtest-dev libxcb1-dev locales
-  python3-numpy python3-venv xdotool xvfb
+  librsvg2-bin poppler-utils python3-numpy python3-venv xdotool xvfb
   gstreamer1.0-tools libgstrtspserver-1.0-dev)
 # OpenGL belongs with the system's drivers, whoever gives the rest.
 readonly driver_packages=(libgl1 libgl1-mesa-dri libglx-mesa0)

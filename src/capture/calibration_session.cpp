@@ -36,7 +36,8 @@ cv::Mat full_scale(const cv::Mat& picture, int bits) {
 Duration session_time(const FramePair& pair, FrameSource& source) {
   if (source.cameras() != nullptr) return pair.arrival.time_since_epoch();
   // The demo's board rests as long at any --fps.
-  return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(static_cast<double>(pair.index) / usual_fps));
+  return std::chrono::duration_cast<Duration>(
+      std::chrono::duration<double>(static_cast<double>(pair.index) / usual_fps));
 }
 
 CalibrationSession::CalibrationSession(Options options, FitRequest request)
@@ -52,9 +53,11 @@ void CalibrationSession::look(const health::PairCopy& pair, Duration time) {
   BoardView seen;
   for (std::size_t eye = 0; eye < request_.frames.size(); ++eye) {
     const RawView frame = pair.view(eye);
-    pictures_.push_back(full_scale(board_picture(frame, options_.orientation.at(eye)), frame.format.bits));
+    pictures_.push_back(
+        full_scale(board_picture(frame, options_.orientation.at(eye)), frame.format.bits));
     if (pictures_.back().size() != to_cv(request_.frames[eye])) {
-      state_.instruction = {fmt::format("Set the frames back to {}", to_string(request_.frames[eye]))};
+      state_.instruction = {
+          fmt::format("Set the frames back to {}", to_string(request_.frames[eye]))};
       return;
     }
     seen.eyes.at(eye) = find_board(request_.board, pictures_.back());
@@ -96,7 +99,8 @@ void CalibrationSession::take() {
     std::vector<std::uint8_t> png;
     cv::imencode(".png", pictures_[eye], png);
     files.emplace_back(file, IfExists::replace)
-        .append(std::array{std::string_view(reinterpret_cast<const char*>(png.data()), png.size())});
+        .append(
+            std::array{std::string_view(reinterpret_cast<const char*>(png.data()), png.size())});
   }
   for (NewFile& file : files) file.publish();
   guide_.take(view);
@@ -128,14 +132,16 @@ bool CalibrationSession::is_ready() const {
 void CalibrationSession::fit(const FitProgress& progress, const std::stop_token& stop) {
   constexpr std::size_t views_between_fits = 5;
   next_fit_ = state_.views + views_between_fits;
-  const auto result = std::make_shared<FitResult>(calibrate(request_, guide_.views(), progress, stop));
+  const auto result =
+      std::make_shared<FitResult>(calibrate(request_, guide_.views(), progress, stop));
   state_.files = save_fit(*result, options_);
   state_.result = result;
   state_.done = result->rig.has_value();
   log::info("the calibration from {} views is {}", state_.views, name_of(result->verdict));
   if (state_.done) saved_ = state_;
   // A later fit replaces this one's files.
-  options_.overwrite = options_.overwrite || state_.done || !result->eyes.empty();
+  const bool reported = !options_.calibrate.report.empty() && !result->eyes.empty();
+  options_.overwrite = options_.overwrite || state_.done || reported;
 }
 
 }  // namespace stereoscope

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
+#include "base/optional_parts.hpp"
+
 namespace stereoscope::test {
 namespace {
 
@@ -47,6 +49,12 @@ cv::Mat interpolate_rows(const cv::Mat& coarse, int count) {
 }
 
 }  // namespace
+
+std::string finder_problem(const Board& board) {
+  if (!board.has_markers()) return {};
+  return why_missing(board.kind == BoardKind::charuco ? OptionalPart::aruco
+                                                      : OptionalPart::apriltag);
+}
 
 cv::Affine3d board_pose(const Board& board, const cv::Vec3d& direction, double widths,
                         const cv::Vec3d& turn) {

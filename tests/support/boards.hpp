@@ -9,6 +9,9 @@
 // Pictures of boards whose true points are known.
 namespace stereoscope::test {
 
+/// Empty if this build can find and draw the board.
+std::string finder_problem(const Board& board);
+
 /// The board's middle lies along `direction`, at a distance of `widths` times the board's diagonal.
 /// `turn` is a rotation vector from facing the camera squarely.
 cv::Affine3d board_pose(const Board& board, const cv::Vec3d& direction, double widths,

@@ -1,3 +1,4 @@
+#include "apps/cli/calibrate_live.hpp"
 #include "apps/cli/calibrate_output.hpp"
 #include "apps/cli/commands.hpp"
 #include "apps/cli/progress_bar.hpp"
@@ -25,11 +26,16 @@ FitResult calibrate_stored(CaptureCore& capture, const FitRequest& request,
 }  // namespace
 
 int run_calibrate(const Options& given, const std::stop_token& stop) {
+  if (!given.print.empty()) {
+    run_print(given);
+    return 0;
+  }
   if (given.board.empty())
     throw UsageError({.option = "board"},
                      "calibrate needs the board. Give --board, as chess:9x6:25mm");
   if (given.output.empty())
     throw UsageError({.option = "output"}, "calibrate needs somewhere to write. Give -o rig.yml");
+  if (is_calibrated_live(given)) return calibrate_live(given, stop);
   Options uncalibrated = given;
   uncalibrated.calibration = {};
   const StereoCapture capture(uncalibrated, {.destination = Destination::none});
@@ -37,8 +43,6 @@ int run_calibrate(const Options& given, const std::stop_token& stop) {
   options.orientation = capture.options().orientation;  // A recording brings its own.
   const FitRequest request = fit_request(options, capture.core().source().info());
   check_fit_outputs(options, request.frames.size());
-  if (capture.core().source().cameras() != nullptr)
-    throw UsageError("calibrate needs stored pairs. Use `stereoscope record` first");
   const FitResult result = calibrate_stored(capture.core(), request, stop);
   const int status = print_verdict(result, save_fit(result, options), options);
   start_exit_timeout();

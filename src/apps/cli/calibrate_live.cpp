@@ -14,7 +14,8 @@ namespace stereoscope {
 namespace {
 
 bool is_display_named() {
-  return !environment_variable("DISPLAY").empty() || !environment_variable("WAYLAND_DISPLAY").empty();
+  return !environment_variable("DISPLAY").empty() ||
+         !environment_variable("WAYLAND_DISPLAY").empty();
 }
 
 FitRequest checked_request(const Options& options, const CaptureCore& capture) {
@@ -89,7 +90,8 @@ int calibrate_live(const Options& given, const std::stop_token& stop) {
   parse_board(given.board);  // Before a camera or a window is opened.
   Options opened = given;
   opened.calibration = {};
-  return is_display_named() ? calibrate_in_window(given, opened, stop) : calibrate_in_log(given, opened, stop);
+  return is_display_named() ? calibrate_in_window(given, opened, stop)
+                            : calibrate_in_log(given, opened, stop);
 }
 
 }  // namespace stereoscope

@@ -78,6 +78,8 @@ std::string help_text(std::optional<Command> command) {
     text += "A ROS bag, or a data set's folder (EuRoC, KITTI, Middlebury), gives both eyes.\n";
     text += "Other sources are videos, pipes, - (standard input), rtsp://URL and gst:PIPELINE.\n";
   }
+  if (command == Command::calibrate)
+    text += "\nTo draw a board: stereoscope calibrate --print chess:9x6:25mm -o board.pdf\n";
   text += options_help(command);
   if (command.value_or(Command::view) != Command::view) return text;
   text += "\nKeys:\n";
@@ -103,7 +105,8 @@ void tell_of_strays(const OptionWords& words, Command command) {
 
 void check_sources(const Options& options, Command command) {
   const CommandSpec& spec = spec_of(command);
-  if (options.sources.empty() && spec.least_sources == 0) return;
+  const bool prints = command == Command::calibrate && !options.print.empty();
+  if (options.sources.empty() && (spec.least_sources == 0 || prints)) return;
   if (spec.most_sources > 0) return stereoscope::check_sources(options);
   throw UsageError(
       "{} takes no source, but got '{}'. Each calibration file needs a --calib of its own",

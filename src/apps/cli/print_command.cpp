@@ -24,11 +24,14 @@ std::string paper_for(cv::Size2d page_mm) {
 
 void run_print(const Options& options) {
   if (!options.sources.empty())
-    throw UsageError({.option = "print"}, "--print draws a board, and takes no source. To calibrate, give --board");
+    throw UsageError({.option = "print"},
+                     "--print draws a board, and takes no source. To calibrate, give --board");
   const Board board = parse_board(options.print, "print");
   if (!has_extension(options.output, ".svg .pdf"))
-    throw UsageError({.option = "output"}, "--print writes SVG or PDF. Give -o board.svg or -o board.pdf");
-  const std::string content = has_extension(options.output, ".pdf") ? board_as_pdf(board) : board_as_svg(board);
+    throw UsageError({.option = "output"},
+                     "--print writes SVG or PDF. Give -o board.svg or -o board.pdf");
+  const std::string content =
+      has_extension(options.output, ".pdf") ? board_as_pdf(board) : board_as_svg(board);
   NewFile(options.output, if_exists(options.overwrite)).write_whole(content);
 
   const cv::Size2d page = page_size(board) * 1000.0;
@@ -40,8 +43,10 @@ void run_print(const Options& options) {
                               {"height_mm", rounded(page.height, 2)},
                               {"paper", paper.empty() ? Json() : Json(paper)}}));
   }
-  print(fmt::format("wrote {}: {:.0f} x {:.0f} mm{}\nPrint it at 100%, then check that its bar is 100 mm long.\n",
-                    options.output.string(), page.width, page.height, paper.empty() ? "" : ", for " + paper + " paper"));
+  print(fmt::format(
+      "wrote {}: {:.0f} x {:.0f} mm{}\nPrint it at 100%, then check that its bar is 100 mm long.\n",
+      options.output.string(), page.width, page.height,
+      paper.empty() ? "" : ", for " + paper + " paper"));
 }
 
 }  // namespace stereoscope

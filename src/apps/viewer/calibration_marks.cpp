@@ -28,13 +28,16 @@ void mark_session_eye(const Pane& pane, const SessionState& state, bool just_tak
   const ui::PaneDrawList on(pane);
   for (int cell = 0; cell < coverage_side * coverage_side; ++cell) {
     if (!state.coverage.at(pane.eye)[cell]) continue;
-    const auto [from, to] = cells_on_canvas(pane, {cell % coverage_side, cell / coverage_side, 1, 1});
-    on.list.AddRectFilled({from.x + 1, from.y + 1}, {to.x - 1, to.y - 1}, ui::with_alpha(covered_green, 55));
+    const auto [from, to] =
+        cells_on_canvas(pane, {cell % coverage_side, cell / coverage_side, 1, 1});
+    on.list.AddRectFilled({from.x + 1, from.y + 1}, {to.x - 1, to.y - 1},
+                          ui::with_alpha(covered_green, 55));
   }
   if (state.instruction.eye == pane.eye && !state.instruction.cells.empty()) {
     const auto [from, to] = cells_on_canvas(pane, state.instruction.cells);
     const float inset = em(0.2F);
-    on.list.AddRect({from.x + inset, from.y + inset}, {to.x - inset, to.y - inset}, ui::caution, em(0.4F), 0, em(0.25F));
+    on.list.AddRect({from.x + inset, from.y + inset}, {to.x - inset, to.y - inset}, ui::caution,
+                    em(0.4F), 0, em(0.25F));
   }
   if (const std::optional<Sighting>& seen = state.seen.eyes.at(pane.eye)) {
     for (const cv::Point2d pixel : seen->pixels) {
@@ -74,17 +77,22 @@ void show_share(double share) {
 void show_saved(const SessionState& state) {
   const FitResult& result = *state.result;
   const bool good = result.verdict == FitVerdict::good;
-  show_headline(good ? "The calibration is good" : "The calibration is rough", good ? covered_green : ui::caution);
+  show_headline(good ? "The calibration is good" : "The calibration is rough",
+                good ? covered_green : ui::caution);
   const ModelScore& score = result.models.front();
   const Estimate& focal_length = result.eyes.front().focal_length;
-  ui::wrapped(fmt::format("{} error {:.3f} px on views left out. Lens model {}.", score.row_error ? "Row" : "Reprojection",
+  ui::wrapped(fmt::format("{} error {:.3f} px on views left out. Lens model {}.",
+                          score.row_error ? "Row" : "Reprojection",
                           score.row_error.value_or(score.reprojection_error), name_of(score.model)),
               ui::bright);
-  std::string figures = fmt::format("Focal length {:.1f} ± {:.1f} px.", focal_length.value, focal_length.margin);
+  std::string figures =
+      fmt::format("Focal length {:.1f} ± {:.1f} px.", focal_length.value, focal_length.margin);
   if (result.baseline)
-    figures += fmt::format(" Baseline {:.2f} ± {:.2f} mm.", 1000 * result.baseline->value, 1000 * result.baseline->margin);
+    figures += fmt::format(" Baseline {:.2f} ± {:.2f} mm.", 1000 * result.baseline->value,
+                           1000 * result.baseline->margin);
   ui::wrapped(figures, ui::bright);
-  const auto names = transformed(state.files, [](const std::filesystem::path& file) { return file.string(); });
+  const auto names =
+      transformed(state.files, [](const std::filesystem::path& file) { return file.string(); });
   ui::wrapped("Saved " + join(names, " and "));
   if (!good) ui::wrapped(result.next_steps.front(), ui::caution);
   show_session_keys({{"Esc", "quit"}, {"Enter", "add more views"}, {"R", "rectified or raw"}});

@@ -19,7 +19,8 @@ bool CalibrationTask::update(Controls& controls) {
   if (pair && !news_.state.done) worker_.offer(*pair, session_time(*pair, capture_.source()));
   if (!news) return false;
   const SessionState before = std::exchange(news_, std::move(*news)).state;
-  if (!news_.failure.empty()) controls.attempt([&]() -> std::string { throw Error("{}", news_.failure); });
+  if (!news_.failure.empty())
+    controls.attempt([&]() -> std::string { throw Error("{}", news_.failure); });
   if (news_.state.views > before.views) taken_at_ = Clock::now();
   if (news_.state.instruction.text != before.instruction.text)
     log::debug("instruction: {}", news_.state.instruction.text);

@@ -12,20 +12,7 @@ namespace stereoscope {
 namespace {
 
 using ui::em;
-
-/// The background draw list, kept to one picture.
-class PaneDrawList : Immovable {
- public:
-  explicit PaneDrawList(const Pane& pane)
-      : from(ui::top_left(pane.covered())), to(ui::bottom_right(pane.covered())) {
-    list.PushClipRect(from, to);
-  }
-  ~PaneDrawList() override { list.PopClipRect(); }
-
-  ImDrawList& list = *ImGui::GetBackgroundDrawList();
-  ImVec2 from;
-  ImVec2 to;
-};
+using ui::PaneDrawList;
 
 bool share_a_cell(std::span<const Pane> panes) {
   return panes.size() == max_eyes && panes[0].cell == panes[1].cell;

@@ -6,7 +6,8 @@
 
 namespace stereoscope {
 
-/// Work that a command does in the window, beside showing the pairs. The sources then stay the same.
+/// Work that a command does in the window, beside showing the pairs. The sources then stay the
+/// same.
 class ViewTask : Immovable {
  public:
   /// Between frames. Says whether there is something new to show.

@@ -11,6 +11,7 @@
 #include "base/immovable.hpp"
 #include "base/names.hpp"
 #include "base/size.hpp"
+#include "image/stereo_layout.hpp"
 
 // The overlay's colours and building blocks. Lengths follow the font's size.
 namespace stereoscope::ui {
@@ -58,6 +59,20 @@ class Card : Immovable {
   ~Card() override;
 
   [[nodiscard]] static Rectangle area();
+};
+
+/// The background draw list, kept to one picture.
+class PaneDrawList : Immovable {
+ public:
+  explicit PaneDrawList(const Pane& pane)
+      : from(top_left(pane.covered())), to(bottom_right(pane.covered())) {
+    list.PushClipRect(from, to);
+  }
+  ~PaneDrawList() override { list.PopClipRect(); }
+
+  ImDrawList& list = *ImGGetBackgroundDrawList();
+  ImVec2 from;
+  ImVec2 to;
 };
 
 /// Words on a dark tag, in a draw list. The pivot is as a card's.

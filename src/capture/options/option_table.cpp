@@ -221,7 +221,7 @@ std::vector<Rows> all_rows() {
        "Moves the scene back, behind the screen", saved | live, {Panel::stereo, "Convergence"}},
     }},
 
-    {Group::window, {view}, {
+    {Group::window, {view, calibrate}, {
       {"--vsync", choice(FIELD(view.vsync)),
        "Default: on", saved | live, {Panel::pipeline, "Vsync"}},
       {"--window", parsed(FIELD(window), "WxH", to_size),

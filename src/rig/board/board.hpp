@@ -66,6 +66,9 @@ struct Board {
 /// From a text such as "chess:9x6:25mm", or the path of Kalibr's target.yaml. Errors name `option`.
 Board parse_board(std::string_view text, std::string_view option = "board");
 
+/// The same without files. Its errors say only what is wrong.
+Board parse_board_text(std::string_view text);
+
 /// From the content of Kalibr's target.yaml. `file` is for messages.
 Board parse_kalibr_target(std::string_view content, const std::string& file);
 

@@ -18,7 +18,8 @@ constexpr double least_seen_share = 0.8;
 std::vector<LatticePixels> chess_seeds(const SearchCopy& copy, cv::Size least) {
   std::vector<cv::Point2f> corners;
   cv::Mat layout;
-  if (!cv::findChessboardCornersSB(copy.picture(true), least, corners, cv::CALIB_CB_LARGER, layout) ||
+  if (!cv::findChessboardCornersSB(copy.picture(true), least, corners, cv::CALIB_CB_LARGER,
+                                   layout) ||
       layout.total() != corners.size())
     return {};
   const auto at = [&](int x, int y) {

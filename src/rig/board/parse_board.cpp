@@ -185,7 +185,9 @@ std::optional<BoardKind> kind_named(std::string_view word) {
   return from_name<BoardKind>(word);
 }
 
-Board board_from_text(std::string_view text) {
+}  // namespace
+
+Board parse_board_text(std::string_view text) {
   std::string spelling = to_lower(tidy_text(text));
   std::erase(spelling, ' ');
   while (replace_first(spelling, "×", "x")) continue;
@@ -196,8 +198,6 @@ Board board_from_text(std::string_view text) {
       "it is no file and no board. Use chess:9x6:25mm, charuco:11x8:30mm:22mm:4x4_50, "
       "circles:7x6:30mm, aprilgrid:6x6:88mm:26.4mm, or Kalibr's target.yaml");
 }
-
-}  // namespace
 
 Board parse_kalibr_target(std::string_view content, const std::string& file) {
   if (content.size() > most_target_bytes)
@@ -219,7 +219,7 @@ Board parse_board(std::string_view text, std::string_view option) {
     return parse_kalibr_target(file.read_some(0, most_target_bytes + 1), file.name());
   }
   try {
-    return board_from_text(text);
+    return parse_board_text(text);
   } catch (const Error& failure) {
     throw UsageError({.option = option}, "--{} cannot be '{}': {}", option, text, failure.what());
   }

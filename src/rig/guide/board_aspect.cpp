@@ -35,7 +35,8 @@ BoardAspect aspect_of(const Board& board, const Sighting& sighting, Size frame) 
   cv::SVD::compute(slope, scales, in_frame, on_board);
   const double degrees = std::acos(scales[1] / scales[0]) * 180 / CV_PI;
   aspect.scale = std::log(scales[0]);
-  aspect.tilt = cv::Point2d(in_frame(0, 1), in_frame(1, 1)) * std::copysign(degrees, recession.dot(on_board.row(1)));
+  aspect.tilt = cv::Point2d(in_frame(0, 1), in_frame(1, 1)) *
+                std::copysign(degrees, recession.dot(on_board.row(1)));
   return aspect;
 }
 

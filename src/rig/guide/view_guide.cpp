@@ -12,8 +12,8 @@ constexpr Duration still_time = std::chrono::milliseconds(400);
 constexpr double still_share = 0.004;  // Of the frame's diagonal: a steady hand's tremor.
 constexpr double wanted_pairs = 20;
 constexpr double wanted_tilt_deg = 20;
-/// A round fisheye picture has no corners, and a small room no distance. After so many views, a goal
-/// that is still open is dropped.
+/// A round fisheye picture has no corners, and a small room no distance. After so many views, a
+/// goal that is still open is dropped.
 constexpr double most_views_for_a_goal = 6;
 
 int covered_in(const Coverage& coverage, cv::Rect cells) {
@@ -37,7 +37,8 @@ ViewGuide::Summary ViewGuide::summarise(const BoardView& view) const {
     };
     const Size frame = request_.frames[eye];
     for (const cv::Point2d pixel : view.eyes.at(eye)->pixels)
-      summary.cells.at(eye).set(cell(pixel.y, frame.height) * coverage_side + cell(pixel.x, frame.width));
+      summary.cells.at(eye).set(cell(pixel.y, frame.height) * coverage_side +
+                                cell(pixel.x, frame.width));
   }
   if (seeing == request_.frames.size())
     summary.aspect = aspect_of(request_.board, *view.eyes[0], request_.frames[0]);
@@ -57,7 +58,8 @@ bool ViewGuide::has_moved(const BoardView& view) const {
   for (std::size_t eye = 0; eye < request_.frames.size(); ++eye) {
     const std::optional<Sighting>& before = resting_.eyes.at(eye);
     const std::optional<Sighting>& now = view.eyes.at(eye);
-    const double limit = still_share * std::hypot(request_.frames[eye].width, request_.frames[eye].height);
+    const double limit =
+        still_share * std::hypot(request_.frames[eye].width, request_.frames[eye].height);
     if (before.has_value() != now.has_value() || (now && distance_moved(*before, *now) > limit))
       return true;
   }
@@ -72,7 +74,8 @@ bool ViewGuide::watch(const BoardView& view, Duration time) {
     must_move_ = false;
   }
   watched_ = view.eyes[0] || view.eyes[1] ? std::optional(summarise(view)) : std::nullopt;
-  return watched_ && !must_move_ && time - resting_since_ >= still_time && adds_something(*watched_);
+  return watched_ && !must_move_ && time - resting_since_ >= still_time &&
+         adds_something(*watched_);
 }
 
 void ViewGuide::take(const BoardView& view) {
@@ -96,15 +99,21 @@ Coverage ViewGuide::coverage(std::size_t eye) const {
 
 std::vector<ViewGuide::Goal> ViewGuide::place_goals() const {
   // Round the frame, so that the board has no long way to go.
-  const std::array<std::pair<cv::Point, std::string_view>, 9> parts{
-      {{{1, 1}, "middle"}, {{0, 0}, "upper left"}, {{0, 1}, "left"}, {{0, 2}, "lower left"},
-       {{1, 2}, "bottom"}, {{2, 2}, "lower right"}, {{2, 1}, "right"}, {{2, 0}, "upper right"},
-       {{1, 0}, "top"}}};
+  const std::array<std::pair<cv::Point, std::string_view>, 9> parts{{{{1, 1}, "middle"},
+                                                                     {{0, 0}, "upper left"},
+                                                                     {{0, 1}, "left"},
+                                                                     {{0, 2}, "lower left"},
+                                                                     {{1, 2}, "bottom"},
+                                                                     {{2, 2}, "lower right"},
+                                                                     {{2, 1}, "right"},
+                                                                     {{2, 0}, "upper right"},
+                                                                     {{1, 0}, "top"}}};
   std::vector<Goal> all;
   for (const auto& [part, name] : parts) {
     const cv::Rect cells(part * 3, cv::Size(3, 3));
     for (std::size_t eye = 0; eye < request_.frames.size(); ++eye) {
-      const std::string picture = request_.frames.size() == max_eyes ? fmt::format("{} picture", eye_name(eye)) : "picture";
+      const std::string picture =
+          request_.frames.size() == max_eyes ? fmt::format("{} picture", eye_name(eye)) : "picture";
       all.push_back({{fmt::format("Move the board to the {} of the {}", name, picture), eye, cells},
                      covered_in(coverage(eye), cells) / 5.0});
     }
@@ -118,11 +127,14 @@ std::vector<ViewGuide::Goal> ViewGuide::goals() const {
     if (summary.aspect) aspects.push_back(*summary.aspect);
   }
   std::vector<Goal> all = place_goals();
-  for (const auto& [side, name] : {std::pair{cv::Point2d(-1, 0), "left"}, {{1, 0}, "right"},
-                                   {{0, -1}, "top"}, {{0, 1}, "bottom"}}) {
-    const auto count = std::ranges::count_if(aspects, [&, towards = side](const BoardAspect& aspect) {
-      return aspect.tilt.dot(towards) > wanted_tilt_deg;
-    });
+  for (const auto& [side, name] : {std::pair{cv::Point2d(-1, 0), "left"},
+                                   {{1, 0}, "right"},
+                                   {{0, -1}, "top"},
+                                   {{0, 1}, "bottom"}}) {
+    const auto count =
+        std::ranges::count_if(aspects, [&, towards = side](const BoardAspect& aspect) {
+          return aspect.tilt.dot(towards) > wanted_tilt_deg;
+        });
     all.push_back({{fmt::format("Tilt the edge at the picture's {} away from the camera", name)},
                    static_cast<double>(count) / 2});
   }
@@ -130,17 +142,20 @@ std::vector<ViewGuide::Goal> ViewGuide::goals() const {
   double depth_range = 0;
   for (const BoardAspect& aspect : aspects) {
     area = std::max(area, aspect.area);
-    for (const BoardAspect& other : aspects) depth_range = std::max(depth_range, aspect.scale - other.scale);
+    for (const BoardAspect& other : aspects)
+      depth_range = std::max(depth_range, aspect.scale - other.scale);
   }
   all.push_back({{"Bring the board closer"}, area / 0.15});
   all.push_back({{"Hold the board farther away"}, depth_range / std::log(1.6)});
   for (const Summary& summary : summaries_) {
     if (summary.goal && *summary.goal < all.size() &&
-        static_cast<double>(std::ranges::count(summaries_, summary.goal, &Summary::goal)) >= most_views_for_a_goal)
+        static_cast<double>(std::ranges::count(summaries_, summary.goal, &Summary::goal)) >=
+            most_views_for_a_goal)
       all[*summary.goal].done = 1;
   }
-  all.push_back({{request_.frames.size() == max_eyes ? "Show both eyes the board in a new place or at a new angle"
-                                                     : "Show the board in a new place or at a new angle"},
+  all.push_back({{request_.frames.size() == max_eyes
+                      ? "Show both eyes the board in a new place or at a new angle"
+                      : "Show the board in a new place or at a new angle"},
                  static_cast<double>(aspects.size()) / wanted_pairs});
   return all;
 }
@@ -153,9 +168,11 @@ std::optional<std::size_t> ViewGuide::next_goal() const {
 
 Instruction ViewGuide::instruction() const {
   const std::optional<std::size_t> goal = next_goal();
-  Instruction wanted = goal ? goals()[*goal].instruction : Instruction{"Add any view that you like"};
+  Instruction wanted =
+      goal ? goals()[*goal].instruction : Instruction{"Add any view that you like"};
   if (!watched_) {
-    wanted.text = request_.board.has_markers() ? "Show the board to the camera" : "Show the whole board to the camera";
+    wanted.text = request_.board.has_markers() ? "Show the board to the camera"
+                                               : "Show the whole board to the camera";
   } else if (slow_ && !must_move_ && adds_something(*watched_)) {
     wanted.text = "Hold the board still";
   }

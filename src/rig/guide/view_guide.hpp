@@ -62,7 +62,7 @@ class ViewGuide {
 
   BoardView resting_;  ///< The board has been here since `resting_since_`.
   Duration resting_since_{};
-  bool slow_ = false;  ///< It had hardly moved at the last look.
+  bool slow_ = false;       ///< It had hardly moved at the last look.
   bool must_move_ = false;  ///< A view that was undone is not taken again at once.
   std::optional<Summary> watched_;
 };

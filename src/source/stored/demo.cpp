@@ -157,7 +157,8 @@ class Demo : public PairReader {
   }
 
  protected:
-  const cv::FileStorage rig_{std::string(embedded::demo_calibration_yml), cv::FileStorage::READ | cv::FileStorage::MEMORY};
+  const cv::FileStorage rig_{std::string(embedded::demo_calibration_yml),
+                             cv::FileStorage::READ | cv::FileStorage::MEMORY};
   std::vector<DemoCamera> cameras_;
 
  private:
@@ -172,7 +173,9 @@ class Demo : public PairReader {
 class BoardDemo final : public Demo {
  public:
   BoardDemo(const Board& board, bool moving)
-      : renderer_(board), poses_(demo::board_poses(board, rig_)), pose_pairs_(moving ? rest_pairs + move_pairs : 1) {
+      : renderer_(board),
+        poses_(demo::board_poses(board, rig_)),
+        pose_pairs_(moving ? rest_pairs + move_pairs : 1) {
     info_.pairs = poses_.size() * pose_pairs_;
   }
 

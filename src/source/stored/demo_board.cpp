@@ -47,8 +47,9 @@ class BoardHolder {
                          board.spacing * 1.4);
     }
     // An upright board lies on its side, as the frame does.
-    centred_ = cv::Affine3d(cv::Vec3d(0, 0, area.height > area.width ? CV_PI / 2 : 0)) *
-               cv::Affine3d(cv::Vec3d(), -cv::Vec3d(area.x + area.width / 2, area.y + area.height / 2, 0));
+    centred_ =
+        cv::Affine3d(cv::Vec3d(0, 0, area.height > area.width ? CV_PI / 2 : 0)) *
+        cv::Affine3d(cv::Vec3d(), -cv::Vec3d(area.x + area.width / 2, area.y + area.height / 2, 0));
     for (const double x : {area.x, area.br().x}) {
       for (const double y : {area.y, area.br().y}) outline_.emplace_back(x, y, 0);
     }
@@ -58,7 +59,8 @@ class BoardHolder {
     // Markers must stay readable, even if the board then overflows the frame.
     constexpr double least_marker_px = 55;
     if (board.has_markers())
-      filling_distance_ = std::min(filling_distance_, focal_length * board.marker / least_marker_px);
+      filling_distance_ =
+          std::min(filling_distance_, focal_length * board.marker / least_marker_px);
     // Both eyes must see it, however small it is.
     filling_distance_ = std::max(filling_distance_, 1.7 * cv::norm(to_right_.translation()));
   }
@@ -68,7 +70,8 @@ class BoardHolder {
     cv::Point2d slope;
     // Across and down in turn, so that it slides along an edge into the corner.
     for (int step = 0; step < 160; ++step) {
-      const cv::Point2d next = slope + 0.01 * (step % 2 == 0 ? cv::Point2d(hold.side.x, 0) : cv::Point2d(0, hold.side.y));
+      const cv::Point2d next = slope + 0.01 * (step % 2 == 0 ? cv::Point2d(hold.side.x, 0)
+                                                             : cv::Point2d(0, hold.side.y));
       if (is_in_view(moved(hold, next), hold.eyes)) slope = next;
     }
     return moved(hold, slope);
@@ -77,8 +80,9 @@ class BoardHolder {
  private:
   /// `slope` is the direction from between the eyes.
   [[nodiscard]] cv::Affine3d moved(const Hold& hold, cv::Point2d slope) const {
-    const cv::Vec3d middle = cv::normalize(cv::Vec3d(slope.x, slope.y, 1)) * (filling_distance_ / hold.size) -
-                             to_right_.translation() / 2;
+    const cv::Vec3d middle =
+        cv::normalize(cv::Vec3d(slope.x, slope.y, 1)) * (filling_distance_ / hold.size) -
+        to_right_.translation() / 2;
     const cv::Vec3d facing(-std::atan(slope.y), std::atan(slope.x), 0);
     return cv::Affine3d(facing, middle) * cv::Affine3d(hold.turn) * centred_;
   }
