@@ -70,7 +70,7 @@ class PaneDrawList : Immovable {
   }
   ~PaneDrawList() override { list.PopClipRect(); }
 
-  ImDrawList& list = *ImGGetBackgroundDrawList();
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
   ImVec2 from;
   ImVec2 to;
 };
