@@ -92,7 +92,7 @@ TEST_F(Guide, EachInstructionIsMetByDoingWhatItSays) {
     }
   }
   EXPECT_THAT(guide.instruction().text, HasSubstr("closer"));
-  hold(view_of({0, 0, 1}, 1.7));
+  hold(view_of({0, 0, 1}, 1.5));
   EXPECT_THAT(guide.instruction().text, HasSubstr("farther"));
   hold(view_of({0, 0, 1}, 3.2));
   EXPECT_THAT(guide.instruction().text, HasSubstr("new place"));

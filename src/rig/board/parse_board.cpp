@@ -53,6 +53,7 @@ void check_limits(const Board& board) {
   if (std::min(board.columns, board.rows) < least ||
       std::max(board.columns, board.rows) > most_board_count)
     throw Error("each count must be from {} to {}", least, most_board_count);
+  if (board.has_markers()) check_markers(board);
   const auto [shorter, longer] = std::minmax(board.spacing.width, board.spacing.height);
   if (!(shorter >= 1e-5 && longer <= 2))
     throw Error("the spacing must be from 0.01 mm to 2 m. Check its unit");
@@ -60,7 +61,6 @@ void check_limits(const Board& board) {
   if (longer != shorter && (board.kind != BoardKind::chess || board.columns == board.rows)) {
     throw Error("two spacings need a chessboard with unequal counts, to tell across from down");
   }
-  if (board.has_markers()) check_markers(board);
 }
 
 double to_board_length(std::string_view field) {

@@ -15,16 +15,21 @@ cv::Mat scaled_to(const cv::Mat& picture, cv::Size size) {
   return scaled;
 }
 
-cv::Mat stretched(const cv::Mat& picture) {
-  cv::Mat few;
-  cv::resize(picture, few, {96, 96}, 0, 0, cv::INTER_NEAREST);
-  const std::vector<float> samples = cv::Mat1f(few.reshape(1, 1));
-  const double darkest = quantile(samples, 0.002);
-  const double range = 1.1 * std::max(quantile(samples, 0.998) - darkest, 1.0);
-  // Black stays above zero, where a square root would turn noise into contrast.
+/// Levels as a share of the brightest thing nearby, so that a window or a lamp hides no board.
+cv::Mat evenly_lit(const cv::Mat& picture) {
   cv::Mat levels;
-  picture.convertTo(levels, CV_32F, 1 / range, 0.04 - darkest / range);
-  return levels;
+  picture.convertTo(levels, CV_32F);
+  cv::Mat white;
+  cv::resize(levels, white, {96, 96}, 0, 0, cv::INTER_NEAREST);
+  const std::vector<float> samples = white.reshape(1, 1);
+  const double darkest = quantile(samples, 0.002);
+  const double least_range = std::max(0.03 * (quantile(samples, 0.998) - darkest), 1.0);
+  cv::dilate(white, white, cv::getStructuringElement(cv::MORPH_RECT, {19, 19}));
+  cv::blur(cv::max(white - darkest, least_range), white, {19, 19});
+  cv::Mat gain;
+  cv::resize(0.9 / white, gain, levels.size());
+  // Black stays above zero, where a square root would turn noise into contrast.
+  return (levels - darkest).mul(gain) + 0.04;
 }
 
 }  // namespace
@@ -53,7 +58,7 @@ std::vector<SearchCopy> search_copies(const cv::Mat& grey, const std::vector<dou
   }
   if (sizes.empty()) return {};
   const cv::Mat largest =
-      stretched(sizes.back().width < grey.cols ? scaled_to(grey, sizes.back()) : grey);
+      evenly_lit(sizes.back().width < grey.cols ? scaled_to(grey, sizes.back()) : grey);
   std::vector<SearchCopy> copies;
   for (const cv::Size size : sizes) copies.push_back({scaled_to(largest, size), grey.size()});
   return copies;

@@ -10,8 +10,8 @@ struct SearchCopy {
   cv::Mat1f levels;  ///< From about 0 to 1.
   cv::Size original;
 
-  /// 8 bits, as the detectors want. Lifting the shadows shows a dark board beside a bright window,
-  /// and parts black squares that touch. Sharpening makes small markers readable.
+  /// 8 bits, as the detectors want. Lifting the shadows parts black squares that touch.
+  /// Sharpening makes small markers readable.
   [[nodiscard]] cv::Mat picture(bool lifted, bool sharpened = false) const;
 
   [[nodiscard]] cv::Point2d to_original(cv::Point2d pixel) const {
