@@ -34,6 +34,7 @@ constexpr std::array<CommandSpec, count_of<Command>> command_specs{{
     {"info [SOURCE [SOURCE]]", "Describe a source, a calibration or this machine", 0, 2},
     {"list", "Find cameras, on the network too", 0, 0},
     {"bench", "Measure every engine and interop mode", 0, 0},
+    {"depth SOURCE [SOURCE] -o DIR", "Save each pair's disparity, depth or point cloud", 1, 2},
     {"calibrate SOURCE [SOURCE] -o FILE", "Calibrate the rig from views of a --board", 1, 2},
 }};
 
@@ -117,8 +118,9 @@ void check_sources(const Options& options, Command command) {
 std::optional<Command> named_command(const OptionWords& words) {
   if (words.sources.empty()) return std::nullopt;
   const std::optional<Command> named = from_name<Command>(words.sources.front());
-  const bool incomplete = named == Command::calibrate && words.find("output") == nullptr &&
-                          words.find("board") == nullptr && words.find("print") == nullptr;
+  const bool calibrates = words.find("board") != nullptr || words.find("print") != nullptr;
+  const bool incomplete = words.find("output") == nullptr &&
+                          (named == Command::depth || (named == Command::calibrate && !calibrates));
   return incomplete && !words.help && words.sources.size() <= 2 && is_taken(words.sources.front())
              ? std::nullopt
              : named;

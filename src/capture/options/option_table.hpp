@@ -20,11 +20,12 @@ enum class Command {
   info,
   list,
   bench,
+  depth,
   calibrate
 };
-constexpr Names<10> enum_names(Command /*tag*/) {
-  return {"view", "export", "record", "histogram", "check",
-          "maps", "info",   "list",   "bench",     "calibrate"};
+constexpr Names<11> enum_names(Command /*tag*/) {
+  return {"view", "export", "record", "histogram", "check",    "maps",
+          "info", "list",   "bench",  "depth",     "calibrate"};
 }
 
 enum class OptionKind {
@@ -62,6 +63,7 @@ enum class OptionGroup {
   cameras,
   calibration,
   processing,
+  depth,
   output,
   recording,
   benchmark,
@@ -70,8 +72,8 @@ enum class OptionGroup {
   window,
   replay
 };
-constexpr Names<12> enum_names(OptionGroup /*tag*/) {
-  return {"Options",   "Frames",    "Cameras", "Calibration", "Processing", "Output",
+constexpr Names<13> enum_names(OptionGroup /*tag*/) {
+  return {"Options",   "Frames",    "Cameras", "Calibration", "Processing", "Depth", "Output",
           "Recording", "Benchmark", "Colour",  "Stereo",      "Window",     "Replay"};
 }
 
