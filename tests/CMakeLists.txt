@@ -65,3 +65,12 @@ target_link_libraries(thread_tests PRIVATE
 # For scripts/bench-bag-seek.
 add_executable(bag_seek EXCLUDE_FROM_ALL peers/bag_seek.cpp)
 target_link_libraries(bag_seek PRIVATE stereoscope_core stereoscope_options)
+
+# For scripts/check-calibration.
+add_executable(calibration_trials EXCLUDE_FROM_ALL peers/calibration_trials.cpp
+  support/board_rigs.cpp support/boards.cpp support/main.cpp support/testing.cpp)
+target_include_directories(calibration_trials PRIVATE .)
+target_link_libraries(calibration_trials PRIVATE stereoscope_core stereoscope_options GTest::gmock
+  nlohmann_json::nlohmann_json opencv_calib3d opencv_imgcodecs opencv_imgproc)
+set_target_properties(calibration_trials PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(calibration_trials stereoscope)

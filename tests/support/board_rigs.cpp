@@ -146,7 +146,8 @@ double transfer_error(const StereoRig& fitted, const StereoRig& truth, const Boa
   double squares = 0;
   int count = 0;
   for (const cv::Affine3d& pose : poses) {
-    for (const int id : true_sighting(truth.cameras[0], board, pose).value().ids) {
+    const Sighting seen = true_sighting(truth.cameras[0], board, pose).value();
+    for (const int id : seen.ids) {
       const cv::Vec3d point = pose * cv::Vec3d(board.point(id).x, board.point(id).y, 0);
       const cv::Vec3d ray =
           fitted.cameras[0].lens.unproject(*truth.cameras[0].lens.project(point)).value();
