@@ -2,6 +2,7 @@
 # Chooses where the compiler and the libraries come from. Source this file; do not run it.
 #
 #   STEREOSCOPE_DEPENDENCIES  system or conda (default: the system's, if they are good enough)
+#   STEREOSCOPE_APRILTAG      OFF leaves AprilGrid boards out
 #   STEREOSCOPE_ARAVIS        OFF leaves GenICam cameras out
 #   STEREOSCOPE_SOURCES       a folder that holds archives of packaging/sources.txt
 
@@ -31,6 +32,13 @@ use_imgui_source() {
   source=$(source_tree imgui-1.90.1) || exit
   dependency_options+=("-DSTEREOSCOPE_IMGUI_SOURCE=$source")
   built+=(ImGui)
+}
+
+use_apriltag_source() {
+  local prefix
+  prefix=$(apriltag_from_source) || exit
+  export PKG_CONFIG_PATH=$prefix/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+  built+=(AprilTag)
 }
 
 use_aravis_source() {
@@ -87,6 +95,7 @@ use_conda() {
   dependency_options+=("-DCMAKE_PREFIX_PATH=$conda_prefix" "-DSTEREOSCOPE_GLAD_PYTHON=$conda_prefix/bin/python")
   # conda-forge's ImGui would bring SDL and Vulkan with it.
   use_imgui_source
+  [[ ${STEREOSCOPE_APRILTAG:-} == OFF ]] || use_apriltag_source
   [[ ${STEREOSCOPE_ARAVIS:-} == OFF ]] || use_aravis_source
   dependencies_from=conda-forge
 }
@@ -101,7 +110,7 @@ prepare_dependencies() {
   prepared=$1
   [[ $1 == tests ]] || set --
   local lacking built=()
-  dependency_options=("-DSTEREOSCOPE_ARAVIS=${STEREOSCOPE_ARAVIS:-ON}")
+  dependency_options=("-DSTEREOSCOPE_ARAVIS=${STEREOSCOPE_ARAVIS:-ON}" "-DSTEREOSCOPE_APRILTAG=${STEREOSCOPE_APRILTAG:-AUTO}")
   case ${STEREOSCOPE_DEPENDENCIES:-} in
     conda) ;;
     system | '')

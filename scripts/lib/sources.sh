@@ -47,6 +47,28 @@ source_tree() {
   echo "$tree"
 }
 
+# apriltag_from_source: builds its static library once, and prints its prefix.
+apriltag_from_source() {
+  local prefix source
+  prefix=$cache_dir/apriltag-$(echo "${CC:-cc}" | digest)
+  if [[ ! -e $prefix/.complete ]]; then
+    source=$(source_tree apriltag-3.3.0) || exit
+    say "Building AprilTag, for AprilGrid boards. Log: $prefix.log"
+    rm -rf "$prefix" "$prefix-build"
+    {
+      cmake -S "$source" -B "$prefix-build" -G Ninja -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR=lib \
+        -DBUILD_SHARED_LIBS=OFF -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DCMAKE_DISABLE_FIND_PACKAGE_OpenCV=ON \
+        -DCMAKE_POLICY_VERSION_MINIMUM=3.5 && cmake --build "$prefix-build" --target install
+    } >"$prefix.log" 2>&1 || {
+      tail -n 30 "$prefix.log" >&2
+      die "AprilTag did not build. To go on without AprilGrid boards, set STEREOSCOPE_APRILTAG=OFF."
+    }
+    rm -rf "$prefix-build"
+    touch "$prefix/.complete"
+  fi
+  echo "$prefix"
+}
+
 # aravis_from_source: builds it once, against the GLib that pkg-config finds, and prints its prefix.
 aravis_from_source() {
   local prefix source

@@ -98,12 +98,12 @@ std::vector<Rows> all_rows() {
       {"--alpha", number(FIELD(calibration.alpha), 0, 1, "0..1"),
        "0 (default) shows only valid pixels, 1 all that the lens sees", saved | recorded},
     }},
-    {Group::calibration, {view, export_pairs, record, check, maps, info, calibrate}, {
+    {Group::calibration, {view, export_pairs, record, check, maps, info, depth, calibrate}, {
       // The other models have parameters that only their own files give.
       {"--lens-model", only({"pinhole", "equidistant"}, choice(FIELD(calibration.lens_model))),
        "For a file that does not say, or says wrongly", saved | recorded},
     }},
-    {Group::calibration, {view, export_pairs, record, check, maps, info}, {
+    {Group::calibration, {view, export_pairs, record, check, maps, info, depth}, {
       {"--cameras", two_numbers(FIELD(calibration.cameras), 0, 99, "LEFT,RIGHT"),
        "Which of a file's cameras to use (default 0,1)", saved | recorded},
       {"--calib-keys", parsed(FIELD(calibration.keys), "K1=KEY,...", as_typed),
