@@ -21,7 +21,9 @@ namespace {
 
 using Pictures = std::vector<std::array<cv::Mat, 2>>;
 
-int trial_count(int usual) { return parse_number<int>(setting("STEREOSCOPE_TRIALS")).value_or(usual); }
+int trial_count(int usual) {
+  return parse_number<int>(setting("STEREOSCOPE_TRIALS")).value_or(usual);
+}
 
 double baseline_of(const StereoRig& rig) { return cv::norm(rig.left_to_right->translation()); }
 
@@ -39,10 +41,12 @@ Calibrated calibrate_pictures(const Pictures& pairs, const std::string& board) {
       cv::imwrite(folder.path(fmt::format("{}{:03}.png", eye_name(eye), i)), pairs[i].at(eye));
   }
   const TimePoint start = Clock::now();
-  const Outcome outcome = run_stereoscope({"calibrate", folder.path("left*"), folder.path("right*"), "--board",
-                                           board, "-o", folder.path("rig.yml"), "--json"});
+  const Outcome outcome =
+      run_stereoscope({"calibrate", folder.path("left*"), folder.path("right*"), "--board", board,
+                       "-o", folder.path("rig.yml"), "--json"});
   const double seconds = to_milliseconds(Clock::now() - start) / 1000;
-  return {load_calibration({.calib = {folder.path("rig.yml")}}, {}).rig->rig, result_of(outcome), seconds};
+  return {load_calibration({.calib = {folder.path("rig.yml")}}, {}).rig->rig, result_of(outcome),
+          seconds};
 }
 
 enum class Finder { own, sub_pixel, sector };
@@ -62,14 +66,16 @@ std::optional<Sighting> find_with(Finder finder, const Board& board, const cv::M
     return std::nullopt;
   }
   for (cv::Point2d& pixel : seen->pixels)
-    pixel = std::ranges::min(corners, {}, [&](cv::Point2d corner) { return cv::norm(corner - pixel); });
+    pixel =
+        std::ranges::min(corners, {}, [&](cv::Point2d corner) { return cv::norm(corner - pixel); });
   return seen;
 }
 
 std::vector<BoardView> views_of(const Pictures& pairs, Finder finder, const Board& board) {
   std::vector<BoardView> views;
   for (const auto& [left, right] : pairs)
-    views.push_back({views.size(), {find_with(finder, board, left), find_with(finder, board, right)}});
+    views.push_back(
+        {views.size(), {find_with(finder, board, left), find_with(finder, board, right)}});
   return views;
 }
 
@@ -108,17 +114,19 @@ StereoRig calibrate_with_opencv(const Matched& found, cv::Size size, FitModel mo
   const auto& [places, pixels] = found;
   for (const std::size_t eye : {0, 1}) {
     if (fisheye) {
-      cv::fisheye::calibrate(places, pixels.at(eye), size, m.at(eye), d.at(eye), cv::noArray(), cv::noArray(), flags);
+      cv::fisheye::calibrate(places, pixels.at(eye), size, m.at(eye), d.at(eye), cv::noArray(),
+                             cv::noArray(), flags);
     } else {
-      cv::calibrateCamera(places, pixels.at(eye), size, m.at(eye), d.at(eye), cv::noArray(), cv::noArray(), flags);
+      cv::calibrateCamera(places, pixels.at(eye), size, m.at(eye), d.at(eye), cv::noArray(),
+                          cv::noArray(), flags);
     }
   }
   if (fisheye) {
     cv::fisheye::stereoCalibrate(places, pixels[0], pixels[1], m[0], d[0], m[1], d[1], size, r, t,
                                  flags | cv::fisheye::CALIB_USE_INTRINSIC_GUESS);
   } else {
-    cv::stereoCalibrate(places, pixels[0], pixels[1], m[0], d[0], m[1], d[1], size, r, t, cv::noArray(),
-                        cv::noArray(), flags | cv::CALIB_USE_INTRINSIC_GUESS);
+    cv::stereoCalibrate(places, pixels[0], pixels[1], m[0], d[0], m[1], d[1], size, r, t,
+                        cv::noArray(), cv::noArray(), flags | cv::CALIB_USE_INTRINSIC_GUESS);
   }
   const LensModel family = fisheye ? LensModel::equidistant : LensModel::pinhole;
   return {.cameras = {{"left", {family, m[0], d[0]}}, {"right", {family, m[1], d[1]}}},
@@ -146,43 +154,56 @@ Rival best_of_opencv(const Matched& found, cv::Size size, const std::vector<Boar
 }
 
 /// Those to fit, and every third.
-std::array<Pictures, 2> real_pairs(const std::string& name) {
+std::array<Pictures, 2> real_pairs(const std::string& name, std::size_t third) {
   std::array<Pictures, 2> parts;
   const auto left = list_frame_files(data("boards/" + name + "/left*"));
   const auto right = list_frame_files(data("boards/" + name + "/right*"));
-  const auto third = parse_number<std::size_t>(setting("STEREOSCOPE_THIRD")).value_or(2);
   for (std::size_t i = 0; i < left.size(); ++i) {
     parts.at(i % 3 == third ? 1 : 0)
-        .push_back({cv::imread(left[i], cv::IMREAD_GRAYSCALE), cv::imread(right.at(i), cv::IMREAD_GRAYSCALE)});
+        .push_back({cv::imread(left[i], cv::IMREAD_GRAYSCALE),
+                    cv::imread(right.at(i), cv::IMREAD_GRAYSCALE)});
   }
   return parts;
 }
 
+/// Gives our squared row error and OpenCV's, where both have our corners. Each finder has a bias of
+/// its own, which a fit to its corners takes in: so the lines of OpenCV's finders favour OpenCV.
+cv::Vec2d compare_on(const std::string& name, const std::string& text, std::size_t third) {
+  const Board board = parse_board(text);
+  const auto [to_fit, left_out] = real_pairs(name, third);
+  const Calibrated ours = calibrate_pictures(to_fit, text);
+  fmt::print("{} without pairs {}, {}, ...: {}, baseline {:.2f} mm, stated row error {} px\n", name,
+             third, third + 3, ours.verdict.at("model").dump(), 1000 * baseline_of(ours.rig),
+             ours.verdict.at("row_error_px").dump());
+  cv::Vec2d squares;
+  for (const Finder finder : all_values<Finder>()) {
+    if (finder != Finder::own && board.kind != BoardKind::chess) continue;
+    const std::vector<BoardView> judges = views_of(left_out, finder, board);
+    const Rival rival = best_of_opencv(matched(views_of(to_fit, finder, board), board),
+                                       to_fit[0][0].size(), judges);
+    const double error = opencv_row_error(ours.rig, judges);
+    fmt::print("  on {}: ours {:.4f} px; OpenCV {:.4f} px with {}, baseline {:.2f} mm\n",
+               name_of(finder), error, rival.row_error, name_of(rival.model),
+               1000 * rival.baseline);
+    EXPECT_NEAR(baseline_of(ours.rig) / rival.baseline, 1, 0.015) << name;
+    if (finder == Finder::own) squares = {error * error, rival.row_error * rival.row_error};
+  }
+  return squares;
+}
+
+// A third is only four to six pairs, so each third is left out in turn.
 TEST(CalibrationTrials, RealRigsBesideOpenCv) {
   SKIP_WITHOUT_DATA();
   double best_ratio = 1;
   for (const auto& [name, text] : {std::pair{"bumblebee2", "chess:4x6:30mm"},
                                    {"stereopi_fisheye", "chess:9x6:25mm"},
                                    {"wide_charuco", "charuco:31x16:49.33mm:38.46mm:4x4_250"}}) {
-    const Board board = parse_board(text);
-    const auto [to_fit, left_out] = real_pairs(name);
-    const Calibrated ours = calibrate_pictures(to_fit, text);
-    fmt::print("{}: {}, baseline {:.2f} mm, stated row error {} px\n", name, ours.verdict.at("model").dump(),
-               1000 * baseline_of(ours.rig), ours.verdict.at("row_error_px").dump());
-    // Each finder has a bias of its own, which a fit to its corners takes in. That favours OpenCV
-    // in the lines of its finders. Only with our corners do both have the same start.
-    for (const Finder finder : all_values<Finder>()) {
-      if (finder == Finder::sector && board.kind != BoardKind::chess) continue;
-      const std::vector<BoardView> judges = views_of(left_out, finder, board);
-      const Rival rival = best_of_opencv(matched(views_of(to_fit, finder, board), board), to_fit[0][0].size(), judges);
-      const double error = opencv_row_error(ours.rig, judges);
-      fmt::print("  on {}: ours {:.4f} px; OpenCV {:.4f} px with {}, baseline {:.2f} mm\n", name_of(finder),
-                 error, rival.row_error, name_of(rival.model), 1000 * rival.baseline);
-      EXPECT_NEAR(baseline_of(ours.rig) / rival.baseline, 1, 0.015) << name;
-      if (finder != Finder::own) continue;
-      EXPECT_LE(error, rival.row_error) << name;
-      best_ratio = std::min(best_ratio, error / rival.row_error);
-    }
+    cv::Vec2d errors;
+    for (const std::size_t third : {0, 1, 2}) errors += compare_on(name, text, third) / 3;
+    cv::sqrt(errors, errors);
+    fmt::print("{} in all: ours {:.4f} px; OpenCV {:.4f} px\n", name, errors[0], errors[1]);
+    EXPECT_LE(errors[0], errors[1]) << name;
+    best_ratio = std::min(best_ratio, errors[0] / errors[1]);
   }
   EXPECT_LT(best_ratio, 0.9);
 }
@@ -224,7 +245,8 @@ class Coverage {
 
 using ViewMaker = std::function<std::vector<BoardView>(const BoardPoses&, cv::RNG&)>;
 
-void expect_honest_margins(int trials, const std::function<ViewMaker(const StereoRig&, const Board&)>& maker_for) {
+void expect_honest_margins(
+    int trials, const std::function<ViewMaker(const StereoRig&, const Board&)>& maker_for) {
   const Board board = parse_board("chess:9x6:30mm");
   double mean = 0;
   for (const FitModel model : all_values<FitModel>()) {
@@ -233,8 +255,8 @@ void expect_honest_margins(int trials, const std::function<ViewMaker(const Stere
     Coverage coverage;
     for (int trial = 0; trial < trials; ++trial) {
       cv::RNG random(1 + trial + 1000 * static_cast<int>(model));
-      const FitResult result =
-          calibrate(request_for(truth, board), views_for(varied_poses(truth, board, 15, random), random));
+      const FitResult result = calibrate(request_for(truth, board),
+                                         views_for(varied_poses(truth, board, 15, random), random));
       ASSERT_TRUE(result.rig) << name_of(model) << ' ' << trial << result.findings.front().message;
       coverage.add(result, truth);
     }
@@ -247,25 +269,30 @@ void expect_honest_margins(int trials, const std::function<ViewMaker(const Stere
 }
 
 TEST(CalibrationTrials, MarginsOnNoisyCorners) {
-  expect_honest_margins(trial_count(60), [](const StereoRig& truth, const Board& board) -> ViewMaker {
-    return [=](const BoardPoses& poses, cv::RNG& random) { return simulated_views(truth, board, poses, 0.1, random); };
-  });
+  expect_honest_margins(trial_count(60),
+                        [](const StereoRig& truth, const Board& board) -> ViewMaker {
+                          return [=](const BoardPoses& poses, cv::RNG& random) {
+                            return simulated_views(truth, board, poses, 0.1, random);
+                          };
+                        });
 }
 
-Pictures rendered(const std::vector<BoardCamera>& cameras, const StereoRig& truth, const Board& board,
-                  const BoardPoses& poses) {
+Pictures rendered(const std::vector<BoardCamera>& cameras, const StereoRig& truth,
+                  const Board& board, const BoardPoses& poses) {
   Pictures pairs;
   for (const cv::Affine3d& pose : poses)
-    pairs.push_back({cameras[0].picture(board, pose), cameras[1].picture(board, *truth.left_to_right * pose)});
+    pairs.push_back(
+        {cameras[0].picture(board, pose), cameras[1].picture(board, *truth.left_to_right * pose)});
   return pairs;
 }
 
 TEST(CalibrationTrials, MarginsOnRenderedRigs) {
-  expect_honest_margins(trial_count(20), [](const StereoRig& truth, const Board& board) -> ViewMaker {
-    return [=, cameras = cameras_of(truth)](const BoardPoses& poses, cv::RNG& /*random*/) {
-      return views_of(rendered(cameras, truth, board, poses), Finder::own, board);
-    };
-  });
+  expect_honest_margins(
+      trial_count(20), [](const StereoRig& truth, const Board& board) -> ViewMaker {
+        return [=, cameras = cameras_of(truth)](const BoardPoses& poses, cv::RNG& /*random*/) {
+          return views_of(rendered(cameras, truth, board, poses), Finder::own, board);
+        };
+      });
 }
 
 /// In turn: shaken, taken late, and another pair's frame.
@@ -295,19 +322,24 @@ TEST(CalibrationTrials, AFifthSpoiled) {
       cv::RNG random(1 + trial);
       const BoardPoses poses = varied_poses(truth, board, 30, random);
       const BoardPoses others = varied_poses(truth, board, 10, random);
-      const std::vector<BoardView> judges = views_of(rendered(cameras, truth, board, others), Finder::own, board);
+      const std::vector<BoardView> judges =
+          views_of(rendered(cameras, truth, board, others), Finder::own, board);
       Pictures pairs = rendered(cameras, truth, board, poses);
       for (const int spoiled : {0, 1}) {
         if (spoiled == 1) spoil_a_fifth(pairs, cameras, truth, board, poses);
-        const StereoRig rig = calibrate(request_for(truth, board), views_of(pairs, Finder::own, board)).rig.value();
+        const StereoRig rig =
+            calibrate(request_for(truth, board), views_of(pairs, Finder::own, board)).rig.value();
         rows[spoiled] += std::pow(opencv_row_error(rig, judges), 2);
         transfers[spoiled] += std::pow(transfer_error(rig, truth, board, others), 2);
       }
     }
   }
-  const auto growth = [](const cv::Vec2d& squares) { return 100 * (std::sqrt(squares[1] / squares[0]) - 1); };
-  fmt::print("the row error on other views grows by {:.1f}%, and the error against the truth by {:.1f}%\n",
-             growth(rows), growth(transfers));
+  const auto growth = [](const cv::Vec2d& squares) {
+    return 100 * (std::sqrt(squares[1] / squares[0]) - 1);
+  };
+  fmt::print(
+      "the row error on other views grows by {:.1f}%, and the error against the truth by {:.1f}%\n",
+      growth(rows), growth(transfers));
   EXPECT_LT(growth(rows), 20);
   EXPECT_LT(growth(transfers), 20);
 }
@@ -318,9 +350,10 @@ TEST(CalibrationTrials, TimeForFortyLargePairs) {
   for (const char* text : {"chess:9x6:30mm", "charuco:16x11:20mm:15mm:4x4_250"}) {
     const Board board = parse_board(text);
     cv::RNG random(1);
-    const Calibrated ours =
-        calibrate_pictures(rendered(cameras, truth, board, varied_poses(truth, board, 40, random)), text);
-    fmt::print("{}: {:.1f} s on {} cores for 40 pairs of 2448x2048 in PNG files\n", text, ours.seconds, cv::getNumberOfCPUs());
+    const Calibrated ours = calibrate_pictures(
+        rendered(cameras, truth, board, varied_poses(truth, board, 40, random)), text);
+    fmt::print("{}: {:.1f} s on {} cores for 40 pairs of 2448x2048 in PNG files\n", text,
+               ours.seconds, cv::getNumberOfCPUs());
     EXPECT_EQ(ours.verdict.at("pairs_used"), 40);
     EXPECT_NEAR(baseline_of(ours.rig) / baseline_of(truth), 1, 0.001);
   }

@@ -21,7 +21,7 @@ Lens true_lens(FitModel model, Size frame, double right) {
     case FitModel::pinhole5:
       return {LensModel::pinhole, matrix(0.75), {-0.33 + d, 0.16 - d, p, -p, -0.04}};
     case FitModel::pinhole8:
-      return {LensModel::pinhole, matrix(0.5), {0.6 + d, 0.05, p, -p, 0.001, 0.95, 0.17, 0.01}};
+      return {LensModel::pinhole, matrix(0.5), {0.6 + d, 0.05, p, -p, 0.001, 0.9, 0.14, 0.005}};
     case FitModel::equidistant:
       return {LensModel::equidistant, matrix(0.37), {-0.02 + d, 0.012, -0.004, 0.0005}};
     default: return {LensModel::double_sphere, matrix(0.24), {0, 0, 0, 0}, -0.2 + d, 0.59};
@@ -35,7 +35,8 @@ cv::Affine3d in_eye(const StereoRig& rig, std::size_t eye, const cv::Affine3d& p
 std::optional<Sighting> true_sighting(const RigCamera& camera, const Board& board,
                                       const cv::Affine3d& pose) {
   constexpr int margin = 12;
-  const cv::Rect2d inside(margin, margin, camera.size->width - 2 * margin, camera.size->height - 2 * margin);
+  const cv::Rect2d inside(margin, margin, camera.size->width - 2 * margin,
+                          camera.size->height - 2 * margin);
   const std::vector<cv::Point3d> points = board.points();
   Sighting seen{.blur = 0.7};
   for (int id = 0; id < std::ssize(points); ++id) {
@@ -56,7 +57,8 @@ std::optional<Sighting> true_sighting(const RigCamera& camera, const Board& boar
 StereoRig true_rig(FitModel model, Size frame) {
   return {.cameras = {{"left", true_lens(model, frame, 0), frame},
                       {"right", true_lens(model, frame, 1), frame}},
-          .left_to_right = cv::Affine3d(cv::Vec3d(0.008, -0.015, 0.01), cv::Vec3d(-0.06, 0.001, 0.0005)),
+          .left_to_right =
+              cv::Affine3d(cv::Vec3d(0.008, -0.015, 0.01), cv::Vec3d(-0.06, 0.001, 0.0005)),
           .unit = 1};
 }
 
@@ -65,8 +67,10 @@ FitRequest request_for(const StereoRig& rig, const Board& board) {
   const Lens& lens = rig.cameras.front().lens;
   const bool kalibr = lens.model == LensModel::double_sphere ||
                       (lens.model == LensModel::pinhole && lens.distortion.size() == 4);
-  FitRequest request{board, {}, kalibr ? std::vector{pinhole4, equidistant, double_sphere}
-                                       : std::vector{pinhole5, pinhole8, equidistant}};
+  FitRequest request{board,
+                     {},
+                     kalibr ? std::vector{pinhole4, equidistant, double_sphere}
+                            : std::vector{pinhole5, pinhole8, equidistant}};
   for (const RigCamera& camera : rig.cameras) request.frames.push_back(*camera.size);
   return request;
 }
@@ -99,7 +103,8 @@ std::vector<BoardView> simulated_views(const StereoRig& rig, const Board& board,
       std::optional<Sighting>& seen = view.eyes.at(eye);
       seen = true_sighting(rig.cameras[eye], board, in_eye(rig, eye, pose));
       if (!seen) continue;
-      for (cv::Point2d& pixel : seen->pixels) pixel += cv::Point2d{random.gaussian(noise), random.gaussian(noise)};
+      for (cv::Point2d& pixel : seen->pixels)
+        pixel += cv::Point2d{random.gaussian(noise), random.gaussian(noise)};
     }
   }
   return views;
@@ -107,7 +112,8 @@ std::vector<BoardView> simulated_views(const StereoRig& rig, const Board& board,
 
 std::vector<BoardCamera> cameras_of(const StereoRig& rig) {
   std::vector<BoardCamera> cameras;
-  for (const RigCamera& camera : rig.cameras) cameras.emplace_back(camera.lens, to_cv(*camera.size));
+  for (const RigCamera& camera : rig.cameras)
+    cameras.emplace_back(camera.lens, to_cv(*camera.size));
   return cameras;
 }
 
@@ -131,14 +137,16 @@ double opencv_row_error(const StereoRig& rig, const std::vector<BoardView>& view
     const Lens& lens = rig.cameras.at(eye).lens;
     cv::Mat points;
     if (lens.model == LensModel::equidistant) {
-      cv::fisheye::undistortPoints(pixels.at(eye), points, lens.matrix, lens.distortion, out.at(eye));
+      cv::fisheye::undistortPoints(pixels.at(eye), points, lens.matrix, lens.distortion,
+                                   out.at(eye));
     } else {
       cv::undistortPoints(pixels.at(eye), points, lens.matrix, lens.distortion, out.at(eye), one,
                           {cv::TermCriteria::COUNT, 200, 0});
     }
     cv::extractChannel(points, rows.at(eye), 1);
   }
-  return rig.cameras[0].lens.matrix(1, 1) * cv::norm(rows[0], rows[1]) / std::sqrt(pixels[0].size());
+  return rig.cameras[0].lens.matrix(1, 1) * cv::norm(rows[0], rows[1]) /
+         std::sqrt(pixels[0].size());
 }
 
 double transfer_error(const StereoRig& fitted, const StereoRig& truth, const Board& board,

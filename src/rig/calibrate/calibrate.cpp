@@ -34,16 +34,21 @@ struct Adjusted {
 struct Scored {
   Trial trial;
   ModelScore score;
-
-  /// The lowest is chosen. Rows matter most, and the reprojection error also covers what rows
-  /// cannot show: the scale, and distortion along them.
-  [[nodiscard]] double badness() const {
-    const double error =
-        std::sqrt(score.reprojection_error * score.row_error.value_or(score.reprojection_error));
-    const double tie = score.model == FitModel::pinhole8 ? 1.001 : 1;
-    return error * tie * (1 + (1 - score.reach) / 4);
-  }
+  double badness = 0;
 };
+
+/// The lowest is chosen. Rows matter most, and the reprojection error covers what rows cannot show.
+double badness_of(const Trial& trial, const ModelScore& score, const FitRequest& request) {
+  double badness =
+      std::sqrt(score.reprojection_error * score.row_error.value_or(score.reprojection_error));
+  if (score.model == FitModel::pinhole8) badness *= 1.001;  // A tie goes to fewer terms.
+  // On a lens that is no fisheye, eight terms can do all that this model can, and decentring too.
+  if (score.model == FitModel::equidistant &&
+      std::ranges::count(request.models, FitModel::pinhole8) > 0 &&
+      corner_radius(FittedRig(trial.bundle).lenses[0], request.frames[0]) < 0.9)
+    badness *= 1.05;
+  return badness * (1 + std::max(0.0, enough_reach - score.reach) / 4);
+}
 
 /// Kalibr takes no other.
 bool has_sound_terms(const Bundle& bundle) {
@@ -89,9 +94,9 @@ class Calibrator {
     };
     if (!passes(judge_counts(request_, transformed(views, eyes_of), result_))) return false;
     reached(0);
-    const auto fits = side_by_side(
-        stereo() ? std::vector<std::size_t>{0, 1} : std::vector<std::size_t>{0},
-        [&](std::size_t eye) { return fit_alone(request_, views, eye, stop_); });
+    const auto fits =
+        side_by_side(stereo() ? std::vector<std::size_t>{0, 1} : std::vector<std::size_t>{0},
+                     [&](std::size_t eye) { return fit_alone(request_, views, eye, stop_); });
     reached(0.3);
     std::vector<LoneFit> eyes;
     for (const std::optional<LoneFit>& fit : fits) {
@@ -149,7 +154,7 @@ class Calibrator {
     if (!cost) return std::nullopt;
     if (stereo()) {
       // Lenses that differ resist by more than chance allows.
-      constexpr double most_resistance = 10;
+      constexpr double most_resistance = 16;
       Bundle twins = bundle;
       add_twin_priors(twins, request_);
       const std::optional<double> twins_cost = adjust(twins, stop_);
@@ -158,7 +163,8 @@ class Calibrator {
     const std::optional<Firmness> firmness = firmness_of(bundle);
     if (!firmness || !has_sound_terms(bundle)) return std::nullopt;
     const Trial trial{bundle, *firmness};
-    return Scored{trial, score_of(trial, request_)};
+    const ModelScore score = score_of(trial, request_);
+    return Scored{trial, score, badness_of(trial, score, request_)};
   }
 
   void choose_model() {
@@ -166,7 +172,7 @@ class Calibrator {
     std::vector<Scored> ranked;
     for (const std::optional<Scored>& scored :
          side_by_side(models_, [&](const Adjusted& model) { return finish(model); })) {
-      if (scored && std::isfinite(scored->badness())) ranked.push_back(*scored);
+      if (scored && std::isfinite(scored->badness)) ranked.push_back(*scored);
     }
     reached(1);
     if (ranked.empty()) return result_.findings.push_back(no_model_fits(request_));
@@ -182,7 +188,8 @@ class Calibrator {
     const FittedRig fitted(best.bundle);
     StereoRig& rig = result_.rig.emplace(StereoRig{.files = "the new calibration", .unit = 1});
     for (std::size_t eye = 0; eye < request_.frames.size(); ++eye)
-      rig.cameras.push_back({std::string(eye_name(eye)), fitted.lenses.at(eye), request_.frames[eye]});
+      rig.cameras.push_back(
+          {std::string(eye_name(eye)), fitted.lenses.at(eye), request_.frames[eye]});
     if (stereo()) rig.left_to_right = fitted.left_to_right;
   }
 

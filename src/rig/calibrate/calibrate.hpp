@@ -54,6 +54,8 @@ struct ModelScore {
   double reach = 1;  ///< The share of the way to the frame's corners for which the model holds.
 };
 
+inline constexpr double enough_reach = 0.9;
+
 /// In metres.
 struct DepthError {
   double distance = 0;
@@ -94,7 +96,7 @@ struct FitResult {
   std::vector<EyeVerdict> eyes;
   std::optional<Estimate> baseline;  ///< In metres.
   std::vector<DepthError> depth_errors;
-  double board_bend = 0;  ///< Metres between its highest and lowest point.
+  double board_bend = 0;                    ///< Metres between its highest and lowest point.
   std::array<double, 2> board_distances{};  ///< The nearest and the farthest view's, in metres.
 };
 

@@ -21,12 +21,6 @@ std::optional<double> radius_at(const Lens& lens, double angle) {
   return (right->x - left->x) / 2 / lens.focal_lengths()[0];
 }
 
-double corner_radius(const Lens& lens, Size frame) {
-  const cv::Vec2d centre(lens.matrix(0, 2), lens.matrix(1, 2));
-  return std::hypot(std::max(centre[0], frame.width - 1 - centre[0]) / lens.focal_lengths()[0],
-                    std::max(centre[1], frame.height - 1 - centre[1]) / lens.focal_lengths()[1]);
-}
-
 double widest_corner(const Bundle& bundle, std::size_t eye) {
   const FittedRig rig(bundle);
   double cosine = 1;
@@ -47,22 +41,21 @@ struct RadialSample {
 };
 using RadialCurve = std::vector<RadialSample>;
 
-/// The ratio of two polynomials is linear in their terms, once it is multiplied out.
+/// A rational model starts with the divisor that suits a fisheye, which has no pole.
 Lens pinhole_like(const RadialCurve& curve, FitModel model) {
-  cv::Matx66d normal = cv::Matx66d::eye() * 1e-9;
-  cv::Vec6d right;
+  const cv::Vec2d below = model == FitModel::pinhole8 ? cv::Vec2d(10.0 / 9, 5.0 / 21) : cv::Vec2d();
+  cv::Matx33d normal = cv::Matx33d::eye() * 1e-9;
+  cv::Vec3d right;
   for (const auto& [angle, radius] : curve) {
-    const double s = std::pow(std::tan(angle), 2);
-    const double scale = radius / std::tan(angle);
-    const double below = model == FitModel::pinhole8 ? -scale * s : 0;
-    const double third = model == FitModel::pinhole4 ? 0 : s * s * s;
-    const double weight = std::tan(angle) / std::pow(1 + s, model == FitModel::pinhole8 ? 2 : 0);
-    const cv::Vec6d row = cv::Vec6d(s, s * s, third, below, below * s, below * s * s) * weight;
+    const double flat = std::tan(angle);
+    const double s = flat * flat;
+    const double plain = flat / (1 + s * (below[0] + s * below[1]));
+    const cv::Vec3d row = cv::Vec3d(s, s * s, model == FitModel::pinhole4 ? 0 : s * s * s) * plain;
     normal += row * row.t();
-    right += row * ((scale - 1) * weight);
+    right += row * (radius - plain);
   }
-  const cv::Vec6d k = normal.solve(right, cv::DECOMP_SVD);
-  return {.distortion = {k[0], k[1], 0, 0, k[2], k[3], k[4], k[5]}};
+  const cv::Vec3d k = normal.solve(right, cv::DECOMP_SVD);
+  return {.distortion = {k[0], k[1], 0, 0, k[2], below[0], below[1], 0}};
 }
 
 /// By trying them all, as its cost has more than one valley.
@@ -89,11 +82,12 @@ std::array<double, term_count> likely_terms(FitModel model, double radius) {
   const double s = std::pow(std::clamp(radius, 0.4, 1.0), -2);
   constexpr double decentred = 0.005;
   switch (model) {
-    case FitModel::equidistant: return {0.4 * s, 0.15 * s * s, 0.06 * s * s * s, 0.025 * s * s * s * s, 1, 1, 1, 1};
+    case FitModel::equidistant:
+      return {0.4 * s, 0.15 * s * s, 0.06 * s * s * s, 0.025 * s * s * s * s, 1, 1, 1, 1};
     case FitModel::double_sphere: return {0.5, 1, 1, 1, 1, 1, 1, 1};
-    default:
-      return {0.7 * s, 0.3 * s * s, decentred, decentred, 0.1 * s * s * s,
-              0.7 * s, 0.3 * s * s, 0.1 * s * s * s};
+    case FitModel::pinhole8:
+      return {2 * s, s * s, decentred, decentred, 0.3 * s * s * s, 2 * s, s * s, 0.3 * s * s * s};
+    default: return {0.7 * s, 0.3 * s * s, decentred, decentred, 0.1 * s * s * s, 1, 1, 1};
   }
 }
 
@@ -102,6 +96,12 @@ std::array<double, term_count> likely_terms(const Bundle& bundle, std::size_t ey
 }
 
 }  // namespace
+
+double corner_radius(const Lens& lens, Size frame) {
+  const cv::Vec2d centre(lens.matrix(0, 2), lens.matrix(1, 2));
+  return std::hypot(std::max(centre[0], frame.width - 1 - centre[0]) / lens.focal_lengths()[0],
+                    std::max(centre[1], frame.height - 1 - centre[1]) / lens.focal_lengths()[1]);
+}
 
 std::optional<Bundle> with_model(const Bundle& bundle, FitModel model, const FitRequest& request) {
   if (model == bundle.model) return bundle;

@@ -5,6 +5,9 @@
 // Each model's terms: where they start, what they are likely to be, and how far they hold.
 namespace stereoscope::fit {
 
+/// From the lens's centre to the frame's farthest corner, in focal lengths.
+double corner_radius(const Lens& lens, Size frame);
+
 /// The same bundle with lenses of another model, not yet adjusted. Nothing if that model cannot see
 /// as wide as the corners lie.
 std::optional<Bundle> with_model(const Bundle& bundle, FitModel model, const FitRequest& request);

@@ -43,7 +43,8 @@ std::vector<std::string> bare_parts(const Cells& cells) {
                              "right",      "lower left", "bottom",      "lower right"};
   std::vector<std::string> parts;
   for (int part = 0; part < std::ssize(names); ++part) {
-    if (cells.coverage({part % 3 * 3, part / 3 * 3, 3, 3}) < 0.5) parts.emplace_back(names.at(part));
+    if (cells.coverage({part % 3 * 3, part / 3 * 3, 3, 3}) < 0.5)
+      parts.emplace_back(names.at(part));
   }
   return parts;
 }
@@ -64,7 +65,7 @@ double lean_deg(const Bundle& bundle, int axis) {
 bool is_rough(const FitRequest& request, const FitResult& result) {
   const auto is_loose = [](const Estimate& known) { return known.margin > 0.01 * known.value; };
   const ModelScore& score = result.models.front();
-  return score.reach < 0.9 || score.row_error > 0.5 * pixel_scale(request) ||
+  return score.reach < enough_reach || score.row_error > 0.5 * pixel_scale(request) ||
          score.reprojection_error > pixel_scale(request) ||
          (result.baseline && is_loose(*result.baseline)) ||
          std::ranges::any_of(result.eyes, [&](const EyeVerdict& eye) {
@@ -92,7 +93,7 @@ double widest_tilt_deg(const Bundle& bundle) {
 
 void advise(const FitRequest& request, const Bundle& bundle, FitResult& result) {
   std::vector<std::string>& steps = result.next_steps;
-  if (result.models.front().reach < 0.9) {
+  if (result.models.front().reach < enough_reach) {
     steps.emplace_back(
         "Show the board at the very edges and corners: the lens model does not hold there.");
   }
@@ -100,9 +101,10 @@ void advise(const FitRequest& request, const Bundle& bundle, FitResult& result) 
     const Cells cells(result.eyes[eye], FittedRig(bundle).lenses.at(eye));
     result.eyes[eye].coverage = cells.coverage();
     if (const std::vector<std::string> parts = bare_parts(cells); !parts.empty()) {
-      steps.push_back(fmt::format(
-          "Show the board in these parts of the {}frame: {}.",
-          result.eyes.size() == max_eyes ? fmt::format("{} ", eye_name(eye)) : "", join(parts, ", ")));
+      steps.push_back(
+          fmt::format("Show the board in these parts of the {}frame: {}.",
+                      result.eyes.size() == max_eyes ? fmt::format("{} ", eye_name(eye)) : "",
+                      join(parts, ", ")));
     }
   }
   constexpr double enough_lean_deg = 35;
@@ -114,7 +116,8 @@ void advise(const FitRequest& request, const Bundle& bundle, FitResult& result) 
     steps.emplace_back("Hold the board both nearer and farther.");
   constexpr std::size_t enough_views = 20;
   const std::size_t views = result.baseline ? result.pairs_used : result.eyes.front().views;
-  if (views < enough_views) steps.push_back(fmt::format("Take {} more views.", enough_views - views));
+  if (views < enough_views)
+    steps.push_back(fmt::format("Take {} more views.", enough_views - views));
   const bool rough = is_rough(request, result);
   if (rough && steps.empty())
     steps.emplace_back("Use a larger, flatter board, give it more light, and hold it still.");

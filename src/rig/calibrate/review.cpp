@@ -112,7 +112,8 @@ double correlation_in(const FittedRig& rig, const std::vector<View>& views) {
   double products = 0;
   double squares = 1;
   for (View view : views) {
-    std::erase_if(view.corners, [](const Corner& each) { return !each.pixels[0] || !each.pixels[1]; });
+    std::erase_if(view.corners,
+                  [](const Corner& each) { return !each.pixels[0] || !each.pixels[1]; });
     const std::vector<Residual> left = rig.residuals(view, 0);
     const std::vector<Residual> right = rig.residuals(view, 1);
     for (std::size_t i = 0; i < left.size(); ++i) {
@@ -122,7 +123,7 @@ double correlation_in(const FittedRig& rig, const std::vector<View>& views) {
       squares += (a.dot(a) + b.dot(b)) / 2;
     }
   }
-  return std::clamp(products / squares, 0.0, 0.8);
+  return std::clamp(products / squares, 0.0, 0.9);
 }
 
 }  // namespace

@@ -50,10 +50,11 @@ std::string models_text(const std::vector<ModelScore>& models) {
   std::string text =
       fmt::format("lens model: {}\non views left out of the fit:\n", name_of(models.front().model));
   for (const ModelScore& score : models) {
-    text += fmt::format(
-        "  {:<14}{}reprojection error {:.3f} px{}\n", name_of(score.model),
-        score.row_error ? fmt::format("row error {:.3f} px, ", *score.row_error) : "",
-        score.reprojection_error, score.reach < 0.9 ? ", fails near the frame's corners" : "");
+    text +=
+        fmt::format("  {:<14}{}reprojection error {:.3f} px{}\n", name_of(score.model),
+                    score.row_error ? fmt::format("row error {:.3f} px, ", *score.row_error) : "",
+                    score.reprojection_error,
+                    score.reach < enough_reach ? ", fails near the frame's corners" : "");
   }
   return text;
 }
