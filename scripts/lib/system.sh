@@ -7,11 +7,13 @@ readonly build_packages=(ccache cmake:3.22 curl fonts-roboto-unhinted g++:11 lib
   libpng-dev libraw-dev libspdlog-dev:1.9 libstb-dev libtiff-dev libtomlplusplus-dev:3 libusb-1.0-0-dev
   libxml2-dev libyaml-cpp-dev libzip-dev libzstd-dev ninja-build nlohmann-json3-dev pkg-config python3-glad:2
   libapriltag-dev libmatio-dev xz-utils zlib1g-dev
+  libceres-dev:2
   libbz2-dev libsqlite3-dev:3.30)
 readonly video_packages=(gstreamer1.0-plugins-base gstreamer1.0-plugins-good libavformat-dev
   libgstreamer-plugins-base1.0-dev libswscale-dev)
 readonly test_packages=(aravis-tools:0.8.26 ffmpeg iproute2 libgmock-dev libgtest-dev libxcb1-dev locales
   librsvg2-bin poppler-utils python3-numpy python3-venv xdotool xvfb
+  camera-calibration-parsers-tools
   gstreamer1.0-tools libgstrtspserver-1.0-dev)
 # OpenGL belongs with the system's drivers, whoever gives the rest.
 readonly driver_packages=(libgl1 libgl1-mesa-dri libglx-mesa0)
