@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "apps/cli/calibrate_live.hpp"
 #include "apps/cli/calibrate_output.hpp"
 #include "apps/cli/commands.hpp"
@@ -18,7 +20,11 @@ FitResult calibrate_stored(CaptureCore& capture, const FitRequest& request,
       capture, search, [&](std::size_t done, std::size_t total) { bar.show(done, total); }, stop);
   FitResult result = calibrate(
       request, search.views(), [&](double share) { bar.show_share("fitting", share); }, stop);
-  if (result.rig) return result;
+  const auto lacks_views = [](const health::Finding& finding) {
+    return finding.code == health::Code::board_not_found ||
+           finding.code == health::Code::too_few_views;
+  };
+  if (std::ranges::none_of(result.findings, lacks_views)) return result;
   if (const std::optional<health::Finding> other = search.other_board()) result.findings = {*other};
   return result;
 }
