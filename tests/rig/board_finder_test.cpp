@@ -113,6 +113,24 @@ TEST(BoardFinder, NamesTheBoardThatIsThereInsteadOfTakingAPartOfIt) {
   }
 }
 
+TEST(BoardFinder, LooksPastATiledFloorAndASmallerBoard) {
+  const Board board = parse_board("chess:7x5:25mm");
+  const cv::Affine3d pose = board_pose(board, {0.33, -0.2, 1}, 3.2, {0.2, 0.2, 0.1});
+  cv::Mat picture = barrel_camera().picture(board, pose);
+  const Board floor = parse_board("chess:19x9:25mm");
+  barrel_camera()
+      .picture(floor, board_pose(floor, {0, 0.3, 1}, 0.9, {-0.8, 0, 0}))
+      .rowRange(250, 480)
+      .copyTo(picture.rowRange(250, 480));
+  const Board small = parse_board("chess:4x4:25mm");
+  const cv::Rect corner(0, 0, 320, 250);
+  barrel_camera().picture(small, board_pose(small, {-0.33, -0.22, 1}, 4.5))(corner).copyTo(
+      picture(corner));
+  const auto seen = find_board(board, picture);
+  ASSERT_TRUE(seen);
+  EXPECT_LT(barrel_camera().error(board, pose, *seen), 0.05);
+}
+
 TEST(BoardFinder, NumbersAPartOfABoardByItsMarkers) {
   for (const char* text : {"charuco:12x8:30mm:22mm:4x4_50", "aprilgrid:6x6:88mm:0.3"}) {
     const Board board = parse_board(text);

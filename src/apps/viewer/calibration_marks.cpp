@@ -101,10 +101,12 @@ void show_saved(const SessionState& state) {
 void show_collecting(const SessionState& state) {
   show_headline(state.instruction.text, ui::bright);
   show_share(state.progress);
-  if (state.result && !state.result->findings.empty()) {
+  // A verdict is soon out of date.
+  const bool judged = state.result && state.views < state.result->views_given + 5;
+  if (judged && !state.result->findings.empty()) {
     const health::Finding& finding = state.result->findings.front();
     ui::wrapped(fmt::format("Not saved. {} {}", finding.message, finding.remedy), ui::caution);
-  } else if (state.result && !state.result->next_steps.empty()) {
+  } else if (judged && !state.result->next_steps.empty()) {
     ui::wrapped(state.result->next_steps.front(), ui::caution);
   }
   ui::text(fmt::format("{} view{}", state.views, state.views == 1 ? "" : "s"));

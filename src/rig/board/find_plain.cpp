@@ -3,6 +3,7 @@
 #include <functional>
 #include <opencv2/calib3d.hpp>
 #include <opencv2/features2d.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include "rig/board/finders.hpp"
 #include "rig/board/lattice.hpp"
@@ -14,21 +15,39 @@ namespace {
 /// The share of its points that a board without markers must show.
 constexpr double least_seen_share = 0.8;
 
+/// Points that belong to something else, such as a tiled floor, with the room round each.
+using RuledOut = std::vector<std::pair<cv::Point2d, double>>;
+
+void rule_out(const LatticePixels& pixels, RuledOut& ruled_out) {
+  for (const auto& [index, pixel] : pixels) {
+    double nearest = INFINITY;
+    for (const cv::Point step : {cv::Point(1, 0), {0, 1}, {-1, 0}, {0, -1}}) {
+      const auto next = pixels.find(index + step);
+      if (next != pixels.end()) nearest = std::min(nearest, cv::norm(next->second - pixel));
+    }
+    if (std::isfinite(nearest)) ruled_out.emplace_back(pixel, 0.4 * nearest);
+  }
+}
+
 /// The 3 by 3 corners in the middle of any chessboard of at least that size.
-std::vector<LatticePixels> chess_seeds(const SearchCopy& copy, cv::Size least) {
+std::optional<LatticePixels> chess_seed(const SearchCopy& copy, cv::Size least,
+                                        const RuledOut& ruled_out) {
+  cv::Mat picture = copy.picture(true);
+  const double scale = 1.0 * picture.cols / copy.original.width;
+  for (const auto& [pixel, room] : ruled_out)
+    cv::circle(picture, pixel * scale, cvCeil(room * scale), 128, cv::FILLED);
   std::vector<cv::Point2f> corners;
   cv::Mat layout;
-  if (!cv::findChessboardCornersSB(copy.picture(true), least, corners, cv::CALIB_CB_LARGER,
-                                   layout) ||
+  if (!cv::findChessboardCornersSB(picture, least, corners, cv::CALIB_CB_LARGER, layout) ||
       layout.total() != corners.size())
-    return {};
+    return std::nullopt;
   const auto at = [&](int x, int y) {
     return copy.to_original(corners[(layout.rows / 2 + y) * layout.cols + layout.cols / 2 + x]);
   };
   const int handedness = (at(1, 0) - at(0, 0)).cross(at(0, 1) - at(0, 0)) > 0 ? 1 : -1;
   LatticePixels seed;
   for (int i = 0; i < 9; ++i) seed[{i % 3, i / 3}] = at((i % 3 - 1) * handedness, i / 3 - 1);
-  return {seed};
+  return seed;
 }
 
 /// The 3 by 3 dots round `middle`, if they are there. Their rows may be the board's diagonals.
@@ -63,7 +82,7 @@ std::optional<LatticePixels> dots_round(const cv::KeyPoint& middle,
   return seed;
 }
 
-std::vector<LatticePixels> dot_seeds(const SearchCopy& copy) {
+std::optional<LatticePixels> dot_seed(const SearchCopy& copy, const RuledOut& ruled_out) {
   cv::SimpleBlobDetector::Params wanted;
   wanted.minThreshold = 50;
   wanted.maxThreshold = 240;
@@ -74,11 +93,15 @@ std::vector<LatticePixels> dot_seeds(const SearchCopy& copy) {
   wanted.filterByColor = false;
   std::vector<cv::KeyPoint> blobs;
   cv::SimpleBlobDetector::create(wanted)->detect(copy.picture(true), blobs);
-  std::vector<LatticePixels> seeds;
+  std::erase_if(blobs, [&](const cv::KeyPoint& blob) {
+    return std::ranges::any_of(ruled_out, [&](const auto& point) {
+      return cv::norm(copy.to_original(blob.pt) - point.first) < point.second;
+    });
+  });
   for (const cv::KeyPoint& blob : blobs) {
-    if (const auto seed = dots_round(blob, blobs, copy)) seeds.push_back(*seed);
+    if (auto seed = dots_round(blob, blobs, copy)) return seed;
   }
-  return seeds;
+  return std::nullopt;
 }
 
 /// Drops a point that is alone in its row or column: something beside the board.
@@ -97,23 +120,19 @@ void drop_strays(LatticePixels& pixels) {
 /// Gives each lattice in the picture to `accept`, the quickest to find first, until it says yes.
 void search_lattices(const Board& board, const cv::Mat& grey,
                      const std::function<bool(const Lattice&)>& accept) {
-  constexpr int most_tries = 6;
-  // Something else in the room may look like a small chessboard. After it, ask for a larger one.
-  cv::Size least(3, 3);
+  constexpr int most_tries = 3;
+  const bool chess = board.kind == BoardKind::chess;
+  RuledOut ruled_out;
   for (const SearchCopy& copy : search_copies(grey, {0.08, 0.31, 0.7})) {
-    const bool chess = board.kind == BoardKind::chess;
-    std::vector<LatticePixels> seeds = chess ? chess_seeds(copy, least) : dot_seeds(copy);
-    for (int tries = 0; tries < most_tries && !seeds.empty(); ++tries) {
-      Lattice lattice = grow_lattice(board, grey, seeds.back());
-      seeds.pop_back();
+    for (int tries = 0; tries < most_tries; ++tries) {
+      // After two false starts, the room is full of small chessboards.
+      const cv::Size least = tries < 2 ? cv::Size(3, 3) : board.grid();
+      const auto seed = chess ? chess_seed(copy, least, ruled_out) : dot_seed(copy, ruled_out);
+      if (!seed) break;
+      Lattice lattice = grow_lattice(board, grey, *seed);
+      rule_out(lattice.pixels.size() < seed->size() ? *seed : lattice.pixels, ruled_out);
       if (chess) drop_strays(lattice.pixels);
       if (lattice.pixels.size() >= 9 && accept(lattice)) return;
-      if (2 * std::ssize(lattice.pixels) < board.grid().area()) least = board.grid();
-      std::erase_if(seeds, [&](const LatticePixels& seed) {
-        return std::ranges::any_of(lattice.pixels, [&](const auto& point) {
-          return cv::norm(point.second - seed.at({0, 0})) < 3;
-        });
-      });
     }
   }
 }
@@ -175,8 +194,7 @@ std::optional<Sighting> find_plain_board(const Board& board, const cv::Mat& grey
   search_lattices(board, grey, [&](const Lattice& lattice) {
     std::vector<Numbering> numberings = numberings_of(lattice, board.kind, board.asymmetric);
     std::erase_if(numberings, [&](const Numbering& one) { return one.counts != board.grid(); });
-    // A seed from a larger copy would give the same board of another size again.
-    if (numberings.empty()) return std::ssize(lattice.pixels) > board.grid().area();
+    if (numberings.empty()) return false;
     const Numbering best = std::ranges::max(numberings, {}, [&](const Numbering& one) {
       return std::pair(board.kind == BoardKind::chess && one.dark_start, one.upright);
     });

@@ -30,7 +30,7 @@ int channel_at(int x, int y) { return (x & 1) + (y & 1); }
 
 class DemoCamera {
  public:
-  DemoCamera(const cv::FileStorage& rig, std::size_t eye)
+  DemoCamera(const cv::FileStorage& rig, std::size_t eye, demo::Decor decor)
       : size_(rig["image_width"], rig["image_height"]),
         directions_(size_),
         positions_(size_),
@@ -45,7 +45,7 @@ class DemoCamera {
       for (int y = rows.start; y < rows.end; ++y) aim_row(y, matrix, distortion, to_camera.t());
     });
     cv::parallel_for_(cv::Range(0, size_.height), [&](const cv::Range& rows) {
-      for (int y = rows.start; y < rows.end; ++y) trace_row(y);
+      for (int y = rows.start; y < rows.end; ++y) trace_row(y, decor);
     });
   }
 
@@ -88,7 +88,7 @@ class DemoCamera {
       directions_(y, x) = cv::normalize(to_world * cv::Vec3d(ideal[x].x, ideal[x].y, 1));
   }
 
-  void trace_row(int y) {
+  void trace_row(int y, demo::Decor decor) {
     // Four samples on a turned grid, a little wider than a pixel, as a lens's blur is.
     constexpr std::array<std::array<float, 2>, 4> offsets{
         {{-0.2F, -0.6F}, {0.6F, -0.2F}, {0.2F, 0.6F}, {-0.6F, 0.2F}}};
@@ -98,7 +98,7 @@ class DemoCamera {
       float sum = 0;
       for (const auto& [dx, dy] : offsets) {
         const demo::RoomPoint point =
-            demo::trace_room({origin_, directions_(y, x) + across * dx + down * dy});
+            demo::trace_room({origin_, directions_(y, x) + across * dx + down * dy}, decor);
         sum += std::min(point.colour[channel_at(x, y)], 1.0F);
         positions_(y, x) = point.position;
       }
@@ -147,12 +147,12 @@ class DemoCamera {
 
 class Demo : public PairReader {
  public:
-  Demo() {
+  explicit Demo(demo::Decor decor = demo::Decor::chequered) {
     info_.calibration = embedded::demo_calibration_yml;
     info_.pairs = loop_pairs;
     info_.fps = demo_fps;
     for (std::size_t eye = 0; eye < max_eyes; ++eye) {
-      info_.add_eye({cameras_.emplace_back(rig_, eye).format(), 0, "demo"});
+      info_.add_eye({cameras_.emplace_back(rig_, eye, decor).format(), 0, "demo"});
     }
   }
 
@@ -169,11 +169,12 @@ class Demo : public PairReader {
   }
 };
 
-/// The same room with no balls, and a board that rests in each pose and moves on to the next.
+/// A plain room with no balls, and a board that rests in each pose and moves on to the next.
 class BoardDemo final : public Demo {
  public:
   BoardDemo(const Board& board, bool moving)
-      : renderer_(board),
+      : Demo(demo::Decor::plain),
+        renderer_(board),
         poses_(demo::board_poses(board, rig_)),
         pose_pairs_(moving ? rest_pairs + move_pairs : 1) {
     info_.pairs = poses_.size() * pose_pairs_;

@@ -104,7 +104,9 @@ Vec side_wall(float z, float y) {
   return Vec(0.13F, 0.19F, 0.28F) * (0.7F + 0.8F * noise(cell(along / 0.6F), row));
 }
 
-Vec room_surface(const Vec& p, int axis) {
+Vec room_surface(const Vec& p, int axis, Decor decor) {
+  if (decor == Decor::plain && axis == 2) return side_wall(p[0], p[1]);
+  if (decor == Decor::plain && axis == 1 && p[1] > 0) return {0.4F, 0.3F, 0.2F};
   if (axis == 2) return back_wall(p[0], p[1]);
   if (axis == 0) return side_wall(p[2], p[1]);
   if (p[1] < 0)
@@ -141,7 +143,7 @@ float lamp_light(const Vec& position, const Vec& normal, bool with_shadows) {
   return 0.95F * facing / (1 + 0.035F * distance * distance);
 }
 
-RoomPoint trace(const Ray& ray, bool with_shadows) {
+RoomPoint trace(const Ray& ray, bool with_shadows, Decor decor = Decor::chequered) {
   const Vec inverse_direction = inverse(ray.direction);
   const BoxIntersection walls(room, ray.origin, inverse_direction);
   float distance = walls.leave;
@@ -157,14 +159,14 @@ RoomPoint trace(const Ray& ray, bool with_shadows) {
   const Vec position = ray.origin + ray.direction * distance;
   Vec normal;
   normal[axis] = ray.direction[axis] > 0 ? -1 : 1;
-  const Vec surface = hit != nullptr ? to_vec(hit->colour) : room_surface(position, axis);
+  const Vec surface = hit != nullptr ? to_vec(hit->colour) : room_surface(position, axis, decor);
   const float light = 0.36F * openness(position, axis) + lamp_light(position, normal, with_shadows);
   return {surface * light, position};
 }
 
 }  // namespace
 
-RoomPoint trace_room(const Ray& ray) { return trace(ray, true); }
+RoomPoint trace_room(const Ray& ray, Decor decor) { return trace(ray, true, decor); }
 
 float Ball::miss_distance(const Ray& ray) const {
   const Vec to_centre = centre - ray.origin;

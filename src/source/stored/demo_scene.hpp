@@ -19,8 +19,11 @@ struct RoomPoint {
   Vec position;
 };
 
+/// A plain room has nothing that looks like a chessboard.
+enum class Decor { chequered, plain };
+
 /// What a ray meets in the room, which never changes.
-RoomPoint trace_room(const Ray& ray);
+RoomPoint trace_room(const Ray& ray, Decor decor);
 
 struct Ball {
   Vec centre;

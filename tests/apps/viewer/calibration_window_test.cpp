@@ -60,7 +60,7 @@ TEST_F(DemoCalibration, NeedsNoDisplay) {
 TEST_F(DemoCalibration, TheWindowTakesViewsFitsThemAndShowsTheResult) {
   SKIP_FOR(display_problem());
   write("rig_views", "someone's file");
-  open_window({"--fps", "75"});
+  open_window({"--fps", "60"});
   for (int view = 1; view <= 20; ++view)
     ASSERT_TRUE(comes_to_log(fmt::format("took view {}\n", view))) << process->log();
   // The guide decides when it has enough.
