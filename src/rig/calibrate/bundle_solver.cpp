@@ -17,12 +17,18 @@ namespace {
 
 constexpr int pose_size = Pose::channels;
 /// In deviations. Beyond it, an error's cost grows like its length and not like its square.
-constexpr double robust_scale = 4;
+constexpr double robust_scale = 3;
 
 template <typename T>
 using Point = std::array<T, 3>;
 template <typename T>
 using Pixel = std::array<T, 2>;
+
+double value_of(double number) { return number; }
+template <int Size>
+double value_of(const ceres::Jet<double, Size>& number) {
+  return number.a;
+}
 
 /// `Lens::project`, for any kind of number.
 template <typename T>
@@ -81,7 +87,8 @@ class Motion {
 };
 
 /// All the residuals of one view are one block, so that its rotations are worked out once. That
-/// is why the loss is here: one of Ceres's would weigh the view as a whole.
+/// is why the loss is here: one of Ceres's would weigh the view as a whole. As Ceres does, it
+/// scales each error by a constant weight. The last residual makes up the rest of the cost.
 class ViewErrors {
  public:
   ViewErrors(const Bundle& bundle, const View& view) : bundle_(bundle), view_(view) {
@@ -93,7 +100,7 @@ class ViewErrors {
   }
 
   [[nodiscard]] int count() const {
-    int count = 0;
+    int count = 1;
     for (const Corner& corner : view_.corners)
       count += (corner.pixels[0] ? 2 : 0) + (corner.pixels[1] ? 2 : 0);
     return count;
@@ -103,6 +110,7 @@ class ViewErrors {
   bool operator()(const T* pose, const T* shared, T* residuals) const {
     const Motion<T> to_left(pose);
     const Motion<T> to_right(shared + rig_at);
+    double rest = 0;
     for (const Corner& corner : view_.corners) {
       const Point<T> point = to_left(shaped(shared, corner.place));
       std::array<Pixel<T>, 2> errors;
@@ -113,14 +121,16 @@ class ViewErrors {
         if (!project(bundle_.model, shared + eye * lens_size, eye == 0 ? point : to_right(point),
                      error))
           return false;
-        error = {(error[0] - found->x) / view_.noise[eye], (error[1] - found->y) / view_.noise[eye]};
+        error = {(error[0] - found->x) / view_.noise[eye],
+                 (error[1] - found->y) / view_.noise[eye]};
       }
       if (corner.pixels[0] && corner.pixels[1])
         errors = {whitened(errors[0], errors[1]), whitened(errors[1], errors[0])};
       for (int eye = 0; eye < 2; ++eye) {
-        if (corner.pixels[eye]) residuals = append_softened(errors[eye], residuals);
+        if (corner.pixels[eye]) residuals = append_softened(errors[eye], residuals, rest);
       }
     }
+    *residuals = T(std::sqrt(rest));
     return true;
   }
 
@@ -139,10 +149,13 @@ class ViewErrors {
   }
 
   template <typename T>
-  static T* append_softened(const Pixel<T>& error, T* residuals) {
-    using std::sqrt;
-    const T square = error[0] * error[0] + error[1] * error[1];
-    const T weight = 1.0 / sqrt(sqrt(1.0 + square / (robust_scale * robust_scale)));
+  static T* append_softened(const Pixel<T>& error, T* residuals, double& rest) {
+    const double x = value_of(error[0]) / robust_scale;
+    const double y = value_of(error[1]) / robust_scale;
+    // The soft L1 loss is 2 (root - 1), of which the weighted error gives root - 1 / root.
+    const double root = std::sqrt(1 + x * x + y * y);
+    const double weight = 1 / std::sqrt(root);
+    rest += robust_scale * robust_scale * (root - 1) * (root - 1) / root;
     residuals[0] = error[0] * weight;
     residuals[1] = error[1] * weight;
     return residuals + 2;
@@ -218,7 +231,7 @@ std::optional<Normals> normals_of(const Bundle& bundle, const View& view) {
       inverse_of(by_pose.transpose() * by_pose) * (by_pose.transpose() * by_shared);
   by_shared -= by_pose * follow;
   return Normals{by_shared.transpose() * by_shared, by_shared.transpose() * residuals,
-                 residuals.squaredNorm(), count - pose_size};
+                 residuals.squaredNorm(), count - 1 - pose_size};
 }
 
 }  // namespace

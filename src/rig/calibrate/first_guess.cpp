@@ -119,8 +119,10 @@ Agreement agreement(const PosePair& pair, const cv::Affine3d& left_to_right, cv:
   Agreement best;
   for (std::size_t turn = 0; turn < pair.right.size(); ++turn) {
     double error = 0;
-    for (const cv::Vec3d& point : {cv::Vec3d(corner.x, corner.y, 0), {-corner.x, corner.y, 0}, {0, -corner.y, 0}})
-      error += cv::norm(expected * point - pair.right[turn] * point) / 3 / cv::norm(expected * point);
+    for (const cv::Vec3d& point :
+         {cv::Vec3d(corner.x, corner.y, 0), {-corner.x, corner.y, 0}, {0, -corner.y, 0}})
+      error +=
+          cv::norm(expected * point - pair.right[turn] * point) / 3 / cv::norm(expected * point);
     if (error < best.error) best = {turn, error};
   }
   return best;
@@ -142,14 +144,16 @@ std::vector<PosePair> pose_pairs(const Board& board, const std::vector<LoneFit>&
   return pairs;
 }
 
-/// Each pair and turn proposes a pose. Gives the one that the better pairs fit best, and their error.
+/// Each pair and turn proposes a pose. Gives the one that the better pairs fit best, and their
+/// error.
 std::pair<cv::Affine3d, double> consensus(const std::vector<PosePair>& pairs, cv::Point2d corner) {
   std::pair best(cv::Affine3d::Identity(), hopeless);
   for (const PosePair& proposer : pairs) {
     for (const cv::Affine3d& right : proposer.right) {
       const cv::Affine3d pose = right * proposer.left.inv();
       const double error = quantile(
-          values_of(pairs, [&](const PosePair& pair) { return agreement(pair, pose, corner).error; }),
+          values_of(pairs,
+                    [&](const PosePair& pair) { return agreement(pair, pose, corner).error; }),
           0.45);
       if (error < best.second) best = {pose, error};
     }
@@ -215,7 +219,8 @@ FirstGuess join_eyes(const FitRequest& request, const std::vector<BoardView>& vi
     const auto pair = std::ranges::find(pairs, seen.index, &PosePair::index);
     const Agreement agreed =
         pair == pairs.end() ? Agreement{} : agreement(*pair, pose, places.front());
-    const bool together = agreed.error <= 3 * disagreement;
+    // An eye alone places the board only roughly, so `review` is left to find the small faults.
+    const bool together = agreed.error <= std::max(3 * disagreement, 0.03);
     const View unturned = view_of(seen, places);
     if (agreed.turn != 0) {
       for (int& id : seen.eyes[1]->ids) id = turns[agreed.turn].at(id);
@@ -225,7 +230,9 @@ FirstGuess join_eyes(const FitRequest& request, const std::vector<BoardView>& vi
     const std::optional<View> left = as_fitted(unturned, eyes, 0, pose);
     const std::optional<View> right = as_fitted(unturned, eyes, 1, pose);
     if (together && left && right) {
-      guess.bundle.views.push_back({seen.index, left->pose, guess.candidates.back().view.corners,
+      guess.bundle.views.push_back({seen.index,
+                                    left->pose,
+                                    guess.candidates.back().view.corners,
                                     {left->noise[0], right->noise[1]}});
       continue;
     }

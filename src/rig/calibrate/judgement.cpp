@@ -155,6 +155,20 @@ Finding no_model_fits(const FitRequest& request) {
 }
 
 Findings judge_fit(const FitRequest& request, const Bundle& bundle, const FitResult& result) {
+  // First, as a model that cannot fit makes everything else look wrong too.
+  const ModelScore& score = result.models.front();
+  const double scale = pixel_scale(request);
+  if (!(score.reprojection_error < 1.5 * scale) || score.row_error > scale) {
+    return {
+        {Code::poor_fit,
+         fmt::format(
+             "On views that were left out, {} misses the corners by {:.2f} px{}.",
+             name_of(score.model), score.reprojection_error,
+             score.row_error ? fmt::format(" and the rows by {:.2f} px", *score.row_error) : ""),
+         fmt::format("{}{} Hold it still, take more views, and lock the focus.",
+                     request.models.size() < 3 ? "Leave out --model and --lens-model. " : "",
+                     check_the_board)}};
+  }
   const double stretch = 2 * std::hypot(bundle.shared[stretch_at], bundle.shared[stretch_at + 1]);
   if (stretch > 0.02) {
     return {{Code::wrong_board,
@@ -171,19 +185,6 @@ Findings judge_fit(const FitRequest& request, const Bundle& bundle, const FitRes
     return {too_uncertain("baseline", *result.baseline)};
   Findings findings;
   if (result.baseline) health::append(findings, judge_pose(FittedRig(bundle)));
-  const ModelScore& score = result.models.front();
-  const double scale = pixel_scale(request);
-  if (!(score.reprojection_error < 1.5 * scale) || score.row_error > scale) {
-    findings.push_back(
-        {Code::poor_fit,
-         fmt::format(
-             "On views that were left out, {} misses the corners by {:.2f} px{}.",
-             name_of(score.model), score.reprojection_error,
-             score.row_error ? fmt::format(" and the rows by {:.2f} px", *score.row_error) : ""),
-         fmt::format("{}{} Hold it still, take more views, and lock the focus.",
-                     request.models.size() < 3 ? "Leave out --model and --lens-model. " : "",
-                     check_the_board)});
-  }
   return findings;
 }
 

@@ -23,18 +23,23 @@ std::vector<RemapTable> tables_by_opencv(const std::string& text) {
   const bool fisheye = file["lens_model"].string() == "equidistant";
   std::array<cv::Mat, 5> out;
   if (fisheye) {
-    cv::fisheye::stereoRectify(m[0], d[0], m[1], d[1], size, file["R"].mat(), file["T"].mat(), out[0], out[1],
-                               out[2], out[3], out[4], cv::CALIB_ZERO_DISPARITY);
+    cv::fisheye::stereoRectify(m[0], d[0], m[1], d[1], size, file["R"].mat(), file["T"].mat(),
+                               out[0], out[1], out[2], out[3], out[4], cv::CALIB_ZERO_DISPARITY);
   } else {
-    cv::stereoRectify(m[0], d[0], m[1], d[1], size, file["R"].mat(), file["T"].mat(), out[0], out[1], out[2],
-                      out[3], out[4], cv::CALIB_ZERO_DISPARITY, 0);
+    cv::stereoRectify(m[0], d[0], m[1], d[1], size, file["R"].mat(), file["T"].mat(), out[0],
+                      out[1], out[2], out[3], out[4], cv::CALIB_ZERO_DISPARITY, 0);
   }
   std::vector<RemapTable> tables;
   for (const std::size_t eye : {0, 1}) {
     cv::Mat x;
     cv::Mat y;
-    (fisheye ? cv::fisheye::initUndistortRectifyMap : cv::initUndistortRectifyMap)(
-        m.at(eye), d.at(eye), out.at(eye), out.at(2 + eye), size, CV_32F, x, y);
+    if (fisheye) {
+      cv::fisheye::initUndistortRectifyMap(m.at(eye), d.at(eye), out.at(eye), out.at(2 + eye), size,
+                                           CV_32F, x, y);
+    } else {
+      cv::initUndistortRectifyMap(m.at(eye), d.at(eye), out.at(eye), out.at(2 + eye), size, CV_32F,
+                                  x, y);
+    }
     tables.push_back(to_table(x, y));
   }
   return tables;
@@ -44,7 +49,8 @@ std::vector<RemapTable> tables_by_opencv(const std::string& text) {
 StereoRig moderate_rig(FitModel model) {
   StereoRig rig = true_rig(model, small_frame);
   if (model != FitModel::equidistant) return rig;
-  for (RigCamera& camera : rig.cameras) camera.lens.matrix = camera.lens.matrix * camera_matrix(1.5, 1.5, 0, 0);
+  for (RigCamera& camera : rig.cameras)
+    camera.lens.matrix = camera.lens.matrix * camera_matrix(1.5, 1.5, 0, 0);
   return rig;
 }
 
@@ -61,16 +67,20 @@ TEST_F(WrittenRig, EveryFormatGivesOpenCvsMapsInMetresWithNoOptionOrWarning) {
         const cv::Vec3d ray(1, 0.5, 0.2);
         EXPECT_EQ(loaded.rig->rig.cameras[1].lens.project(ray), rig.cameras[1].lens.project(ray));
       } else {
-        EXPECT_LT(distance(loaded.tables, tables_by_opencv(rig_as_files(rig, RigFormat::opencv)[0])), same_maps);
+        EXPECT_LT(
+            distance(loaded.tables, tables_by_opencv(rig_as_files(rig, RigFormat::opencv)[0])),
+            same_maps);
       }
     }
   }
 }
 
 TEST_F(WrittenRig, RosOwnParserKeepsTheMaps) {
-  SKIP_FOR(std::filesystem::exists(ros_converter) ? "" : "there is no camera-calibration-parsers-tools");
+  SKIP_FOR(std::filesystem::exists(ros_converter) ? ""
+                                                  : "there is no camera-calibration-parsers-tools");
   for (const FitModel model : models_of(RigFormat::ros)) {
-    const std::vector<std::string> ours = rig_as_files(true_rig(model, small_frame), RigFormat::ros, {"Ours."});
+    const std::vector<std::string> ours =
+        rig_as_files(true_rig(model, small_frame), RigFormat::ros, {"Ours."});
     std::vector<std::string> theirs;
     for (const std::string& text : ours) {
       ASSERT_EQ(run({ros_converter, write("ours.yaml", text), path("theirs.yaml")}).status, 0);
@@ -85,7 +95,8 @@ TEST_F(WrittenRig, AFisheyeGetsAWideViewThatItFills) {
   for (const auto& [format, model] : {std::pair{RigFormat::opencv, FitModel::equidistant},
                                       {RigFormat::ros, FitModel::equidistant},
                                       {RigFormat::kalibr, FitModel::double_sphere}}) {
-    const CalibrationReport report = load(rig_as_files(true_rig(model, small_frame), format)).report;
+    const CalibrationReport report =
+        load(rig_as_files(true_rig(model, small_frame), format)).report;
     EXPECT_THAT(report.warnings, testing::IsEmpty());
     EXPECT_GT(report.cameras[0].field_of_view_deg[0], 100) << name_of(format);
     EXPECT_GT(report.cameras[1].valid_share, 0.95) << name_of(format);
