@@ -31,7 +31,8 @@ int end_session(CalibrationSession& session, const CaptureCore& capture, const O
   const std::string repeat = fmt::format("stereoscope calibrate '{}' --board '{}' -o FILE",
                                          session.views_folder().string(), options.board);
   const SessionState& outcome = session.outcome();
-  if (!outcome.result) {
+  // A refusal says nothing of views that came after it.
+  if (!outcome.result || (outcome.files.empty() && outcome.result->views_given != outcome.views)) {
     if (session.state().views == 0) throw Error("no view was taken, so there is no calibration.");
     throw Error("stopped before the calibration was done. To fit the views so far: {}", repeat);
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace stereoscope {
 namespace {
@@ -12,9 +13,10 @@ constexpr Duration still_time = std::chrono::milliseconds(400);
 constexpr double still_share = 0.004;  // Of the frame's diagonal: a steady hand's tremor.
 constexpr double wanted_pairs = 20;
 constexpr double wanted_tilt_deg = 20;
-/// A round fisheye picture has no corners, and a small room no distance. After so many views, a
-/// goal that is still open is dropped.
-constexpr double most_views_for_a_goal = 6;
+/// A round fisheye picture has no corners, and a small room no distance. So a goal is dropped after
+/// so many views that miss it, or after trying so long with no view at all.
+constexpr std::size_t most_views_for_a_goal = 6;
+constexpr Duration longest_try = std::chrono::seconds(20);
 
 int covered_in(const Coverage& coverage, cv::Rect cells) {
   int count = 0;
@@ -74,6 +76,14 @@ bool ViewGuide::watch(const BoardView& view, Duration time) {
     must_move_ = false;
   }
   watched_ = view.eyes[0] || view.eyes[1] ? std::optional(summarise(view)) : std::nullopt;
+  // A board that someone has put down is not a try.
+  const Duration passed = time - std::exchange(watched_at_, time);
+  if (watched_ && time - resting_since_ < 5 * still_time)
+    tried_for_ += std::clamp<Duration>(passed, {}, std::chrono::seconds(2));
+  if (tried_for_ > longest_try) {
+    tried_for_ = {};
+    if (const std::optional<std::size_t> goal = next_goal()) given_up_.insert(*goal);
+  }
   return watched_ && !must_move_ && time - resting_since_ >= still_time &&
          adds_something(*watched_);
 }
@@ -83,6 +93,7 @@ void ViewGuide::take(const BoardView& view) {
   summary.goal = next_goal();
   summaries_.push_back(summary);
   views_.push_back(view);
+  tried_for_ = {};
 }
 
 void ViewGuide::undo() {
@@ -145,18 +156,19 @@ std::vector<ViewGuide::Goal> ViewGuide::goals() const {
     for (const BoardAspect& other : aspects)
       depth_range = std::max(depth_range, aspect.scale - other.scale);
   }
-  all.push_back({{"Bring the board closer"}, area / 0.15});
+  all.push_back({{"Bring the board closer"}, area / 0.12});
   all.push_back({{"Hold the board farther away"}, depth_range / std::log(1.6)});
-  for (const Summary& summary : summaries_) {
-    if (summary.goal && *summary.goal < all.size() &&
-        static_cast<double>(std::ranges::count(summaries_, summary.goal, &Summary::goal)) >=
-            most_views_for_a_goal)
-      all[*summary.goal].done = 1;
-  }
   all.push_back({{request_.frames.size() == max_eyes
                       ? "Show both eyes the board in a new place or at a new angle"
                       : "Show the board in a new place or at a new angle"},
                  static_cast<double>(aspects.size()) / wanted_pairs});
+  for (std::size_t goal = 0; goal < all.size(); ++goal) {
+    const auto tries = std::ranges::count(summaries_, std::optional(goal), &Summary::goal);
+    const bool is_count = goal + 1 == all.size();
+    const bool missed = !is_count && std::cmp_greater_equal(tries, most_views_for_a_goal);
+    if (missed || (given_up_.contains(goal) && (!is_count || all[goal].done > 0.5)))
+      all[goal].done = 1;
+  }
   return all;
 }
 

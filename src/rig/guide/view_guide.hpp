@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bitset>
+#include <set>
 
 #include "base/time.hpp"
 #include "rig/calibrate/calibrate.hpp"
@@ -65,6 +66,9 @@ class ViewGuide {
   bool slow_ = false;       ///< It had hardly moved at the last look.
   bool must_move_ = false;  ///< A view that was undone is not taken again at once.
   std::optional<Summary> watched_;
+  Duration watched_at_{};
+  Duration tried_for_{};  ///< Since the last view.
+  std::set<std::size_t> given_up_;
 };
 
 }  // namespace stereoscope
