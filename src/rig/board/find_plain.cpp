@@ -122,8 +122,10 @@ void search_lattices(const Board& board, const cv::Mat& grey,
                      const std::function<bool(const Lattice&)>& accept) {
   constexpr int most_tries = 3;
   const bool chess = board.kind == BoardKind::chess;
-  RuledOut ruled_out;
+  RuledOut too_large;
   for (const SearchCopy& copy : search_copies(grey, {0.08, 0.31, 0.7})) {
+    // Anything smaller may be the board, seeded badly in the copy before.
+    RuledOut ruled_out = too_large;
     for (int tries = 0; tries < most_tries; ++tries) {
       // After two false starts, the room is full of small chessboards.
       const cv::Size least = tries < 2 ? cv::Size(3, 3) : board.grid();
@@ -133,6 +135,7 @@ void search_lattices(const Board& board, const cv::Mat& grey,
       rule_out(lattice.pixels.size() < seed->size() ? *seed : lattice.pixels, ruled_out);
       if (chess) drop_strays(lattice.pixels);
       if (lattice.pixels.size() >= 9 && accept(lattice)) return;
+      if (std::ssize(lattice.pixels) > board.grid().area()) rule_out(lattice.pixels, too_large);
     }
   }
 }
