@@ -38,6 +38,7 @@ std::optional<LatticePixels> chess_seed(const SearchCopy& copy, cv::Size least,
     cv::circle(picture, pixel * scale, cvCeil(room * scale), 128, cv::FILLED);
   std::vector<cv::Point2f> corners;
   cv::Mat layout;
+  cv::theRNG() = cv::RNG();  // It draws lots, and a picture must always give the same points.
   if (!cv::findChessboardCornersSB(picture, least, corners, cv::CALIB_CB_LARGER, layout) ||
       layout.total() != corners.size())
     return std::nullopt;
@@ -127,9 +128,12 @@ void search_lattices(const Board& board, const cv::Mat& grey,
     // Anything smaller may be the board, seeded badly in the copy before.
     RuledOut ruled_out = too_large;
     for (int tries = 0; tries < most_tries; ++tries) {
-      // After two false starts, the room is full of small chessboards.
-      const cv::Size least = tries < 2 ? cv::Size(3, 3) : board.grid();
-      const auto seed = chess ? chess_seed(copy, least, ruled_out) : dot_seed(copy, ruled_out);
+      // Asking for any 3 by 3 corners finds the most, but some of what it finds is false.
+      const bool whole = chess && tries == 1;
+      const auto seed = whole   ? chess_seed(copy, board.grid(), too_large)
+                        : chess ? chess_seed(copy, {3, 3}, ruled_out)
+                                : dot_seed(copy, ruled_out);
+      if (!seed && whole) continue;
       if (!seed) break;
       Lattice lattice = grow_lattice(board, grey, *seed);
       rule_out(lattice.pixels.size() < seed->size() ? *seed : lattice.pixels, ruled_out);
