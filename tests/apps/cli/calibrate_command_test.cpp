@@ -99,7 +99,8 @@ TEST_F(CalibrateCommand, ReadsOneDeepMosaicOfBothEyesThatLieOnTheirSides) {
     cv::hconcat(turned[0], turned[1], both);
     const cv::Mat gains =
         cv::repeat(cv::Mat(cv::Matx22f(7, 16, 16, 9)), both.rows / 2, both.cols / 2);
-    cv::multiply(both, gains, both, 1, CV_16U);
+    both.convertTo(both, CV_32F);
+    cv::Mat(both.mul(gains)).convertTo(both, CV_16U);
     cv::imwrite(path(fmt::format("both{}.png", i)), both);
   }
   const Outcome outcome = calibrate_from({path("both*.png"), "--split", "side-by-side", "--bayer",
@@ -140,8 +141,8 @@ TEST_F(CalibrateCommand, NamesWhatIsWrongAndWritesNoFile) {
   const Words sources = save(scene.pairs);
   expect_refusal({sources[1], sources[0]}, "eyes-swapped", "60.0 mm to the left");
   expect_refusal(sources + Words{"--frames", "3"}, "too-few-views", "3 of 3 views");
-  expect_refusal(sources + Words{"--frames", "2", "--board", "chess:7x6:40mm"}, "wrong-board",
-                 "--board chess:6x5:40mm");
+  expect_refusal(sources + Words{"--start", "1", "--frames", "2", "--board", "chess:7x6:40mm"},
+                 "wrong-board", "--board chess:6x5:40mm");
 }
 
 TEST_F(CalibrateCommand, RefusesBadUsageBeforeAnyWork) {
@@ -180,7 +181,7 @@ class CheckOnBoard : public Checking {
   }
 
   const BoardScene& scene = BoardScene::get();
-  Words sources = save({scene.pairs[0], scene.pairs[1]});
+  Words sources = save({scene.pairs[2], scene.pairs[3]});
 };
 
 TEST_F(CheckOnBoard, PassesTheTruthAndSoItsTables) {
