@@ -223,7 +223,7 @@ class Coverage {
   }
 
   /// Gives the share of all.
-  double print(std::string_view title) const {
+  [[nodiscard]] double print(std::string_view title) const {
     fmt::print("{}:", title);
     cv::Vec2d all;
     for (const auto& [name, counts] : counts_) {

@@ -1,5 +1,7 @@
 #include "apps/cli/calibrate_output.hpp"
 
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
 #include "apps/cli/commands.hpp"

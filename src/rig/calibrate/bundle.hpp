@@ -10,11 +10,12 @@
 // The bundle adjustment's numbers, and its solver. Only bundle_solver.cpp includes Ceres.
 namespace stereoscope::fit {
 
-// What all views share, in one vector. A lens is fx, fy, cx, cy and its model's terms.
+// What all views share, in one vector. A lens is fx, fy, cx, cy and its model's terms. The focal
+// lengths are those at the centre: a double sphere's own would trade off against its xi.
 inline constexpr int first_term = 4;
 inline constexpr int lens_size = 12;
-inline constexpr int rig_at = 2 * lens_size;  ///< The pose from the left camera to the right one.
-inline constexpr int bend_at = rig_at + 6;    ///< The board's height, by x x, y y and x y.
+inline constexpr int rig_at = 2 * lens_size;    ///< The pose from the left camera to the right one.
+inline constexpr int bend_at = rig_at + 6;      ///< The board's height, by x x, y y and x y.
 inline constexpr int stretch_at = bend_at + 3;  ///< A printer's unequal scale, and its shear.
 inline constexpr int shared_size = stretch_at + 2;
 using Shared = cv::Vec<double, shared_size>;

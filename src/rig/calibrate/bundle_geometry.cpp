@@ -16,7 +16,12 @@ Lens lens_of(FitModel model, const double* numbers) {
     case FitModel::pinhole5: return {LensModel::pinhole, matrix, {k, k + 5}};
     case FitModel::pinhole8: return {LensModel::pinhole, matrix, {k, k + 8}};
     case FitModel::equidistant: return {LensModel::equidistant, matrix, {k, k + 4}};
-    default: return {LensModel::double_sphere, matrix, {0, 0, 0, 0}, k[0], k[1]};
+    default:
+      return {LensModel::double_sphere,
+              matrix * camera_matrix(1 + k[0], 1 + k[0], 0, 0),
+              {0, 0, 0, 0},
+              k[0],
+              k[1]};
   }
 }
 
@@ -37,8 +42,8 @@ Pose to_pose(const cv::Affine3d& affine) {
 }
 
 void set_lens(Shared& shared, std::size_t eye, const Lens& lens) {
-  const cv::Matx33d& m = lens.matrix;
-  std::vector<double> numbers{m(0, 0), m(1, 1), m(0, 2), m(1, 2)};
+  const cv::Vec2d focal = lens.focal_lengths();
+  std::vector<double> numbers{focal[0], focal[1], lens.matrix(0, 2), lens.matrix(1, 2)};
   const std::vector<double> terms =
       lens.model == LensModel::double_sphere ? std::vector{lens.xi, lens.alpha} : lens.distortion;
   numbers.insert(numbers.end(), terms.begin(), terms.end());

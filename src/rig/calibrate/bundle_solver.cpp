@@ -48,7 +48,8 @@ bool project(FitModel model, const T* lens, const Point<T>& point, Pixel<T>& pix
     const T shifted = z + k[0] * sqrt(across + z * z);
     const T depth = k[1] * sqrt(across + shifted * shifted) + (1.0 - k[1]) * shifted;
     if (!(depth > 0.0)) return false;
-    pixel = {x / depth, y / depth};
+    const T scale = (1.0 + k[0]) / depth;
+    pixel = {x * scale, y * scale};
   } else {
     if (!(z > 0.0)) return false;
     const T u = x / z;
@@ -284,8 +285,9 @@ std::optional<Firmness> firmness_of(const Bundle& bundle) {
     all.freedom += own->freedom;
     each.push_back(*own);
   }
-  const Eigen::MatrixXd covariance =
-      inverse_of(all.information) * (all.squares / std::max(1, all.freedom - shared_size));
+  // The views' stated noise is a floor, which even a closer fit must not go far below.
+  const double variance = std::max(0.8, all.squares / std::max(1, all.freedom - shared_size));
+  const Eigen::MatrixXd covariance = inverse_of(all.information) * variance;
   Firmness firmness{SharedMatrix(covariance.data())};
   for (const Normals& own : each) {
     const Eigen::VectorXd without =
