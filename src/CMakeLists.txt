@@ -35,13 +35,38 @@ target_link_libraries(stereoscope_core PUBLIC fmt::fmt Threads::Threads
           stereoscope_options TIFF::TIFF ZLIB::ZLIB)
 stereoscope_folders(stereoscope_core io/bag)
 target_link_libraries(stereoscope_core PRIVATE BZip2::BZip2 PkgConfig::sqlite)
+stereoscope_folders(stereoscope_core rig/board rig/guide)
 stereoscope_precompile(stereoscope_core)
 stereoscope_embed(stereoscope_core assets/demo_calibration.yml
   shaders/demosaic.comp shaders/directional.comp shaders/remap.comp shaders/residual.comp shaders/samples.glsl)
 
+# OpenCV 4.7 moved ArUco from its extra modules.
+set(aruco_module opencv_objdetect)
+if(OpenCV_VERSION VERSION_LESS 4.7)
+  set(aruco_module opencv_aruco)
+endif()
+if(TARGET ${aruco_module})
+  target_compile_definitions(stereoscope_core PRIVATE STEREOSCOPE_WITH_ARUCO)
+  target_link_libraries(stereoscope_core PRIVATE ${aruco_module})
+endif()
+if(with_apriltag)
+  target_compile_definitions(stereoscope_core PRIVATE STEREOSCOPE_WITH_APRILTAG)
+  target_link_libraries(stereoscope_core PRIVATE PkgConfig::apriltag)
+endif()
 if(with_aravis)
   target_compile_definitions(stereoscope_core PUBLIC STEREOSCOPE_WITH_ARAVIS)
   target_link_libraries(stereoscope_core PRIVATE PkgConfig::aravis)
+endif()
+stereoscope_folders(stereoscope_core rig/calibrate EXCEPT rig/calibrate/bundle_solver.cpp rig/calibrate/no_solver.cpp)
+if(with_ceres)
+  target_sources(stereoscope_core PRIVATE rig/calibrate/bundle_solver.cpp)
+  # Unoptimised, Ceres's derivatives are a hundred times slower. Sanitizers would slow its build as much.
+  set_source_files_properties(rig/calibrate/bundle_solver.cpp PROPERTIES
+    COMPILE_OPTIONS "-O2;-g0;-fno-sanitize=all" SKIP_PRECOMPILE_HEADERS ON)
+  target_compile_definitions(stereoscope_core PRIVATE STEREOSCOPE_WITH_CERES)
+  target_link_libraries(stereoscope_core PRIVATE Ceres::ceres)
+else()
+  target_sources(stereoscope_core PRIVATE rig/calibrate/no_solver.cpp)
 endif()
 if(with_libraw)
   target_compile_definitions(stereoscope_core PUBLIC STEREOSCOPE_WITH_LIBRAW)
@@ -80,6 +105,7 @@ set_source_files_properties(compute/cpu/cpu_matcher.cpp compute/cpu/cpu_paths.cp
 # The asan preset optimises little, to compile quickly. These files would take most of its tests' time.
 if(with_asan)
   set_source_files_properties(compute/maths/reference.cpp rig/health/row_period.cpp
+    rig/board/board_renderer.cpp rig/board/local_warp.cpp rig/board/refine_point.cpp
     source/stored/demo.cpp source/stored/demo_scene.cpp
     PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 endif()

@@ -7,9 +7,21 @@
 namespace stereoscope {
 
 /// The libraries that a build may lack.
-enum class OptionalPart { cuda, opencv_cuda, aravis, libraw, matio, ffmpeg, gstreamer };
-constexpr Names<7> enum_names(OptionalPart /*tag*/) {
-  return {"cuda", "opencv_cuda", "aravis", "libraw", "matio", "ffmpeg", "gstreamer"};
+enum class OptionalPart {
+  cuda,
+  opencv_cuda,
+  aravis,
+  libraw,
+  matio,
+  ffmpeg,
+  gstreamer,
+  aruco,
+  apriltag,
+  ceres
+};
+constexpr Names<10> enum_names(OptionalPart /*tag*/) {
+  return {"cuda",   "opencv_cuda", "aravis", "libraw",   "matio",
+          "ffmpeg", "gstreamer",   "aruco",  "apriltag", "ceres"};
 }
 
 /// What this build lacks and how to get it, with no full stop. Empty if it has the part.

@@ -35,6 +35,7 @@ constexpr std::array<CommandSpec, count_of<Command>> command_specs{{
     {"list", "Find cameras, on the network too", 0, 0},
     {"bench", "Measure every engine and interop mode", 0, 0},
     {"depth SOURCE [SOURCE] -o DIR", "Save each pair's disparity, depth or point cloud", 1, 2},
+    {"calibrate SOURCE [SOURCE] -o FILE", "Calibrate the rig from views of a --board", 1, 2},
 }};
 
 const CommandSpec& spec_of(Command command) {
@@ -78,6 +79,8 @@ std::string help_text(std::optional<Command> command) {
     text += "A ROS bag, or a data set's folder (EuRoC, KITTI, Middlebury), gives both eyes.\n";
     text += "Other sources are videos, pipes, - (standard input), rtsp://URL and gst:PIPELINE.\n";
   }
+  if (command == Command::calibrate)
+    text += "\nTo draw a board: stereoscope calibrate --print chess:9x6:25mm -o board.pdf\n";
   text += options_help(command);
   if (command.value_or(Command::view) != Command::view) return text;
   text += "\nKeys:\n";
@@ -103,7 +106,8 @@ void tell_of_strays(const OptionWords& words, Command command) {
 
 void check_sources(const Options& options, Command command) {
   const CommandSpec& spec = spec_of(command);
-  if (options.sources.empty() && spec.least_sources == 0) return;
+  const bool prints = command == Command::calibrate && !options.print.empty();
+  if (options.sources.empty() && (spec.least_sources == 0 || prints)) return;
   if (spec.most_sources > 0) return stereoscope::check_sources(options);
   throw UsageError(
       "{} takes no source, but got '{}'. Each calibration file needs a --calib of its own",
@@ -114,7 +118,9 @@ void check_sources(const Options& options, Command command) {
 std::optional<Command> named_command(const OptionWords& words) {
   if (words.sources.empty()) return std::nullopt;
   const std::optional<Command> named = from_name<Command>(words.sources.front());
-  const bool incomplete = named == Command::depth && words.find("output") == nullptr;
+  const bool calibrates = words.find("board") != nullptr || words.find("print") != nullptr;
+  const bool incomplete = words.find("output") == nullptr &&
+                          (named == Command::depth || (named == Command::calibrate && !calibrates));
   return incomplete && !words.help && words.sources.size() <= 2 && is_taken(words.sources.front())
              ? std::nullopt
              : named;

@@ -38,21 +38,21 @@ std::vector<Rows> all_rows() {
   const std::identity as_typed;
   // clang-format off
   return {
-    {Group::general, {view, export_pairs, record, histogram, check, info, depth}, {
+    {Group::general, {view, export_pairs, record, histogram, check, info, depth, calibrate}, {
       {"sources", repeated(FIELD(sources), "[LEFT, RIGHT]", as_typed), "One or two sources"},
     }},
-    {Group::general, {view, export_pairs, record, histogram, check, maps, info, list, bench, depth}, {
+    {Group::general, {view, export_pairs, record, histogram, check, maps, info, list, bench, depth, calibrate}, {
       {"--json", flag(FIELD(json)), "Print the result as JSON"},
       {"-q,--quiet", flag(FIELD(verbosity), LogLevel::warning),
        "Log only warnings and errors"},
       {"-v,--verbose", flag(FIELD(verbosity), LogLevel::debug), "Log details too"},
     }},
 
-    {Group::frames, {view, export_pairs, record, histogram, check, maps, info, bench, depth}, {
+    {Group::frames, {view, export_pairs, record, histogram, check, maps, info, bench, depth, calibrate}, {
       {"--size", parsed(FIELD(files.raw.size), "WxH", to_size),
        "Of a stored frame, where its file does not say", saved},
     }},
-    {Group::frames, {view, export_pairs, record, histogram, check, info, depth}, {
+    {Group::frames, {view, export_pairs, record, histogram, check, info, depth, calibrate}, {
       {"--pixel-format", parsed(FIELD(camera.pixel_format), "NAME", as_typed),
        "A GenICam, V4L2 or ROS name, as BayerRG12p; sets the next three", saved},
       {"--bayer", bayer_patterns(),
@@ -70,7 +70,7 @@ std::vector<Rows> all_rows() {
        "Then turn them clockwise; LEFT,RIGHT if they differ", saved | recorded},
     }},
 
-    {Group::cameras, {view, export_pairs, record, histogram, check, info, depth}, {
+    {Group::cameras, {view, export_pairs, record, histogram, check, info, depth, calibrate}, {
       {"--exposure", number(FIELD(camera.exposure_us), 0, 1e9, "MICROSECONDS"),
        "Of both eyes; ends automatic exposure", saved},
       {"--gain", number(FIELD(camera.gain), -1e6, 1e6),
@@ -97,9 +97,13 @@ std::vector<Rows> all_rows() {
        "Ready remap tables: one file, or left x, left y, right x, right y", saved},
       {"--alpha", number(FIELD(calibration.alpha), 0, 1, "0..1"),
        "0 (default) shows only valid pixels, 1 all that the lens sees", saved | recorded},
+    }},
+    {Group::calibration, {view, export_pairs, record, check, maps, info, depth, calibrate}, {
       // The other models have parameters that only their own files give.
       {"--lens-model", only({"pinhole", "equidistant"}, choice(FIELD(calibration.lens_model))),
        "For a file that does not say, or says wrongly", saved | recorded},
+    }},
+    {Group::calibration, {view, export_pairs, record, check, maps, info, depth}, {
       {"--cameras", two_numbers(FIELD(calibration.cameras), 0, 99, "LEFT,RIGHT"),
        "Which of a file's cameras to use (default 0,1)", saved | recorded},
       {"--calib-keys", parsed(FIELD(calibration.keys), "K1=KEY,...", as_typed),
@@ -113,6 +117,20 @@ std::vector<Rows> all_rows() {
        "One unit of the calibration's baseline, as 108mm for a board's square", saved | recorded},
     }},
 
+    {Group::calibration, {view, export_pairs, record, check, calibrate}, {
+      {"--board", parsed(FIELD(board), "BOARD", as_typed),
+       "As chess:9x6:25mm (inner corners), charuco:..., circles:..., aprilgrid:... or target.yaml"},
+    }},
+    {Group::calibration, {calibrate}, {
+      {"--print", parsed(FIELD(print), "BOARD", as_typed),
+       "Draw this board at true size, in -o FILE.svg or FILE.pdf"},
+      {"--model", choice_or_auto(FIELD(calibrate.model)),
+       "The lens model to fit (default: the best that --format can hold)"},
+      {"--format", choice(FIELD(calibrate.format)), "Of the calibration (default: opencv)"},
+      {"--report", path(FIELD(calibrate.report), "FILE.png"),
+       "Save a picture of the coverage and the residuals"},
+    }},
+
     {Group::processing, {view, export_pairs, histogram, bench, depth}, {
       {"--engine", choice_or_auto(FIELD(mode.engine)),
        "Default: the fastest that works here", saved | live, {Panel::pipeline, "Engine"}},
@@ -121,7 +139,7 @@ std::vector<Rows> all_rows() {
       {"--interop", choice_or_auto(FIELD(mode.interop)),
        "How CUDA's pixels reach the texture", saved | live, {Panel::pipeline, "Interop"}},
     }},
-    {Group::processing, {view, export_pairs, record, histogram, check, bench, depth}, {
+    {Group::processing, {view, export_pairs, record, histogram, check, bench, depth, calibrate}, {
       {"--frames", number(FIELD(frames), 1, any_count), "Stop after this many pairs"},
     }},
     {Group::processing, {view, export_pairs, record, depth}, {
@@ -149,10 +167,10 @@ std::vector<Rows> all_rows() {
        "Any of disparity, depth and cloud (default: disparity, and depth if its unit is known)"},
     }},
 
-    {Group::output, {export_pairs, record, maps, depth}, {
+    {Group::output, {export_pairs, record, maps, depth, calibrate}, {
       {"-o,--output", path(FIELD(output), "PATH"), "The folder or file to write"},
     }},
-    {Group::output, {view, export_pairs, record, maps, depth}, {
+    {Group::output, {view, export_pairs, record, maps, depth, calibrate}, {
       {"--overwrite", flag(FIELD(overwrite)), "Replace what is there already"},
     }},
     {Group::output, {export_pairs}, {
@@ -217,7 +235,7 @@ std::vector<Rows> all_rows() {
        "Moves the scene back, behind the screen", saved | live, {Panel::stereo, "Convergence"}},
     }},
 
-    {Group::window, {view}, {
+    {Group::window, {view, calibrate}, {
       {"--vsync", choice(FIELD(view.vsync)),
        "Default: on", saved | live, {Panel::pipeline, "Vsync"}},
       {"--window", parsed(FIELD(window), "WxH", to_size),
@@ -239,11 +257,11 @@ std::vector<Rows> all_rows() {
       {"--screenshot", path(FIELD(screenshot), "FILE.png"), "On exit, save what the window shows"},
     }},
 
-    {Group::replay, {view, export_pairs, record, histogram, check, info, depth}, {
+    {Group::replay, {view, export_pairs, record, histogram, check, info, depth, calibrate}, {
       {"--topics", parsed(FIELD(recording.topics), "LEFT,RIGHT", to_topics, comma_list),
        "A bag's image topics (default: found by name)", saved},
     }},
-    {Group::replay, {view, export_pairs, record, histogram, check, depth}, {
+    {Group::replay, {view, export_pairs, record, histogram, check, depth, calibrate}, {
       {"--start", number(FIELD(recording.start), 0, any_count, "INDEX"),
        "The stored pair to begin with, counting from 0"},
     }},

@@ -10,10 +10,22 @@
 // The one description of every option. See docs/config.md.
 namespace stereoscope {
 
-enum class Command { view, export_pairs, record, histogram, check, maps, info, list, bench, depth };
-constexpr Names<10> enum_names(Command /*tag*/) {
-  return {"view", "export", "record", "histogram", "check",
-          "maps", "info",   "list",   "bench",     "depth"};
+enum class Command {
+  view,
+  export_pairs,
+  record,
+  histogram,
+  check,
+  maps,
+  info,
+  list,
+  bench,
+  depth,
+  calibrate
+};
+constexpr Names<11> enum_names(Command /*tag*/) {
+  return {"view", "export", "record", "histogram", "check",    "maps",
+          "info", "list",   "bench",  "depth",     "calibrate"};
 }
 
 enum class OptionKind {
