@@ -41,6 +41,7 @@ class OptionTable : public testing::Test, public Folder {
         {"N[,M]", {"2", "0.5,3"}},
         {"X,Y", {"0,0"}},
         {"m|cm|mm|LENGTH", {"m", "108mm", "0.1234567890123456m"}},
+        {"BOARD", {"chess:9x6:25mm"}},
         {"TEXT,...", {"cuda host,gl"}},
         {"R,B|auto", {"auto", "1,1", "1.9,0.3"}},
         {"N,...|none", {"1,0,0,0,1,0,0.1,-0.2,1.1"}},

@@ -111,7 +111,7 @@ TEST_F(Guide, StopsAskingForAPlaceThatCannotBeReached) {
 }
 
 TEST_F(Guide, StopsAskingAfterLongTryingButNotWhileTheBoardLiesStill) {
-  const std::array views{view_of({0, 0, 1}, 2.4), view_of({0, 0, 1}, 2.5)};
+  const std::array views{view_of({0, 0, 1}, 2.4), view_of({0, 0, 1}, 2.7)};
   for (int second = 0; second < 30; ++second) hold(views[0]);
   EXPECT_THAT(guide.instruction().text, HasSubstr("upper left of the left"));
   for (int second = 1; second < 30; ++second) hold(views.at(second % 2));
