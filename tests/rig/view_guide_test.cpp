@@ -21,7 +21,8 @@ class Guide : public testing::Test {
   int hold(const BoardView& view) {
     int taken = 0;
     for (int look = 0; look < 10; ++look) {
-      if (!guide.watch(view, time += milliseconds(100))) continue;
+      time += milliseconds(100);
+      if (!guide.watch(view, time)) continue;
       guide.take(view);
       ++taken;
     }

@@ -27,16 +27,18 @@ FitRequest checked_request(const Options& options, const CaptureCore& capture) {
 /// A source that ends by itself is fitted. A user who quits keeps the views.
 int end_session(CalibrationSession& session, const CaptureCore& capture, const Options& options,
                 const std::stop_token& stop) {
-  if (!session.state().done && !stop.stop_requested() && capture.finished()) session.fit({}, stop);
+  const bool has_views = session.state().views > 0;
+  if (has_views && !session.state().done && !stop.stop_requested() && capture.finished())
+    session.fit({}, stop);
   const std::string repeat = fmt::format("stereoscope calibrate '{}' --board '{}' -o FILE",
                                          session.views_folder().string(), options.board);
   const SessionState& outcome = session.outcome();
   // A refusal says nothing of views that came after it.
   if (!outcome.result || (outcome.files.empty() && outcome.result->views_given != outcome.views)) {
-    if (session.state().views == 0) throw Error("no view was taken, so there is no calibration.");
+    if (!has_views) throw Error("no view was taken, so there is no calibration.");
     throw Error("stopped before the calibration was done. To fit the views so far: {}", repeat);
   }
-  if (session.state().views > 0) log::info("to repeat the fit: {}", repeat);
+  if (has_views) log::info("to repeat the fit: {}", repeat);
   const int status = print_verdict(*outcome.result, outcome.files, options);
   start_exit_timeout();
   return status;

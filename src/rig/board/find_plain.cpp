@@ -118,26 +118,29 @@ void drop_strays(LatticePixels& pixels) {
   });
 }
 
+/// Asking for any 3 by 3 corners finds the most, but some of what it finds is false. So the second
+/// try asks for the whole board first.
+std::optional<LatticePixels> next_seed(const Board& board, const SearchCopy& copy, int tries,
+                                       const RuledOut& too_large, const RuledOut& ruled_out) {
+  if (board.kind != BoardKind::chess) return dot_seed(copy, ruled_out);
+  const auto whole = tries == 1 ? chess_seed(copy, board.grid(), too_large) : std::nullopt;
+  return whole ? whole : chess_seed(copy, {3, 3}, ruled_out);
+}
+
 /// Gives each lattice in the picture to `accept`, the quickest to find first, until it says yes.
 void search_lattices(const Board& board, const cv::Mat& grey,
                      const std::function<bool(const Lattice&)>& accept) {
   constexpr int most_tries = 3;
-  const bool chess = board.kind == BoardKind::chess;
   RuledOut too_large;
   for (const SearchCopy& copy : search_copies(grey, {0.08, 0.31, 0.7})) {
     // Anything smaller may be the board, seeded badly in the copy before.
     RuledOut ruled_out = too_large;
     for (int tries = 0; tries < most_tries; ++tries) {
-      // Asking for any 3 by 3 corners finds the most, but some of what it finds is false.
-      const bool whole = chess && tries == 1;
-      const auto seed = whole   ? chess_seed(copy, board.grid(), too_large)
-                        : chess ? chess_seed(copy, {3, 3}, ruled_out)
-                                : dot_seed(copy, ruled_out);
-      if (!seed && whole) continue;
+      const auto seed = next_seed(board, copy, tries, too_large, ruled_out);
       if (!seed) break;
       Lattice lattice = grow_lattice(board, grey, *seed);
       rule_out(lattice.pixels.size() < seed->size() ? *seed : lattice.pixels, ruled_out);
-      if (chess) drop_strays(lattice.pixels);
+      if (board.kind == BoardKind::chess) drop_strays(lattice.pixels);
       if (lattice.pixels.size() >= 9 && accept(lattice)) return;
       if (std::ssize(lattice.pixels) > board.grid().area()) rule_out(lattice.pixels, too_large);
     }

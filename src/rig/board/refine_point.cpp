@@ -220,8 +220,8 @@ std::optional<RefinedPoint> refine_point(const cv::Mat& grey, const LocalWarp& w
     return std::nullopt;
 
   const Patch patch(grey, warp.pixel, half, smoothing);
-  std::vector<Opposites> pairs =
-      choose_opposites(patch, warp, window, cv::Size(half / double(patch.reduction())));
+  std::vector<Opposites> pairs = choose_opposites(
+      patch, warp, window, cv::Size(half / static_cast<double>(patch.reduction())));
   const std::vector<double> levels = values_of(pairs, &Opposites::level);
   const double contrast = quantile(levels, 0.97) - quantile(levels, 0.03);
   if (!(contrast > 0)) return std::nullopt;
