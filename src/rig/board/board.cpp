@@ -64,7 +64,8 @@ std::string to_string(const Board& board) {
   if (board.kind == BoardKind::aprilgrid)
     return start + length(board.marker) + ":" + length(board.spacing.width - board.marker);
   std::string text = start + length(board.spacing.width);
-  if (board.spacing.height != board.spacing.width) text += "x" + length(board.spacing.height);
+  if (board.spacing.height != board.spacing.width)
+    text += fmt::format("x{}", length(board.spacing.height));
   if (board.kind == BoardKind::charuco)
     text += fmt::format(":{}:{}{}", length(board.marker), board.dictionary.name,
                         board.other_print ? ":legacy" : "");
