@@ -25,16 +25,6 @@ double deviation(const std::vector<Residual>& residuals, int absorbed) {
                    std::max(1.0, 2.0 * static_cast<double>(residuals.size()) - absorbed));
 }
 
-/// A small error that the nearest corner shares is the lens model's, and the fit must see it.
-bool is_wild(const std::vector<Residual>& residuals, const Residual& own, double limit) {
-  const double length = cv::norm(own.error);
-  if (length < limit) return false;
-  const Residual& nearest = *std::ranges::min_element(residuals, {}, [&](const Residual& other) {
-    return &other == &own ? 1e9 : cv::norm(other.pixel - own.pixel);
-  });
-  return length > 10 * limit || cv::norm(nearest.error - own.error) > 0.75 * length;
-}
-
 Solo place_alone(const Bundle& bundle, const Candidate& candidate, std::size_t eye, double noise) {
   const FittedRig rig(bundle);
   Solo solo{eye, seen_by(candidate.view, eye), candidate.blur.at(eye)};
@@ -47,7 +37,7 @@ Solo place_alone(const Bundle& bundle, const Candidate& candidate, std::size_t e
   const double wild = std::max(0.5, 6 * std::max(noise, typical_error(residuals)));
   std::vector<Corner> sound;
   for (std::size_t i = 0; i < residuals.size(); ++i) {
-    if (!is_wild(residuals, residuals[i], wild)) sound.push_back(solo.view.corners[i]);
+    if (cv::norm(residuals[i].error) < wild) sound.push_back(solo.view.corners[i]);
   }
   if (sound.size() < residuals.size()) {
     const bool too_many = 4 * sound.size() < 3 * residuals.size();
