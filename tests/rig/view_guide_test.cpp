@@ -21,7 +21,8 @@ class Guide : public testing::Test {
   int hold(const BoardView& view) {
     int taken = 0;
     for (int look = 0; look < 10; ++look) {
-      if (!guide.watch(view, time += milliseconds(100))) continue;
+      time += milliseconds(100);
+      if (!guide.watch(view, time)) continue;
       guide.take(view);
       ++taken;
     }
@@ -108,6 +109,14 @@ TEST_F(Guide, StopsAskingForAPlaceThatCannotBeReached) {
     guide.take(view_of({0, 0, 1}, 2.4));
   }
   EXPECT_THAT(guide.instruction().text, Not(HasSubstr("upper left of the left")));
+}
+
+TEST_F(Guide, StopsAskingAfterLongTryingButNotWhileTheBoardLiesStill) {
+  const std::array views{view_of({0, 0, 1}, 2.4), view_of({0, 0, 1}, 2.7)};
+  for (int second = 0; second < 30; ++second) hold(views[0]);
+  EXPECT_THAT(guide.instruction().text, HasSubstr("upper left of the left"));
+  for (int second = 1; second < 30; ++second) hold(views.at(second % 2));
+  EXPECT_THAT(guide.instruction().text, HasSubstr("upper left of the right"));
 }
 
 }  // namespace

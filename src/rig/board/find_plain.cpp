@@ -38,6 +38,7 @@ std::optional<LatticePixels> chess_seed(const SearchCopy& copy, cv::Size least,
     cv::circle(picture, pixel * scale, cvCeil(room * scale), 128, cv::FILLED);
   std::vector<cv::Point2f> corners;
   cv::Mat layout;
+  cv::theRNG() = cv::RNG();  // It draws lots, and a picture must always give the same points.
   if (!cv::findChessboardCornersSB(picture, least, corners, cv::CALIB_CB_LARGER, layout) ||
       layout.total() != corners.size())
     return std::nullopt;
@@ -117,22 +118,31 @@ void drop_strays(LatticePixels& pixels) {
   });
 }
 
+/// Asking for any 3 by 3 corners finds the most, but some of what it finds is false. So the second
+/// try asks for the whole board first.
+std::optional<LatticePixels> next_seed(const Board& board, const SearchCopy& copy, int tries,
+                                       const RuledOut& too_large, const RuledOut& ruled_out) {
+  if (board.kind != BoardKind::chess) return dot_seed(copy, ruled_out);
+  const auto whole = tries == 1 ? chess_seed(copy, board.grid(), too_large) : std::nullopt;
+  return whole ? whole : chess_seed(copy, {3, 3}, ruled_out);
+}
+
 /// Gives each lattice in the picture to `accept`, the quickest to find first, until it says yes.
 void search_lattices(const Board& board, const cv::Mat& grey,
                      const std::function<bool(const Lattice&)>& accept) {
   constexpr int most_tries = 3;
-  const bool chess = board.kind == BoardKind::chess;
-  RuledOut ruled_out;
+  RuledOut too_large;
   for (const SearchCopy& copy : search_copies(grey, {0.08, 0.31, 0.7})) {
+    // Anything smaller may be the board, seeded badly in the copy before.
+    RuledOut ruled_out = too_large;
     for (int tries = 0; tries < most_tries; ++tries) {
-      // After two false starts, the room is full of small chessboards.
-      const cv::Size least = tries < 2 ? cv::Size(3, 3) : board.grid();
-      const auto seed = chess ? chess_seed(copy, least, ruled_out) : dot_seed(copy, ruled_out);
+      const auto seed = next_seed(board, copy, tries, too_large, ruled_out);
       if (!seed) break;
       Lattice lattice = grow_lattice(board, grey, *seed);
       rule_out(lattice.pixels.size() < seed->size() ? *seed : lattice.pixels, ruled_out);
-      if (chess) drop_strays(lattice.pixels);
+      if (board.kind == BoardKind::chess) drop_strays(lattice.pixels);
       if (lattice.pixels.size() >= 9 && accept(lattice)) return;
+      if (std::ssize(lattice.pixels) > board.grid().area()) rule_out(lattice.pixels, too_large);
     }
   }
 }
