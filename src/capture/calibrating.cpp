@@ -69,12 +69,12 @@ std::vector<std::string> file_comments(const FitResult& result, const Options& o
   return comments;
 }
 
-void save_report(const FitResult& result, const Options& options) {
+void save_report(const FitResult& result, const Options& options, bool own_report) {
   const std::filesystem::path& path = options.calibrate.report;
   if (path.empty()) return;
   if (result.eyes.empty()) return log::warn("there is no fit to draw in {}", path.string());
   const cv::Mat4b picture = draw_verdict(result);
-  NewFile(path, if_exists(options.overwrite))
+  NewFile(path, if_exists(options.overwrite || own_report))
       .write_whole(encode_png({{{picture.cols, picture.rows}}, picture.data}, {}));
 }
 
@@ -99,8 +99,11 @@ void check_fit_outputs(const Options& options, std::size_t eyes) {
     check_new_file(file, if_exists(options.overwrite));
 }
 
-std::vector<std::filesystem::path> save_fit(const FitResult& result, const Options& options) {
+std::vector<std::filesystem::path> save_fit(const FitResult& result, const Options& options,
+                                            bool own_report) {
   const ErrorScope errors(ErrorKind::output);
+  // First, so that a failure here does not hide a calibration that was written.
+  save_report(result, options, own_report);
   std::vector<std::filesystem::path> paths;
   if (result.rig) {
     paths = rig_files(options, result.rig->cameras.size());
@@ -116,7 +119,6 @@ std::vector<std::filesystem::path> save_fit(const FitResult& result, const Optio
     }
     for (NewFile& file : files) file.publish();
   }
-  save_report(result, options);
   return paths;
 }
 

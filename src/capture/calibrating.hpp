@@ -18,7 +18,8 @@ FitRequest fit_request(const Options& options, const SourceInfo& source);
 void check_fit_outputs(const Options& options, std::size_t eyes);
 
 /// Writes --report, and the calibration unless it was refused. Gives the calibration's files, for
-/// --calib.
-std::vector<std::filesystem::path> save_fit(const FitResult& result, const Options& options);
+/// --calib. With `own_report`, the report is an earlier fit's of this run, and is replaced.
+std::vector<std::filesystem::path> save_fit(const FitResult& result, const Options& options,
+                                            bool own_report = false);
 
 }  // namespace stereoscope

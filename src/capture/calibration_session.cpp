@@ -110,6 +110,10 @@ void CalibrationSession::take() {
 
 void CalibrationSession::undo() {
   if (guide_.views().empty()) throw Error("there is no view to undo.");
+  if (saved_.result && state_.views <= saved_.views) {
+    log::warn("{} rests on the view that is removed. Fit again to replace it.",
+              saved_.files.front().string());
+  }
   guide_.undo();
   state_.done = false;
   follow_guide();
@@ -134,14 +138,14 @@ void CalibrationSession::fit(const FitProgress& progress, const std::stop_token&
   next_fit_ = state_.views + views_between_fits;
   const auto result =
       std::make_shared<FitResult>(calibrate(request_, guide_.views(), progress, stop));
-  state_.files = save_fit(*result, options_);
+  state_.files = save_fit(*result, options_, reported_);
   state_.result = result;
   state_.done = result->rig.has_value();
   log::info("the calibration from {} views is {}", state_.views, name_of(result->verdict));
   if (state_.done) saved_ = state_;
   // A later fit replaces this one's files.
-  const bool reported = !options_.calibrate.report.empty() && !result->eyes.empty();
-  options_.overwrite = options_.overwrite || state_.done || reported;
+  reported_ = reported_ || !result->eyes.empty();
+  options_.overwrite = options_.overwrite || state_.done;
 }
 
 }  // namespace stereoscope

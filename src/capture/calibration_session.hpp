@@ -61,6 +61,7 @@ class CalibrationSession : Immovable {
   ViewGuide guide_;
   SessionState state_;
   SessionState saved_;
+  bool reported_ = false;
   std::vector<cv::Mat> pictures_;  ///< Of `state_.seen`, as they would be saved.
   std::filesystem::path folder_;
   std::size_t next_fit_ = 0;  ///< A count of views.

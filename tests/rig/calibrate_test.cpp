@@ -158,6 +158,31 @@ TEST_F(RigFit, NamesSpoiledViewsAndIsNotMisledByThem) {
   EXPECT_EQ(result.eyes[0].residuals.size(), 13 * 35 - 1);
 }
 
+TEST_F(RigFit, ABoardThatMovesALittleInEveryPairDoesNotBendTheLenses) {
+  look(12);
+  const double still_margin = fit().eyes.at(0).focal_length.margin;
+  for (BoardView& view : views) {
+    const cv::Point2d slip(random.gaussian(8 * noise), random.gaussian(8 * noise));
+    for (cv::Point2d& pixel : view.eyes[1]->pixels) pixel += slip;
+  }
+  const FitResult result = fit();
+  ASSERT_TRUE(result.rig) << result.findings.front().message;
+  EXPECT_THAT(dropped(result), ElementsAre());
+  const auto [focal, margin] = result.eyes.at(0).focal_length;
+  EXPECT_NEAR(focal, truth.cameras[0].lens.focal_lengths()[0], 1.5 * margin);
+  EXPECT_LT(margin, 2 * still_margin);
+  EXPECT_NEAR(result.baseline->value, cv::norm(truth.left_to_right->translation()),
+              1.5 * result.baseline->margin);
+}
+
+TEST_F(RigFit, IsOnlyRoughIfManyPairsDisagree) {
+  look(12);
+  for (const std::size_t pair : {2, 5, 8, 11}) std::swap(views[pair].eyes[0], views[pair].eyes[1]);
+  const FitResult result = fit();
+  EXPECT_EQ(result.verdict, FitVerdict::rough);
+  EXPECT_THAT(result.next_steps, testing::Contains(HasSubstr("The eyes disagree in")));
+}
+
 TEST_F(RigFit, MeasuresTheBoardsBend) {
   look();
   constexpr double sag = 0.002;

@@ -67,6 +67,8 @@ class LatticeGrower {
     if (width < 1.5) return;
     const auto point = refine_point(grey_, *warp, window_, std::max(0.7, 0.2 * width));
     if (!point || !is_convincing(*point)) return;
+    // Noise in the white margin can look like a faint dot.
+    if (window_.dot && point->contrast < 0.25 * contrast_beside_[{index.x, index.y}]) return;
     const cv::Vec2d miss = warp->slope.inv() * cv::Vec2d(point->pixel - warp->pixel);
     if (cv::norm(miss) > 0.7 * window_.reach) return;
     const bool inverted = !window_.dot && (index.x + index.y) % 2 != 0;
@@ -77,8 +79,11 @@ class LatticeGrower {
     lattice_.pixels[index] = point->pixel;
     found_.push_back({place, point->pixel});
     blurs_.push_back(point->blur);
-    for (const cv::Point step : {cv::Point(1, 0), {0, 1}, {-1, 0}, {0, -1}})
+    for (const cv::Point step : {cv::Point(1, 0), {0, 1}, {-1, 0}, {0, -1}}) {
       waiting_.push_back(index + step);
+      double& beside = contrast_beside_[{index.x + step.x, index.y + step.y}];
+      beside = std::max(beside, point->contrast);
+    }
   }
 
   const Board& board_;
@@ -87,6 +92,7 @@ class LatticeGrower {
   Lattice lattice_;
   std::vector<Anchor> found_;
   std::vector<double> blurs_;
+  std::map<std::pair<int, int>, double> contrast_beside_;  ///< The highest of a place's neighbours.
   std::deque<cv::Point> waiting_;
 };
 

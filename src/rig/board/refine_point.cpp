@@ -229,6 +229,7 @@ std::optional<RefinedPoint> refine_point(const cv::Mat& grey, const LocalWarp& w
   if (!centre || !inside.contains(patch.to_picture(*centre))) return std::nullopt;
   RefinedPoint point = judge_opposites(pairs, contrast);
   point.pixel = patch.to_picture(*centre);
+  point.contrast = contrast;
   point.blur = patch.own_blur(point.blur);
   return point;
 }

@@ -25,6 +25,7 @@ struct RefinedPoint {
   double likeness = 0;
   double asymmetry = 0;  ///< 0 if the samples equal their opposites, and 1 if they are unrelated.
   double blur = 0;
+  double contrast = 0;  ///< In the picture's levels.
 };
 
 /// Starts at `warp.pixel`, and finds the point if it is within about twice `smoothing`, in pixels.

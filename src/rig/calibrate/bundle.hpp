@@ -34,6 +34,9 @@ struct View {
   Pose pose;  ///< From the board to the left camera, even if only the right one saw it.
   std::vector<Corner> corners;
   std::array<double, 2> noise{1, 1};  ///< Of a coordinate in each eye, in pixels.
+  /// The deviation of a shift that all the right eye's corners share, in pixels: a hand-held board
+  /// moves between two cameras' frames if they have no common trigger.
+  double slip = 0;
 };
 
 struct Bundle {

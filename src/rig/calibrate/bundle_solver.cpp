@@ -111,20 +111,27 @@ class ViewErrors {
   bool operator()(const T* pose, const T* shared, T* residuals) const {
     const Motion<T> to_left(pose);
     const Motion<T> to_right(shared + rig_at);
+    const auto find_error = [&](const Point<T>& point, int eye, cv::Point2d found,
+                                Pixel<T>& error) {
+      if (!project(bundle_.model, shared + eye * lens_size, eye == 0 ? point : to_right(point),
+                   error))
+        return false;
+      error = {(error[0] - found.x) / view_.noise[eye], (error[1] - found.y) / view_.noise[eye]};
+      return true;
+    };
+    const Pixel<T> slipped = part_that_slipped<T>([&](const Corner& corner, Pixel<T>& error) {
+      const std::optional<cv::Point2d>& found = corner.pixels[1];
+      return found && find_error(to_left(shaped(shared, corner.place)), 1, *found, error);
+    });
     double rest = 0;
     for (const Corner& corner : view_.corners) {
       const Point<T> point = to_left(shaped(shared, corner.place));
-      std::array<Pixel<T>, 2> errors;
+      std::array<Pixel<T>, 2> errors{};
       for (int eye = 0; eye < 2; ++eye) {
         const std::optional<cv::Point2d>& found = corner.pixels[eye];
-        if (!found) continue;
-        Pixel<T>& error = errors[eye];
-        if (!project(bundle_.model, shared + eye * lens_size, eye == 0 ? point : to_right(point),
-                     error))
-          return false;
-        error = {(error[0] - found->x) / view_.noise[eye],
-                 (error[1] - found->y) / view_.noise[eye]};
+        if (found && !find_error(point, eye, *found, errors[eye])) return false;
       }
+      errors[1] = {errors[1][0] - slipped[0], errors[1][1] - slipped[1]};
       if (corner.pixels[0] && corner.pixels[1])
         errors = {whitened(errors[0], errors[1]), whitened(errors[1], errors[0])};
       for (int eye = 0; eye < 2; ++eye) {
@@ -144,6 +151,23 @@ class ViewErrors {
   }
 
  private:
+  /// The share of the right eye's mean error whose removal whitens errors with a common part.
+  template <typename T, typename RightError>
+  [[nodiscard]] Pixel<T> part_that_slipped(const RightError& right_error) const {
+    Pixel<T> sum{T(0), T(0)};
+    if (view_.slip == 0) return sum;
+    double count = 0;
+    for (const Corner& corner : view_.corners) {
+      if (Pixel<T> error{}; right_error(corner, error)) {
+        sum = {sum[0] + error[0], sum[1] + error[1]};
+        ++count;
+      }
+    }
+    const double kept = 1 / std::hypot(1, std::sqrt(count) * view_.slip / view_.noise[1]);
+    const double share = (1 - kept) / std::max(count, 1.0);
+    return {sum[0] * share, sum[1] * share};
+  }
+
   template <typename T>
   [[nodiscard]] Pixel<T> whitened(const Pixel<T>& own, const Pixel<T>& other) const {
     return {own_ * own[0] + other_ * other[0], own_ * own[1] + other_ * other[1]};

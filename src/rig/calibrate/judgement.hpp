@@ -18,6 +18,7 @@ health::Findings judge_review(const FitRequest& request, const Review& review);
 /// For models of which none could be fitted.
 health::Finding no_model_fits(const FitRequest& request);
 /// `result` has the figures.
-health::Findings judge_fit(const FitRequest& request, const Bundle& bundle, const FitResult& result);
+health::Findings judge_fit(const FitRequest& request, const Bundle& bundle,
+                           const FitResult& result);
 
 }  // namespace stereoscope::fit

@@ -118,7 +118,16 @@ void advise(const FitRequest& request, const Bundle& bundle, FitResult& result) 
   const std::size_t views = result.baseline ? result.pairs_used : result.eyes.front().views;
   if (views < enough_views)
     steps.push_back(fmt::format("Take {} more views.", enough_views - views));
-  const bool rough = is_rough(request, result);
+  const std::size_t apart =
+      std::ranges::count(result.dropped, DropReason::not_simultaneous, &DroppedView::reason);
+  const bool many_apart = 3 * apart > result.pairs_used;
+  if (many_apart) {
+    steps.insert(steps.begin(),
+                 fmt::format("The eyes disagree in {} of {} pairs. Check that those are paired "
+                             "rightly, with the left eye first, and hold the board still.",
+                             apart, apart + result.pairs_used));
+  }
+  const bool rough = many_apart || is_rough(request, result);
   if (rough && steps.empty())
     steps.emplace_back("Use a larger, flatter board, give it more light, and hold it still.");
   result.verdict = rough ? FitVerdict::rough : FitVerdict::good;

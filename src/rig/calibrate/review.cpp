@@ -83,7 +83,16 @@ struct Duo {
   double strain = 1e6;
 };
 
-Duo place_together(const Bundle& bundle, const Solo& left, const Solo& right) {
+/// About their mean.
+double squared_scatter(std::vector<Residual> residuals) {
+  cv::Point2d mean;
+  for (const Residual& each : residuals) mean += each.error / static_cast<double>(residuals.size());
+  for (Residual& each : residuals) each.error -= mean;
+  return squared_error(residuals);
+}
+
+/// With a `slip`, the strain is what a shift of the right eye's corners does not explain.
+Duo place_together(const Bundle& bundle, const Solo& left, const Solo& right, double slip = 0) {
   const FittedRig rig(bundle);
   Duo duo{&left, &right, left.view};
   std::vector<Corner>& corners = duo.view.corners;
@@ -96,8 +105,11 @@ Duo place_together(const Bundle& bundle, const Solo& left, const Solo& right) {
     }
   }
   duo.view.noise[1] = right.view.noise[1];
+  duo.view.slip = slip;
   const auto error = [&](const View& for_left, const View& for_right) {
-    return squared_error(rig.residuals(for_left, 0)) + squared_error(rig.residuals(for_right, 1));
+    const std::vector<Residual> in_right = rig.residuals(for_right, 1);
+    return squared_error(rig.residuals(for_left, 0)) +
+           (slip > 0 ? squared_scatter(in_right) : squared_error(in_right));
   };
   View from_right = duo.view;
   from_right.pose = right.view.pose;
@@ -150,17 +162,22 @@ Review review(const Bundle& bundle, const std::vector<Candidate>& candidates) {
     }
   }
   result.strain = quantile(values_of(duos, &Duo::strain), 0.45);
+  const bool slipping = result.strain > result.noise;
   for (Duo& duo : duos) {
     const double noise = std::max(duo.view.noise[0], duo.view.noise[1]);
-    if (duo.strain > std::max(4 * result.strain, 1.5 * noise)) {
+    if (duo.strain > std::max((slipping ? 8 : 4) * result.strain, 1.5 * noise)) {
       result.dropped.push_back({duo.view.index, std::nullopt, DropReason::not_simultaneous});
       result.views.insert(result.views.end(), {duo.left->view, duo.right->view});
       continue;
     }
+    // A typical pair's strain is about a fifth of the shifts' deviation.
+    if (slipping)
+      duo =
+          place_together(plain, *duo.left, *duo.right, std::max(5 * result.strain, 2 * duo.strain));
     for (double& each : duo.view.noise) each = std::hypot(each, duo.strain);
     result.views.push_back(duo.view);
   }
-  result.correlation = correlation_in(rig, result.views);
+  if (!slipping) result.correlation = correlation_in(rig, result.views);
   return result;
 }
 

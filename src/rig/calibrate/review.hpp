@@ -9,7 +9,7 @@ struct Review {
   std::vector<View> views;
   std::vector<DroppedView> dropped;
   double correlation = 0;
-  double noise = 0;  ///< Of the typical view, in the noisier eye, with each eye placed alone.
+  double noise = 0;   ///< Of the typical view, in the noisier eye, with each eye placed alone.
   double strain = 0;  ///< What one pose for both eyes adds to that, in the typical pair.
 };
 

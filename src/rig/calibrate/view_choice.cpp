@@ -74,9 +74,9 @@ void drop_unusable(const FitRequest& request, std::vector<BoardView>& views,
       if (exists) blind.push_back(eye);
     }
     if (blind.empty()) continue;
-    dropped.push_back({view.index,
-                       blind.size() < request.frames.size() ? std::optional(blind[0]) : std::nullopt,
-                       DropReason::no_board});
+    dropped.push_back(
+        {view.index, blind.size() < request.frames.size() ? std::optional(blind[0]) : std::nullopt,
+         DropReason::no_board});
   }
   std::erase_if(views, [](const BoardView& view) { return rank_of(view).first == 0; });
 }
@@ -89,7 +89,8 @@ void keep_most_varied(const FitRequest& request, std::vector<BoardView>& views,
   const auto worth = [&](const BoardView& view) { return rank_of(view).first == -1 ? 0.5 : 1; };
   std::vector<double> novelty = transformed(views, worth);
   for (std::size_t next = 0; next < most_views; ++next) {
-    const auto best = std::max_element(novelty.begin() + static_cast<std::ptrdiff_t>(next), novelty.end());
+    const auto best =
+        std::max_element(novelty.begin() + static_cast<std::ptrdiff_t>(next), novelty.end());
     std::swap(views[next], views[best - novelty.begin()]);
     std::swap(novelty[next], *best);
     for (std::size_t i = next + 1; i < views.size(); ++i) {

@@ -135,9 +135,7 @@ std::optional<cv::Point2d> Lens::project(const cv::Vec3d& ray) const {
   return cv::Point2d(matrix(0, 0) * p->x + matrix(0, 2), matrix(1, 1) * p->y + matrix(1, 2));
 }
 
-cv::Vec2d Lens::focal_lengths() const {
-  return cv::Vec2d(matrix(0, 0), matrix(1, 1)) / (1 + xi);
-}
+cv::Vec2d Lens::focal_lengths() const { return cv::Vec2d(matrix(0, 0), matrix(1, 1)) / (1 + xi); }
 
 // Newton's method, in short steps from inside, so as not to leap over a fold of the model.
 std::optional<cv::Vec3d> Lens::unproject(cv::Point2d pixel) const {
@@ -146,7 +144,9 @@ std::optional<cv::Vec3d> Lens::unproject(cv::Point2d pixel) const {
   constexpr double nudge = 1e-7;
   const cv::Point2d wanted((pixel.x - matrix(0, 2)) / matrix(0, 0),
                            (pixel.y - matrix(1, 2)) / matrix(1, 1));
-  const auto at = [&](cv::Point2d turn) { return project_to_unit_plane(*this, ray_turned_by(turn)); };
+  const auto at = [&](cv::Point2d turn) {
+    return project_to_unit_plane(*this, ray_turned_by(turn));
+  };
   const double radius = std::sqrt(wanted.dot(wanted));
   cv::Point2d turn = radius > 0 ? wanted * (std::atan(radius * (1 + xi)) / radius) : wanted;
   for (int count = 0; count < most_steps; ++count) {

@@ -37,12 +37,31 @@ enum class Code {
   narrow_pcie_link,
 };
 constexpr Names<25> enum_names(Code /*tag*/) {
-  return {"wrong-stride",        "wrong-packing",         "wrong-bit-depth",
-          "wrong-bayer-pattern", "calibration-size",      "same-camera",
-          "eyes-swapped",        "dropped-frames",        "skew",
-          "frame-lag",           "board-not-found", "wrong-board", "too-few-views", "similar-views", "pairs-disagree", "poor-fit", "vertical-misalignment", "wrong-scale", "exposure-mismatch",
-          "colour-mismatch",     "focus-mismatch",        "clipping",
-          "gl-on-another-gpu",   "vsync-ignored",         "narrow-pcie-link"};
+  return {"wrong-stride",
+          "wrong-packing",
+          "wrong-bit-depth",
+          "wrong-bayer-pattern",
+          "calibration-size",
+          "same-camera",
+          "eyes-swapped",
+          "dropped-frames",
+          "skew",
+          "frame-lag",
+          "board-not-found",
+          "wrong-board",
+          "too-few-views",
+          "similar-views",
+          "pairs-disagree",
+          "poor-fit",
+          "vertical-misalignment",
+          "wrong-scale",
+          "exposure-mismatch",
+          "colour-mismatch",
+          "focus-mismatch",
+          "clipping",
+          "gl-on-another-gpu",
+          "vsync-ignored",
+          "narrow-pcie-link"};
 }
 
 struct Finding {
