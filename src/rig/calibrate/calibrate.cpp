@@ -40,14 +40,25 @@ struct Scored {
 /// The lowest is chosen. Rows matter most, and the reprojection error covers what rows cannot show.
 double badness_of(const Trial& trial, const ModelScore& score, const FitRequest& request) {
   double badness =
-      std::sqrt(score.reprojection_error * score.row_error.value_or(score.reprojection_error));
+      std::sqrt(score.reprojection_error * score.wide_row_error.value_or(score.reprojection_error));
   if (score.model == FitModel::pinhole8) badness *= 1.001;  // A tie goes to fewer terms.
   // On a lens that is no fisheye, eight terms can do all that this model can, and decentring too.
   if (score.model == FitModel::equidistant &&
       std::ranges::count(request.models, FitModel::pinhole8) > 0 &&
       corner_radius(FittedRig(trial.bundle).lenses[0], request.frames[0]) < 0.9)
     badness *= 1.05;
+  // So far out, a pinhole's terms bend away just past the last corner, where no view can show it.
+  if (FittedRig(trial.bundle).lenses[0].model == LensModel::pinhole &&
+      widest_corner(trial.bundle, 0) > 65 * CV_PI / 180)
+    badness *= 1.3;
   return badness * (1 + std::max(0.0, enough_reach - score.reach) / 4);
+}
+
+/// A finder's bias on small, steep squares sets a floor under what is known of a length.
+Estimate with_least_margin(Estimate known) {
+  constexpr double least_share = 0.0005;
+  known.margin = std::max(known.margin, least_share * known.value);
+  return known;
 }
 
 /// Kalibr takes no other.
@@ -197,11 +208,11 @@ class Calibrator {
     const auto of_lens = [&](const auto& quantity) {
       return estimate(trial, [&](const FittedRig& rig) { return quantity(rig.lenses.at(eye)); });
     };
-    EyeVerdict verdict{
-        .frame = request_.frames[eye],
-        .focal_length = of_lens([](const Lens& lens) { return lens.focal_lengths()[0]; }),
-        .centre_x = of_lens([](const Lens& lens) { return lens.matrix(0, 2); }),
-        .centre_y = of_lens([](const Lens& lens) { return lens.matrix(1, 2); })};
+    EyeVerdict verdict{.frame = request_.frames[eye],
+                       .focal_length = with_least_margin(
+                           of_lens([](const Lens& lens) { return lens.focal_lengths()[0]; })),
+                       .centre_x = of_lens([](const Lens& lens) { return lens.matrix(0, 2); }),
+                       .centre_y = of_lens([](const Lens& lens) { return lens.matrix(1, 2); })};
     const FittedRig rig(trial.bundle);
     for (const View& view : trial.bundle.views) {
       const std::vector<Residual> residuals = rig.residuals(view, eye);
@@ -226,8 +237,8 @@ class Calibrator {
     result_.board_distances = {std::ranges::min(distances), std::ranges::max(distances)};
     if (!stereo()) return;
     result_.pairs_used = std::ranges::count_if(bundle.views, is_pair);
-    result_.baseline = estimate(
-        trial, [](const FittedRig& rig) { return cv::norm(rig.left_to_right.translation()); });
+    result_.baseline = with_least_margin(estimate(
+        trial, [](const FittedRig& rig) { return cv::norm(rig.left_to_right.translation()); }));
     result_.depth_errors = depth_errors(trial, request_);
   }
 

@@ -52,6 +52,8 @@ struct ModelScore {
   double reprojection_error = 0;
   std::optional<double> row_error;  ///< Nothing for a lone camera.
   double reach = 1;  ///< The share of the way to the frame's corners for which the model holds.
+  /// With corners out to 75 degrees, where a model that bends away shows. It guides the choice.
+  std::optional<double> wide_row_error;
 };
 
 inline constexpr double enough_reach = 0.9;

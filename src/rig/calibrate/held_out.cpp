@@ -24,7 +24,8 @@ class RootMeanSquare {
 };
 
 /// In a rectified view that has the left lens's focal length.
-void add_row_errors(const FittedRig& rig, const View& view, RootMeanSquare& errors) {
+void add_row_errors(const FittedRig& rig, const View& view, double least_cosine,
+                    RootMeanSquare& errors) {
   const cv::Affine3d to_left = rig.left_to_right.inv();
   const cv::Vec3d along = cv::normalize(to_left.translation());
   const cv::Vec3d axis(0, 0, 1);
@@ -38,7 +39,7 @@ void add_row_errors(const FittedRig& rig, const View& view, RootMeanSquare& erro
     const std::optional<cv::Vec3d> own = rig.lenses[1].unproject(*corner.pixels[1]);
     if (!left || !own) continue;
     const cv::Vec3d right = to_left.rotation() * *own;
-    if (std::min(left->dot(ahead), right.dot(ahead)) < least_rectified_cosine) continue;
+    if (std::min(left->dot(ahead), right.dot(ahead)) < least_cosine) continue;
     errors.add(focal * (left->dot(down) / left->dot(ahead) - right.dot(down) / right.dot(ahead)));
   }
 }
@@ -76,6 +77,7 @@ std::optional<double> depth_margin(const Trial& trial, const FitRequest& request
 ModelScore score_of(const Trial& trial, const FitRequest& request) {
   RootMeanSquare reprojection;
   RootMeanSquare rows;
+  RootMeanSquare wide_rows;
   for (std::size_t i = 0; i < trial.bundle.views.size(); ++i) {
     const Bundle others{trial.bundle.model, trial.firmness.without.at(i)};
     const FittedRig rig(others);
@@ -85,9 +87,11 @@ ModelScore score_of(const Trial& trial, const FitRequest& request) {
       for (const Residual& residual : rig.residuals(view, eye))
         reprojection.add(cv::norm(residual.error));
     }
-    add_row_errors(rig, view, rows);
+    add_row_errors(rig, view, least_rectified_cosine, rows);
+    add_row_errors(rig, view, std::cos(75 * CV_PI / 180), wide_rows);
   }
   ModelScore score{trial.bundle.model, reprojection.value().value_or(0), rows.value()};
+  score.wide_row_error = wide_rows.value();
   for (std::size_t eye = 0; eye < request.frames.size(); ++eye) {
     score.reach = std::min(score.reach,
                            reach_of(FittedRig(trial.bundle).lenses.at(eye), request.frames[eye]));

@@ -21,20 +21,6 @@ std::optional<double> radius_at(const Lens& lens, double angle) {
   return (right->x - left->x) / 2 / lens.focal_lengths()[0];
 }
 
-double widest_corner(const Bundle& bundle, std::size_t eye) {
-  const FittedRig rig(bundle);
-  double cosine = 1;
-  for (const View& view : bundle.views) {
-    const cv::Affine3d pose = rig.pose_in(view, eye);
-    for (const Corner& corner : view.corners) {
-      if (!corner.pixels.at(eye)) continue;
-      const cv::Vec3d point = pose * cv::Vec3d(corner.place.x, corner.place.y, 0);
-      cosine = std::min(cosine, point[2] / cv::norm(point));
-    }
-  }
-  return std::acos(cosine);
-}
-
 struct RadialSample {
   double angle;
   double radius;
@@ -96,6 +82,20 @@ std::array<double, term_count> likely_terms(const Bundle& bundle, std::size_t ey
 }
 
 }  // namespace
+
+double widest_corner(const Bundle& bundle, std::size_t eye) {
+  const FittedRig rig(bundle);
+  double cosine = 1;
+  for (const View& view : bundle.views) {
+    const cv::Affine3d pose = rig.pose_in(view, eye);
+    for (const Corner& corner : view.corners) {
+      if (!corner.pixels.at(eye)) continue;
+      const cv::Vec3d point = pose * cv::Vec3d(corner.place.x, corner.place.y, 0);
+      cosine = std::min(cosine, point[2] / cv::norm(point));
+    }
+  }
+  return std::acos(cosine);
+}
 
 double corner_radius(const Lens& lens, Size frame) {
   const cv::Vec2d centre(lens.matrix(0, 2), lens.matrix(1, 2));

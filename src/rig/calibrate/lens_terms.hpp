@@ -23,4 +23,7 @@ void add_twin_priors(Bundle& bundle, const FitRequest& request);
 /// holds as wide as any rectified view.
 double reach_of(const Lens& lens, Size frame);
 
+/// The largest angle from an eye's axis at which it saw a corner.
+double widest_corner(const Bundle& bundle, std::size_t eye);
+
 }  // namespace stereoscope::fit
