@@ -35,7 +35,7 @@ target_link_libraries(stereoscope_core PUBLIC fmt::fmt Threads::Threads
           stereoscope_options TIFF::TIFF ZLIB::ZLIB)
 stereoscope_folders(stereoscope_core io/bag)
 target_link_libraries(stereoscope_core PRIVATE BZip2::BZip2 PkgConfig::sqlite)
-stereoscope_folders(stereoscope_core rig/board rig/guide)
+stereoscope_folders(stereoscope_core publish rig/board rig/guide)
 stereoscope_precompile(stereoscope_core)
 stereoscope_embed(stereoscope_core assets/demo_calibration.yml
   shaders/demosaic.comp shaders/directional.comp shaders/remap.comp shaders/residual.comp shaders/samples.glsl)

@@ -49,6 +49,15 @@ constexpr Names<2> enum_names(PictureFormat /*tag*/) { return {"png", "jpeg"}; }
 enum class DepthFile { disparity, depth, cloud };
 constexpr Names<3> enum_names(DepthFile /*tag*/) { return {"disparity", "depth", "cloud"}; }
 
+/// For the commands `publish` and `view`.
+struct PublishOptions {
+  std::vector<std::string> targets;
+  bool loop = false;
+  std::string frame_id;            ///< Of ROS messages. Empty for the source's, or ours.
+  std::string encoder;             ///< A GStreamer element for RTSP. Empty for the best here.
+  std::optional<double> megabits;  ///< A second, of RTSP.
+};
+
 /// Everything that a user may choose. Set the fields, or use the functions below for text.
 struct Options {
   std::vector<std::string> sources;
@@ -87,6 +96,8 @@ struct Options {
   std::string board;  ///< As "chess:9x6:25mm", or the path of Kalibr's target.yaml.
   std::string print;  ///< The board that `calibrate` draws.
   CalibrateOptions calibrate;
+
+  PublishOptions publish;
 };
 
 // A key is a long option without its dashes, as "white-balance", or "sources". A value's text is

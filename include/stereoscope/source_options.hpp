@@ -85,6 +85,11 @@ struct CameraSettings {
   std::string pixel_format;
   std::optional<Trigger> trigger;
   std::vector<Feature> features;  ///< Set last, in order.
+  /// Where the right eye's differ from the left's above.
+  std::optional<double> right_exposure_us;
+  std::optional<double> right_gain;
+  /// Stereoscope sets the exposure from the frames, the same in both eyes.
+  bool auto_exposure = false;
 
   bool operator==(const CameraSettings&) const = default;
 };

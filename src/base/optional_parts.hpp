@@ -17,11 +17,13 @@ enum class OptionalPart {
   gstreamer,
   aruco,
   apriltag,
-  ceres
+  ceres,
+  fastdds,
+  rtsp_server
 };
-constexpr Names<10> enum_names(OptionalPart /*tag*/) {
-  return {"cuda",   "opencv_cuda", "aravis", "libraw",   "matio",
-          "ffmpeg", "gstreamer",   "aruco",  "apriltag", "ceres"};
+constexpr Names<12> enum_names(OptionalPart /*tag*/) {
+  return {"cuda",      "opencv_cuda", "aravis",   "libraw", "matio",   "ffmpeg",
+          "gstreamer", "aruco",       "apriltag", "ceres",  "fastdds", "rtsp_server"};
 }
 
 /// What this build lacks and how to get it, with no full stop. Empty if it has the part.

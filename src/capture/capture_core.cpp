@@ -267,37 +267,46 @@ void CaptureCore::check_leases() const {
                    lease_count_.use_count() - 1);
 }
 
-StereoPair CaptureCore::process(const FramePair& frames) {
-  StereoPair pair{.index = frames.index};
+void attach_pictures(const PairOutput& output, StereoPair& pair) {
+  pair.stream = output.stream;
+  for (std::size_t eye = 0; eye < max_eyes; ++eye) {
+    EyeImage& image = eye == 0 ? pair.left : pair.right;
+    const auto& [format, pixels, texture] = output.eyes.at(eye);
+    if (format.size.width == 0) continue;
+    image = {format.size, format.depth, pixels,       pixels != nullptr ? format.row_bytes() : 0,
+             texture,     image.id,     image.time_ns};
+  }
+}
+
+StereoPair CaptureCore::describe(const FramePair& frames) const {
+  StereoPair pair{.index = frames.index, .geometry = geometry_};
   if (const auto time = time_of(frames, source().cameras() != nullptr))
     pair.time_ns = to_nanoseconds(*time);
-  std::shared_ptr<const PairOutput> output;
-  if (pipeline_) {
-    follow_with_depth();
-    pipeline_->process(frames);
-    std::shared_ptr<const DepthMaps> depth;
-    if (depth_) {
-      // Where no pair is lost by waiting, the result must not depend on the time.
-      const bool live = setup_.real_time || source().cameras() != nullptr;
-      depth = depth_->run(live ? DepthStage::Look::when_due : DepthStage::Look::now);
-      pair.depth = *depth;
-    }
-    output = pipeline_->lease();
-    pair.geometry = geometry_;
-    pair.stream = output->stream;
-    pair.lease = std::make_shared<std::array<std::shared_ptr<const void>, 3>>(
-        std::array<std::shared_ptr<const void>, 3>{lease_count_, output, depth});
-  }
   for (std::size_t eye = 0; eye < eyes(); ++eye) {
     EyeImage& image = eye == 0 ? pair.left : pair.right;
-    if (output) {
-      const auto& [format, pixels, texture] = output->eyes.at(eye);
-      image = {format.size, format.depth, pixels, pixels != nullptr ? format.row_bytes() : 0,
-               texture};
-    }
+    if (pipeline_) image.size = pictures_[eye];
     image.id = frames.eyes.at(eye).stamp.id;
     image.time_ns = to_nanoseconds(frames.eyes.at(eye).stamp.device_time);
   }
+  return pair;
+}
+
+StereoPair CaptureCore::process(const FramePair& frames) {
+  StereoPair pair = describe(frames);
+  if (!pipeline_) return pair;
+  follow_with_depth();
+  pipeline_->process(frames);
+  std::shared_ptr<const DepthMaps> depth;
+  if (depth_) {
+    // Where no pair is lost by waiting, the result must not depend on the time.
+    const bool live = setup_.real_time || source().cameras() != nullptr;
+    depth = depth_->run(live ? DepthStage::Look::when_due : DepthStage::Look::now);
+    pair.depth = *depth;
+  }
+  const std::shared_ptr<const PairOutput> output = pipeline_->lease();
+  attach_pictures(*output, pair);
+  pair.lease = std::make_shared<std::array<std::shared_ptr<const void>, 3>>(
+      std::array<std::shared_ptr<const void>, 3>{lease_count_, output, depth});
   return pair;
 }
 

@@ -30,6 +30,8 @@ class CaptureCore : Immovable {
   void keep_running();
   /// The next raw pair. Nothing if the source has ended, the time is up or `stop` is requested.
   std::optional<FramePair> wait(TimePoint deadline, const std::stop_token& stop);
+  /// Its times, ids, sizes and geometry, with no pixels.
+  [[nodiscard]] StereoPair describe(const FramePair& frames) const;
   /// The pair through the pipeline, as a lease.
   StereoPair process(const FramePair& frames);
   /// A pair of the program's own frames.
@@ -128,6 +130,9 @@ class CaptureCore : Immovable {
   bool has_news_ = false;
   std::optional<RunningSource> running_;
 };
+
+/// Points the pair at these pixels or textures. Its lease is for the caller to set.
+void attach_pictures(const PairOutput& output, StereoPair& pair);
 
 /// Where a capture with these options logs.
 std::shared_ptr<const log::Context> log_context(const Options& options, const CaptureSetup& setup);

@@ -26,6 +26,9 @@ struct CameraState {
   Trigger trigger = Trigger::free;
   std::vector<Feature> features;  ///< Those that were set.
   StatedLayout layout;
+  std::string frame_id;  ///< Of a ROS topic's messages.
+  /// The least and the most, where the camera says.
+  std::optional<std::array<double, 2>> exposure_range_us;
 };
 
 /// As "640x480+8+16".

@@ -21,6 +21,7 @@ struct EyeInfo {
   std::string container;   ///< Or the camera's name.
   std::optional<FileLevels> levels;
   std::array<int, 2> origin{};  ///< Of a camera's region, on its sensor.
+  std::string frame_id;         ///< Of a live ROS topic's messages.
 };
 
 /// Whether frames of the one have the formats and sensor regions of the other's.

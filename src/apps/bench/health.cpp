@@ -7,7 +7,7 @@
 #include "apps/bench/suites.hpp"
 #include "base/error.hpp"
 #include "base/statistics.hpp"
-#include "compute/pipeline/depth_worker.hpp"
+#include "compute/pipeline/pipeline_worker.hpp"
 #include "rig/health/live_health.hpp"
 #include "rig/health/rig_check.hpp"
 
@@ -177,14 +177,14 @@ Row measure_health_live(const Options& options, const Workload& workload, Stereo
 
 Row measure_depth_preview(const Options& options, const Workload& workload,
                           StereoPipeline& pipeline, const FramePair& pair) {
-  DepthWorker worker([] {});
-  worker.set_recipe(std::make_shared<DepthRecipe>(
-      DepthRecipe{pipeline.rectified_setup(), depth_mode_for(pipeline, options.engine)}));
+  PipelineWorker worker([] {});
+  worker.set_recipe(std::make_shared<WorkerRecipe>(
+      WorkerRecipe{pipeline.rectified_setup(), worker_mode_for(pipeline, options.engine)}));
   const auto offer = [&](const FramePair& shown) {
     worker.offer(shown, {}, DepthStage::Look::when_due);
   };
   const auto poll = [&] {
-    const std::optional<DepthResult> result = worker.poll();
+    const std::optional<WorkerResult> result = worker.poll();
     if (result && !result->maps) throw Error("{}", result->warning);
     return result.has_value();
   };

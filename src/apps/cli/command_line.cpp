@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "capture/options/option_words.hpp"
 #include "capture/options/options.hpp"
+#include "capture/publishing.hpp"
 #include "os/new_file.hpp"
 #include "sink/input_guard.hpp"
 
@@ -36,6 +37,7 @@ constexpr std::array<CommandSpec, count_of<Command>> command_specs{{
     {"bench", "Measure every engine and interop mode", 0, 0},
     {"depth SOURCE [SOURCE] -o DIR", "Save each pair's disparity, depth or point cloud", 1, 2},
     {"calibrate SOURCE [SOURCE] -o FILE", "Calibrate the rig from views of a --board", 1, 2},
+    {"publish SOURCE [SOURCE] --to TARGET", "Send the pairs to ROS 2 or as a stream", 1, 2},
 }};
 
 const CommandSpec& spec_of(Command command) {
@@ -119,8 +121,9 @@ std::optional<Command> named_command(const OptionWords& words) {
   if (words.sources.empty()) return std::nullopt;
   const std::optional<Command> named = from_name<Command>(words.sources.front());
   const bool calibrates = words.find("board") != nullptr || words.find("print") != nullptr;
-  const bool incomplete = words.find("output") == nullptr &&
-                          (named == Command::depth || (named == Command::calibrate && !calibrates));
+  const bool writes = named == Command::depth || (named == Command::calibrate && !calibrates);
+  const bool incomplete = (writes && words.find("output") == nullptr) ||
+                          (named == Command::publish && words.find("to") == nullptr);
   return incomplete && !words.help && words.sources.size() <= 2 && is_taken(words.sources.front())
              ? std::nullopt
              : named;
@@ -144,6 +147,7 @@ std::optional<Invocation> parse_command_line(int count, const char* const* argum
   check_sources(options, command);
   refuse_shared_outputs(options, words.config.value_or(""));
   check_output_names(options, command);
+  check_targets(options);
   return Invocation{command, std::move(options)};
 }
 

@@ -16,6 +16,7 @@ int run_program(int count, const char* const* arguments);
 void run_view(const Options& options, const std::stop_token& stop);
 void run_export(const Options& given, const std::stop_token& stop);
 void run_depth(const Options& given, const std::stop_token& stop);
+void run_publish(const Options& given, const std::stop_token& stop);
 void run_record(const Options& given, const std::stop_token& stop);
 void run_histogram(const Options& options, const std::stop_token& stop);
 /// Gives the exit status: 0, `exit_findings` or `exit_inconclusive`.

@@ -18,6 +18,7 @@ int run(Command command, const Options& options) {
     case Command::view: run_view(options, stop_on_interrupt()); break;
     case Command::export_pairs: run_export(options, stop_on_interrupt()); break;
     case Command::depth: run_depth(options, stop_on_interrupt()); break;
+    case Command::publish: run_publish(options, stop_on_interrupt()); break;
     case Command::record: run_record(options, stop_on_interrupt()); break;
     case Command::histogram: run_histogram(options, stop_on_interrupt()); break;
     case Command::check: return run_check(options, stop_on_interrupt());

@@ -4,6 +4,7 @@
 
 #include "apps/cli/commands.hpp"
 #include "apps/cli/dropped_files.hpp"
+#include "apps/cli/target_report.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "io/frames/png_writer.hpp"
@@ -50,10 +51,12 @@ ViewSession::ViewSession(const Options& options)
                   Window::Hints{options.window.has_value(), layout == Layout::quad_buffer});
   capture_.core().prepare(true);
   report_.emplace(given_, capture_);
+  if (!options.publish.targets.empty()) publishing_.emplace(capture_.core(), false);
   viewer_.emplace(
       *window_, capture_,
       ViewHooks{.on_drop = [this](const std::vector<std::string>& paths) { return open(paths); },
-                .save_settings = [this] { return save(); }});
+                .save_settings = [this] { return save(); },
+                .publishing = publishing_ ? &*publishing_ : nullptr});
   const StereoPipeline& pipeline = capture_.core().pipeline();
   log::info("showing {} through {} on {}", to_string(pipeline.format(0)),
             to_string(pipeline.mode()), pipeline.machine().gl->renderer);
@@ -70,8 +73,13 @@ void ViewSession::run(const std::stop_token& stop) {
   }
   // The loop may see the stop, and end, before that callback has had its turn.
   if (stop.stop_requested()) capture_.core().save_recent_at_exit();
+  Json own = describe_display(*viewer_);
+  if (publishing_) {
+    publishing_->finish();
+    own.update(describe_targets(*publishing_));
+  }
   without_interruption([&] {
-    report_->write(describe_display(*viewer_));
+    report_->write(own);
     viewer_->finish_saving();
   });
   if (!given_.screenshot.empty()) {
@@ -80,6 +88,7 @@ void ViewSession::run(const std::stop_token& stop) {
   }
   capture_.finish_recording();
   if (!earlier_failure_.empty()) throw Error("{}", earlier_failure_);
+  if (publishing_) tell_of_targets(*publishing_);
 }
 
 std::string ViewSession::open(const std::vector<std::string>& paths) {

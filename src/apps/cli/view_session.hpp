@@ -5,6 +5,7 @@
 
 #include "apps/cli/run_report.hpp"
 #include "apps/viewer/viewer.hpp"
+#include "capture/publishing.hpp"
 
 namespace stereoscope {
 
@@ -32,6 +33,7 @@ class ViewSession : Immovable {
   std::optional<Window> window_;
   StereoCapture capture_;
   std::optional<RunReport> report_;
+  std::optional<Publishing> publishing_;
   std::optional<Viewer> viewer_;
 };
 

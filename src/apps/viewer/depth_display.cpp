@@ -11,7 +11,7 @@ namespace {
 
 /// A scale that followed every pair would flicker.
 DisparitySpread steadied(const std::optional<DisparitySpread>& before, DisparitySpread now,
-                         const DepthResult& result, bool has_q) {
+                         const WorkerResult& result, bool has_q) {
   const DisparityAxis& axis = result.axis;
   const auto at_least = [&](double& disparity, double bound) {
     if (axis.direction * (disparity - bound) < 0) disparity = bound;
@@ -122,7 +122,7 @@ void DepthDisplay::release_frames() {
 void DepthDisplay::follow_capture() {
   StereoPipeline& pipeline = capture_.pipeline();
   const Options& options = capture_.input().options();
-  const ModeRequest mode = depth_mode_for(pipeline, options.mode.engine);
+  const ModeRequest mode = worker_mode_for(pipeline, options.mode.engine);
   PipelineSetup setup = pipeline.rectified_setup();
   if (recipe_ && recipe_->mode == mode && shape_changes_ == capture_.shape_changes() &&
       std::ranges::equal(recipe_->setup.eyes, setup.eyes, {}, &EyeSetup::plan, &EyeSetup::plan))
@@ -130,12 +130,12 @@ void DepthDisplay::follow_capture() {
   use(nullptr);
   shape_changes_ = capture_.shape_changes();
   if (!worker_) worker_.emplace(wake_);
-  use(std::make_shared<DepthRecipe>(
-      DepthRecipe{std::move(setup), mode, capture_.depth_geometry(), options.matching}));
+  use(std::make_shared<WorkerRecipe>(
+      WorkerRecipe{std::move(setup), mode, capture_.depth_geometry(), options.matching}));
   failure_.clear();
 }
 
-void DepthDisplay::use(std::shared_ptr<const DepthRecipe> recipe) {
+void DepthDisplay::use(std::shared_ptr<const WorkerRecipe> recipe) {
   recipe_ = std::move(recipe);
   if (worker_) worker_->set_recipe(recipe_);
   forget_result();
@@ -169,7 +169,7 @@ void DepthDisplay::offer_pair() {
 }
 
 bool DepthDisplay::take_result() {
-  std::optional<DepthResult> news = worker_.value().poll();
+  std::optional<WorkerResult> news = worker_.value().poll();
   if (!news) return false;
   if (!news->maps) {
     // Each pair's message may differ in its figures.
@@ -247,7 +247,7 @@ std::optional<Point> DepthDisplay::pixel_at(Point on_canvas) const {
 }
 
 MatchedPixel DepthDisplay::read(Point pixel) const {
-  const DepthResult& result = result_.value();
+  const WorkerResult& result = result_.value();
   const auto index =
       static_cast<std::size_t>(pixel.y * result.pictures->eyes[0].format.size.width + pixel.x);
   float disparity = 0;
@@ -272,7 +272,7 @@ bool DepthDisplay::take_readings(bool new_result) {
 
 std::string DepthDisplay::describe_lag() {
   const std::optional<FramePair>& pair = capture_.pipeline().current_pair();
-  const DepthResult& result = result_.value();
+  const WorkerResult& result = result_.value();
   if (!pair) return {};
   const bool own = pair->index == result.index && pair->arrival == result.arrival;
   if (capture_.source().at_rest()) {

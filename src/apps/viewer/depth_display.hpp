@@ -48,7 +48,7 @@ class DepthDisplay : Immovable {
   };
 
   void follow_capture();
-  void use(std::shared_ptr<const DepthRecipe> recipe);
+  void use(std::shared_ptr<const WorkerRecipe> recipe);
   void offer_pair();
   bool take_result();
   void forget_result();
@@ -64,13 +64,13 @@ class DepthDisplay : Immovable {
 
   CaptureCore& capture_;
   std::function<void()> wake_;
-  std::optional<DepthWorker> worker_;
-  std::shared_ptr<const DepthRecipe> recipe_;
+  std::optional<PipelineWorker> worker_;
+  std::shared_ptr<const WorkerRecipe> recipe_;
   std::size_t shape_changes_ = 0;  ///< The capture's, when the recipe was made.
   std::optional<Offer> offered_;
   std::string failure_;
 
-  std::optional<DepthResult> result_;  ///< It outlives the feed, which may still read it.
+  std::optional<WorkerResult> result_;  ///< It outlives the feed, which may still read it.
   std::unique_ptr<TextureFeed> feed_;
   std::optional<DisparitySpread> spread_;  ///< It stays while the scene's is near it.
   std::optional<DepthPainter> painter_;

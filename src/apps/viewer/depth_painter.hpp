@@ -4,7 +4,7 @@
 
 #include "compute/gl/handles.hpp"
 #include "compute/gl/program.hpp"
-#include "compute/pipeline/depth_worker.hpp"
+#include "compute/pipeline/pipeline_worker.hpp"
 #include "image/stereo_layout.hpp"
 #include "rig/geometry/distances.hpp"
 

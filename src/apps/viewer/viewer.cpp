@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "capture/publishing.hpp"
 
 namespace stereoscope {
 
@@ -25,6 +26,7 @@ Viewer::Viewer(Window& window, StereoCapture& capture, ViewHooks hooks)
     controls_.depth().release_frames();
     controls_.rig().reset();
     if (task_ != nullptr) task_->release_frames();
+    if (hooks_.publishing != nullptr) hooks_.publishing->release_frames();
     readings_ = {};
     redraw();
   };
@@ -45,8 +47,9 @@ void Viewer::run(const std::stop_token& stop) {
       if (capture_.finished()) break;
       follow_settings();
       follow_depth();
-      // Graphs and histograms follow the pairs.
-      source().allow_rest(!controls_.records() && !pipeline_.counts_histograms());
+      // Graphs, histograms and streams follow the pairs.
+      source().allow_rest(!controls_.records() && !pipeline_.counts_histograms() &&
+                          hooks_.publishing == nullptr);
       if (!source().has_pair()) update_status();
     }
     loop_.step();
@@ -193,6 +196,7 @@ SubmittedFrame Viewer::submit() {
   if (const std::optional<FramePair> pair = source().take()) {
     pipeline_.process(*pair);
     submitted_.arrival = pair->arrival;
+    if (hooks_.publishing != nullptr) hooks_.publishing->offer(*pair);
   }
   submitted_.pair = pipeline_.spans().current_pair();
   // While the GPU works on the pair.

@@ -15,6 +15,8 @@
 
 namespace stereoscope {
 
+class Publishing;
+
 struct ViewHooks {
   // For tests and the benchmark, which look at what is drawn and load the GPU.
   std::function<void()> before_swap;
@@ -23,6 +25,7 @@ struct ViewHooks {
   // These give a notice, or throw.
   std::function<std::string(const std::vector<std::string>& paths)> on_drop;
   Controls::Change save_settings;
+  Publishing* publishing = nullptr;  ///< Gets each pair that is shown.
 };
 
 /// Shows a source's pairs in a window, and follows the controls between frames.

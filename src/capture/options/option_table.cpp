@@ -38,21 +38,21 @@ std::vector<Rows> all_rows() {
   const std::identity as_typed;
   // clang-format off
   return {
-    {Group::general, {view, export_pairs, record, histogram, check, info, depth, calibrate}, {
+    {Group::general, {view, export_pairs, record, histogram, check, info, depth, calibrate, publish}, {
       {"sources", repeated(FIELD(sources), "[LEFT, RIGHT]", as_typed), "One or two sources"},
     }},
-    {Group::general, {view, export_pairs, record, histogram, check, maps, info, list, bench, depth, calibrate}, {
+    {Group::general, {view, export_pairs, record, histogram, check, maps, info, list, bench, depth, calibrate, publish}, {
       {"--json", flag(FIELD(json)), "Print the result as JSON"},
       {"-q,--quiet", flag(FIELD(verbosity), LogLevel::warning),
        "Log only warnings and errors"},
       {"-v,--verbose", flag(FIELD(verbosity), LogLevel::debug), "Log details too"},
     }},
 
-    {Group::frames, {view, export_pairs, record, histogram, check, maps, info, bench, depth, calibrate}, {
+    {Group::frames, {view, export_pairs, record, histogram, check, maps, info, bench, depth, calibrate, publish}, {
       {"--size", parsed(FIELD(files.raw.size), "WxH", to_size),
        "Of a stored frame, where its file does not say", saved},
     }},
-    {Group::frames, {view, export_pairs, record, histogram, check, info, depth, calibrate}, {
+    {Group::frames, {view, export_pairs, record, histogram, check, info, depth, calibrate, publish}, {
       {"--pixel-format", parsed(FIELD(camera.pixel_format), "NAME", as_typed),
        "A GenICam, V4L2 or ROS name, as BayerRG12p; sets the next three", saved},
       {"--bayer", bayer_patterns(),
@@ -70,7 +70,7 @@ std::vector<Rows> all_rows() {
        "Then turn them clockwise; LEFT,RIGHT if they differ", saved | recorded},
     }},
 
-    {Group::cameras, {view, export_pairs, record, histogram, check, info, depth, calibrate}, {
+    {Group::cameras, {view, export_pairs, record, histogram, check, info, depth, calibrate, publish}, {
       {"--exposure", number(FIELD(camera.exposure_us), 0, 1e9, "MICROSECONDS"),
        "Of both eyes; ends automatic exposure", saved},
       {"--gain", number(FIELD(camera.gain), -1e6, 1e6),
@@ -90,7 +90,7 @@ std::vector<Rows> all_rows() {
     }},
 
     // A recording's values of these go when another calibration takes the place of its own.
-    {Group::calibration, {view, export_pairs, record, check, maps, info, depth}, {
+    {Group::calibration, {view, export_pairs, record, check, maps, info, depth, publish}, {
       {"--calib", repeated(FIELD(calibration.calib), "PATH", as_typed),
        "A calibration file or folder; repeat it for several, left first", saved},
       {"--maps", repeated(FIELD(calibration.maps), "PATH", as_typed),
@@ -98,12 +98,12 @@ std::vector<Rows> all_rows() {
       {"--alpha", number(FIELD(calibration.alpha), 0, 1, "0..1"),
        "0 (default) shows only valid pixels, 1 all that the lens sees", saved | recorded},
     }},
-    {Group::calibration, {view, export_pairs, record, check, maps, info, depth, calibrate}, {
+    {Group::calibration, {view, export_pairs, record, check, maps, info, depth, calibrate, publish}, {
       // The other models have parameters that only their own files give.
       {"--lens-model", only({"pinhole", "equidistant"}, choice(FIELD(calibration.lens_model))),
        "For a file that does not say, or says wrongly", saved | recorded},
     }},
-    {Group::calibration, {view, export_pairs, record, check, maps, info, depth}, {
+    {Group::calibration, {view, export_pairs, record, check, maps, info, depth, publish}, {
       {"--cameras", two_numbers(FIELD(calibration.cameras), 0, 99, "LEFT,RIGHT"),
        "Which of a file's cameras to use (default 0,1)", saved | recorded},
       {"--calib-keys", parsed(FIELD(calibration.keys), "K1=KEY,...", as_typed),
@@ -131,7 +131,7 @@ std::vector<Rows> all_rows() {
        "Save a picture of the coverage and the residuals"},
     }},
 
-    {Group::processing, {view, export_pairs, histogram, bench, depth}, {
+    {Group::processing, {view, export_pairs, histogram, bench, depth, publish}, {
       {"--engine", choice_or_auto(FIELD(mode.engine)),
        "Default: the fastest that works here", saved | live, {Panel::pipeline, "Engine"}},
     }},
@@ -139,24 +139,24 @@ std::vector<Rows> all_rows() {
       {"--interop", choice_or_auto(FIELD(mode.interop)),
        "How CUDA's pixels reach the texture", saved | live, {Panel::pipeline, "Interop"}},
     }},
-    {Group::processing, {view, export_pairs, record, histogram, check, bench, depth, calibrate}, {
+    {Group::processing, {view, export_pairs, record, histogram, check, bench, depth, calibrate, publish}, {
       {"--frames", number(FIELD(frames), 1, any_count), "Stop after this many pairs"},
     }},
-    {Group::processing, {view, export_pairs, record, depth}, {
+    {Group::processing, {view, export_pairs, record, depth, publish}, {
       {"--demosaic", choice(FIELD(mode.demosaic)),
        "Default: malvar", saved | recorded | live, {Panel::pipeline, "Demosaic"}},
     }},
-    {Group::processing, {view, export_pairs, record}, {
+    {Group::processing, {view, export_pairs, record, publish}, {
       {"--no-rectify", flag(FIELD(mode.rectify), false),
        "Leave the calibration unapplied", saved | recorded | live},
     }},
-    {Group::processing, {view, export_pairs, depth}, {
+    {Group::processing, {view, export_pairs, depth, publish}, {
       {"--stats", path(FIELD(stats), "FILE.json"),
        "On exit, write each stage's times and the drops"},
       {"--trace", path(FIELD(trace), "FILE.json"), "On exit, write a trace for Perfetto or Chrome"},
     }},
 
-    {Group::depth, {view, depth}, {
+    {Group::depth, {view, depth, publish}, {
       {"--disparities", number(FIELD(matching.disparities), 1, DisparityRange::most_count),
        "Search 0 to N-1, up to 512 (default: found from the pairs)", saved},
       {"--fill", flag(FIELD(matching.fill)),
@@ -170,8 +170,16 @@ std::vector<Rows> all_rows() {
     {Group::output, {export_pairs, record, maps, depth, calibrate}, {
       {"-o,--output", path(FIELD(output), "PATH"), "The folder or file to write"},
     }},
-    {Group::output, {view, export_pairs, record, maps, depth, calibrate}, {
+    {Group::output, {view, export_pairs, record, maps, depth, calibrate, publish}, {
       {"--overwrite", flag(FIELD(overwrite)), "Replace what is there already"},
+    }},
+    {Group::output, {view, publish}, {
+      {"--to", repeated(FIELD(publish.targets), "TARGET", as_typed),
+       "Send the pairs to ros2:/NAMESPACE, rtsp://ADDRESS:PORT/PATH, gst:PIPELINE or -; repeatable"},
+    }},
+    {Group::output, {publish}, {
+      {"--loop", flag(FIELD(publish.loop)),
+       "Repeat stored pairs for gst: and - too, as for ros2: and rtsp://"},
     }},
     {Group::output, {export_pairs}, {
       {"--depth", only({"8", "16"}, number(FIELD(depth), 8, 16)),
@@ -184,10 +192,10 @@ std::vector<Rows> all_rows() {
       {"--duration", number(FIELD(recording.duration), 0.001, 1e9, "SECONDS"),
        "Stop after this long"},
     }},
-    {Group::recording, {view}, {
+    {Group::recording, {view, publish}, {
       {"--record", path(FIELD(recording.file), "FILE.mcap"), "Record the raw pairs from the start"},
     }},
-    {Group::recording, {view, record}, {
+    {Group::recording, {view, record, publish}, {
       {"--compression", choice(FIELD(recording.compression)), "Lossless; default: none"},
       {"--keep-last", number(FIELD(recording.keep_seconds), 0.001, 86400, "SECONDS"),
        "Hold recent pairs in memory, to be saved by a key, a camera fault or record's end"},
@@ -205,7 +213,7 @@ std::vector<Rows> all_rows() {
        "For pacing: OpenGL work behind each swap, standing in for a flip"},
     }},
 
-    {Group::colour, {view, export_pairs, record, depth}, {
+    {Group::colour, {view, export_pairs, record, depth, publish}, {
       {"--black", number(FIELD(colour.black), 0, 65534),
        "The sample shown as black (default: the file's, or 0)", saved | recorded | live},
       {"--white", number(FIELD(colour.white), 1, 65535),
@@ -222,7 +230,7 @@ std::vector<Rows> all_rows() {
        {Panel::colour, "Match brightness"}},
     }},
 
-    {Group::stereo, {view, export_pairs}, {
+    {Group::stereo, {view, export_pairs, publish}, {
       {"--layout", choice(FIELD(view.presentation.layout), "NAME"),
        "One of " + join(all_names<Layout>(), ", "), saved | live, {Panel::stereo, "Layout"}},
       {"--swap-eyes", flag(FIELD(view.presentation.swap_eyes)),
@@ -257,19 +265,19 @@ std::vector<Rows> all_rows() {
       {"--screenshot", path(FIELD(screenshot), "FILE.png"), "On exit, save what the window shows"},
     }},
 
-    {Group::replay, {view, export_pairs, record, histogram, check, info, depth, calibrate}, {
+    {Group::replay, {view, export_pairs, record, histogram, check, info, depth, calibrate, publish}, {
       {"--topics", parsed(FIELD(recording.topics), "LEFT,RIGHT", to_topics, comma_list),
        "A bag's image topics (default: found by name)", saved},
     }},
-    {Group::replay, {view, export_pairs, record, histogram, check, depth, calibrate}, {
+    {Group::replay, {view, export_pairs, record, histogram, check, depth, calibrate, publish}, {
       {"--start", number(FIELD(recording.start), 0, any_count, "INDEX"),
        "The stored pair to begin with, counting from 0"},
     }},
-    {Group::replay, {view, record}, {
+    {Group::replay, {view, record, publish}, {
       {"--speed", number(FIELD(recording.speed), 0.001, 1000, "FACTOR"),
        "Play stored pairs this many times as fast as they were taken"},
     }},
-    {Group::replay, {view, export_pairs, record}, {
+    {Group::replay, {view, export_pairs, record, publish}, {
       {"--rectify", flag(FIELD(mode.rectify)),
        "Rectify a recording that was made with --no-rectify", live},
     }},

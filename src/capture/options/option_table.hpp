@@ -21,11 +21,12 @@ enum class Command {
   list,
   bench,
   depth,
-  calibrate
+  calibrate,
+  publish
 };
-constexpr Names<11> enum_names(Command /*tag*/) {
-  return {"view", "export", "record", "histogram", "check",    "maps",
-          "info", "list",   "bench",  "depth",     "calibrate"};
+constexpr Names<12> enum_names(Command /*tag*/) {
+  return {"view", "export", "record", "histogram", "check",     "maps",
+          "info", "list",   "bench",  "depth",     "calibrate", "publish"};
 }
 
 enum class OptionKind {

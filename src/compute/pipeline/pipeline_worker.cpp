@@ -1,9 +1,8 @@
-#include "compute/pipeline/depth_worker.hpp"
+#include "compute/pipeline/pipeline_worker.hpp"
 
 #include <algorithm>
 
 #include "compute/cuda/device.hpp"
-#include "os/background.hpp"
 #include "os/thread.hpp"
 
 namespace stereoscope {
@@ -22,55 +21,61 @@ std::string failure_of(const Work& work) {
   }
 }
 
-PipelineSetup setup_for_worker(const DepthRecipe& recipe) {
+PipelineSetup setup_for_worker(const WorkerRecipe& recipe) {
   PipelineSetup setup = recipe.setup;
   // The pipeline's current pair, and the next.
   setup.buffers = 2 * max_eyes;
-  setup.destination =
-      recipe.mode.engine == EngineKind::cuda ? Destination::device : Destination::host;
+  setup.destination = recipe.mode.engine == EngineKind::cuda && !recipe.on_host
+                          ? Destination::device
+                          : Destination::host;
   return setup;
 }
 
 }  // namespace
 
-ModeRequest depth_mode_for(const StereoPipeline& shown, std::optional<EngineKind> chosen) {
+ModeRequest worker_mode_for(const StereoPipeline& shown, std::optional<EngineKind> chosen) {
   const bool on_cuda =
       shown.machine().cuda.problem.empty() && uses_cuda(chosen.value_or(EngineKind::cuda));
   return {.engine = on_cuda ? EngineKind::cuda : EngineKind::cpu,
           .demosaic = shown.mode().demosaic};
 }
 
-class DepthWorker::Stages {
+class PipelineWorker::Stages {
  public:
-  explicit Stages(const DepthRecipe& recipe)
-      : pipeline_(setup_for_worker(recipe), recipe.mode),
-        stage_(pipeline_, recipe.geometry, {.matching = recipe.matching}) {}
+  explicit Stages(const WorkerRecipe& recipe)
+      : pipeline_(setup_for_worker(recipe), recipe.mode), on_host_(recipe.on_host) {
+    if (recipe.output != DepthOutput::none)
+      stage_.emplace(pipeline_, recipe.geometry, DepthRequest{recipe.output, recipe.matching});
+  }
 
   FramePair copy(FramePair pair) {
     pipeline_.finish_pair();
     for (Frame& frame : pair.eyes) {
       BufferLease own = pipeline_.pool().try_acquire();
       if (!own)
-        throw Error({ErrorKind::device}, "depth has stopped after a failure. Press N twice.");
+        throw Error({ErrorKind::device},
+                    "the GPU has failed, and takes no more pairs. Start again.");
       std::copy_n(frame.view().data, frame.format.used_bytes(), own.data() + frame.offset);
       frame.buffer = std::move(own);
     }
     return pair;
   }
 
-  DepthResult match(const Job& job) {
+  WorkerResult match(const Job& job) {
     if (job.colour != pipeline_.grader().settings()) pipeline_.set_colour(job.colour);
     pipeline_.process(job.pair);
-    DepthResult result{job.pair.index, job.pair.arrival, pipeline_.lease(), stage_.run(job.look)};
-    result.axis = stage_.search().axis();
-    result.spread = sample_spread(result);
-    result.warning = stage_.search().doubt();
+    WorkerResult result{job.pair.index, job.pair.arrival, pipeline_.lease()};
+    if (!stage_) return result;
+    result.maps = stage_->run(job.look);
+    result.axis = stage_->search().axis();
+    if (!on_host_) result.spread = sample_spread(result);
+    result.warning = stage_->search().doubt();
     return result;
   }
 
  private:
   /// From some of the rows. Waits for the device.
-  std::optional<DisparitySpread> sample_spread(const DepthResult& result) {
+  std::optional<DisparitySpread> sample_spread(const WorkerResult& result) {
     const Size size = pipeline_.output_size(0);
     const int rows = std::min(size.height, 24);
     std::vector<float> sample(Size{size.width, rows}.area());
@@ -88,63 +93,65 @@ class DepthWorker::Stages {
   }
 
   StereoPipeline pipeline_;
-  DepthStage stage_;
+  bool on_host_;
+  std::optional<DepthStage> stage_;
 };
 
-DepthWorker::DepthWorker(std::function<void()> wake)
+PipelineWorker::PipelineWorker(std::function<void()> wake, CoreShare share)
     : wake_(std::move(wake)),
-      thread_(start_thread([this, device = cuda::current_device()](const std::stop_token& stop) {
-        cuda::use_device(device);
-        work(stop);
-      })) {}
+      thread_(
+          start_thread([this, share, device = cuda::current_device()](const std::stop_token& stop) {
+            cuda::use_device(device);
+            run_in_background(share);
+            work(stop);
+          })) {}
 
-void DepthWorker::set_recipe(std::shared_ptr<const DepthRecipe> recipe) {
+void PipelineWorker::set_recipe(std::shared_ptr<const WorkerRecipe> recipe) {
   const std::scoped_lock lock(mutex_);
   wanted_ = std::move(recipe);
   result_.reset();
   changed_.notify_all();
 }
 
-bool DepthWorker::offer(const FramePair& pair, const ColourSettings& colour,
-                        DepthStage::Look look) {
+bool PipelineWorker::offer(const FramePair& pair, const ColourSettings& colour,
+                           DepthStage::Look look, Done done) {
   const std::scoped_lock lock(mutex_);
   if (!idle() || !usable_) return false;
-  job_ = {pair, colour, look};
+  job_ = {pair, colour, look, std::move(done)};
   changed_.notify_all();
   return true;
 }
 
-std::optional<DepthResult> DepthWorker::poll() {
+std::optional<WorkerResult> PipelineWorker::poll() {
   const std::scoped_lock lock(mutex_);
   return std::exchange(result_, std::nullopt);
 }
 
-void DepthWorker::release_frames() {
+void PipelineWorker::release_frames() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] { return !job_; });
 }
 
-void DepthWorker::wait_until_idle() {
+void PipelineWorker::wait_until_idle() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] { return idle(); });
 }
 
-void DepthWorker::work(const std::stop_token& stop) {
-  run_in_background(CoreShare::sixth);
+void PipelineWorker::work(const std::stop_token& stop) {
   std::optional<Stages> stages;
   std::unique_lock lock(mutex_);
   while (changed_.wait(lock, stop, [this] { return !idle(); }) && !stop.stop_requested()) {
     busy_ = true;
-    std::optional<DepthResult> result;
+    std::optional<WorkerResult> result;
     if (job_ && stages) {
       result = do_job(*stages, lock);
     } else {
-      const std::shared_ptr<const DepthRecipe> recipe = built_ = wanted_;
+      const std::shared_ptr<const WorkerRecipe> recipe = built_ = wanted_;
       lock.unlock();
       stages.reset();
       if (std::string failure = recipe ? failure_of([&] { stages.emplace(*recipe); }) : "";
           !failure.empty())
-        result = DepthResult{.warning = std::move(failure)};
+        result = WorkerResult{.warning = std::move(failure)};
       lock.lock();
       usable_ = stages.has_value();
     }
@@ -157,7 +164,8 @@ void DepthWorker::work(const std::stop_token& stop) {
   }
 }
 
-DepthResult DepthWorker::do_job(Stages& stages, std::unique_lock<std::mutex>& lock) {
+std::optional<WorkerResult> PipelineWorker::do_job(Stages& stages,
+                                                   std::unique_lock<std::mutex>& lock) {
   Job job = job_.value();
   lock.unlock();
   std::string failure = failure_of([&] { job.pair = stages.copy(job.pair); });
@@ -166,11 +174,12 @@ DepthResult DepthWorker::do_job(Stages& stages, std::unique_lock<std::mutex>& lo
   job_.reset();
   changed_.notify_all();
   lock.unlock();
-  DepthResult result;
+  WorkerResult result;
   if (failure.empty()) failure = failure_of([&] { result = stages.match(job); });
   if (!failure.empty()) result.warning = std::move(failure);
+  if (job.done) job.done(result);
   lock.lock();
-  return result;
+  return job.done ? std::nullopt : std::optional(std::move(result));
 }
 
 }  // namespace stereoscope

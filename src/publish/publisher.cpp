@@ -1,0 +1,25 @@
+#include "publish/publisher.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/passwords.hpp"
+
+namespace stereoscope {
+
+const TargetKind& target_kind_for(std::string_view target) {
+  static const std::vector<TargetKind> target_kinds{
+      // Streams.
+
+      // ROS.
+  };
+  const auto found = std::ranges::find_if(
+      target_kinds, [&](const TargetKind& kind) { return kind.claims(target); });
+  if (found != target_kinds.end()) return *found;
+  throw UsageError({.option = "to"},
+                   "--to cannot be '{}'. Give ros2:/NAMESPACE, rtsp://ADDRESS:PORT/PATH, "
+                   "gst:PIPELINE or - (standard output). To write a file, use export",
+                   hide_passwords(target));
+}
+
+}  // namespace stereoscope
