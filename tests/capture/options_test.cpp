@@ -28,6 +28,7 @@ class OptionTable : public testing::Test, public Folder {
     static const std::map<std::string, std::vector<std::string>> by_placeholder{
         {"[LEFT, RIGHT]", {"left *.pgm"}},
         {"WxH", {"640x480"}},
+        {"MICROSECONDS|auto", {"auto", "0", "4000", "4000,4200.5"}},
         {"WxH+X+Y", {"64x48+2+4"}},
         {"NAME", {"BayerRG12p"}},
         {"NAME=VALUE", {"Gain=a, b"}},
@@ -181,6 +182,30 @@ TEST_F(OptionTable, WordsAreReadAsOnACommandLine) {
   EXPECT_EQ(parse_options({"-vq"}).verbosity, LogLevel::debug);
   EXPECT_THAT(error_of([] { parse_options({"--bits"}); }), HasSubstr("--bits N"));
   EXPECT_THAT(error_of([] { parse_options({"-qx"}); }), HasSubstr("-x is not an option"));
+}
+
+TEST_F(OptionTable, ExposureAndGainAreForBothEyesOrForEach) {
+  const auto camera = [](const std::vector<std::string>& words) {
+    return parse_options(words).camera;
+  };
+  EXPECT_EQ(
+      camera({"--exposure", "40,50", "--gain", "-1,2"}),
+      (CameraSettings{.exposure_us = 40, .gain = -1, .right_exposure_us = 50, .right_gain = 2}));
+  EXPECT_EQ(camera({"--exposure", "40", "--exposure", "50", "--gain", "1", "--gain", "2,2"}),
+            (CameraSettings{.exposure_us = 50, .gain = 2}));
+  EXPECT_THAT(error_of([&] { camera({"--exposure", "10,000"}); }), HasSubstr("not 10,000"));
+  EXPECT_THAT(error_of([&] { camera({"--exposure", "atuo"}); }), HasSubstr("use auto"));
+  EXPECT_THAT(error_of([] { check_options({.camera = {.right_gain = 1}}); }),
+              HasSubstr("right eye only"));
+
+  const WorkingFolder here(path());
+  Options options = load_options(write("rig.toml", "exposure = [40, 50]\ngain = 1, 2"));
+  EXPECT_EQ(read_file(save_settings(options, {}, {})), "exposure = [40, 50]\ngain = [1, 2]\n");
+  set_option(options, "exposure", "auto");
+  EXPECT_EQ(options.camera, (CameraSettings{.gain = 1, .right_gain = 2, .auto_exposure = true}));
+  EXPECT_EQ(load_options(save_settings(options, {}, {})).camera, options.camera);
+  set_option(options, "exposure", "7");
+  EXPECT_EQ(options.camera, (CameraSettings{.exposure_us = 7, .gain = 1, .right_gain = 2}));
 }
 
 TEST_F(OptionTable, SavedSettingsPinOnlyWhatWasChosenOrRecorded) {

@@ -85,12 +85,12 @@ TEST_F(ReleasedOptions, TheLibraryTakesEach) {
 }
 
 TEST_F(ReleasedOptions, HelpNamesEachAndEveryCommand) {
-  const std::string help = run_stereoscope({"--help"}).out;
+  const std::string help = run_stereoscope({"help", "all"}).out;
   for_each_use([&](const Words& commands, const Words& option) {
     EXPECT_THAT(help, HasSubstr(option[0]));
     for (const std::string& command : commands) EXPECT_THAT(help, HasSubstr(command));
   });
-  EXPECT_EQ(run_stereoscope({"-h"}).out, help);
+  EXPECT_EQ(run_stereoscope({"-h"}).out, run_stereoscope({"--help"}).out);
   EXPECT_THAT(run_stereoscope({"--version"}).out, testing::MatchesRegex("stereoscope [0-9.]+\n"));
 }
 

@@ -37,7 +37,7 @@ TEST_F(CheckPictures, FindsUnequalExposureColourAndFocus) {
     cv::GaussianBlur(left, soft, {}, sigma);
     const Checked blurred = check_pair({with_noise(soft, 2), with_noise(right, 2)});
     EXPECT_THAT(blurred.codes, ElementsAre("focus-mismatch")) << blurred.text;
-    EXPECT_THAT(blurred.text, HasSubstr("left eye is softer"));
+    EXPECT_THAT(blurred.text, HasSubstr("left eye is less sharp"));
   }
   const Checked slight = check_pair({with_noise(left, 4), right * 0.95});
   EXPECT_THAT(slight.codes, IsEmpty()) << slight.text;

@@ -55,7 +55,7 @@ TEST_F(HealthDoubt, WarnsOfALargeTurnAPatternOrSwappedEyesAndNotOfAKnock) {
   const Eyes eyes = wall_pair();
   EXPECT_EQ(doubt_of({eyes, wall_calibration(1)}), "");
   EXPECT_THAT(doubt_of({eyes, wall_calibration(2)}), HasSubstr("2.0 degrees is more than a knock"));
-  EXPECT_THAT(doubt_of({eyes, wall_calibration(0.5, 303)}), HasSubstr("leaves a pattern"));
+  EXPECT_THAT(doubt_of({eyes, wall_calibration(0.5, 303)}), HasSubstr("parts of the picture stay"));
   EXPECT_THAT(doubt_of({{eyes[1], eyes[0]}, wall_calibration(0.5)}), HasSubstr("other order"));
 }
 
@@ -99,12 +99,12 @@ TEST_F(HealthDoubt, CheckAdvisesACorrectionOnlyForAKnock) {
   const auto check_with = [&](const std::string& calibration) {
     return check(sources + Words{"--calib", write("rig.yml", calibration)});
   };
-  EXPECT_THAT(check_with(wall_calibration(0.5)).text, HasSubstr("Apply the correction"));
+  EXPECT_THAT(check_with(wall_calibration(0.5)).text, HasSubstr("Shift+A corrects"));
   EXPECT_THAT(check_with(wall_calibration(2)).text,
-              AllOf(HasSubstr("another rig"), Not(HasSubstr("Apply the correction"))));
+              AllOf(HasSubstr("another rig"), Not(HasSubstr("Shift+A corrects"))));
   const Checked patterned = check_with(wall_calibration(0, 302.2));
   EXPECT_THAT(patterned.codes, IsEmpty());
-  EXPECT_THAT(patterned.notes, Contains(HasSubstr("leaves a pattern")));
+  EXPECT_THAT(patterned.notes, Contains(HasSubstr("parts of the picture stay")));
 }
 
 TEST_F(HealthDoubt, OneFrameAsBothEyesGivesTheWindowNoFigure) {

@@ -100,7 +100,7 @@ TEST(HealthCorrection, SaysWhyItCannot) {
     return error_of([&] { health::LiveHealth(rig.setup, [] {}).correct(); });
   };
   rig.setup.calibration->rig.reset();
-  EXPECT_THAT(refusal(), HasSubstr("ready tables"));
+  EXPECT_THAT(refusal(), HasSubstr("remap tables"));
   rig.setup.calibration.reset();
   EXPECT_THAT(refusal(), HasSubstr("no calibration"));
   rig.setup.source.eyes.pop_back();

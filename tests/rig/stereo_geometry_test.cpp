@@ -281,7 +281,8 @@ TEST_F(RectifiedGeometry, MapsAndInfoPrintItAndNumPyReadsIt) {
   EXPECT_NEAR(written.at("valid").at("right").at("width"), 320, 3);
   EXPECT_EQ(result_of(run_stereoscope({"info", "--maps", maps, "--json"})).at("geometry"), written);
   EXPECT_THAT(run_stereoscope({"info", "--maps", maps}).out,
-              AllOf(HasSubstr("focal length px: "), HasSubstr("valid right: 3")));
+              AllOf(HasSubstr("geometry:\n  focal length: "),
+                    HasSubstr("right area with no black border: 3")));
   EXPECT_THAT(load_calibration({.calib = {path("rig")}}, {}).report.warnings, IsEmpty());
 
   SKIP_FOR(python_problem());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <thread>
 
 #include "base/error.hpp"
@@ -18,8 +19,10 @@ struct CameraScript {
   std::atomic<int> openings = 0;
   std::atomic<int> calls = 0;
   std::atomic<double> exposure_us = 0;
-  /// In place of the usual picture. Set it before the camera opens.
+  /// In place of the usual picture. Set it, and what follows, before the camera opens.
   std::function<void(std::size_t trigger, std::uint8_t* frame)> paint;
+  /// Empty for a camera with no exposure control.
+  std::optional<std::array<double, 2>> exposure_range_us = std::array{1.0, 1e6};
 };
 
 /// Every such camera is triggered at the same moments, and fills its frame with the trigger's
@@ -42,19 +45,28 @@ class ScriptedCamera final : public Camera {
   [[nodiscard]] std::string identity() const override { return fmt::format("camera {}", serial_); }
 
   CameraState configure(const CameraSettings& settings) override {
-    if (settings.exposure_us) script_.exposure_us = *settings.exposure_us;
+    const std::optional<double> exposure_us =
+        set_exposure(settings.exposure_us.value_or(script_.exposure_us));
     const Region region = settings.region.value_or(Region{0, 0, {64, 48}});
     format_ = {region.size};
     if (settings.trigger == Trigger::line) throw Error("no trigger line.");
-    return {identity(),
-            format_,
-            format_.frame_bytes(),
-            settings.pixel_format.empty() ? "Mono8" : settings.pixel_format,
-            {"Mono8"},
-            region,
-            script_.exposure_us,
-            {},
-            50};
+    CameraState state{identity(),
+                      format_,
+                      format_.frame_bytes(),
+                      settings.pixel_format.empty() ? "Mono8" : settings.pixel_format,
+                      {"Mono8"},
+                      region,
+                      exposure_us,
+                      settings.gain,
+                      50};
+    state.exposure_range_us = script_.exposure_range_us;
+    return state;
+  }
+
+  std::optional<double> set_exposure(double microseconds) override {
+    const std::optional<std::array<double, 2>>& range = script_.exposure_range_us;
+    if (!range) return std::nullopt;
+    return script_.exposure_us = std::clamp(std::round(microseconds), (*range)[0], (*range)[1]);
   }
 
   void start(FramePool& /*pool*/) override {

@@ -77,7 +77,7 @@ std::string fit_prose(const FitResult& result, const std::vector<std::string>& f
   text += fmt::format("\n{}: wrote {}\n", name_of(result.verdict), join(files, " and "));
   if (result.next_steps.empty()) return text;
   text += result.verdict == FitVerdict::rough ? "Before you rely on it, add views:\n"
-                                              : "To do better still:\n";
+                                              : "To improve it:\n";
   for (const std::string& step : result.next_steps) text += fmt::format("  {}\n", step);
   return text;
 }

@@ -56,9 +56,11 @@ Json to_json(const Report& report) {
 std::string to_prose(const Report& report) {
   const std::optional<health::Alignment>& rows = report.alignment;
   std::string text = fmt::format("pairs: {}\nvertical error: ", report.pairs);
-  text += rows ? fmt::format("{}, from {} matched points{}\n", to_string(*rows), rows->points,
-                             rows->columns ? ", in columns for this vertical rig" : "")
-               : fmt::format("cannot tell: {}\n", report.why_no_alignment);
+  text += rows
+              ? fmt::format("{}, from {} matched points{}; up to {} px is good\n", to_string(*rows),
+                            rows->points, rows->columns ? ", in columns for this vertical rig" : "",
+                            health::most_vertical_error_px)
+              : fmt::format("cannot tell: {}\n", report.why_no_alignment);
   if (const std::optional<health::BoardMeasure>& board = report.board) {
     text += fmt::format("board: row error {:.3f} px, from {} points in {} pairs\n",
                         board->row_error_px, board->points, board->pairs);
@@ -200,8 +202,8 @@ class SourceCheck {
     if (search_) judge_board(result);
     if (delivery_.live && result.stereo && source_.counters().paired_by == "arrival") {
       result.notes.emplace_back(
-          "The frames were paired by their arrival, so the skew leaves out any steady difference "
-          "in delivery.");
+          "The frames were paired by their arrival times, so a steady delay between the cameras "
+          "cannot be measured.");
     }
     return result;
   }

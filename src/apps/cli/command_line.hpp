@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "capture/options/option_table.hpp"
 
@@ -13,5 +14,8 @@ struct Invocation {
 
 /// Nothing if it only printed help or the version. Throws UsageError.
 std::optional<Invocation> parse_command_line(int count, const char* const* arguments);
+
+/// What to type for help with these arguments, as "stereoscope export --help".
+std::string help_command_for(int count, const char* const* arguments);
 
 }  // namespace stereoscope

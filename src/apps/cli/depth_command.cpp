@@ -17,7 +17,9 @@ namespace {
 void tell_of_assumptions(const Options& options, const StereoGeometry& geometry) {
   if (!geometry.rectified) log::info("there is no calibration, so the pair is taken as rectified");
   if (options.write.empty() && geometry.q && !geometry.metres_per_unit)
-    log::info("the baseline's unit is not known, so only disparity is written. Give --unit.");
+    log::info(
+        "the calibration does not give its unit of length, so only disparity is written. For "
+        "depth, give --unit m or --unit mm.");
 }
 
 }  // namespace

@@ -47,11 +47,11 @@ void MatchTally::judge(bool filled) const {
                        pairs_);
   }
   constexpr std::string_view remedy =
-      "Such a pair may be dark, plain or not rectified, lie outside --disparities, or have its "
-      "eyes "
-      "exchanged: run `stereoscope check` on it.";
+      "The pair may be dark, lack texture, not be rectified, need more --disparities, or have "
+      "left and right exchanged. Run `stereoscope check` on it.";
   if (2 * failed_ > pairs_)
-    throw Error({ErrorKind::input}, "{}, too weakly to trust the files. {}", few, remedy);
+    throw Error({ErrorKind::input}, "{}, and those matches are weak, so do not trust the files. {}",
+                few, remedy);
   log::warn("{}{}. {}", few, filled ? "; --fill has guessed the rest" : "", remedy);
 }
 

@@ -11,7 +11,7 @@ namespace stereoscope {
 /// Flushes. Throws if the text could not be written.
 void print(std::string_view text);
 
-/// As indented "key: value" lines, for people.
+/// As indented "name: value" lines, with plain names and units, for people.
 std::string to_outline(const Json& object);
 
 }  // namespace stereoscope

@@ -47,7 +47,9 @@ int run_program(int count, const char* const* arguments) {
   } catch (const Exception& failure) {
     if (failure.kind() != ErrorKind::usage) return fail(failure.what(), exit_failure);
     const std::string message = failure.what();
-    return fail(message + (message.ends_with('.') ? "" : ".") + " See `stereoscope --help`.",
+    const bool ended = message.ends_with('.') || message.ends_with('?');
+    return fail(fmt::format("{}{} See `{}`.", message, ended ? "" : ".",
+                            help_command_for(count, arguments)),
                 exit_usage);
   } catch (const std::bad_alloc&) {
     return fail("out of memory. Close other programs, or use smaller frames.", exit_failure);

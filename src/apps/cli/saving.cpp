@@ -29,7 +29,7 @@ GeometryLog::GeometryLog(const StereoGeometry& first)
 bool GeometryLog::note(const StereoPair& pair) {
   if (last_ == pair.geometry) return false;
   if (last_) {
-    log::info("the geometry changes at pair {}", pair.index);
+    log::info("the calibration or the frame size changes at pair {}", pair.index);
     json_["geometry_changes"].push_back(
         {{"index", pair.index}, {"geometry", describe_geometry(pair.geometry)}});
   } else {

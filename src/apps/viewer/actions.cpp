@@ -54,6 +54,7 @@ std::span<const Binding> bindings() {
       {window, Action::quit, GLFW_KEY_ESCAPE, "Esc", "Quit"},
       {cameras, Action::exposure_down, GLFW_KEY_1, "1", "Shorter exposure", true},
       {cameras, Action::exposure_up, GLFW_KEY_2, "2", "Longer exposure", true},
+      {cameras, Action::auto_exposure, GLFW_KEY_E, "Ctrl+E", "Automatic exposure"},
       {cameras, Action::gain_down, GLFW_KEY_3, "3", "Less gain", true},
       {cameras, Action::gain_up, GLFW_KEY_4, "4", "More gain", true},
       {cameras, Action::rate_down, GLFW_KEY_5, "5", "Lower frame rate"},

@@ -53,6 +53,7 @@ enum class Action {
   quit,
   exposure_down,
   exposure_up,
+  auto_exposure,
   gain_down,
   gain_up,
   rate_down,

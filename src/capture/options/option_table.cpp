@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "capture/options/option_values.hpp"
+#include "capture/options/suggestion.hpp"
 #include "compute/depth/matcher.hpp"
 #include "source/camera_settings.hpp"
 
@@ -50,43 +51,45 @@ std::vector<Rows> all_rows() {
 
     {Group::frames, {view, export_pairs, record, histogram, check, maps, info, bench, depth, calibrate, publish}, {
       {"--size", parsed(FIELD(files.raw.size), "WxH", to_size),
-       "Of a stored frame, where its file does not say", saved},
+       "The frame size, for a camera or for a file with no header", saved},
     }},
     {Group::frames, {view, export_pairs, record, histogram, check, info, depth, calibrate, publish}, {
       {"--pixel-format", parsed(FIELD(camera.pixel_format), "NAME", as_typed),
-       "A GenICam, V4L2 or ROS name, as BayerRG12p; sets the next three", saved},
+       "A GenICam, V4L2 or ROS name, as BayerRG12p. It sets --bayer, --bits and --packing", saved},
       {"--bayer", bayer_patterns(),
-       "The top-left 2x2 of the stored frame; LEFT,RIGHT if they differ", saved},
+       "The colours of the top-left 2x2 pixels; LEFT,RIGHT if they differ", saved},
       {"--bits", number(FIELD(files.raw.bits), 8, 16), "Bits in a sample, 8 to 16", saved},
-      {"--packing", choice(FIELD(files.raw.packing)), "How deeper samples are stored", saved},
+      {"--packing", choice(FIELD(files.raw.packing)), "How samples of more than 8 bits are stored", saved},
       {"--stride", number(FIELD(files.raw.stride), 0, 1 << 24, "BYTES"),
-       "From one row to the next", saved},
+       "The bytes from the start of one row to the next", saved},
       {"--offset", number(FIELD(files.raw.offset), 0, any_count, "BYTES"),
-       "Before a file's first frame", saved},
+       "The bytes to skip before a file's first frame", saved},
       {"--split", choice(FIELD(files.split)), "How one source holds both eyes", saved},
       {"--flip", per_eye(&Orientation::flip),
        "Mirror the frames before rectifying; LEFT,RIGHT if they differ", saved | recorded},
       {"--rotate", per_eye(&Orientation::rotation),
-       "Then turn them clockwise; LEFT,RIGHT if they differ", saved | recorded},
+       "Turn the frames clockwise, after --flip; LEFT,RIGHT if they differ", saved | recorded},
     }},
 
     {Group::cameras, {view, export_pairs, record, histogram, check, info, depth, calibrate, publish}, {
-      {"--exposure", number(FIELD(camera.exposure_us), 0, 1e9, "MICROSECONDS"),
-       "Of both eyes; ends automatic exposure", saved},
-      {"--gain", number(FIELD(camera.gain), -1e6, 1e6),
-       "In the camera's unit; ends automatic gain", saved},
+      {"--exposure", camera_exposure(),
+       "The exposure time; LEFT,RIGHT if they differ. auto follows the light, equal in both eyes",
+       saved},
+      {"--gain", camera_gain(),
+       "The gain, in the camera's unit; LEFT,RIGHT if they differ", saved},
       {"--fps", frame_rate(),
-       "Also the rate of files in the window (default: their own, or 30; 0 shows every pair)",
+       "The cameras' frame rate, or the rate at which files play (default: their own, or 30; "
+       "0 shows every pair)",
        saved},
       {"--region", parsed(FIELD(camera.region), "WxH+X+Y", to_region),
        "The part of the sensor to read", saved},
       {"--trigger", choice(FIELD(camera.trigger)),
        "What starts a frame; software fires at --fps", saved},
       {"--set", repeated(FIELD(camera.features), "NAME=VALUE", to_feature),
-       "Any GenICam feature or V4L2 control", saved},
-      {"--pair", choice(FIELD(pairing.by)), "By timestamp (default) or by frame id", saved},
+       "Set any GenICam feature or V4L2 control", saved},
+      {"--pair", choice(FIELD(pairing.by)), "Pair frames by timestamp (default) or by frame id", saved},
       {"--tolerance", parsed(FIELD(pairing.tolerance), "MS", to_tolerance),
-       "The most skew in a pair (default and limit: half a period)", saved},
+       "The most time between a pair's frames (default and limit: half a frame period)", saved},
     }},
 
     // A recording's values of these go when another calibration takes the place of its own.
@@ -96,12 +99,12 @@ std::vector<Rows> all_rows() {
       {"--maps", repeated(FIELD(calibration.maps), "PATH", as_typed),
        "Ready remap tables: one file, or left x, left y, right x, right y", saved},
       {"--alpha", number(FIELD(calibration.alpha), 0, 1, "0..1"),
-       "0 (default) shows only valid pixels, 1 all that the lens sees", saved | recorded},
+       "0 (default) crops to valid pixels; 1 shows all that the lens sees", saved | recorded},
     }},
     {Group::calibration, {view, export_pairs, record, check, maps, info, depth, calibrate, publish}, {
       // The other models have parameters that only their own files give.
       {"--lens-model", only({"pinhole", "equidistant"}, choice(FIELD(calibration.lens_model))),
-       "For a file that does not say, or says wrongly", saved | recorded},
+       "The lens model, where the calibration lacks it or has it wrong", saved | recorded},
     }},
     {Group::calibration, {view, export_pairs, record, check, maps, info, depth, publish}, {
       {"--cameras", two_numbers(FIELD(calibration.cameras), 0, 99, "LEFT,RIGHT"),
@@ -110,30 +113,30 @@ std::vector<Rows> all_rows() {
        "Which keys of a home-made file are K1, D1, K2, D2, R and T", saved | recorded},
       {"--binning", two_numbers(FIELD(calibration.window.binning), 1.0 / 64, 64.0, "N[,M]",
                                 LoneValue::serves_both),
-       "Calibrated pixels in one of the frame's, across and down", saved | recorded},
+       "The frames are binned N times (M times down) from the calibrated size", saved | recorded},
       {"--crop", two_numbers(FIELD(calibration.window.crop), 0, max_side, "X,Y"),
-       "The frame's top-left corner, in calibrated pixels", saved | recorded},
+       "The frames are cropped, and start at this pixel of the calibrated frame", saved | recorded},
       {"--unit", baseline_unit(),
-       "One unit of the calibration's baseline, as 108mm for a board's square", saved | recorded},
+       "The unit of the calibration's baseline; a length, as 108mm, if it counts board squares", saved | recorded},
     }},
 
     {Group::calibration, {view, export_pairs, record, check, calibrate}, {
       {"--board", parsed(FIELD(board), "BOARD", as_typed),
-       "As chess:9x6:25mm (inner corners), charuco:..., circles:..., aprilgrid:... or target.yaml"},
+       "The board: chess:9x6:25mm (inner corners), charuco:..., circles:..., aprilgrid:... or target.yaml"},
     }},
     {Group::calibration, {calibrate}, {
       {"--print", parsed(FIELD(print), "BOARD", as_typed),
        "Draw this board at true size, in -o FILE.svg or FILE.pdf"},
       {"--model", choice_or_auto(FIELD(calibrate.model)),
        "The lens model to fit (default: the best that --format can hold)"},
-      {"--format", choice(FIELD(calibrate.format)), "Of the calibration (default: opencv)"},
+      {"--format", choice(FIELD(calibrate.format)), "The calibration file's format (default: opencv)"},
       {"--report", path(FIELD(calibrate.report), "FILE.png"),
-       "Save a picture of the coverage and the residuals"},
+       "Save a picture of where the board was, and of the fit's errors"},
     }},
 
     {Group::processing, {view, export_pairs, histogram, bench, depth, publish}, {
       {"--engine", choice_or_auto(FIELD(mode.engine)),
-       "Default: the fastest that works here", saved | live, {Panel::pipeline, "Engine"}},
+       "What processes the frames (default: the fastest that works here)", saved | live, {Panel::pipeline, "Engine"}},
     }},
     {Group::window, {view}, {
       {"--interop", choice_or_auto(FIELD(mode.interop)),
@@ -144,11 +147,11 @@ std::vector<Rows> all_rows() {
     }},
     {Group::processing, {view, export_pairs, record, depth, publish}, {
       {"--demosaic", choice(FIELD(mode.demosaic)),
-       "Default: malvar", saved | recorded | live, {Panel::pipeline, "Demosaic"}},
+       "How Bayer samples become colour, fastest first (default: malvar)", saved | recorded | live, {Panel::pipeline, "Demosaic"}},
     }},
     {Group::processing, {view, export_pairs, record, publish}, {
       {"--no-rectify", flag(FIELD(mode.rectify), false),
-       "Leave the calibration unapplied", saved | recorded | live},
+       "Do not rectify, although there is a calibration", saved | recorded | live},
     }},
     {Group::processing, {view, export_pairs, depth, publish}, {
       {"--stats", path(FIELD(stats), "FILE.json"),
@@ -158,9 +161,9 @@ std::vector<Rows> all_rows() {
 
     {Group::depth, {view, depth, publish}, {
       {"--disparities", number(FIELD(matching.disparities), 1, DisparityRange::most_count),
-       "Search 0 to N-1, up to 512 (default: found from the pairs)", saved},
+       "Search disparities from 0 to N-1 pixels, with N up to 512 (default: found from the pairs)", saved},
       {"--fill", flag(FIELD(matching.fill)),
-       "Answer at every pixel; by default doubtful ones are unknown", saved},
+       "Give every pixel a depth; by default doubtful ones have none", saved},
     }},
     {Group::depth, {depth}, {
       {"--write", parsed(FIELD(write), "KIND,...", to_depth_files, comma_list),
@@ -183,8 +186,8 @@ std::vector<Rows> all_rows() {
     }},
     {Group::output, {export_pairs}, {
       {"--depth", only({"8", "16"}, number(FIELD(depth), 8, 16)),
-       "Bits a channel in the PNGs (default 8)"},
-      {"--picture-format", choice(FIELD(picture_format)), "Of a folder's pictures (default png)"},
+       "Bits per channel in the PNGs (default 8)"},
+      {"--picture-format", choice(FIELD(picture_format)), "The format of a folder's pictures (default png)"},
       {"--grey,--gray", flag(FIELD(grey)), "Write pictures with one channel instead of RGB"},
     }},
 
@@ -196,11 +199,12 @@ std::vector<Rows> all_rows() {
       {"--record", path(FIELD(recording.file), "FILE.mcap"), "Record the raw pairs from the start"},
     }},
     {Group::recording, {view, record, publish}, {
-      {"--compression", choice(FIELD(recording.compression)), "Lossless; default: none"},
+      {"--compression", choice(FIELD(recording.compression)), "Compress the recording without loss (default: none)"},
       {"--keep-last", number(FIELD(recording.keep_seconds), 0.001, 86400, "SECONDS"),
-       "Hold recent pairs in memory, to be saved by a key, a camera fault or record's end"},
+       "Keep only the last seconds, in memory. Ctrl+L, a camera fault or the end of record "
+       "saves them"},
       {"--keep-memory", number(FIELD(recording.keep_megabytes), 1, 1 << 30, "MB"),
-       "The most that those may take (default: a quarter of the memory)"},
+       "The most memory for --keep-last (default: a quarter of the machine's)"},
     }},
 
     {Group::benchmark, {bench}, {
@@ -208,7 +212,7 @@ std::vector<Rows> all_rows() {
       {"--rows", parsed(FIELD(bench.rows), "TEXT,...", to_list, comma_list),
        "Only the latency or recording rows whose names hold one of these"},
       {"--seconds", number(FIELD(bench.seconds), 0.001, 600),
-       "For each row (default 0.5 for latency, more for the other suites)"},
+       "The time for each row (default 0.5 for latency, more for the other suites)"},
       {"--flip-ms", number(FIELD(bench.flip_ms), 0, 100),
        "For pacing: OpenGL work behind each swap, standing in for a flip"},
     }},
@@ -219,7 +223,7 @@ std::vector<Rows> all_rows() {
       {"--white", number(FIELD(colour.white), 1, 65535),
        "The sample shown as white (default: the file's, or full scale)", saved | recorded | live},
       {"--white-balance", white_balance(),
-       "Red's and blue's gains, for both eyes", saved | recorded | live},
+       "The gains of red and blue, for both eyes", saved | recorded | live},
       {"--colour-matrix,--color-matrix",
        parsed(FIELD(colour.matrix), "N,...|none", to_matrix, comma_list),
        "Nine numbers, row by row, applied before gamma", saved | recorded | live},
@@ -232,7 +236,7 @@ std::vector<Rows> all_rows() {
 
     {Group::stereo, {view, export_pairs, publish}, {
       {"--layout", choice(FIELD(view.presentation.layout), "NAME"),
-       "One of " + join(all_names<Layout>(), ", "), saved | live, {Panel::stereo, "Layout"}},
+       "How the two eyes are arranged. One of " + join(all_names<Layout>(), ", "), saved | live, {Panel::stereo, "Layout"}},
       {"--swap-eyes", flag(FIELD(view.presentation.swap_eyes)),
        "Show the left eye on the right", saved | live, {Panel::stereo, "Swap the eyes"}},
       {"--mirror", choice(FIELD(view.presentation.mirror)),
@@ -245,9 +249,9 @@ std::vector<Rows> all_rows() {
 
     {Group::window, {view, calibrate}, {
       {"--vsync", choice(FIELD(view.vsync)),
-       "Default: on", saved | live, {Panel::pipeline, "Vsync"}},
+       "Wait for the display's refresh (default: on)", saved | live, {Panel::pipeline, "Vsync"}},
       {"--window", parsed(FIELD(window), "WxH", to_size),
-       "Its size (default: pixel for pixel, if that fits)", saved},
+       "The window's size (default: pixel for pixel, if that fits)", saved},
       {"--full-screen", flag(FIELD(view.full_screen)),
        "Start in full screen", saved | live, {Panel::window, "Full screen"}},
       {"--ui-scale", number(FIELD(view.ui_scale), 0.5, 4),
@@ -259,7 +263,7 @@ std::vector<Rows> all_rows() {
        "and one of disparity, depth and cloud",
        saved | live},
       {"--guides", choice(FIELD(view.guides)),
-       "Epipolar guide lines", saved | live, {Panel::inspect, "Guide lines"}},
+       "Draw lines across both eyes, to compare their rows", saved | live, {Panel::inspect, "Guide lines"}},
       {"--histogram", flag(FIELD(histogram)),
        "Show each eye's mean and clipped share in the title"},
       {"--screenshot", path(FIELD(screenshot), "FILE.png"), "On exit, save what the window shows"},
@@ -343,6 +347,19 @@ const OptionSpec* find_option(std::string_view key) {
   std::ranges::replace(name, '_', '-');
   const auto found = std::ranges::find(option_table(), name, &OptionSpec::key);
   return found == option_table().end() ? find_flag("--" + name) : &*found;
+}
+
+std::string suggest_option(std::string_view typed, std::string_view dashes) {
+  const bool is_flag = !dashes.empty();
+  std::vector<std::string> keys{"sources"};
+  if (is_flag) keys = {"help", "version", "config"};
+  for (const OptionSpec& spec : option_table()) {
+    for (const std::string_view name : split(spec.names, ","))
+      if (name.starts_with("--")) keys.emplace_back(name.substr(2));
+  }
+  std::vector<std::string> meant = closest_names(typed, keys);
+  for (std::string& key : meant) key.insert(0, dashes);
+  return did_you_mean(meant);
 }
 
 const OptionSpec* rival_of(const OptionSpec& spec) {

@@ -55,6 +55,7 @@ struct OptionValue {
   std::vector<std::string> choices;
   std::optional<NumberRange> range;
   bool is_path = false;
+  bool last_counts = false;  ///< Of a comma list that is typed twice, as for a single value.
 };
 
 /// The headings of the help, in its order.
@@ -122,6 +123,8 @@ const std::vector<OptionSpec>& option_table();
 const OptionSpec* find_flag(std::string_view name);
 /// By a key, in any letter case and with "_" for "-". Null if there is none.
 const OptionSpec* find_option(std::string_view key);
+/// As " Did you mean --bayer?", or empty. `dashes` go before each key that it names.
+std::string suggest_option(std::string_view typed, std::string_view dashes);
 /// The option that says the same thing in another way, and overrules this one. Null for most.
 const OptionSpec* rival_of(const OptionSpec& spec);
 

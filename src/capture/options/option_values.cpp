@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/time.hpp"
+#include "capture/options/suggestion.hpp"
 #include "rig/geometry/unit.hpp"
 #include "source/camera_settings.hpp"
 
@@ -45,6 +46,21 @@ Texts pieces(std::string_view text, std::string_view separators) {
   return {parts.begin(), parts.end()};
 }
 
+/// Reads "BOTH" or "LEFT,RIGHT". The right eye's stays empty unless it differs.
+void read_eye_values(std::string_view text, double least, double most, std::optional<double>& left,
+                     std::optional<double>& right) {
+  const auto values = to_two(text, LoneValue::serves_both,
+                             [&](std::string_view one) { return to_number(one, least, most); });
+  if (contains(text, ",00"))
+    throw UsageError("a comma separates the eyes' values. Write a number as 10000, not 10,000");
+  left = values[0];
+  right = values[1] == values[0] ? std::nullopt : std::optional(values[1]);
+}
+
+Texts eye_values(std::optional<double> left, std::optional<double> right) {
+  return left ? shortened(to_texts(std::array{*left, right.value_or(*left)})) : Texts{};
+}
+
 }  // namespace
 
 std::string to_text(Size size) { return to_string(size); }
@@ -52,6 +68,13 @@ std::string to_text(const Region& region) { return to_string(region); }
 std::string to_text(const Feature& feature) { return feature.name + '=' + feature.value; }
 std::string to_text(const Gamma& gamma) { return gamma.srgb ? "srgb" : to_texts(gamma.power)[0]; }
 std::string to_text(std::chrono::nanoseconds time) { return to_texts(to_milliseconds(time))[0]; }
+
+void refuse_choice(std::string_view text, const Texts& choices, std::string_view how_many) {
+  const std::string list = fmt::format("{} of {}", how_many, join(choices, ", "));
+  const Texts meant = closest_names(text, choices);
+  if (meant.empty()) throw UsageError("use {}", list);
+  throw UsageError("did you mean {}? Use {}", join(meant, " or "), list);
+}
 
 bool to_switch(std::string_view text) {
   const std::string word = to_lower(text);
@@ -122,7 +145,7 @@ OptionValue only(const Texts& allowed, OptionValue value) {
   value.placeholder = join(allowed, "|");
   value.choices = allowed;
   value.parse = [allowed, parse = value.parse](Options& options, std::string_view text) {
-    if (std::ranges::count(allowed, text) == 0) throw UsageError("use {}", join(allowed, " or "));
+    if (std::ranges::count(allowed, text) == 0) refuse_choice(text, allowed);
     parse(options, text);
   };
   return value;
@@ -140,6 +163,43 @@ OptionValue bayer_patterns() {
             if (!files.raw.pattern || !files.right_pattern) return to_texts(files.raw.pattern);
             return to_texts(std::array{*files.raw.pattern, *files.right_pattern});
           }};
+}
+
+OptionValue camera_exposure() {
+  return {.kind = OptionKind::comma_list,
+          .placeholder = "MICROSECONDS|auto",
+          .parse =
+              [](Options& options, std::string_view text) {
+                CameraSettings& camera = options.camera;
+                camera.auto_exposure = to_lower(trim(text)) == "auto";
+                camera.exposure_us = camera.right_exposure_us = std::nullopt;
+                if (camera.auto_exposure) return;
+                if (std::ranges::none_of(text, is_digit))
+                  throw UsageError("use auto, or microseconds as 4000 or 4000,4200");
+                read_eye_values(text, 0, 1e9, camera.exposure_us, camera.right_exposure_us);
+              },
+          .print =
+              [](const Options& options) {
+                const CameraSettings& camera = options.camera;
+                return camera.auto_exposure
+                           ? Texts{"auto"}
+                           : eye_values(camera.exposure_us, camera.right_exposure_us);
+              },
+          .last_counts = true};
+}
+
+OptionValue camera_gain() {
+  return {.kind = OptionKind::comma_list,
+          .placeholder = "N[,M]",
+          .parse =
+              [](Options& options, std::string_view text) {
+                read_eye_values(text, -1e6, 1e6, options.camera.gain, options.camera.right_gain);
+              },
+          .print =
+              [](const Options& options) {
+                return eye_values(options.camera.gain, options.camera.right_gain);
+              },
+          .last_counts = true};
 }
 
 /// A camera's own rate is the later word: the keys and the panel change it.
@@ -192,9 +252,9 @@ OptionValue shown_parts() {
               *shown = std::erase(names, name) > 0;
             take_depth_part(names, options.view);
             if (names.empty()) return;
-            throw UsageError(
-                "use any of panel, graphs, probe, zebras, peaking, mosaic, alignment, disparity, "
-                "depth, cloud and help");
+            Texts all(depth_parts.begin(), depth_parts.end());
+            for (const auto& part : parts_of(options)) all.emplace_back(part.first);
+            refuse_choice(names.front(), all, "any");
           },
           [](const Options& options) {
             Texts names;

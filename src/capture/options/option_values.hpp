@@ -70,10 +70,14 @@ Texts to_list(std::string_view text);
 Texts to_topics(std::string_view text);
 std::vector<DepthFile> to_depth_files(std::string_view text);
 
+/// Lists the choices, after the one that was probably meant. `how_many` is "one" or "any".
+[[noreturn]] void refuse_choice(std::string_view text, const Texts& choices,
+                                std::string_view how_many = "one");
+
 template <typename Enum>
 Enum to_choice(std::string_view text) {
   if (const std::optional<Enum> value = from_name<Enum>(to_lower(trim(text)))) return *value;
-  throw UsageError("use one of {}", join(all_names<Enum>(), ", "));
+  refuse_choice(text, all_names<Enum>());
 }
 
 template <typename Number>
@@ -161,9 +165,14 @@ OptionValue choice(Field<Stored> field, const std::string& placeholder = {}) {
 template <typename Enum>
 OptionValue choice_or_auto(Field<std::optional<Enum>> field) {
   OptionValue value = choice(field);
-  value.placeholder.insert(0, "auto|");
+  Texts names = value.choices;
+  names.insert(names.begin(), "auto");
+  value.placeholder = join(names, "|");
   value.parse = [=](Options& options, std::string_view text) {
-    field(options) = to_lower(text) == "auto" ? std::nullopt : std::optional(to_choice<Enum>(text));
+    const std::string name = to_lower(trim(text));
+    const std::optional<Enum> named = from_name<Enum>(name);
+    if (!named && name != "auto") refuse_choice(text, names);
+    field(options) = named;
   };
   return value;
 }
@@ -216,6 +225,8 @@ OptionValue only(const Texts& allowed, OptionValue value);
 // Options that span several fields, or whose text does not follow from their type.
 
 OptionValue bayer_patterns();
+OptionValue camera_exposure();
+OptionValue camera_gain();
 OptionValue frame_rate();
 OptionValue baseline_unit();
 OptionValue white_balance();

@@ -17,12 +17,20 @@ bool is_option_word(std::string_view word) {
          !contains("-! \n", word.substr(start, 1)) && (start == 2 || !is_digit(word[1]));
 }
 
+[[noreturn]] void refuse_option(std::string_view typed) {
+  throw UsageError("{} is not an option.{}", typed, suggest_option(typed, "--"));
+}
+
 /// Takes one option and its value from the front.
 void read_option(std::deque<std::string>& rest, OptionWords& into) {
   const std::string word = std::move(rest.front());
   rest.pop_front();
   const bool is_long = word.starts_with("--");
-  const std::string name = word.substr(0, is_long ? word.find('=') : 2);
+  const std::string whole_name = word.substr(0, word.find('='));
+  // Else -overwrite would write to "verwrite".
+  if (!is_long && (find_flag('-' + whole_name) != nullptr || is_one_of(word, "-help -version")))
+    refuse_option(whole_name);
+  const std::string name = is_long ? whole_name : word.substr(0, 2);
   // As in --output=out and -oout.
   std::string attached = word.substr(std::min(name.size() + (is_long ? 1 : 0), word.size()));
   const auto take_value = [&](std::string_view placeholder) {
@@ -40,7 +48,7 @@ void read_option(std::deque<std::string>& rest, OptionWords& into) {
     if (into.config) throw UsageError("--config is given twice. Put the options in one file");
     into.config = take_value("FILE.toml");
   } else if (const OptionSpec* spec = find_flag(name); spec == nullptr) {
-    throw UsageError("{} is not an option", name);
+    refuse_option(whole_name);
   } else if (spec->value.kind != OptionKind::flag) {
     into.given[spec].values.push_back(take_value(spec->value.placeholder));
   } else {
@@ -104,7 +112,8 @@ void apply(const OptionSpec& spec, const OptionWords::Given& given, Options& opt
     for (const std::string& value : given.values) spec.set(options, value, given.origin);
     return;
   }
-  if (kind != OptionKind::comma_list) return spec.set(options, given.values.back(), given.origin);
+  if (kind != OptionKind::comma_list || (spec.value.last_counts && given.origin.empty()))
+    return spec.set(options, given.values.back(), given.origin);
   const std::string list = join(given.values, ",");
   if (given.values.size() > 1 && given.origin.empty() && !adds_up(spec.value))
     log::warn("--{0} is given more than once, and is read as --{0} {1}", spec.key, list);
@@ -141,8 +150,9 @@ void add_config(OptionWords& words) {
     const OptionSpec* spec = find_option(line.key);
     if (spec == nullptr) {
       throw UsageError(
-          "{}: '{}' is not an option. Write long options without their dashes, outside any [table]",
-          line.place, line.key);
+          "{}: '{}' is not an option.{} Write long options without their dashes, outside any "
+          "[table]",
+          line.place, line.key, suggest_option(line.key, ""));
     }
     const std::vector<std::string> values = values_for(spec->value, line);
     const auto [earlier, is_first] = from_file.emplace(spec, values);

@@ -10,7 +10,8 @@ namespace {
 
 const OptionSpec& spec_for(std::string_view key) {
   if (const OptionSpec* spec = find_option(key)) return *spec;
-  throw UsageError("'{}' is not an option. Use a long option without its dashes, as bayer", key);
+  throw UsageError("'{}' is not an option.{} Use a long option without its dashes, as bayer", key,
+                   suggest_option(key, ""));
 }
 
 std::string text_of(const OptionSpec& spec, const Options& options) {
@@ -43,6 +44,11 @@ void check_options(const Options& options) {
   for (const OptionSpec& spec : option_table()) {
     if (!spec.is_given(options)) continue;
     for (const std::string& text : spec.texts(options)) spec.set(scratch, text);
+  }
+  const CameraSettings& camera = options.camera;
+  if ((camera.right_exposure_us && !camera.exposure_us) || (camera.right_gain && !camera.gain)) {
+    const std::string_view key = camera.right_gain && !camera.gain ? "gain" : "exposure";
+    throw UsageError({.option = key}, "--{} has a value for the right eye only. Give both", key);
   }
   if (!options.calibration.calib.empty() && !options.calibration.maps.empty()) {
     throw UsageError({.option = "maps"},

@@ -55,7 +55,11 @@ void StereoPipeline::select(const ModeRequest& request) {
       return rebuild(mode);
     } catch (const Error& failure) {
       if (&mode == &candidates.back()) throw;
-      log::warn("{} Trying {}.", failure.what(), to_string(*(&mode + 1)));
+      const Mode& next = *(&mode + 1);
+      const bool has_interop =
+          uses_cuda(next.engine) && shape_.setup.destination == Destination::textures;
+      log::warn("{} Trying the {} engine{}.", failure.what(), name_of(next.engine),
+                has_interop ? fmt::format(" with --interop {}", name_of(next.interop)) : "");
     }
   }
 }

@@ -181,7 +181,7 @@ void check_on_board(const Board& board, const std::vector<BoardView>& views,
   if (pairs.empty()) {
     add_finding(report,
                 {health::Code::board_not_found,
-                 fmt::format("No pair of the {} shows {} in both rectified views.", views.size(),
+                 fmt::format("None of the {} pairs shows {} in both rectified views.", views.size(),
                              to_string(board)),
                  "Hold the whole board still in the middle of both frames, and check --board."});
     return;
@@ -205,7 +205,8 @@ void check_on_board(const Board& board, const std::vector<BoardView>& views,
     add_finding(
         report,
         {health::Code::vertical_misalignment,
-         fmt::format("The board's points are {:.2f} px out of line.", measure.row_error_px),
+         fmt::format("The board's points are {:.2f} px out of line between the rectified eyes.",
+                     measure.row_error_px),
          "Check that the calibration is for these cameras, or run `stereoscope calibrate`."});
   }
   if (geometry.q) judge_scale(pairs, geometry, report);

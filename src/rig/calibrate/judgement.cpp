@@ -40,7 +40,7 @@ Finding pairs_disagree(const std::string& evidence) {
 Finding too_uncertain(const std::string& what, const Estimate& known) {
   const double share = known.margin / std::abs(known.value);
   return {Code::similar_views,
-          fmt::format("The views are too alike to fix the {}{}.", what,
+          fmt::format("The views are too alike to determine the {}{}.", what,
                       share < 1 ? fmt::format(": it is uncertain by {:.0f}%", 100 * share) : ""),
           vary_the_views};
 }
@@ -108,9 +108,9 @@ Findings judge_counts(const FitRequest& request,
 Findings judge_eye(const FitRequest& request, const std::optional<LoneFit>& fit, std::size_t eye) {
   if (!fit || fit->noise > 2 * pixel_scale(request)) {
     return {{Code::wrong_board,
-             fmt::format("No lens makes {} look like the points that were found{}{}.",
+             fmt::format("No lens model fits {} to the points that were found{}{}.",
                          to_string(request.board), in_eye(request, eye),
-                         fit ? fmt::format(": they stay {:.1f} px away", fit->noise) : ""),
+                         fit ? fmt::format(": the best fit is {:.1f} px off", fit->noise) : ""),
              check_the_board}};
   }
   const std::optional<Firmness> firmness = firmness_of(fit->bundle);
@@ -121,8 +121,8 @@ Findings judge_eye(const FitRequest& request, const std::optional<LoneFit>& fit,
   if (!is_within(focal, 0.3)) return {too_uncertain("focal length" + in_eye(request, eye), focal)};
   if (const double tilt = widest_tilt_deg(fit->bundle); tilt < 8) {
     return {{Code::similar_views,
-             fmt::format("The board faces the same way in all views{}, within {:.0f} degrees. That "
-                         "leaves the focal length open.",
+             fmt::format("The board faces the same way in all views{}, within {:.0f} degrees, so "
+                         "the focal length cannot be determined.",
                          in_eye(request, eye), std::ceil(tilt)),
              vary_the_views}};
   }
@@ -131,7 +131,7 @@ Findings judge_eye(const FitRequest& request, const std::optional<LoneFit>& fit,
 
 Findings judge_guess(const FirstGuess& guess) {
   if (!(guess.disagreement < 0.1))
-    return {pairs_disagree("no pose between the cameras fits most pairs")};
+    return {pairs_disagree("the pairs disagree on where one camera is, seen from the other")};
   const double distance = median_of(guess.bundle.views, [](const View& view) {
     return cv::norm(to_affine(view.pose).translation());
   });
@@ -143,7 +143,7 @@ Findings judge_guess(const FirstGuess& guess) {
 Findings judge_review(const FitRequest& request, const Review& review) {
   if (review.strain < std::max(0.7 * pixel_scale(request), 2 * review.noise)) return {};
   return {pairs_disagree(fmt::format(
-      "each eye alone fits it within {:.2f} px, and both together only within {:.2f} px",
+      "the fit's error is {:.2f} px for each eye alone, but {:.2f} px for both together",
       review.noise, std::hypot(review.noise, review.strain)))};
 }
 
@@ -162,9 +162,10 @@ Findings judge_fit(const FitRequest& request, const Bundle& bundle, const FitRes
     return {
         {Code::poor_fit,
          fmt::format(
-             "On views that were left out, {} misses the corners by {:.2f} px{}.",
+             "On views that the fit did not use, the {} lens model has a reprojection error of "
+             "{:.2f} px{}.",
              name_of(score.model), score.reprojection_error,
-             score.row_error ? fmt::format(" and the rows by {:.2f} px", *score.row_error) : ""),
+             score.row_error ? fmt::format(" and a row error of {:.2f} px", *score.row_error) : ""),
          fmt::format("{}{} Hold it still, take more views, and lock the focus.",
                      request.models.size() < 3 ? "Leave out --model and --lens-model. " : "",
                      check_the_board)}};

@@ -10,7 +10,7 @@ namespace {
 constexpr Names<count_of<DropReason>> drop_texts{
     "the board was not found",
     "nearly the same as another view",
-    "others were enough",
+    "not needed, as there are enough other views",
     "blurred",
     "the corners fit much worse than in other views",
     "the eyes saw the board in different places, so each counts alone"};
@@ -40,7 +40,7 @@ std::string dropped_text(const FitResult& result) {
                     drop_texts.at(static_cast<std::size_t>(reason)));
   }
   if (!result.renumbered.empty()) {
-    text += fmt::format("mended: {}: one eye found the board turned round\n",
+    text += fmt::format("corrected: {}: one eye numbered the corners from the wrong end\n",
                         pairs_text(result.renumbered));
   }
   return text;
@@ -48,7 +48,8 @@ std::string dropped_text(const FitResult& result) {
 
 std::string models_text(const std::vector<ModelScore>& models) {
   std::string text =
-      fmt::format("lens model: {}\non views left out of the fit:\n", name_of(models.front().model));
+      fmt::format("lens model: {}\neach model, tested on views that its fit did not use:\n",
+                  name_of(models.front().model));
   for (const ModelScore& score : models) {
     text +=
         fmt::format("  {:<14}{}reprojection error {:.3f} px{}\n", name_of(score.model),
@@ -78,15 +79,16 @@ std::string figures_text(const FitResult& result) {
                     own.focal_length.margin, own.views, 100 * own.coverage);
   }
   if (result.baseline) {
-    text += fmt::format("baseline: {:.2f} +- {:.2f} mm, if the board is true to size\n",
+    text += fmt::format("baseline: {:.2f} +- {:.2f} mm, if the board has exactly its stated size\n",
                         1000 * result.baseline->value, 1000 * result.baseline->margin);
   }
   for (const DepthError& error : result.depth_errors) {
-    text += fmt::format("depth at {:g} m: +- {} from the calibration, {} for {} px of disparity\n",
-                        error.distance, length_text(error.from_calibration),
-                        length_text(error.from_matching), matching_error_px);
+    text += fmt::format(
+        "depth error at {:g} m: +- {} from the calibration, plus {} if a match is {} px off\n",
+        error.distance, length_text(error.from_calibration), length_text(error.from_matching),
+        matching_error_px);
   }
-  return text + "Each +- holds in 19 cases of 20.\n";
+  return text + "Each +- is a 95% confidence interval.\n";
 }
 
 }  // namespace stereoscope

@@ -104,12 +104,15 @@ class RowModel {
 std::string doubt_of(const Correction& correction, double most_pattern_px) {
   std::vector<std::string> reasons;
   if (const double size = cv::norm(correction.relative_deg); size > largest_knock_deg)
-    reasons.push_back(fmt::format("a turn of {:.1f} degrees is more than a knock explains", size));
+    reasons.push_back(fmt::format(
+        "a correction of {:.1f} degrees is more than a knock to a camera explains", size));
   if (correction.pattern_px > most_pattern_px) {
-    reasons.push_back(fmt::format("the best turn leaves a pattern of {:.1f} px across the view",
-                                  correction.pattern_px));
+    reasons.push_back(
+        fmt::format("even when corrected, parts of the picture stay {:.1f} px out of line",
+                    correction.pattern_px));
   } else if (correction.error_px > most_vertical_error_px) {
-    reasons.push_back(fmt::format("the best turn leaves {:.2f} px", correction.error_px));
+    reasons.push_back(
+        fmt::format("even when corrected, the vertical error is {:.2f} px", correction.error_px));
   }
   return join(reasons, ", and ");
 }
@@ -147,7 +150,7 @@ Correction find_correction(const RowFit& fit, const StereoView& view) {
                 other_calibration_advice);
   }
   if (correction.error_px > fit.alignment.error_px - 0.005) {
-    throw Error("no turn lowers the vertical error of {:.2f} px, so nothing is changed.{}",
+    throw Error("no correction lowers the vertical error of {:.2f} px, so nothing is changed.{}",
                 fit.alignment.error_px,
                 correction.doubt.empty() ? "" : fmt::format(" {}", other_calibration_advice));
   }

@@ -62,8 +62,8 @@ std::optional<Finding> judge_skew(const Delivery& delivery) {
   if (median(sizes) <= limit) return std::nullopt;
   return Finding{
       Code::skew,
-      fmt::format("The eyes' frames are taken {:.1f} ms apart, and up to {:.1f} ms, over {} pairs; "
-                  "the {} is mostly the later.",
+      fmt::format("The eyes' frames are taken {:.1f} ms apart (at most {:.1f} ms, in {} pairs). "
+                  "The {} frame is usually the later one.",
                   median(sizes), quantile(sizes, 1), sizes.size(),
                   median(delivery.skews_ms) > 0 ? "right" : "left"),
       "Wire one trigger to both cameras and give --trigger line, with one --exposure for both."};

@@ -186,7 +186,7 @@ std::optional<Finding> judge_overflow(const WordHistogram& words, const RawForma
   const double filled = words.share(
       [&](int word) { return (word & spare) == 0 || (word & spare) == word >> format.bits; });
   if (words.bits() == 16 && filled > 0.99 && format.packing == Packing::none) {
-    return Finding{Code::wrong_packing, evidence + ", and their low bits hold nothing.",
+    return Finding{Code::wrong_packing, evidence + ", and their low bits are unused.",
                    depth_remedy(options_for(stored_as(format, format.bits, Packing::msb)), from)};
   }
   return Finding{Code::wrong_bit_depth, evidence + '.',
@@ -214,14 +214,15 @@ std::optional<Finding> judge_depth(Bytes bytes, const RawFormat& format, FormatS
       return std::nullopt;
     return Finding{
         Code::wrong_packing,
-        fmt::format("no word is above {}, so the samples lie in the low bits.", words.largest()),
+        fmt::format("no 16-bit value is above {}, so the samples lie in its low bits.",
+                    words.largest()),
         fmt::format("Give {}.", options_for(stored_as(format, words.bits(), Packing::none)))};
   }
   return Finding{Code::wrong_bit_depth,
-                 fmt::format("the samples reach only {} of {}, which {} bits hold.",
+                 fmt::format("the samples reach only {} of a possible {}, which fits in {} bits.",
                              words.largest(), format.white(), words.bits()),
                  depth_remedy(fmt::format("--bits {}", words.bits()), from) +
-                     (at_ceiling ? "" : " If the depth is right, raise the exposure.")};
+                     (at_ceiling ? "" : " If the bit depth is right, raise the exposure.")};
 }
 
 /// Bytes read as words make a fair picture too, but real words are never smooth byte by byte.
@@ -274,13 +275,12 @@ Finding storage_finding(Bytes bytes, Storage better, const RawFormat& declared, 
     if (high_aligned) format.packing = Packing::msb;
   }
   const bool depth_only = format.packing == declared.packing;
-  return {
-      depth_only ? Code::wrong_bit_depth : Code::wrong_packing,
-      fmt::format("neighbouring samples differ by {:.0f}% of their spread when read with {}, and "
-                  "by {:.0f}% with {}.",
-                  100 * better.declared_roughness, options_for(declared), 100 * better.roughness,
-                  options_for(format)),
-      remedy_for(options_for(format), from)};
+  return {depth_only ? Code::wrong_bit_depth : Code::wrong_packing,
+          fmt::format("the picture is much noisier when read with {} than with {}. Neighbouring "
+                      "pixels differ by {:.0f}% of its contrast, against {:.0f}%.",
+                      options_for(declared), options_for(format), 100 * better.declared_roughness,
+                      100 * better.roughness),
+          remedy_for(options_for(format), from)};
 }
 
 Finding stride_finding(const RowPeriod& period, const RawFormat& format, std::size_t declared,
@@ -294,11 +294,13 @@ Finding stride_finding(const RowPeriod& period, const RawFormat& format, std::si
   } else if (stride > format.row_bytes() && stride % pixel_group == 0) {
     options += fmt::format(", or a --size that is {} wide if the rows have no padding", width);
   }
-  return {Code::wrong_stride,
-          fmt::format("rows are {} bytes apart, not {}: bytes are {:.0f}% alike from row to row at "
-                      "that stride, and {:.0f}% as read.",
-                      stride, declared, 100 * period.likeness, 100 * period.declared_likeness),
-          remedy_for(options, from)};
+  return {
+      Code::wrong_stride,
+      fmt::format(
+          "rows are {} bytes apart, not {}. With that stride, neighbouring rows are {:.0f}% alike, "
+          "against {:.0f}% now.",
+          stride, declared, 100 * period.likeness, 100 * period.declared_likeness),
+      remedy_for(options, from)};
 }
 
 }  // namespace

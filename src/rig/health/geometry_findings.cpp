@@ -80,7 +80,7 @@ std::optional<Finding> judge_exchange(const RowFit& fit, const RowFit& exchanged
     return std::nullopt;
   return Finding{Code::eyes_swapped,
                  fmt::format("The calibration fits the eyes the other way round: rows differ by "
-                             "{:.2f} px as given, and by {:.2f} px exchanged.",
+                             "{:.2f} px now, and by {:.2f} px with left and right exchanged.",
                              error, other_error),
                  std::string(swap_remedy)};
 }
@@ -114,13 +114,29 @@ std::optional<Finding> judge_disparities(const RowFit& fit, const std::optional<
                  remedy};
 }
 
+std::string misalignment_message(const Alignment& alignment) {
+  const bool positive = alignment.offset_px > 0;
+  const std::array<std::string_view, 2> ways =
+      alignment.columns ? std::array<std::string_view, 2>{"to the left", "to the right"}
+                        : std::array<std::string_view, 2>{"higher", "lower"};
+  return fmt::format(
+      "The eyes' {} are {:.2f} px out of line, and the limit is {} px. The right picture is {:.2f} "
+      "px {}, turned {:.2f} degrees {} and {:.2f}% {}. Without that shift, turn and change of "
+      "size, the error would be {:.2f} px.",
+      alignment.columns ? "columns" : "rows", alignment.error_px, most_vertical_error_px,
+      std::abs(alignment.offset_px), ways.at(positive ? 1 : 0), std::abs(alignment.roll_deg),
+      alignment.roll_deg > 0 ? "clockwise" : "anticlockwise", std::abs(alignment.scale_percent),
+      alignment.scale_percent > 0 ? "larger" : "smaller", alignment.rest_px);
+}
+
 std::string misalignment_remedy(const RowFit& fit, const StereoView& view) {
   if (!view.rectified)
     return "Calibrate the rig with `stereoscope calibrate`, and give the file with --calib.";
   if (view.geometry) {
     const std::string doubt = best_turns(fit, view).doubt;
-    return doubt.empty() ? "A camera has turned. Apply the correction in `stereoscope view` and "
-                           "save it, or calibrate again with `stereoscope calibrate`."
+    return doubt.empty() ? "A camera has turned since the calibration. In `stereoscope view`, "
+                           "Shift+A corrects that and Ctrl+A saves the correction. Or calibrate "
+                           "again with `stereoscope calibrate`."
                          : fmt::format("The calibration may be another rig's: {}. {}", doubt,
                                        other_calibration_advice);
   }
@@ -129,7 +145,8 @@ std::string misalignment_remedy(const RowFit& fit, const StereoView& view) {
   const double from_scale =
       std::abs(alignment.scale_percent) / 100 * (alignment.columns ? size.width : size.height) / 4;
   if (alignment.rest_px + from_scale > most_vertical_error_px) {
-    return fmt::format("Turning a camera does not explain all of it. {}", other_calibration_advice);
+    return fmt::format("A camera that has turned does not explain all of the error. {}",
+                       other_calibration_advice);
   }
   return "A camera has turned. Calibrate again with `stereoscope calibrate`.";
 }
@@ -151,12 +168,8 @@ Findings judge_geometry(const RowFit& fit, const StereoView& view) {
   append(found, judge_disparities(fit, exchanged, view));
   const Alignment& alignment = fit.alignment;
   if (alignment.error_px <= most_vertical_error_px) return found;
-  found.push_back(
-      {Code::vertical_misalignment,
-       fmt::format("The {} of {} matched points differ by {}; those three leave {:.2f} px.",
-                   alignment.columns ? "columns" : "rows", alignment.points, to_string(alignment),
-                   alignment.rest_px),
-       misalignment_remedy(fit, view)});
+  found.push_back({Code::vertical_misalignment, misalignment_message(alignment),
+                   misalignment_remedy(fit, view)});
   return found;
 }
 

@@ -18,7 +18,7 @@ Finding other_gpu_finding(const MachineFacts& facts) {
     remedy = "Use a display that the NVIDIA driver runs, with its OpenGL libraries installed.";
   return {Code::gl_on_another_gpu,
           fmt::format("OpenGL runs on {} and CUDA on {}, and they cannot share memory, so the cuda "
-                      "engine must send each frame through the host.",
+                      "engine must send each frame through the CPU's memory.",
                       facts.gl_renderer, facts.cuda_device),
           remedy};
 }
@@ -26,9 +26,10 @@ Finding other_gpu_finding(const MachineFacts& facts) {
 Finding vsync_finding(const MachineFacts& facts) {
   return {
       Code::vsync_ignored,
-      fmt::format("With vsync on, swaps on {} do not wait for a refresh, so a timer paces the "
-                  "frames and they may tear.",
-                  facts.gl_renderer),
+      fmt::format(
+          "Vsync is on, but {} does not wait for the display's refresh. So a timer paces the "
+          "frames and they may tear.",
+          facts.gl_renderer),
       facts.gl_in_software
           ? "A virtual or remote display has no refresh. Use a real one, with its GPU's driver."
           : "Unset __GL_SYNC_TO_VBLANK and vblank_mode, and allow vsync in the driver's and the "

@@ -50,13 +50,14 @@ std::string describe(std::size_t eye, Pattern declared, Pattern fit, const SiteC
   const auto [low, high] = std::minmax(contrast.falling, contrast.rising);
   if (fit == Pattern::mono) {
     return fmt::format(
-        "The {} eye is read as {}, but has no colour anywhere: its four sites agree within "
+        "The {} eye is read as {}, but has no colour anywhere: its red, green and blue pixels "
+        "agree within "
         "{:.1f}%.",
         eye_name(eye), name_of(declared), 100 * std::max(high, contrast.between));
   }
   return fmt::format(
-      "The {} eye is read as {}, but has its greens where {} and {} do: those sites differ by "
-      "{:.1f}%, and the other two by {:.1f}%.",
+      "The {} eye is read as {}, but its green pixels lie as in {} or {}. In each 2x2 block, "
+      "those two pixels differ by only {:.1f}%, and the other two by {:.1f}%.",
       eye_name(eye), name_of(declared), name_of(fit), name_of(pattern_at(fit, 1, 1)), 100 * low,
       100 * high);
 }

@@ -138,11 +138,11 @@ Finding lag_finding(int lag, double late, double prompt) {
   const std::string count = fmt::format("{} frame{}", frames, frames == 1 ? "" : "s");
   const std::string_view eye = eye_name(lag > 0 ? 1 : 0);
   return {Code::frame_lag,
-          fmt::format("The {} eye is {} late: the eyes' movements correlate by {:.2f} with that "
-                      "delay, and by {:.2f} as they are paired.",
+          fmt::format("The {} eye is {} late. Movement in the two eyes agrees better with that "
+                      "delay (correlation {:.2f}) than without it ({:.2f}).",
                       eye, count, late, prompt),
           fmt::format("Trigger both cameras from one signal, and start both before it does. For "
-                      "files, leave out the {} eye's first {} and number the rest anew.",
+                      "files, leave out the {} eye's first {} and renumber the rest.",
                       eye, frames == 1 ? "frame" : count)};
 }
 

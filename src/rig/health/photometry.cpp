@@ -151,8 +151,8 @@ std::optional<Finding> EyeComparison::judge_exposure() const {
                   eye_name(log_ratio > 0 ? 1 : 0), ratio, eye_name(log_ratio > 0 ? 0 : 1),
                   matched_.empty() ? "over the whole frame"
                                    : fmt::format("at {} matched points", matched_.size())),
-      "Give both cameras one --exposure and --gain, which ends their automatic "
-      "control, and set both irises alike."};
+      "Give --exposure auto or one --exposure, and one --gain, so that the cameras do not each "
+      "choose their own. Set both irises alike."};
 }
 
 std::optional<Finding> EyeComparison::judge_colour() const {
@@ -162,15 +162,17 @@ std::optional<Finding> EyeComparison::judge_colour() const {
     });
   };
   const std::string evidence = fmt::format(
-      "Against green, the right eye has {:.2f} times the left's red and {:.2f} times its blue.",
+      "The eyes differ in colour. At equal brightness, the right eye has {:.2f} times the left's "
+      "red and {:.2f} times its blue.",
       std::exp(tint(red)), std::exp(tint(blue)));
   log::write(log::Level::debug, evidence);
   if (std::exp(std::max(std::abs(tint(red)), std::abs(tint(blue)))) <
       (matched_.empty() ? 1.2 : 1.1))
     return std::nullopt;
-  return Finding{Code::colour_mismatch, evidence,
-                 "End automatic white balance on both cameras and give them the same gains; check "
-                 "that both lenses have the same filter."};
+  return Finding{
+      Code::colour_mismatch, evidence,
+      "Turn off automatic white balance on both cameras and give them the same gains; check "
+      "that both lenses have the same filter."};
 }
 
 std::optional<Finding> EyeComparison::judge_red_and_blue() const {
@@ -190,8 +192,9 @@ std::optional<Finding> EyeComparison::judge_red_and_blue() const {
   if (correlation > -0.6) return std::nullopt;
   return Finding{
       Code::wrong_bayer_pattern,
-      fmt::format("What is red in one eye is blue in the other: their tints correlate by {:.2f}.",
-                  correlation),
+      fmt::format(
+          "What is red in one eye is blue in the other (the colours' correlation is {:.2f}).",
+          correlation),
       fmt::format("Give --bayer {},{} or --bayer {},{}. {}", name_of(patterns_[0]),
                   name_of(pattern_at(patterns_[1], 1, 1)), name_of(pattern_at(patterns_[0], 1, 1)),
                   name_of(patterns_[1]), red_or_blue_advice)};
@@ -201,11 +204,10 @@ std::optional<Finding> EyeComparison::judge_focus() const {
   const double blur = median(blurs_);
   if (std::abs(blur) < 0.9) return std::nullopt;
   const std::string_view soft = eye_name(blur > 0 ? 1 : 0);
-  return Finding{
-      Code::focus_mismatch,
-      fmt::format("The {} eye is softer than the other, as by a Gaussian blur of {:.1f} px.", soft,
-                  std::abs(blur)),
-      fmt::format("Clean and refocus the {} lens, then calibrate again.", soft)};
+  return Finding{Code::focus_mismatch,
+                 fmt::format("The {} eye is less sharp than the other, as if blurred by {:.1f} px.",
+                             soft, std::abs(blur)),
+                 fmt::format("Clean and refocus the {} lens, then calibrate again.", soft)};
 }
 
 Findings EyeComparison::findings(bool patterns_fit) const {
@@ -242,7 +244,7 @@ std::optional<Finding> judge_clipping(const std::vector<std::vector<ClippedShare
     too_bright = too_bright || white > most_white;
     evidence.push_back(fmt::format("{:.1f}% of the {} eye's samples are {}",
                                    100 * (white > most_white ? white : black), eye_name(eye),
-                                   white > most_white ? "at full scale" : "zero"));
+                                   white > most_white ? "fully white" : "fully black"));
   }
   if (evidence.empty()) return std::nullopt;
   return Finding{Code::clipping, join(evidence, ", and ") + ", so they hold no detail.",

@@ -145,7 +145,7 @@ void RigCheck::judge_pictures(Report& report) const {
     report.notes.emplace_back(red_or_blue_advice);
 
   if (pairs.copies == kept_.size()) {
-    report.findings.push_back(same_camera("their samples are equal, one for one."));
+    report.findings.push_back(same_camera("the two frames are identical."));
     report.why_no_alignment = copies_cause;
     return;
   }
@@ -171,7 +171,7 @@ void RigCheck::judge_pictures(Report& report) const {
       worst > 2 * std::max(most_vertical_error_px, fit->alignment.error_px)) {
     report.notes.push_back(fmt::format(
         "One pair has a vertical error of {:.2f} px. The rig may flex, or have been knocked during "
-        "the run, or its eyes may be out of step.",
+        "the run, or its eyes may not be synchronised.",
         worst));
   }
   if (!misfit_) std::ranges::move(coverage_notes(*fit, *view_), std::back_inserter(report.notes));
@@ -186,7 +186,8 @@ void RigCheck::judge_pairing(Report& report) const {
   append(report.findings, lag.finding);
   if (!lag.could_tell) {
     report.notes.emplace_back(
-        "Frame lag cannot be told: it takes seven pairs or more of something that moves up and "
+        "Frame lag (one eye being whole frames late) was not checked. That needs seven pairs or "
+        "more, with something that moves up and "
         "down, or unevenly.");
   }
 }

@@ -48,7 +48,8 @@ std::string RigMonitor::why_not_correctable(const RigSetup& setup) {
     return "one eye has nothing to line up with. Give two sources, or --split.";
   if (!setup.calibration) return "there is no calibration to correct. Give --calib.";
   if (!setup.calibration->rig)
-    return "ready tables hold no camera to turn. Give --calib instead of --maps.";
+    return "remap tables do not describe the cameras, so they cannot be corrected. Give --calib "
+           "instead of --maps.";
   if (!geometry_of(setup.calibration))
     return "the calibration does not put the cameras side by side. Calibrate them as a pair.";
   return {};

@@ -100,6 +100,7 @@ Features connect(const std::string& id, bool usb_only = false);
 void apply_all(const Features& camera, const CameraSettings& settings);
 /// Exposure and gain, which may change while it streams.
 void apply_exposure(const Features& camera, const CameraSettings& settings);
+std::optional<double> read_exposure_us(const Features& camera);
 CameraState read_state(const Features& camera, const CameraSettings& settings);
 
 /// The features that decide what a frame shows and when it is taken, whoever set them. A camera

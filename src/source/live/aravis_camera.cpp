@@ -142,6 +142,11 @@ class AravisCamera final : public Camera {
     return state_;
   }
 
+  std::optional<double> set_exposure(double microseconds) override {
+    aravis::apply_exposure(features_, {.exposure_us = microseconds});
+    return state_.exposure_us = aravis::read_exposure_us(features_);
+  }
+
   void start(FramePool& pool) override {
     stream_.reset(
         features_.call("open a stream", arv_camera_create_stream, ArvStreamCallback{}, nullptr));

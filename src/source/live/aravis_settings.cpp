@@ -53,6 +53,20 @@ std::optional<double> read(const Features& camera, const Quantity& quantity) {
   return failure.message() == nullptr && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
+std::optional<std::array<double, 2>> read_range(const Features& camera, const Quantity& quantity) {
+  Failure failure;
+  std::array<double, 2> range{};
+  if (camera.whole_number(quantity.feature)) {
+    gint64 least = 0;
+    gint64 most = 0;
+    arv_camera_get_integer_bounds(camera.camera(), quantity.feature, &least, &most, failure.out());
+    range = {static_cast<double>(least), static_cast<double>(most)};
+  } else {
+    quantity.read_bounds(camera.camera(), range.data(), &range[1], failure.out());
+  }
+  return failure.message() == nullptr && range[0] < range[1] ? std::optional(range) : std::nullopt;
+}
+
 /// Within the camera's range. Does nothing on a camera that has no such control.
 void write(const Features& camera, const Quantity& quantity, double value) {
   ArvGcFeatureNode* node = camera.find(quantity.feature);
@@ -234,6 +248,8 @@ void apply_exposure(const Features& camera, const CameraSettings& settings) {
   }
 }
 
+std::optional<double> read_exposure_us(const Features& camera) { return read(camera, exposure); }
+
 CameraState read_state(const Features& camera, const CameraSettings& settings) {
   CameraState state{camera.identity()};
   Region& region = state.region;
@@ -250,6 +266,7 @@ CameraState read_state(const Features& camera, const CameraSettings& settings) {
       camera.call("read its payload size", arv_camera_get_payload), state.format.frame_bytes());
 
   state.exposure_us = read(camera, exposure);
+  if (state.exposure_us) state.exposure_range_us = read_range(camera, exposure);
   state.gain = read(camera, gain);
   state.trigger = read_trigger(camera);
   if (state.trigger == Trigger::free) state.fps = read_rate(camera, state.exposure_us);

@@ -28,6 +28,9 @@ class Camera : Immovable {
   [[nodiscard]] virtual std::string identity() const = 0;
   /// While it streams, only exposure and gain may differ from before.
   virtual CameraState configure(const CameraSettings& settings) = 0;
+  /// Sets nothing else, so that it is quick enough between frames. Gives the exposure that the
+  /// camera then has, if it has such a control.
+  virtual std::optional<double> set_exposure(double /*microseconds*/) { return std::nullopt; }
   virtual void start(FramePool& pool) = 0;
   /// Gives back every buffer. Never throws.
   virtual void stop() = 0;

@@ -19,10 +19,13 @@ constexpr Duration first_back_off = 100ms;
 constexpr Duration longest_back_off = 2s;
 constexpr Duration tolerated_silence = 2s;
 
-bool needs_restart(CameraSettings from, const CameraSettings& to) {
-  from.exposure_us = to.exposure_us;
-  from.gain = to.gain;
-  return from != to;
+/// With one exposure and one gain. Automatic exposure leaves the first empty.
+CameraSettings settings_for_eye(CameraSettings settings, std::size_t eye) {
+  if (eye == 1 && settings.right_exposure_us) settings.exposure_us = settings.right_exposure_us;
+  if (eye == 1 && settings.right_gain) settings.gain = settings.right_gain;
+  if (settings.auto_exposure) settings.exposure_us.reset();
+  settings.right_exposure_us = settings.right_gain = std::nullopt;
+  return settings;
 }
 
 /// Settings that undo a change, part of which may have been made. Leaving a field empty would not.
@@ -58,6 +61,7 @@ bool differs_from_request(const CameraSettings& asked, const CameraState& state)
 std::vector<std::string> without_control(const CameraSettings& asked, const CameraState& state) {
   std::vector<std::string> options;
   if (asked.exposure_us && !state.exposure_us) options.emplace_back("--exposure");
+  if (asked.auto_exposure && !state.exposure_us) options.emplace_back("--exposure auto");
   if (asked.gain && !state.gain) options.emplace_back("--gain");
   if (asked.fps && !state.fps && state.trigger == Trigger::free) options.emplace_back("--fps");
   return options;
@@ -65,8 +69,19 @@ std::vector<std::string> without_control(const CameraSettings& asked, const Came
 
 }  // namespace
 
-CameraThread::CameraThread(std::string label, CameraOpener open, const CameraSettings& settings)
+bool needs_restart(CameraSettings from, const CameraSettings& to) {
+  from.exposure_us = to.exposure_us;
+  from.right_exposure_us = to.right_exposure_us;
+  from.auto_exposure = to.auto_exposure;
+  from.gain = to.gain;
+  from.right_gain = to.right_gain;
+  return from != to;
+}
+
+CameraThread::CameraThread(std::string label, std::size_t eye, CameraOpener open,
+                           const CameraSettings& settings)
     : label_(std::move(label)),
+      eye_(eye),
       open_(std::move(open)),
       camera_(open_()),
       identity_(camera_->identity()),
@@ -85,11 +100,12 @@ void CameraThread::run(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     try {
       if (!camera_) reopen();
-      if (!up_to_date()) apply_change();
+      apply_change();
+      apply_exposure();
       if (!streaming_ && state_.buffer_bytes > pool_.load()->buffer_bytes()) {
         // Its frames have outgrown the pool, whose owner will start it again with another.
         std::unique_lock lock(mutex_);
-        changed_.wait(lock, stop, [this] { return changing_; });
+        changed_.wait(lock, stop, [this] { return changing_ || wanted_exposure_us_; });
         continue;
       }
       if (!streaming_) start_streaming();
@@ -124,6 +140,7 @@ void CameraThread::reopen() {
 
 void CameraThread::apply_change() {
   std::unique_lock lock(mutex_);
+  if (!changing_) return;
   const CameraSettings settings = wanted_;
   lock.unlock();
   if (needs_restart(applied_, settings) && std::exchange(streaming_, false)) camera_->stop();
@@ -139,8 +156,34 @@ void CameraThread::apply_change() {
   changing_ = wanted_ != applied_;
 }
 
-void CameraThread::configure(const CameraSettings& settings) {
-  CameraState state = camera_->configure(settings);
+void CameraThread::apply_exposure() {
+  std::unique_lock lock(mutex_);
+  const std::optional<double> wanted = wanted_exposure_us_;
+  // A change may be the one that starts automatic exposure, so it comes first.
+  if (!wanted || changing_) return;
+  lock.unlock();
+  std::optional<double> got;
+  // A refusal is no reason to reopen the camera. One that is gone soon shows by its silence.
+  log::try_quietly([&] { got = camera_->set_exposure(*wanted); });
+  if (got) automatic_us_ = got;
+  // More than a camera's rounding.
+  const bool ignored = !got || std::abs(*got - *wanted) > 100 + 0.25 * *wanted;
+  if (ignored && !std::exchange(warned_of_exposure_, true)) {
+    log::warn("{}: {} did not take an exposure of {:.0f} us, so the eyes may differ in brightness",
+              label_, state_.name, *wanted);
+  }
+  lock.lock();
+  if (got) state_.exposure_us = got;
+  if (wanted_exposure_us_ == wanted) wanted_exposure_us_.reset();
+}
+
+void CameraThread::configure(const CameraSettings& both_eyes) {
+  const CameraSettings settings = settings_for_eye(both_eyes, eye_);
+  CameraSettings sent = settings;
+  // A camera that was reopened has forgotten it.
+  if (settings.auto_exposure) sent.exposure_us = automatic_us_;
+  CameraState state = camera_->configure(sent);
+  if (!settings.auto_exposure) automatic_us_.reset();
   if (state.trigger == Trigger::software) state.fps = settings.fps.value_or(usual_trigger_hz);
   if (differs_from_request(settings, state)) {
     log::warn("{}: {} cannot do all that was asked; it has {}", label_, state.name,
@@ -150,10 +193,11 @@ void CameraThread::configure(const CameraSettings& settings) {
   }
   for (const std::string& option : without_control(settings, state)) {
     log::warn(
-        "{}: {} has no common control for {}, which so has no effect. Give its own with --set.",
+        "{}: {} has no common control for {}, so that has no effect. Give the camera's own with "
+        "--set.",
         label_, state.name, option);
   }
-  applied_ = settings;
+  applied_ = both_eyes;
   if (streaming_) state.format = state_.format;
   const std::scoped_lock lock(mutex_);
   state_ = std::move(state);
@@ -221,7 +265,14 @@ void CameraThread::set_problem(const std::string& problem) {
 void CameraThread::change(const CameraSettings& settings) {
   const std::scoped_lock lock(mutex_);
   wanted_ = settings;
+  if (!settings.auto_exposure) wanted_exposure_us_.reset();
   changing_ = true;
+  changed_.notify_all();
+}
+
+void CameraThread::expose(double microseconds) {
+  const std::scoped_lock lock(mutex_);
+  wanted_exposure_us_ = microseconds;
   changed_.notify_all();
 }
 
@@ -232,7 +283,7 @@ CameraState CameraThread::state() const {
 
 bool CameraThread::up_to_date() const {
   const std::scoped_lock lock(mutex_);
-  return !changing_ && !lost_;
+  return !changing_ && !wanted_exposure_us_ && !lost_;
 }
 
 std::string CameraThread::problem() const {

@@ -9,6 +9,9 @@
 
 namespace stereoscope {
 
+/// Whether a camera must stop for this change. Only exposure and gain change while it streams.
+bool needs_restart(CameraSettings from, const CameraSettings& to);
+
 /// Runs one camera on a thread of its own. When the camera is lost, it reopens it with back-off
 /// and gives it its settings again. Only the constructor, `join` and the destructor block.
 class CameraThread : Immovable {
@@ -24,8 +27,10 @@ class CameraThread : Immovable {
     std::function<void(const std::string&)> on_fault;
   };
 
-  /// Opens and sets up the camera, or throws. `label` starts its log lines.
-  CameraThread(std::string label, CameraOpener open, const CameraSettings& settings);
+  /// Opens and sets up the camera, or throws. `label` starts its log lines. Of settings that
+  /// differ between the eyes, it takes those of `eye`.
+  CameraThread(std::string label, std::size_t eye, CameraOpener open,
+               const CameraSettings& settings);
 
   void start(FramePool& pool, Listener listener);
   void request_stop() { thread_.request_stop(); }
@@ -34,6 +39,8 @@ class CameraThread : Immovable {
 
   void set_pool(FramePool& pool) { pool_ = &pool; }
   void change(const CameraSettings& settings);
+  /// A step of automatic exposure, which is not logged. It lasts while the settings ask for that.
+  void expose(double microseconds);
 
   [[nodiscard]] CameraState state() const;
   /// Whether the camera is there, and has every change.
@@ -47,13 +54,15 @@ class CameraThread : Immovable {
   void run(const std::stop_token& stop);
   void reopen();
   void apply_change();
-  void configure(const CameraSettings& settings);
+  void apply_exposure();
+  void configure(const CameraSettings& both_eyes);
   void start_streaming();
   void receive();
   void track_damage(const Grab& grab);
   void set_problem(const std::string& problem);
 
   std::string label_;
+  std::size_t eye_;
   CameraOpener open_;
   Listener listener_;
   std::atomic<FramePool*> pool_ = nullptr;
@@ -63,6 +72,8 @@ class CameraThread : Immovable {
   std::unique_ptr<Camera> camera_;
   const std::string identity_;
   CameraSettings applied_;
+  std::optional<double> automatic_us_;  ///< The last step of automatic exposure.
+  bool warned_of_exposure_ = false;
   bool streaming_ = false;
   std::optional<Duration> period_;
   TimePoint last_activity_;
@@ -73,6 +84,7 @@ class CameraThread : Immovable {
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
   CameraSettings wanted_;
+  std::optional<double> wanted_exposure_us_;  ///< Until the camera has it.
   bool changing_ = false;
   bool lost_ = false;
   CameraState state_;  ///< Written by the camera's thread alone, which so reads it unlocked.

@@ -30,16 +30,23 @@ void check_split(std::optional<Split> split, std::size_t cameras) {
       "with cameras, --split is side-by-side, top-bottom or columns, for one that holds both eyes");
 }
 
+void check_eye_values(const CameraSettings& settings, std::size_t cameras) {
+  if (cameras > 1 || (!settings.right_exposure_us && !settings.right_gain)) return;
+  const std::string_view option = settings.right_gain ? "gain" : "exposure";
+  throw UsageError({.option = option}, "--{} LEFT,RIGHT needs two cameras. Give one value", option);
+}
+
 }  // namespace
 
 LiveSource::LiveSource(const std::vector<CameraOpener>& openers, LiveOptions options)
     : options_(std::move(options)), pairer_(openers.size(), options_.pairing) {
   const ErrorScope errors(ErrorKind::camera);
   check_split(options_.split, openers.size());
+  check_eye_values(options_.settings, openers.size());
   for (const CameraOpener& opener : openers) {
     threads_.emplace_back(
-        openers.size() > 1 ? fmt::format("{} camera", eye_name(threads_.size())) : "camera", opener,
-        options_.settings);
+        openers.size() > 1 ? fmt::format("{} camera", eye_name(threads_.size())) : "camera",
+        threads_.size(), opener, options_.settings);
   }
   if (threads_.size() > 1 && threads_[0].identity() == threads_[1].identity()) {
     throw Error("both sources are {}. Name two cameras, or one with --split.",
@@ -89,9 +96,13 @@ SourceInfo LiveSource::info() const {
   return info;
 }
 
+bool LiveSource::up_to_date() const {
+  return std::ranges::all_of(threads_, &CameraThread::up_to_date);
+}
+
 bool LiveSource::reshaped() const {
   // Stopping a lost camera would block, and until it is back there is nothing to show.
-  if (!std::ranges::all_of(threads_, &CameraThread::up_to_date)) return false;
+  if (!up_to_date()) return false;
   const SourceInfo now = info();
   return now.buffer_bytes > shape_.buffer_bytes || !have_same_frames(now.eyes, shape_.eyes);
 }
@@ -153,9 +164,41 @@ void LiveSource::receive(std::size_t camera, Grab grab) {
     log::warn("nothing pairs: {}", problem);
   if (!pair) return;
   const bool news = deliver(std::move(*pair));
+  const std::optional<FramePair> sample = std::exchange(to_measure_, std::nullopt);
   lock.unlock();
   if (news) on_news_();
   if (tap() != nullptr) feed_tap();
+  // Last, so that it does not delay the pair.
+  if (sample) adjust_exposure(*sample);
+}
+
+void LiveSource::adjust_exposure(const FramePair& pair) {
+  const Brightness seen = measure_brightness(pair);
+  const std::scoped_lock lock(mutex_);
+  if (!options_.settings.auto_exposure || !up_to_date()) return;
+  std::vector<CameraState> cameras;
+  double now_us = 0;
+  for (const CameraThread& thread : threads_) {
+    const std::optional<double> own = cameras.emplace_back(thread.state()).exposure_us;
+    if (!own) return;  // Its thread has said so.
+    // The brighter eye was measured, and until the first step the cameras may differ.
+    now_us = std::max(now_us, *own);
+  }
+  const std::optional<double> next =
+      exposure_.next_us(seen, now_us, exposure_limits_us(cameras, rate_to_keep(cameras)));
+  if (!next) return;
+  log::debug("the mean is {:.0f}% of white, so the exposure goes to {:.0f} us", 100 * seen.mean,
+             *next);
+  for (CameraThread& thread : threads_) thread.expose(*next);
+}
+
+double LiveSource::rate_to_keep(const std::vector<CameraState>& cameras) {
+  constexpr double rate_if_unknown = 30;
+  if (const double asked = options_.settings.fps.value_or(0); asked > 0) return asked;
+  if (!stated_rate_) stated_rate_ = std::ranges::max(cameras, {}, &CameraState::fps).fps;
+  if (stated_rate_) return *stated_rate_;
+  const std::optional<Duration> period = pairer_.steady_period(0);
+  return period ? 1000 / to_milliseconds(*period) : rate_if_unknown;
 }
 
 void LiveSource::log_time_source() {
@@ -193,6 +236,7 @@ bool LiveSource::deliver(FramePair pair) {
     pair.eyes.at(eye).offset += shape_.eyes[eye].offset;
   }
   pair.index = delivered_;
+  if (options_.settings.auto_exposure && exposure_.is_due(up_to_date())) to_measure_ = pair;
   // A pause holds the picture, not the recording.
   if (tap() != nullptr) untapped_.push_back(pair);
   if (paused_ && !std::exchange(stepping_, false)) return false;
@@ -304,7 +348,12 @@ CameraSettings LiveSource::settings() const {
 }
 
 void LiveSource::change(const CameraSettings& settings) {
+  check_eye_values(settings, threads_.size());
   const std::scoped_lock lock(mutex_);
+  if (!settings.auto_exposure || needs_restart(options_.settings, settings)) {
+    exposure_ = {};
+    stated_rate_.reset();
+  }
   options_.settings = settings;
   for (CameraThread& thread : threads_) thread.change(settings);
 }

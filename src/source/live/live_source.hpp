@@ -5,6 +5,7 @@
 
 #include "base/distribution.hpp"
 #include "source/frame_source.hpp"
+#include "source/live/auto_exposure.hpp"
 #include "source/live/camera_thread.hpp"
 #include "source/live/pairer.hpp"
 
@@ -43,6 +44,9 @@ class LiveSource final : public FrameSource, private CameraControl {
   [[nodiscard]] Warnings warnings(TimePoint now) const override;
   [[nodiscard]] CameraControl* cameras() override { return this; }
 
+  /// Whether every camera is there and has every change, so that its state is the result.
+  [[nodiscard]] bool up_to_date() const;
+
   [[nodiscard]] bool paused() const override;
   void set_paused(bool paused) override;
   void step(int pairs) override;
@@ -55,6 +59,8 @@ class LiveSource final : public FrameSource, private CameraControl {
   void receive(std::size_t camera, Grab grab);
   /// Whether there is news.
   bool deliver(FramePair pair);
+  void adjust_exposure(const FramePair& pair);
+  [[nodiscard]] double rate_to_keep(const std::vector<CameraState>& cameras);
   void log_time_source();
   void feed_tap();
   [[nodiscard]] std::string cause_of_silence(std::size_t camera, TimePoint now) const;
@@ -82,6 +88,10 @@ class LiveSource final : public FrameSource, private CameraControl {
   std::uint64_t superseded_ = 0;
   Duration skew_{};
   Distribution skews_;
+  AutoExposure exposure_;
+  std::optional<FramePair> to_measure_;
+  /// The cameras' rate before automatic exposure, which could otherwise move its own limit.
+  std::optional<double> stated_rate_;
 
   std::mutex tap_mutex_;  ///< Either camera's thread may finish a pair. Taken before `mutex_`.
 

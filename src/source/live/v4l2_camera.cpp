@@ -110,6 +110,11 @@ class V4l2Camera final : public Camera {
     return state_;
   }
 
+  std::optional<double> set_exposure(double microseconds) override {
+    device_.apply_controls({.exposure_us = microseconds});
+    return device_.exposure_us();
+  }
+
   void start(FramePool& /*pool*/) override {
     v4l2_requestbuffers request{.count = 4, .type = device_.type(), .memory = V4L2_MEMORY_MMAP};
     device_.call(VIDIOC_REQBUFS, &request, "allocate buffers");

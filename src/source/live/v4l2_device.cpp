@@ -231,19 +231,30 @@ CameraState Device::read_state(const CameraSettings& settings) const {
     if (period.numerator > 0 && period.denominator > 0 && state.trigger == Trigger::free)
       state.fps = static_cast<double>(period.denominator) / period.numerator;
   }
-  const auto value_of = [&](std::initializer_list<std::uint32_t> ids,
-                            double unit) -> std::optional<double> {
-    const std::optional<v4l2_query_ext_ctrl> control = find_control(ids);
-    const std::optional<std::int64_t> value = control ? read(*control) : std::nullopt;
-    return value ? std::optional(unit * static_cast<double>(*value)) : std::nullopt;
-  };
-  state.exposure_us = value_of({V4L2_CID_EXPOSURE_ABSOLUTE}, exposure_unit_us);
+  state.exposure_us = exposure_us();
+  if (const auto control = find_control({V4L2_CID_EXPOSURE_ABSOLUTE})) {
+    // From zero, no factor would lead up again.
+    state.exposure_range_us = {
+        exposure_unit_us * std::max(1.0, static_cast<double>(control->minimum)),
+        exposure_unit_us * static_cast<double>(control->maximum)};
+  }
   state.gain = value_of({V4L2_CID_GAIN, V4L2_CID_ANALOGUE_GAIN}, 1);
   for (const Feature& feature : settings.features) {
     const std::optional<std::int64_t> value = read(control_named(feature.name));
     state.features.push_back({feature.name, value ? std::to_string(*value) : ""});
   }
   return state;
+}
+
+std::optional<double> Device::exposure_us() const {
+  return value_of({V4L2_CID_EXPOSURE_ABSOLUTE}, exposure_unit_us);
+}
+
+std::optional<double> Device::value_of(std::initializer_list<std::uint32_t> ids,
+                                       double unit) const {
+  const std::optional<v4l2_query_ext_ctrl> control = find_control(ids);
+  const std::optional<std::int64_t> value = control ? read(*control) : std::nullopt;
+  return value ? std::optional(unit * static_cast<double>(*value)) : std::nullopt;
 }
 
 std::optional<v4l2_query_ext_ctrl> Device::find_control(

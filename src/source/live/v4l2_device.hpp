@@ -43,6 +43,7 @@ class Device {
   void apply(const Feature& feature) const;
   /// For before the readout: it leaves out buttons, and passes over a refusal.
   void try_apply(const Feature& feature) const;
+  [[nodiscard]] std::optional<double> exposure_us() const;
   /// Its mirrors, as features.
   [[nodiscard]] std::vector<Feature> flips() const;
   /// `format` is that of the driver's buffers; for YUV and JPEG, only its size and stride count.
@@ -55,6 +56,9 @@ class Device {
 
   [[nodiscard]] std::optional<v4l2_query_ext_ctrl> find_control(
       std::initializer_list<std::uint32_t> ids) const;
+  /// Of the first of these controls that it has.
+  [[nodiscard]] std::optional<double> value_of(std::initializer_list<std::uint32_t> ids,
+                                               double unit) const;
   [[nodiscard]] v4l2_query_ext_ctrl control_named(const std::string& name) const;
   [[nodiscard]] std::optional<std::int64_t> read(const v4l2_query_ext_ctrl& control) const;
   void write(const v4l2_query_ext_ctrl& control, std::int64_t value) const;

@@ -148,7 +148,7 @@ TEST_F(CommandLine, OptionsThatCannotHoldAreRefused) {
   expect_failure(run_stereoscope({"info", path("left.raw"), "-q", "--size", "64x48", "--bits", "8",
                                   "--split", "side-by-side", "--bayer", "rggb,rgb"}),
                  2, "both or neither");
-  expect_failure(on_pair("info", {"--lens-model", "double-sphere"}), 2, "pinhole or equidistant");
+  expect_failure(on_pair("info", {"--lens-model", "double-sphere"}), 2, "pinhole, equidistant");
 }
 
 TEST_F(CommandLine, ViewLoopsAndWritesItsScreenshotStatsAndTrace) {

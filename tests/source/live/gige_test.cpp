@@ -216,6 +216,28 @@ TEST_F(GigE, TheWindowChangesSettingsMarksALostEyeAndStillQuits) {
   EXPECT_GT(band[2], band[1] + 120);
 }
 
+TEST_F(GigE, EachEyeTakesItsOwnValueOrAutomaticExposureMakesThemEqual) {
+  power_on_both();
+  const json given =
+      result_of(run(on_pair("info", {"--exposure", "20000,30000", "--gain", "1,0"}))).at("cameras");
+  EXPECT_EQ(given.at("left").at("exposure_us"), 20000);
+  EXPECT_EQ(given.at("right").at("exposure_us"), 30000);
+  EXPECT_EQ(given.at("left").at("gain"), 1);
+  EXPECT_EQ(given.at("right").at("gain"), 0);
+
+  // The fake's picture is a ramp, which clips at these exposures.
+  const json found =
+      result_of(run(on_pair("export", {"--exposure", "auto", "--gain", "0", "--size", "256x32",
+                                       "--fps", "30", "--frames", "90", "-o", path("out")})))
+          .at("cameras");
+  EXPECT_EQ(found.at("left").at("exposure_us"), found.at("right").at("exposure_us"));
+  const cv::Mat first = cv::imread(path("out/right_000000.png"), cv::IMREAD_GRAYSCALE);
+  const cv::Mat last = cv::imread(path("out/right_000089.png"), cv::IMREAD_GRAYSCALE);
+  EXPECT_GT(cv::countNonZero(first == 255), first.total() / 10);
+  EXPECT_EQ(cv::countNonZero(last == 255), 0);
+  EXPECT_NEAR(cv::mean(last)[0] / 255, 0.35, 0.05);
+}
+
 TEST_F(GigE, CtrlCWithALostCameraStillGivesTheResult) {
   power_on_both();
   Process exporting(on_pair("export", {"--size", "64x48", "-o", path("out")}));
