@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "apps/cli/help_pages.hpp"
 #include "apps/viewer/actions.hpp"
