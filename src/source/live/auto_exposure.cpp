@@ -16,14 +16,14 @@ namespace {
 double exposure_error(Brightness seen) {
   constexpr double wanted_mean = 0.35;
   constexpr double most_highlights = 0.85;
-  // A lamp clips at any useful exposure, and must not make the rest black.
+  // A lamp clips at any useful exposure, and must not take the exposure down without end.
   constexpr double least_mean = 0.1;
   constexpr double least_level = 1e-3;
   const double mean = std::max(seen.mean, least_level);
   // Clipped highlights are brighter than they read. A jump here would make the exposure hunt.
   const double clipping = std::max(0.0, seen.highlights - most_highlights) / (1 - most_highlights);
   const double for_highlights =
-      most_highlights / std::max(seen.highlights, least_level) * (1 - 0.4 * clipping * clipping);
+      most_highlights / std::max(seen.highlights, least_level) * (1 - 0.2 * clipping * clipping);
   return std::log(std::min(wanted_mean / mean, std::max(for_highlights, least_mean / mean)));
 }
 
@@ -34,13 +34,14 @@ Brightness measure_brightness(const RawView& frame) {
   constexpr int rows = 24;
   const RawFormat& format = frame.format;
   const int row_samples = format.size.width * format.channels();
-  // Each cell has every colour: a mosaic's 2x2, or two RGB pixels.
+  // Each cell has every colour: a mosaic's 2x2, or two rows of one RGB pixel.
   const int cell_width = std::max(2, format.channels());
   std::vector<int> samples;
   for (int row = 0; row < 2 * rows; ++row) {
-    const int y = mirror((row | 1) * format.size.height / (2 * rows) + row % 2, format.size.height);
+    const int y =
+        mirror((row | 1) * (format.size.height - 1) / (2 * rows) + row % 2, format.size.height);
     for (int column = 0; column < columns; ++column) {
-      const int first = (2 * column + 1) * row_samples / (2 * columns);
+      const int first = (2 * column + 1) * (row_samples - cell_width + 1) / (2 * columns);
       for (int index = first; index < first + cell_width; ++index)
         samples.push_back(
             std::min(read_sample(frame, mirror(index, row_samples), y), format.white()));
