@@ -92,7 +92,7 @@ TEST_F(CheckTiming, FindsSkewAndGapsInTimestamps) {
   EXPECT_THAT(check(save_timed({0, 1, 2, 3}, 1)).codes, IsEmpty());
   const Checked skewed = check(save_timed({0, 1, 2, 3}, 12));
   EXPECT_THAT(skewed.codes, ElementsAre("skew"));
-  EXPECT_THAT(skewed.text, AllOf(HasSubstr("12.0 ms"), HasSubstr("the right is")));
+  EXPECT_THAT(skewed.text, AllOf(HasSubstr("12.0 ms"), HasSubstr("The right frame is")));
   EXPECT_THAT(check(save_timed({0, 1, 2, 3, 6, 7, 8}, 0)).text,
               HasSubstr("2 missing from the timestamps"));
 }
