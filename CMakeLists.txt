@@ -7,6 +7,7 @@ set(STEREOSCOPE_ARAVIS AUTO CACHE STRING "Open GigE Vision and USB3 Vision camer
 set(STEREOSCOPE_CERES AUTO CACHE STRING "Calibrate rigs: AUTO (if Ceres is found), ON or OFF")
 set(STEREOSCOPE_LIBRAW AUTO CACHE STRING "Read DNG files: AUTO (if LibRaw is found), ON or OFF")
 set(STEREOSCOPE_MATIO AUTO CACHE STRING "Read MATLAB's .mat files: AUTO (if matio is found), ON or OFF")
+set(STEREOSCOPE_RTSP_SERVER AUTO CACHE STRING "Serve rtsp://: AUTO (if the headers of GStreamer's RTSP server are found), ON or OFF")
 set(STEREOSCOPE_FFMPEG AUTO CACHE STRING "Read video and rtsp://: AUTO (if FFmpeg's headers are found), ON or OFF")
 set(STEREOSCOPE_GSTREAMER AUTO CACHE STRING "Open gst: pipelines: AUTO (if GStreamer's headers are found), ON or OFF")
 option(STEREOSCOPE_REQUIRE_OPENCV_CUDA "Fail unless OpenCV has its CUDA modules" OFF)

@@ -44,6 +44,11 @@ stereoscope_optional_module(matio matio "${STEREOSCOPE_MATIO}")
 # Only their headers are used. The libraries are loaded when a source needs them.
 stereoscope_optional_module(ffmpeg "libavformat>=58.29;libavcodec;libavutil;libswscale" "${STEREOSCOPE_FFMPEG}")
 stereoscope_optional_module(gstreamer "gstreamer-app-1.0>=1.10;gstreamer-video-1.0" "${STEREOSCOPE_GSTREAMER}")
+if(with_gstreamer)
+  stereoscope_optional_module(gst_rtsp "gstreamer-rtsp-server-1.0>=1.14" "${STEREOSCOPE_RTSP_SERVER}")
+elseif(STEREOSCOPE_RTSP_SERVER AND NOT STEREOSCOPE_RTSP_SERVER STREQUAL "AUTO")
+  message(FATAL_ERROR "The RTSP server needs GStreamer. Add -DSTEREOSCOPE_GSTREAMER=ON.")
+endif()
 
 # Ceres has no pkg-config file.
 if(STEREOSCOPE_CERES STREQUAL "AUTO")

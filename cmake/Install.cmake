@@ -48,4 +48,5 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # OpenGL is opened at run time, so dpkg-shlibdeps does not see it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libgl1)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, gstreamer1.0-plugins-base, gstreamer1.0-plugins-good")
+string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", gstreamer1.0-plugins-ugly, libgstrtspserver-1.0-0")
 include(CPack)

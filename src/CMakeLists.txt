@@ -15,7 +15,17 @@ if(NOT with_ffmpeg)
     io/video/ffmpeg_stream.cpp io/video/frame_converter.cpp io/video/video_file.cpp io/video/video_index.cpp)
 endif()
 if(NOT with_gstreamer)
-  list(APPEND left_out io/video/gstreamer_sample.cpp io/video/gstreamer_stream.cpp)
+  list(APPEND left_out io/video/fed_pipeline.cpp io/video/gstreamer.cpp io/video/gstreamer_output.cpp
+    io/video/gstreamer_sample.cpp io/video/gstreamer_stream.cpp)
+endif()
+if(with_gst_rtsp)
+  set_property(SOURCE base/optional_parts.cpp io/video/libraries.cpp
+    APPEND PROPERTY COMPILE_DEFINITIONS STEREOSCOPE_WITH_RTSP_SERVER)
+  set_property(SOURCE io/video/libraries.cpp io/video/rtsp_output.cpp io/video/rtsp_server.cpp
+    APPEND PROPERTY INCLUDE_DIRECTORIES ${gst_rtsp_INCLUDE_DIRS})
+else()
+  list(APPEND left_out io/video/h264_encoder.cpp io/video/rtsp_address.cpp io/video/rtsp_clients.cpp
+    io/video/rtsp_output.cpp io/video/rtsp_server.cpp)
 endif()
 
 add_library(stereoscope_core STATIC)

@@ -10,11 +10,12 @@ readonly build_packages=(ccache cmake:3.22 curl fonts-roboto-unhinted g++:11 lib
   libceres-dev:2
   libbz2-dev libsqlite3-dev:3.30)
 readonly video_packages=(gstreamer1.0-plugins-base gstreamer1.0-plugins-good libavformat-dev
-  libgstreamer-plugins-base1.0-dev libswscale-dev)
+  libgstreamer-plugins-base1.0-dev libswscale-dev
+  gstreamer1.0-plugins-ugly libgstrtspserver-1.0-dev)
 readonly test_packages=(aravis-tools:0.8.26 ffmpeg iproute2 libgmock-dev libgtest-dev libxcb1-dev locales
   librsvg2-bin poppler-utils python3-numpy python3-venv xdotool xvfb
   camera-calibration-parsers-tools
-  gstreamer1.0-tools libgstrtspserver-1.0-dev)
+  gstreamer1.0-tools)
 # OpenGL belongs with the system's drivers, whoever gives the rest.
 readonly driver_packages=(libgl1 libgl1-mesa-dri libglx-mesa0)
 

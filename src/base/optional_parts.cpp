@@ -45,6 +45,11 @@ std::string why_missing(OptionalPart part) {
        "this build has no FFmpeg, which video and rtsp:// need. Install libavformat-dev and "
        "libswscale-dev, and build again with -DSTEREOSCOPE_FFMPEG=ON"},
 #endif
+#ifndef STEREOSCOPE_WITH_RTSP_SERVER
+      {OptionalPart::rtsp_server,
+       "this build has no RTSP server, which --to rtsp:// needs. Install libgstrtspserver-1.0-dev "
+       "and build again with -DSTEREOSCOPE_RTSP_SERVER=ON"},
+#endif
 #ifndef STEREOSCOPE_WITH_CERES
       {OptionalPart::ceres,
        "this build has no Ceres, which `calibrate` needs. Install libceres-dev and build again "

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/passwords.hpp"
+#include "os/standard_output.hpp"
 #include "rig/geometry/stereo_geometry.hpp"
 
 namespace stereoscope {
@@ -32,7 +33,14 @@ void check_targets(const Options& options) {
                        hide_passwords(target));
     }
   }
-  if (options.json && std::ranges::count(targets, "-") > 0) {
+  if (std::ranges::count(targets, "-") == 0) return;
+  for (const auto& path :
+       {options.stats, options.trace, options.screenshot, options.recording.file}) {
+    if (!is_standard_output(path)) continue;
+    throw UsageError({.option = "to"}, "{} and --to - are both standard output. Name another file",
+                     path.string());
+  }
+  if (options.json) {
     throw UsageError({.option = "json"},
                      "--json and --to - both write to standard output. Use --stats FILE.json");
   }
@@ -72,8 +80,12 @@ OutgoingPair Publishing::describe(const FramePair& frames) {
     source_ = std::make_shared<SourceInfo>(capture_.source().info());
   const StereoPipeline& pipeline = capture_.pipeline();
   const Options& options = capture_.input().options();
+  // A recording's exposures are on the clock of another run.
+  const TimePoint taken = capture_.source().cameras() != nullptr
+                              ? frames.eyes[0].stamp.exposed.value_or(frames.arrival)
+                              : frames.arrival;
   return {capture_.describe(frames), options.view.presentation, source_,
-          pipeline.calibrated() ? !pipeline.mode().rectify : !options.calibration.empty()};
+          pipeline.calibrated() ? !pipeline.mode().rectify : !options.calibration.empty(), taken};
 }
 
 void Publishing::offer(const FramePair& frames, const std::stop_token& stop) {
@@ -140,7 +152,7 @@ void Publishing::offer_to(Worker& worker, const FramePair& frames, OutgoingPair 
     log::write(log::Level::error, unbuilt->warning);
   outgoing.pair.geometry = worker.recipe->geometry;
   if (worker.recipe->output != DepthOutput::none) outgoing.left_unrectified = false;
-  worker.thread.offer(
+  const bool accepted = worker.thread.offer(
       frames, capture_.pipeline().grader().settings(), DepthStage::Look::when_due,
       [this, &worker, outgoing = std::move(outgoing), deliver](const WorkerResult& result) mutable {
         // Each pair's message may differ in its figures.
@@ -150,6 +162,8 @@ void Publishing::offer_to(Worker& worker, const FramePair& frames, OutgoingPair 
         attach(result, outgoing.pair);
         for (TargetThread& target : targets_) std::invoke(deliver, target, outgoing);
       });
+  if (accepted || deliver != &TargetThread::offer) return;
+  for (TargetThread& target : targets_) target.skip();
 }
 
 void Publishing::release_frames() {
@@ -163,11 +177,10 @@ void Publishing::finish(const std::stop_token& stop) {
   if (pictures_) pictures_->thread.wait_until_idle();
   if (depth_) depth_->thread.wait_until_idle();
   for (TargetThread& target : targets_) target.close();
-  // After Ctrl-C too, a pipeline must get the chance to complete its file.
-  constexpr std::chrono::seconds patience{2};
   if (lossless_) targets_.front().wait_until_done(Clock::now() + std::chrono::years(100), stop);
-  const TimePoint deadline = Clock::now() + patience;
-  for (TargetThread& target : targets_) target.wait_until_done(deadline, {});
+  // After Ctrl-C too, a pipeline must get the chance to complete its file.
+  const TimePoint start = Clock::now();
+  for (TargetThread& target : targets_) target.wait_until_done(start + target.patience(), {});
   for (TargetThread& target : targets_) target.abandon();
 }
 

@@ -26,7 +26,7 @@ class Publishing : Immovable {
   void release_frames();
   /// Whether any target still takes pairs.
   [[nodiscard]] bool is_open() const;
-  /// Lets the last pairs arrive. Only a lossless target is given more than a few seconds.
+  /// Lets the last pairs arrive. A lossless target has until `stop`, and each has its patience.
   void finish(const std::stop_token& stop = {});
 
   [[nodiscard]] std::vector<TargetStatus> statuses() const;

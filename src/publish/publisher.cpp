@@ -4,12 +4,17 @@
 
 #include "base/error.hpp"
 #include "base/passwords.hpp"
+#include "publish/stream_publisher.hpp"
 
 namespace stereoscope {
 
 const TargetKind& target_kind_for(std::string_view target) {
   static const std::vector<TargetKind> target_kinds{
       // Streams.
+      {[](std::string_view name) { return name == "-"; }, open_y4m_publisher},
+      {[](std::string_view name) { return name.starts_with("gst:"); }, open_gstreamer_publisher},
+      {[](std::string_view name) { return name.starts_with("rtsp://"); }, open_rtsp_publisher,
+       true},
 
       // ROS.
   };

@@ -7,6 +7,7 @@
 #include <stop_token>
 
 #include "base/immovable.hpp"
+#include "base/time.hpp"
 #include "source/source_info.hpp"
 
 namespace stereoscope {
@@ -25,6 +26,7 @@ struct OutgoingPair {
   std::shared_ptr<const SourceInfo> source;  ///< Another one after each change of shape.
   /// There is a calibration, but it is switched off or does not fit.
   bool left_unrectified = false;
+  TimePoint taken;  ///< When it was exposed, or else when it arrived.
 };
 
 /// Where `--to` sends pairs. Each has a thread of its own, so that none waits for another.
@@ -40,6 +42,10 @@ class Publisher : Immovable {
   virtual void send_depth(const OutgoingPair& /*outgoing*/) {}
   /// After the last pair, on the target's thread: lets what is under way arrive, until `stop`.
   virtual void finish(const std::stop_token& /*stop*/) {}
+  /// How long the last pairs and `finish` may take before `stop` comes.
+  [[nodiscard]] virtual Duration patience() const { return usual_patience; }
+
+  static constexpr std::chrono::seconds usual_patience{1};
 };
 
 struct PublisherSetup {

@@ -32,6 +32,7 @@ void TargetThread::work(const std::stop_token& stop) {
     lock.unlock();
     const bool has_reader = publisher_->send(outgoing.value(), stop);
     outgoing.reset();
+    if (!has_reader) log::warn("--to {} takes no more pairs: its reader has left", status_.name);
     lock.lock();
     status_.reader_left = !has_reader;
     if (!has_reader) return;
@@ -59,6 +60,12 @@ void TargetThread::offer(const OutgoingPair& outgoing) {
   if (waiting_) ++status_.skipped;
   waiting_ = outgoing;
   changed_.notify_all();
+}
+
+void TargetThread::skip() {
+  if (!demand().pictures) return;
+  const std::scoped_lock lock(mutex_);
+  ++status_.skipped;
 }
 
 void TargetThread::offer_depth(const OutgoingPair& outgoing) {

@@ -28,6 +28,8 @@ class TargetThread : Immovable {
 
   [[nodiscard]] Demand demand() const;
   void offer(const OutgoingPair& outgoing);
+  /// For a pair that could not be made in time.
+  void skip();
   void offer_depth(const OutgoingPair& outgoing);
   /// Until the next `offer` would replace nothing.
   void wait_for_room(const std::stop_token& stop);
@@ -36,6 +38,7 @@ class TargetThread : Immovable {
   void close();
   /// After `close`.
   void wait_until_done(TimePoint deadline, const std::stop_token& stop);
+  [[nodiscard]] Duration patience() const { return publisher_->patience(); }
   /// Gives up what has not arrived, and ends the thread.
   void abandon() { thread_ = {}; }
 

@@ -57,7 +57,8 @@ void refuse_if_input(const Options& options, const std::vector<fs::path>& output
   for (const fs::path& given : options.calibration.maps) protect(files_in(given));
 }
 
-void refuse_shared_outputs(const Options& options, const fs::path& config) {
+void refuse_shared_outputs(const Options& options, const fs::path& config,
+                           const std::pair<const char*, fs::path>& other) {
   std::map<fs::path, std::string_view> named_by;
   for (const auto& [option, path] : {std::pair{"--config", config},
                                      {"-o", options.output},
@@ -65,7 +66,8 @@ void refuse_shared_outputs(const Options& options, const fs::path& config) {
                                      {"--report", options.calibrate.report},
                                      {"--stats", options.stats},
                                      {"--trace", options.trace},
-                                     {"--screenshot", options.screenshot}}) {
+                                     {"--screenshot", options.screenshot},
+                                     other}) {
     const fs::path file = file_replaced_by(path);
     if (file.empty()) continue;
     if (const auto [earlier, is_new] = named_by.emplace(file, option); !is_new) {

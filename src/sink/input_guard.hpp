@@ -11,7 +11,9 @@ struct Options;
 /// options name.
 void refuse_if_input(const Options& options, const std::vector<std::filesystem::path>& outputs);
 
-/// Throws UsageError if two outputs, or an output and the settings file, are one file.
-void refuse_shared_outputs(const Options& options, const std::filesystem::path& config);
+/// Throws UsageError if two outputs, or an output and the settings file, are one file. `other` is
+/// one more output, with the option that names it.
+void refuse_shared_outputs(const Options& options, const std::filesystem::path& config,
+                           const std::pair<const char*, std::filesystem::path>& other = {});
 
 }  // namespace stereoscope

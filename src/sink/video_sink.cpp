@@ -3,6 +3,7 @@
 #include "image/compositor.hpp"
 #include "os/interrupt.hpp"
 #include "sink/pair_sink.hpp"
+#include "sink/video_rules.hpp"
 #include "sink/video_timeline.hpp"
 #include "sink/video_writer.hpp"
 
@@ -36,36 +37,18 @@ class VideoSink final : public PairSink {
   VideoWriter writer_;
 };
 
-double video_rate(const SinkSetup& setup) {
-  const std::optional<double> own = setup.source.fps;
-  // For cameras, --fps may be only a cap.
-  if (own && setup.from_cameras) return *own;
-  return setup.options.fps > 0 ? *setup.options.fps : own.value_or(usual_fps);
-}
-
-/// --fps is the cameras' rate, but replaces a stored source's times.
-bool keeps_times(const SinkSetup& setup) {
-  return setup.from_cameras || (setup.source.timed && setup.options.fps.value_or(0) == 0);
-}
-
 }  // namespace
 
 std::unique_ptr<PairSink> open_video_sink(const SinkSetup& setup) {
   const Options& options = setup.options;
-  const Layout layout = options.view.presentation.layout;
   if (options.depth != 8)
     throw UsageError("a video has 8 bits a channel. Leave out --depth, or export to a folder");
-  if (takes_turns(layout) && layout != Layout::wiggle)
-    throw UsageError(
-        "a video has one picture, and {} needs two. Use side-by-side, or left and then right",
-        name_of(layout));
+  const VideoFormat format = video_format_for(options.view.presentation, setup.picture,
+                                              setup.source.eyes.size(), video_rate(setup));
   if (options.grey) log::warn("--grey has no effect on a video");
-  const std::size_t eyes = setup.source.eyes.size();
-  const Size canvas = natural_canvas(layout, setup.picture, eyes);
   return std::make_unique<VideoSink>(
-      options, VideoOptions{canvas, video_rate(setup), if_exists(options.overwrite),
-                            is_interleaved(layout) || is_anaglyph(layout), keeps_times(setup),
-                            layout_of(options.view.presentation, eyes, canvas)});
+      options, VideoOptions{format.size, format.fps, if_exists(options.overwrite),
+                            format.full_colour, keeps_times(setup), format.layout});
 }
 
 }  // namespace stereoscope

@@ -147,7 +147,7 @@ std::optional<Invocation> parse_command_line(int count, const char* const* argum
   check_sources(options, command);
   refuse_shared_outputs(options, words.config.value_or(""));
   check_output_names(options, command);
-  check_targets(options);
+  if (command == Command::view || command == Command::publish) check_targets(options);
   return Invocation{command, std::move(options)};
 }
 

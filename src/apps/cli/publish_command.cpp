@@ -38,6 +38,7 @@ void run_publish(const Options& given, const std::stop_token& stop) {
                      "publish needs somewhere to send the pairs. Give --to ros2:/stereo, --to "
                      "rtsp://:8554/stereo, --to gst:PIPELINE or --to -");
   }
+  reserve_outputs_of_targets(given);
   const Playing playing = playing_for(given);
   const bool repeated = playing == Playing::repeated;
   Options options = given;
@@ -61,11 +62,11 @@ void run_publish(const Options& given, const std::stop_token& stop) {
       if (frames) publishing.offer(*frames, stop);
     }
   } catch (const Error&) {
-    publishing.finish(stop);
+    finish_targets(publishing, stop);
     throw;
   }
   core.stop();
-  publishing.finish(stop);
+  finish_targets(publishing, stop);
   report.write(describe_targets(publishing));
   capture.finish_recording();
   tell_of_targets(publishing);

@@ -1,10 +1,20 @@
 #include "apps/cli/target_report.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "os/interrupt.hpp"
+#include "os/standard_output.hpp"
 
 namespace stereoscope {
+
+void reserve_outputs_of_targets(const Options& options) {
+  if (std::ranges::count(options.publish.targets, "-") > 0) reserve_standard_output();
+}
+
+void finish_targets(Publishing& publishing, const std::stop_token& stop) {
+  without_interruption([&] { publishing.finish(stop); });
+}
 
 Json describe_targets(const Publishing& publishing) {
   Json targets = Json::array();

@@ -67,15 +67,17 @@ void ViewSession::run(const std::stop_token& stop) {
     // On the thread that asks for the stop, because a swap may block this one until the exit.
     const std::stop_callback on_stop(stop, [this] { capture_.core().save_recent_at_exit(); });
     viewer_->run(stop);
-  } catch (const Error&) {
+  } catch (const Error& failure) {
     capture_.core().save_recent_at_exit();
+    // A GPU that has faulted may block this.
+    if (publishing_ && failure.kind() != ErrorKind::device) finish_targets(*publishing_);
     throw;
   }
   // The loop may see the stop, and end, before that callback has had its turn.
   if (stop.stop_requested()) capture_.core().save_recent_at_exit();
   Json own = describe_display(*viewer_);
   if (publishing_) {
-    publishing_->finish();
+    finish_targets(*publishing_);
     own.update(describe_targets(*publishing_));
   }
   without_interruption([&] {
@@ -144,6 +146,7 @@ std::string ViewSession::save() {
 }
 
 void run_view(const Options& options, const std::stop_token& stop) {
+  reserve_outputs_of_targets(options);
   ViewSession session(options);
   try {
     session.run(stop);

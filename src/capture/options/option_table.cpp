@@ -176,6 +176,10 @@ std::vector<Rows> all_rows() {
     {Group::output, {view, publish}, {
       {"--to", repeated(FIELD(publish.targets), "TARGET", as_typed),
        "Send the pairs to ros2:/NAMESPACE, rtsp://ADDRESS:PORT/PATH, gst:PIPELINE or -; repeatable"},
+      {"--encoder", parsed(FIELD(publish.encoder), "ELEMENT", as_typed),
+       "GStreamer's H.264 encoder for rtsp://, as x264enc (default: hardware, if it works)"},
+      {"--bitrate", number(FIELD(publish.megabits), 0.01, 1000, "MBIT/S"),
+       "Of rtsp:// (default: 0.2 bits a pixel, from 1 to 50)"},
     }},
     {Group::output, {publish}, {
       {"--loop", flag(FIELD(publish.loop)),

@@ -78,12 +78,9 @@ class GstreamerStream final : public VideoStream {
         R"({} ! appsink name=stereoscope caps="video/x-raw;video/x-bayer" max-buffers=2 )"
         "enable-last-sample=false",
         pipeline);
-    GError* error = nullptr;
-    if (gst.gst_init_check(nullptr, nullptr, &error) == TRUE) {
-      pipeline_.reset(
-          gst.gst_parse_launch_full(text.c_str(), nullptr, GST_PARSE_FLAG_FATAL_ERRORS, &error));
-    }
-    if (const GstOwned<GError> failure(error); failure) fail(failure->message);
+    std::string problem;
+    pipeline_ = parse_pipeline(text, problem);
+    if (!pipeline_) fail(problem);
     sink_.reset(gst.gst_bin_get_by_name(GST_BIN_CAST(pipeline_.get()), "stereoscope"));
     bus_.reset(gst.gst_element_get_bus(pipeline_.get()));
   }

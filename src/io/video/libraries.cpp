@@ -3,6 +3,7 @@
 
 #include "base/passwords.hpp"
 #include "io/frames/containers.hpp"
+#include "io/video/video_output.hpp"
 #include "io/video/video_stream.hpp"
 
 #ifdef STEREOSCOPE_WITH_FFMPEG
@@ -10,6 +11,9 @@
 #endif
 #ifdef STEREOSCOPE_WITH_GSTREAMER
 #include "io/video/gstreamer.hpp"
+#endif
+#ifdef STEREOSCOPE_WITH_RTSP_SERVER
+#include "io/video/rtsp_library.hpp"
 #endif
 
 namespace stereoscope {
@@ -28,6 +32,9 @@ std::string why_unusable(OptionalPart part) {
 #endif
 #ifdef STEREOSCOPE_WITH_GSTREAMER
     if (part == OptionalPart::gstreamer) video::gstreamer();
+#endif
+#ifdef STEREOSCOPE_WITH_RTSP_SERVER
+    if (part == OptionalPart::rtsp_server) video::rtsp_library();
 #endif
   } catch (const Error& failure) {
     return failure.what();
@@ -62,6 +69,20 @@ std::unique_ptr<VideoStream> open_rtsp(const std::string& url, std::optional<Pat
 std::unique_ptr<VideoStream> open_gstreamer(const std::string& source,
                                             const std::stop_token& /*stop*/) {
   refuse_source(source, why_missing(OptionalPart::gstreamer));
+}
+
+std::unique_ptr<VideoOutput> open_gstreamer_output(const std::string& target,
+                                                   const VideoFormat& /*format*/, bool /*live*/,
+                                                   const CheckFiles& /*check*/) {
+  refuse_source(target, why_missing(OptionalPart::gstreamer));
+}
+#endif
+
+#ifndef STEREOSCOPE_WITH_RTSP_SERVER
+std::unique_ptr<VideoOutput> open_rtsp_output(const std::string& target,
+                                              const VideoFormat& /*format*/,
+                                              const EncoderChoice& /*encoder*/) {
+  refuse_source(target, why_missing(OptionalPart::rtsp_server));
 }
 #endif
 // NOLINTEND(performance-unnecessary-value-param)

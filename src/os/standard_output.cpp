@@ -1,0 +1,72 @@
+#include "os/standard_output.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "base/error.hpp"
+
+namespace stereoscope {
+namespace {
+
+[[noreturn]] void fail_standard_output() {
+  throw Error({ErrorKind::output, "to"},
+              "cannot write to standard output: {}. Check where it leads, and the free space.",
+              std::generic_category().message(errno));
+}
+
+int reserved_output() {
+  static const int reserved = [] {
+    if (isatty(STDOUT_FILENO) != 0) {
+      throw UsageError({.option = "to"},
+                       "--to - writes video, and standard output is a terminal. Add `| ffplay -` "
+                       "or `> FILE.y4m`");
+    }
+    const int copy = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    if (copy < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) fail_standard_output();
+    return copy;
+  }();
+  return reserved;
+}
+
+}  // namespace
+
+bool is_standard_output(const std::filesystem::path& path) {
+  struct stat named {};
+  struct stat output {};
+  return stat(path.c_str(), &named) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
+         !S_ISCHR(output.st_mode) && named.st_dev == output.st_dev && named.st_ino == output.st_ino;
+}
+
+void reserve_standard_output() { reserved_output(); }
+
+StandardOutput::StandardOutput()
+    : descriptor_(reserved_output()), flags_(fcntl(descriptor_, F_GETFL)) {
+  if (flags_ < 0 || fcntl(descriptor_, F_SETFL, flags_ | O_NONBLOCK) < 0) fail_standard_output();
+}
+
+// The shell may hand the same pipe to another program.
+StandardOutput::~StandardOutput() { fcntl(descriptor_, F_SETFL, flags_); }
+
+bool StandardOutput::write(std::string_view bytes, const std::stop_token& stop) const {
+  constexpr int longest_wait_ms = 50;
+  while (!bytes.empty() && !stop.stop_requested()) {
+    if (const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size()); written >= 0) {
+      bytes.remove_prefix(static_cast<std::size_t>(written));
+    } else if (errno == EPIPE || errno == ECONNRESET) {
+      return false;
+    } else if (errno == EAGAIN || errno == EINTR) {
+      pollfd wanted{descriptor_, POLLOUT};
+      poll(&wanted, 1, longest_wait_ms);
+    } else {
+      fail_standard_output();
+    }
+  }
+  return true;
+}
+
+}  // namespace stereoscope
