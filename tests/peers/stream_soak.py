@@ -32,16 +32,15 @@ class Usage(NamedTuple):
 
 
 def usage_of(publisher: Publisher) -> Usage:
-    """The least over a second, as what a reader had is let go a little after it has left."""
+    """At its quietest in a second, as what a reader had is let go a little after it has left."""
     folder = Path(f"/proc/{publisher.process.pid}")
     samples = []
     for _ in range(10):
         time.sleep(0.1)
         pages = int((folder / "statm").read_text().split()[1])
-        counts = (len(os.listdir(folder / name)) for name in ("fd", "task"))
-        samples.append((pages * os.sysconf("SC_PAGE_SIZE") / 1e6, *counts))
-    megabytes, descriptors, threads = map(min, zip(*samples))
-    return Usage(megabytes, int(descriptors), int(threads))
+        descriptors, threads = (len(os.listdir(folder / name)) for name in ("fd", "task"))
+        samples.append(Usage(pages * os.sysconf("SC_PAGE_SIZE") / 1e6, descriptors, threads))
+    return min(samples, key=lambda usage: usage.descriptors)
 
 
 def connect(stack: ExitStack, port: int) -> socket.socket:
@@ -123,7 +122,7 @@ def pipe_round(publisher: Publisher) -> None:
 
 def soak(program: str, words: list[str], one: Callable[[Publisher], None], seconds: float) -> bool:
     with publishing(program, *words) as publisher:
-        # Its targets open in order, and each has a server last.
+        # Its last target is a server, so this waits until all are open.
         publisher.url()
         usages, rounds = [], 0
         # The first third fills the pools and the allocator's arenas.

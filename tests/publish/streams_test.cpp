@@ -228,8 +228,8 @@ class RtspStreams : public Streams {
 };
 
 TEST_F(RtspStreams, FfmpegAndOurOwnSourcePlayBesideAStalledClient) {
-  const std::string address = serve(publishing(
-      {"--to", "rtsp://:0/a/b", "--to", "rtsp://:0/c", "--encoder", "x264enc", "--swap-eyes"}));
+  const std::string address =
+      serve(publishing({"--to", "rtsp://:0/a/b", "--to", "rtsp://:0/c", "--encoder", "x264enc"}));
   EXPECT_THAT(address, StartsWith("127.0.0.1:"));
   const std::string url = "rtsp://" + address + "/a/b";
   const Process stalled({"ffmpeg", "-nostdin", "-rtsp_transport", "tcp", "-probesize", "32", "-i",
@@ -237,16 +237,23 @@ TEST_F(RtspStreams, FfmpegAndOurOwnSourcePlayBesideAStalledClient) {
   ASSERT_TRUE(eventually([&] { return contains(stalled.log(), "Stream #0"); }));
   stalled.signal(SIGSTOP);
 
-  // The stream says that its eyes are swapped.
+  // The stream says where its eyes are.
   output_of("stereoscope export " + url + " --frames 3 -o out");
   ASSERT_TRUE(std::filesystem::exists(path("out/right_000002.png")));
   expect_pairs(exported("out"), 3);
-  for (cv::Mat& pair : pairs_)
-    cv::hconcat(pair.colRange(64, 128).clone(), pair.colRange(0, 64).clone(), pair);
   expect_pairs(play(url, "tcp"), 8);
   expect_pairs(play("rtsp://" + address + "/c", "udp"), 8);
   expect_refusal("publish --to " + url, 1, "another port");
   stop_serving();
+}
+
+TEST_F(RtspStreams, SwappedEyesAreNotMarkedAsLeftAndRight) {
+  const std::string address = serve(publishing({"--to", "rtsp://:0", "--swap-eyes"}));
+  output_of("stereoscope export rtsp://" + address + "/stereo --frames 2 -o out");
+  EXPECT_FALSE(std::filesystem::exists(path("out/right_000000.png")));
+  for (cv::Mat& pair : pairs_)
+    cv::hconcat(pair.colRange(64, 128).clone(), pair.colRange(0, 64).clone(), pair);
+  expect_pairs(exported("out"), 2);
 }
 
 TEST_F(RtspStreams, APasswordIsAskedForAndNeverShown) {

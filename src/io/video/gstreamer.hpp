@@ -90,7 +90,8 @@ inline const Gstreamer& gstreamer() {
 
 struct GstreamerDeleter {
   void operator()(GError* error) const { gstreamer().g_error_free(error); }
-  void operator()(gchar* text) const { gstreamer().g_free(text); }
+  // Newer GLib has a macro of this name.
+  void operator()(gchar* text) const { (gstreamer().g_free)(text); }
   void operator()(GstIterator* iterator) const { gstreamer().gst_iterator_free(iterator); }
   void operator()(GstBus* bus) const { gstreamer().gst_object_unref(bus); }
   void operator()(GstMessage* message) const {

@@ -105,11 +105,11 @@ std::string caps_of(const EncoderPlan& plan) {
   // The colorimetry is the limited range and BT.601's matrix, with BT.709's curve and primaries.
   std::string caps = plan.input.full_colour ? "format=Y444" : "format=I420,chroma-site=jpeg";
   caps += ",colorimetry=(string)2:4:5:1";
-  // It becomes H.264's frame packing, by which a player finds the eyes.
-  if (const StatedLayout& layout = plan.format.layout; layout.split) {
-    caps += fmt::format(",multiview-mode={},multiview-flags=(GstVideoMultiviewFlagsSet){}:ffffffff",
-                        layout.split == Split::side_by_side ? "side-by-side" : "top-bottom",
-                        layout.right_first ? 1 : 0);
+  // It becomes H.264's frame packing, by which a player finds the eyes. x264 always says there that
+  // the left one comes first.
+  if (const StatedLayout& layout = plan.format.layout; layout.split && !layout.right_first) {
+    caps += fmt::format(",multiview-mode={}",
+                        layout.split == Split::side_by_side ? "side-by-side" : "top-bottom");
   }
   return caps;
 }

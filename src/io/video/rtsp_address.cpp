@@ -24,7 +24,8 @@ void read_user(std::optional<std::string_view> text, RtspAddress& address) {
   address.password = environment_variable(password_variable);
   if (!text) {
     if (address.password.empty()) return;
-    throw Error("names no user for {}. Put USER@ before the address", password_variable);
+    throw Error("names no user for {}. Put a user and an at sign before the address",
+                password_variable);
   }
   const std::size_t colon = text->find(':');
   address.user = unescaped(text->substr(0, colon));

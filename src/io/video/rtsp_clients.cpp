@@ -48,7 +48,7 @@ void RtspClients::deliver(GstSample* sample) {
     copy->pts = time - *client->first_time;
     copy->dts = GST_CLOCK_TIME_NONE;
     if (is_key) gst.gst_app_src_set_caps(source, gst.gst_sample_get_caps(sample));
-    gst.gst_app_src_push_buffer(source, copy);
+    client->needs_key_frame = gst.gst_app_src_push_buffer(source, copy) != GST_FLOW_OK;
   }
 }
 

@@ -43,9 +43,9 @@ std::uint8_t* fill_plane(const cv::Mat& rgba, PlaneWeights weights, std::size_t 
 }  // namespace
 
 std::vector<std::uint8_t> to_yuv(const ImageView& picture, const YuvFormat& format) {
-  const cv::_InputArray bytes(picture.pixels, static_cast<int>(picture.format.bytes()));
-  const cv::Mat whole = extended_to(bytes.getMat().reshape(4, picture.format.size.height),
-                                    {format.size.width, format.size.height});
+  const cv::Mat given(picture.format.size.height, picture.format.size.width, CV_8UC4,
+                      const_cast<std::uint8_t*>(picture.pixels));
+  const cv::Mat whole = extended_to(given, {format.size.width, format.size.height});
   cv::Mat colour = format.full_colour ? whole : cv::Mat();
   if (!format.full_colour) {
     const cv::Size half(divide_up(whole.cols, 2), divide_up(whole.rows, 2));
