@@ -33,6 +33,10 @@ void check_targets(const Options& options) {
                        hide_passwords(target));
     }
   }
+  const auto is_rtsp = [](const std::string& target) { return target.starts_with("rtsp://"); };
+  if ((!options.publish.encoder.empty() || options.publish.megabits) && !targets.empty() &&
+      std::ranges::none_of(targets, is_rtsp))
+    log::warn("--encoder and --bitrate have no effect without --to rtsp://");
   if (std::ranges::count(targets, "-") == 0) return;
   for (const auto& path :
        {options.stats, options.trace, options.screenshot, options.recording.file}) {

@@ -82,13 +82,14 @@ class StreamPublisher final : public Publisher {
   }
 
   void follow(const VideoFormat& fitting) {
-    if (std::exchange(fitting_, fitting) == fitting) return;
+    const VideoFormat before = std::exchange(fitting_, fitting);
+    if (fitting == before) return;
     if (output_->change_format(fitting)) {
       format_ = fitting;
-    } else if (fitting.size != format_.size) {
+    } else if (fitting.size != format_.size && fitting.size != before.size) {
       log::warn("--to {} cannot change its size, so pictures of {} are fitted into {}", name_,
                 to_string(fitting.size), to_string(format_.size));
-    } else if (fitting.full_colour && !format_.full_colour) {
+    } else if (fitting.full_colour && !format_.full_colour && !before.full_colour) {
       log::warn("--to {} may mix the eyes' colours in this layout. Start with its --layout", name_);
     }
   }

@@ -21,7 +21,7 @@ from publishing import Publisher, publishing
 
 WIDTH, HEIGHT, FPS = 256, 96, 15
 GSTREAMER_PORT = 18554
-# A leak of one frame a round, or of a client's pipeline, is several times this in ten minutes.
+# In ten minutes, a leak of one picture a round, or of 10 kB a client, is more than this.
 MOST_GROWTH_MB = 4
 
 

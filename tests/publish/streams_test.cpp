@@ -121,7 +121,10 @@ TEST_F(Streams, TheWindowSendsItsPairs) {
   write("a.y4m", outcome.out);
   const std::vector<cv::Mat> frames = read_back("a.y4m");
   ASSERT_FALSE(frames.empty());
-  EXPECT_LE(difference({frames.front()}, {pairs_.front()}), 2);
+  for (const cv::Mat& frame : frames) {
+    EXPECT_TRUE(std::ranges::any_of(
+        pairs_, [&](const cv::Mat& pair) { return difference({frame}, {pair}) <= 2; }));
+  }
 }
 
 class GstreamerStreams : public Streams {

@@ -36,7 +36,7 @@ class RtspClients : Immovable {
     bool needs_key_frame = true;
   };
 
-  std::vector<std::shared_ptr<Client>> present() const;
+  [[nodiscard]] std::vector<std::shared_ptr<Client>> present() const;
 
   mutable std::mutex mutex_;
   std::vector<std::weak_ptr<Client>> clients_;

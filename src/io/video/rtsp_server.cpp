@@ -59,6 +59,19 @@ gboolean end_silent_sessions(gpointer sessions) {
   return G_SOURCE_CONTINUE;
 }
 
+/// Without these, the UDP sockets would be open on every address. Null for a host's name.
+GstRef<GstRTSPAddressPool> udp_ports_on(const std::string& host) {
+  GstRef<GstRTSPAddressPool> ports(rtsp_library().gst_rtsp_address_pool_new());
+  const auto add = [&](const char* address) {
+    return rtsp_library().gst_rtsp_address_pool_add_range(ports.get(), address, address, 20000,
+                                                          29999, 0) == TRUE;
+  };
+  if (!add(host.c_str())) return nullptr;
+  // This one takes clients of IPv4 too.
+  if (host == "::") add("0.0.0.0");
+  return ports;
+}
+
 std::string_view remedy_for_listening(int error) {
   if (error == G_IO_ERROR_ADDRESS_IN_USE)
     return "Give another port, or end the program that has it";
@@ -104,12 +117,7 @@ RtspServer::RtspServer(RtspAddress address) : address_(std::move(address)) {
   connect_signal(server_.get(), "client-connected", set_up_connection);
   if (!address_.user.empty()) require_password();
   listen();
-
-  // Without these, the UDP sockets would be open on every address.
-  udp_ports_.reset(rtsp.gst_rtsp_address_pool_new());
-  const char* host = address_.host.c_str();
-  if (rtsp.gst_rtsp_address_pool_add_range(udp_ports_.get(), host, host, 20000, 29999, 0) == FALSE)
-    udp_ports_.reset();
+  udp_ports_ = udp_ports_on(address_.host);
 
   cleaner_.reset(rtsp.g_timeout_source_new_seconds(2));
   rtsp.g_source_set_callback(cleaner_.get(), end_silent_sessions, sessions_.get(), nullptr);
@@ -125,7 +133,10 @@ RtspServer::~RtspServer() {
   listener_.reset();
   rtsp_library().gst_rtsp_server_client_filter(
       server_.get(),
-      [](GstRTSPServer*, GstRTSPClient*, gpointer) { return GST_RTSP_FILTER_REMOVE; }, nullptr);
+      [](GstRTSPServer* /*server*/, GstRTSPClient* /*client*/, gpointer /*data*/) {
+        return GST_RTSP_FILTER_REMOVE;
+      },
+      nullptr);
 }
 
 void RtspServer::require_password() {
@@ -179,7 +190,7 @@ void RtspServer::add_path(const RtspAddress& address, const std::shared_ptr<Rtsp
   // A client's thread may outlive this server.
   using Clients = std::shared_ptr<RtspClients>;
   connect_signal(factory, "media-configure", add_client, new Clients(clients),
-                 [](gpointer held, GClosure*) { delete static_cast<Clients*>(held); });
+                 [](gpointer held, GClosure* /*closure*/) { delete static_cast<Clients*>(held); });
   const GstRef<GstRTSPMountPoints> mounts(rtsp.gst_rtsp_server_get_mount_points(server_.get()));
   rtsp.gst_rtsp_mount_points_add_factory(mounts.get(), address.path.c_str(), factory);
 }
