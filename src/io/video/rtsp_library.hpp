@@ -51,7 +51,6 @@ struct RtspLibrary {
   STEREOSCOPE_IMPORT(server, gst_rtsp_server_set_backlog);
   STEREOSCOPE_IMPORT(server, gst_rtsp_server_set_service);
   STEREOSCOPE_IMPORT(server, gst_rtsp_session_pool_cleanup);
-  STEREOSCOPE_IMPORT(server, gst_rtsp_session_pool_set_max_sessions);
   STEREOSCOPE_IMPORT(server, gst_rtsp_thread_pool_set_max_threads);
   STEREOSCOPE_IMPORT(server, gst_rtsp_token_new);
 };

@@ -23,8 +23,30 @@ void connect_signal(gpointer object, const char* signal, Handler* handler, gpoin
                                        release, GConnectFlags{});
 }
 
-void set_up_connection(GstRTSPServer* /*server*/, GstRTSPClient* client, gpointer /*data*/) {
+int count_connections(GstRTSPServer* server) {
+  int connections = 0;
+  rtsp_library().gst_rtsp_server_client_filter(
+      server,
+      [](GstRTSPServer* /*server*/, GstRTSPClient* /*client*/, gpointer count) {
+        ++*static_cast<int*>(count);
+        return GST_RTSP_FILTER_KEEP;
+      },
+      &connections);
+  return connections;
+}
+
+GstRTSPStatusCode refuse_request(GstRTSPClient* /*client*/, GstRTSPContext* /*request*/,
+                                 gpointer /*data*/) {
+  return GST_RTSP_STS_SERVICE_UNAVAILABLE;
+}
+
+void set_up_connection(GstRTSPServer* server, GstRTSPClient* client, gpointer /*data*/) {
   const RtspLibrary& rtsp = rtsp_library();
+  // Not a limit on sessions: those of clients that were killed stay for a minute.
+  if (count_connections(server) >= most_clients) {
+    for (const char* request : {"pre-describe-request", "pre-setup-request"})
+      connect_signal(client, request, refuse_request);
+  }
   // Or the connection of a client that has vanished would outlive its session for ever.
   set_if_known(client, "post-session-timeout", "5");
   GSocket* socket =
@@ -111,7 +133,6 @@ RtspServer::RtspServer(RtspAddress address) : address_(std::move(address)) {
   context_.reset(rtsp.g_main_context_new());
   server_.reset(rtsp.gst_rtsp_server_new());
   sessions_.reset(rtsp.gst_rtsp_server_get_session_pool(server_.get()));
-  rtsp.gst_rtsp_session_pool_set_max_sessions(sessions_.get(), most_clients);
   const GstRef<GstRTSPThreadPool> threads(rtsp.gst_rtsp_server_get_thread_pool(server_.get()));
   rtsp.gst_rtsp_thread_pool_set_max_threads(threads.get(), 2 * most_clients);
   connect_signal(server_.get(), "client-connected", set_up_connection);
