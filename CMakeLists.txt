@@ -5,6 +5,7 @@ set(STEREOSCOPE_CUDA AUTO CACHE STRING "Build the CUDA engines: AUTO (if an nvcc
 set(STEREOSCOPE_APRILTAG AUTO CACHE STRING "Find AprilGrid boards: AUTO (if AprilTag is found), ON or OFF")
 set(STEREOSCOPE_ARAVIS AUTO CACHE STRING "Open GigE Vision and USB3 Vision cameras: AUTO (if Aravis is found), ON or OFF")
 set(STEREOSCOPE_CERES AUTO CACHE STRING "Calibrate rigs: AUTO (if Ceres is found), ON or OFF")
+set(STEREOSCOPE_FASTDDS AUTO CACHE STRING "Read and publish ROS 2 topics: AUTO (if Fast DDS is found), ON or OFF")
 set(STEREOSCOPE_LIBRAW AUTO CACHE STRING "Read DNG files: AUTO (if LibRaw is found), ON or OFF")
 set(STEREOSCOPE_MATIO AUTO CACHE STRING "Read MATLAB's .mat files: AUTO (if matio is found), ON or OFF")
 set(STEREOSCOPE_FFMPEG AUTO CACHE STRING "Read video and rtsp://: AUTO (if FFmpeg's headers are found), ON or OFF")

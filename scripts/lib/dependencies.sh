@@ -93,6 +93,8 @@ use_conda() {
   # ROS and others put the system's libraries here.
   unset PKG_CONFIG_PATH CMAKE_PREFIX_PATH
   dependency_options+=("-DCMAKE_PREFIX_PATH=$conda_prefix" "-DSTEREOSCOPE_GLAD_PYTHON=$conda_prefix/bin/python")
+  # The system's Fast DDS does not go with this compiler and its libraries.
+  dependency_options+=(-DSTEREOSCOPE_FASTDDS=OFF)
   # conda-forge's ImGui would bring SDL and Vulkan with it.
   use_imgui_source
   [[ ${STEREOSCOPE_APRILTAG:-} == OFF ]] || use_apriltag_source

@@ -1,9 +1,10 @@
 # shellcheck shell=bash
 # Source this file after common.sh; do not run it.
 
-# Prints the path of a Python that has tests/peers/requirements.txt, which it installs once.
+# peer_python [FILE]
+# Prints the path of a Python that has this file of tests/peers, which it installs once.
 peer_python() {
-  local requirements=${project_root:?}/tests/peers/requirements.txt python=${STEREOSCOPE_PYTHON:-python3} folder
+  local requirements=${project_root:?}/tests/peers/${1:-requirements.txt} python=${STEREOSCOPE_PYTHON:-python3} folder
   folder=${cache_dir:?}/python/$(cat "$requirements" <("$python" -VV) | digest)
   if [[ ! -e $folder/complete || ! -x $folder/bin/python ]]; then
     say "Installing the Python packages for the tests"

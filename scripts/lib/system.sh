@@ -8,6 +8,7 @@ readonly build_packages=(ccache cmake:3.22 curl fonts-roboto-unhinted g++:11 lib
   libxml2-dev libyaml-cpp-dev libzip-dev libzstd-dev ninja-build nlohmann-json3-dev pkg-config python3-glad:2
   libapriltag-dev libmatio-dev xz-utils zlib1g-dev
   libceres-dev:2
+  libfastdds-dev:3 libfastrtps-dev:2.5
   libbz2-dev libsqlite3-dev:3.30)
 readonly video_packages=(gstreamer1.0-plugins-base gstreamer1.0-plugins-good libavformat-dev
   libgstreamer-plugins-base1.0-dev libswscale-dev)

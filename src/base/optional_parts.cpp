@@ -45,6 +45,11 @@ std::string why_missing(OptionalPart part) {
        "this build has no FFmpeg, which video and rtsp:// need. Install libavformat-dev and "
        "libswscale-dev, and build again with -DSTEREOSCOPE_FFMPEG=ON"},
 #endif
+#ifndef STEREOSCOPE_WITH_FASTDDS
+      {OptionalPart::fastdds,
+       "this build has no Fast DDS, which ros2: needs. Install libfastrtps-dev or libfastdds-dev, "
+       "and build again with -DSTEREOSCOPE_FASTDDS=ON"},
+#endif
 #ifndef STEREOSCOPE_WITH_CERES
       {OptionalPart::ceres,
        "this build has no Ceres, which `calibrate` needs. Install libceres-dev and build again "

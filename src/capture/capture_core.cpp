@@ -46,9 +46,9 @@ void refuse_fixed_changes(const Options& now, const Options& wanted, bool camera
 
 std::int64_t to_nanoseconds(Duration time) { return std::chrono::nanoseconds(time).count(); }
 
-/// A stored pair's own time, or for cameras the time since 1970.
+/// A stored pair's or a ROS message's own time, or for cameras the time since 1970.
 std::optional<Duration> time_of(const FramePair& pair, bool from_cameras) {
-  if (!from_cameras) return pair.own_time;
+  if (!from_cameras || pair.own_time) return pair.own_time;
   // Taken once, so that a step of the wall clock is no gap.
   static const Duration boot_time =
       std::chrono::system_clock::now().time_since_epoch() - Clock::now().time_since_epoch();

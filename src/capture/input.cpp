@@ -12,6 +12,7 @@
 #include "image/orientation.hpp"
 #include "io/calib/load_calibration.hpp"
 #include "io/recording/correction.hpp"
+#include "source/live/ros_topics.hpp"
 #include "source/player.hpp"
 #include "source/replay/replay.hpp"
 #include "source/stored/data_set.hpp"
@@ -51,14 +52,12 @@ Input::Input(Options options, const CaptureSetup& setup, std::unique_ptr<FrameSo
     source_ = open_cameras(options_, newest_only ? 1 : pairs_kept_for_a_slow_client);
   }
   if (!source_) open_player();
-  if (replay_ == nullptr && !options_.recording.topics.empty())
+  if (replay_ == nullptr && !options_.recording.topics.empty() &&
+      std::ranges::none_of(options_.sources, is_ros_source))
     log::warn("--topics has no effect on a source that is not a bag");
   const SourceInfo info = source_->info();
-  const bool calibrated = !given.calibration.empty() || !info.calibration.empty() ||
-                          (info.data_set && !info.data_set->calibration.empty()) ||
-                          (replay_ != nullptr && replay_->setup().calibration);
   if (info.data_set) given.calibration.cameras.reset();  // It picks folders too.
-  warn_of_unused_options(given, info, {source_->cameras() != nullptr, calibrated});
+  warn_of_unused_options(given, info, {source_->cameras() != nullptr, has_calibration()});
   first_shape_ = info.eyes.front();
   if (looping_ || recording)
     recorder_ = std::make_unique<SourceRecorder>(options_, looping_, *source_, replay_);
@@ -143,6 +142,13 @@ std::array<int, 2> Input::region_shift(const EyeInfo& left) const {
   return {left.origin[0] - first_shape_.origin[0], left.origin[1] - first_shape_.origin[1]};
 }
 
+bool Input::has_calibration() const {
+  const SourceInfo info = source_->info();
+  return !options_.calibration.empty() || !info.calibration.empty() ||
+         (info.data_set && !info.data_set->calibration.empty()) ||
+         (replay_ != nullptr && replay_->setup().calibration) || source_->calibration();
+}
+
 std::optional<Calibration> Input::calibration() const {
   if (recorder_) recorder_->set_unrectified();
   const SourceInfo info = source_->info();
@@ -150,9 +156,10 @@ std::optional<Calibration> Input::calibration() const {
   Options completed = options_;
   if (recorded) adopt_recorded_options(completed, recorded_options(*replay_, true));
   CalibrationOptions& wanted = completed.calibration;
-  const bool unchosen =
-      info.data_set ? complete_from(*info.data_set, wanted) : recorded && !replay_->facts().version;
-  const SourceCalibration own{info.calibration, recorded ? replay_->setup().calibration : nullptr};
+  const SourceCalibration own{info.calibration,
+                              recorded ? replay_->setup().calibration : source_->calibration()};
+  const bool from_driver = recorded ? !replay_->facts().version : own.stored && wanted.empty();
+  const bool unchosen = info.data_set ? complete_from(*info.data_set, wanted) : from_driver;
   if (wanted.empty() && own.empty()) return std::nullopt;
   const std::array<int, 2> shift = region_shift(info.eyes.front());
   if (shift != std::array{0, 0}) {

@@ -45,6 +45,8 @@ class Input : Immovable {
   /// Later pairs are recorded with this correction of the calibration.
   void record_correction(const RectifiedRig& corrected);
 
+  /// Whether the options name one or the source brings one, even if it does not fit.
+  [[nodiscard]] bool has_calibration() const;
   /// From the options, or else the source's own; nothing if there is neither. A recording gives
   /// that of the pairs to come, and is reshaped where it changes.
   [[nodiscard]] std::optional<Calibration> calibration() const;

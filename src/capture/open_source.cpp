@@ -6,6 +6,7 @@
 #include "base/log.hpp"
 #include "os/input_pipe.hpp"
 #include "source/live/live_source.hpp"
+#include "source/live/ros_topics.hpp"
 #include "source/replay/replay.hpp"
 #include "source/stored/data_set.hpp"
 #include "source/stored/demo.hpp"
@@ -56,8 +57,11 @@ std::unique_ptr<FrameSource> open_cameras(const Options& options, std::size_t qu
     if (std::optional<CameraOpener> opener = opener_for(source, options.files.raw.pattern))
       cameras.push_back(std::move(*opener));
   }
-  if (cameras.empty()) return nullptr;
-  if (cameras.size() < options.sources.size())
+  const auto topics = std::ranges::count_if(options.sources, is_ros_source);
+  if (cameras.empty() && topics == 0) return nullptr;
+  if (topics > 0 && topics < std::ssize(options.sources))
+    throw UsageError("one source is a ROS topic and the other is not. Give two of a kind");
+  if (topics == 0 && cameras.size() < options.sources.size())
     throw UsageError("one source is a camera and the other is not. Give two of a kind");
   if (options.recording.speed || options.recording.start > 0)
     log::warn("--speed and --start have no effect on cameras");
@@ -70,14 +74,22 @@ std::unique_ptr<FrameSource> open_cameras(const Options& options, std::size_t qu
         "a camera gives its own layout. Choose one with --pixel-format instead of --bits, "
         "--packing, --stride or --offset");
   }
-  return std::make_unique<LiveSource>(
-      cameras, LiveOptions{camera_settings(options),
-                           options.pairing,
-                           files.split,
-                           {raw.pattern, files.right_pattern ? files.right_pattern : raw.pattern},
-                           raw.packing,
-                           queue,
-                           options.frames});
+  LiveOptions live{camera_settings(options),
+                   options.pairing,
+                   files.split,
+                   {raw.pattern, files.right_pattern ? files.right_pattern : raw.pattern},
+                   raw.packing,
+                   queue,
+                   options.frames};
+  if (topics == 0) return std::make_unique<LiveSource>(cameras, std::move(live));
+  RosCameras opened = open_ros_topics(options);
+  live.stamped = true;
+  live.calibration = std::move(opened.calibration);
+  return std::make_unique<LiveSource>(opened.openers, std::move(live));
+}
+
+bool is_camera(const std::string& source) {
+  return is_ros_source(source) || opener_for(source).has_value();
 }
 
 CameraSettings camera_settings(const Options& options) {

@@ -68,12 +68,16 @@ Demand Publishing::demand() const {
 }
 
 OutgoingPair Publishing::describe(const FramePair& frames) {
-  if (std::exchange(shape_changes_, capture_.shape_changes()) != shape_changes_ || !source_)
+  if (shape_changes_ != capture_.shape_changes() || !source_) {
+    shape_changes_ = capture_.shape_changes();
     source_ = std::make_shared<SourceInfo>(capture_.source().info());
+    has_calibration_ = capture_.input().has_calibration();
+  }
   const StereoPipeline& pipeline = capture_.pipeline();
   const Options& options = capture_.input().options();
   return {capture_.describe(frames), options.view.presentation, source_,
-          pipeline.calibrated() ? !pipeline.mode().rectify : !options.calibration.empty()};
+          pipeline.calibrated() ? !pipeline.mode().rectify : has_calibration_,
+          std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count()};
 }
 
 void Publishing::offer(const FramePair& frames, const std::stop_token& stop) {
@@ -122,12 +126,14 @@ bool Publishing::follow_capture(Worker& worker, DepthOutput output) {
     if (worker.recipe && worker.shape_changes == capture_.shape_changes() &&
         makes_same_pairs(*worker.recipe, *recipe))
       return true;
+    if (output != DepthOutput::none && has_calibration_ && !capture_.pipeline().calibrated())
+      throw Error("the source's calibration does not fit its frames. Give --calib.");
     if (output != DepthOutput::none)
       check_depth(output, recipe->geometry, capture_.pipeline().output_sizes());
   } catch (const Error& refusal) {
     recipe = nullptr;
-    if (std::exchange(refusal_, refusal.what()) != refusal_)
-      log::warn("no depth is published: {}", refusal_);
+    if (refusal_ != refusal.what()) log::warn("no depth is published: {}", refusal.what());
+    refusal_ = refusal.what();
   }
   worker.shape_changes = capture_.shape_changes();
   if (std::exchange(worker.recipe, recipe) != recipe) worker.thread.set_recipe(recipe);

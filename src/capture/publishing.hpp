@@ -53,7 +53,8 @@ class Publishing : Immovable {
   bool lossless_;
   std::shared_ptr<const SourceInfo> source_;
   std::size_t shape_changes_ = 0;
-  std::string refusal_;  ///< Why there was last no recipe.
+  bool has_calibration_ = false;  ///< Whether or not it fits.
+  std::string refusal_;           ///< Why there was last no recipe.
   std::deque<TargetThread> targets_;
   std::optional<Worker> pictures_;
   std::optional<Worker> depth_;

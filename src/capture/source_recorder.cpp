@@ -163,6 +163,12 @@ Duration SourceRecorder::time_taken(const FramePair& pair) const {
   return from_milliseconds(1000 * static_cast<double>(pair.index) / even_rate());
 }
 
+TimePoint SourceRecorder::place_stamp(Duration stamp) {
+  if (TimePoint(stamp + stamp_shift_) <= last_time_)
+    stamp_shift_ = last_time_.time_since_epoch() + period_of(even_rate()) - stamp;
+  return TimePoint(stamp + stamp_shift_);
+}
+
 void SourceRecorder::note_cameras(const CameraControl& cameras, PairNote& note) {
   SourceCounters counters = source_.counters();
   note.paired_by = std::move(counters.paired_by);
@@ -180,7 +186,10 @@ void SourceRecorder::note_cameras(const CameraControl& cameras, PairNote& note) 
 void SourceRecorder::complete(const FramePair& pair, PairNote& note) {
   if (const std::scoped_lock lock(unreported_mutex_); unreported_)
     ros::report_assumed_unit(std::exchange(unreported_, nullptr).get());
-  if (const CameraControl* cameras = source_.cameras()) return note_cameras(*cameras, note);
+  if (const CameraControl* cameras = source_.cameras()) {
+    if (pair.own_time) note.time = place_stamp(*pair.own_time);
+    return note_cameras(*cameras, note);
+  }
   const TimePoint played = note.time;
   if (replay_ != nullptr) note = replay_->note();
   const bool own = keeps_own_time(pair);

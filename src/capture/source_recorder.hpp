@@ -52,6 +52,8 @@ class SourceRecorder final : public PairTap {
 
   void complete(RecordingSetup& setup);
   void complete(const FramePair& pair, PairNote& note);
+  /// A live pair keeps its own time. After a jump back, the times go on from the last one.
+  TimePoint place_stamp(Duration stamp);
   void note_cameras(const CameraControl& cameras, PairNote& note);
   [[nodiscard]] bool keeps_own_time(const FramePair& pair) const;
   [[nodiscard]] double even_rate() const;
@@ -74,6 +76,7 @@ class SourceRecorder final : public PairTap {
   std::optional<StoredTimeline> timeline_;
   RateMeter rate_;
   TimePoint last_time_;
+  Duration stamp_shift_{};
 
   std::optional<TimeLimit> limit_;
   Recorder recorder_;

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/passwords.hpp"
+#include "publish/ros_publisher.hpp"
 
 namespace stereoscope {
 
@@ -12,6 +13,7 @@ const TargetKind& target_kind_for(std::string_view target) {
       // Streams.
 
       // ROS.
+      {is_ros_target, open_ros_publisher, true},
   };
   const auto found = std::ranges::find_if(
       target_kinds, [&](const TargetKind& kind) { return kind.claims(target); });

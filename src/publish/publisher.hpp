@@ -25,6 +25,8 @@ struct OutgoingPair {
   std::shared_ptr<const SourceInfo> source;  ///< Another one after each change of shape.
   /// There is a calibration, but it is switched off or does not fit.
   bool left_unrectified = false;
+  /// Since 1970, for a source with no times. A pair's pictures and depth have the same.
+  std::int64_t offered_ns = 0;
 };
 
 /// Where `--to` sends pairs. Each has a thread of its own, so that none waits for another.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -11,6 +12,8 @@
 #include "source/source_info.hpp"
 
 namespace stereoscope {
+
+struct StoredCalibration;
 
 /// Between two cameras, in milliseconds. Only `latest` has a sign.
 struct Skew {
@@ -53,7 +56,9 @@ class PairTap : Immovable {
 class FrameSource : Immovable {
  public:
   [[nodiscard]] virtual SourceInfo info() const = 0;
-  /// Whether `info` has changed since `start`. Nothing more comes until it is started again, with
+  /// What a live source says of its own lenses, or null.
+  [[nodiscard]] virtual std::shared_ptr<const StoredCalibration> calibration() const { return {}; }
+  /// Whether either has changed since `start`. Nothing more comes until it is started again, with
   /// a pool that fits.
   [[nodiscard]] virtual bool reshaped() const { return false; }
 

@@ -5,9 +5,9 @@
 #include "apps/viewer/calibration_task.hpp"
 #include "base/log.hpp"
 #include "capture/calibrating.hpp"
+#include "capture/open_source.hpp"
 #include "os/interrupt.hpp"
 #include "os/system.hpp"
-#include "source/live/camera.hpp"
 #include "source/stored/demo.hpp"
 
 namespace stereoscope {
@@ -86,7 +86,7 @@ int calibrate_in_log(const Options& given, const Options& opened, const std::sto
 
 bool is_calibrated_live(const Options& options) {
   const std::string& first = options.sources.front();
-  return is_demo(first) ? is_display_named() : opener_for(first).has_value();
+  return is_demo(first) ? is_display_named() : is_camera(first);
 }
 
 int calibrate_live(const Options& given, const std::stop_token& stop) {

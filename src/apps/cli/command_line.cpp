@@ -33,7 +33,7 @@ constexpr std::array<CommandSpec, count_of<Command>> command_specs{{
     {"check SOURCE [SOURCE]", "Say what is wrong with this rig", 1, 2},
     {"maps --calib FILE -o FILE.npz", "Save a calibration's remap tables", 0, 0},
     {"info [SOURCE [SOURCE]]", "Describe a source, a calibration or this machine", 0, 2},
-    {"list", "Find cameras, on the network too", 0, 0},
+    {"list", "Find cameras and ROS 2 image topics", 0, 0},
     {"bench", "Measure every engine and interop mode", 0, 0},
     {"depth SOURCE [SOURCE] -o DIR", "Save each pair's disparity, depth or point cloud", 1, 2},
     {"calibrate SOURCE [SOURCE] -o FILE", "Calibrate the rig from views of a --board", 1, 2},
@@ -79,6 +79,7 @@ std::string help_text(std::optional<Command> command) {
         "\nA SOURCE is a file, a folder, a quoted glob, `demo`, a V4L2 device or aravis:ID.\nTwo "
         "are left, then right.\n";
     text += "A ROS bag, or a data set's folder (EuRoC, KITTI, Middlebury), gives both eyes.\n";
+    text += "ros2:/TOPIC is a live ROS 2 topic, and ros2:/NAMESPACE gives both eyes.\n";
     text += "Other sources are videos, pipes, - (standard input), rtsp://URL and gst:PIPELINE.\n";
   }
   if (command == Command::calibrate)

@@ -6,8 +6,8 @@
 #include "apps/cli/saving.hpp"
 #include "apps/cli/target_report.hpp"
 #include "base/error.hpp"
+#include "capture/open_source.hpp"
 #include "os/interrupt.hpp"
-#include "source/live/camera.hpp"
 
 namespace stereoscope {
 namespace {
@@ -23,9 +23,7 @@ Playing playing_for(const Options& options) {
   const std::vector<std::string>& targets = options.publish.targets;
   const bool serves = std::ranges::any_of(
       targets, [](const std::string& target) { return target_kind_for(target).is_server; });
-  const bool cameras = std::ranges::any_of(options.sources, [&](const std::string& source) {
-    return opener_for(source, options.files.raw.pattern).has_value();
-  });
+  const bool cameras = std::ranges::any_of(options.sources, is_camera);
   if (serves || cameras || options.publish.loop) return Playing::repeated;
   return targets.size() > 1 || options.recording.speed ? Playing::once : Playing::lossless;
 }

@@ -181,9 +181,15 @@ std::vector<Rows> all_rows() {
       {"--loop", flag(FIELD(publish.loop)),
        "Repeat stored pairs for gst: and - too, as for ros2: and rtsp://"},
     }},
-    {Group::output, {export_pairs}, {
+    {Group::output, {view, publish}, {
+      {"--frame-id", parsed(FIELD(publish.frame_id), "NAME", as_typed),
+       "Of the ROS messages (default: the source's, or stereo_left_optical_frame)"},
+    }},
+    {Group::output, {export_pairs, publish}, {
       {"--depth", only({"8", "16"}, number(FIELD(depth), 8, 16)),
-       "Bits a channel in the PNGs (default 8)"},
+       "Bits a channel in the PNGs or ROS images (default 8)"},
+    }},
+    {Group::output, {export_pairs}, {
       {"--picture-format", choice(FIELD(picture_format)), "Of a folder's pictures (default png)"},
       {"--grey,--gray", flag(FIELD(grey)), "Write pictures with one channel instead of RGB"},
     }},
@@ -267,7 +273,7 @@ std::vector<Rows> all_rows() {
 
     {Group::replay, {view, export_pairs, record, histogram, check, info, depth, calibrate, publish}, {
       {"--topics", parsed(FIELD(recording.topics), "LEFT,RIGHT", to_topics, comma_list),
-       "A bag's image topics (default: found by name)", saved},
+       "The image topics of a bag or ROS namespace (default: found by name)", saved},
     }},
     {Group::replay, {view, export_pairs, record, histogram, check, depth, calibrate, publish}, {
       {"--start", number(FIELD(recording.start), 0, any_count, "INDEX"),

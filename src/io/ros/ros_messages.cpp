@@ -20,9 +20,16 @@ std::size_t padding(std::size_t position, std::size_t alignment) {
 class CdrWriter {
  public:
   CdrWriter() { bytes_.raw({"\0\1\0\0", preamble_bytes}); }
-  explicit CdrWriter(const Header& header) : CdrWriter() {
+  explicit CdrWriter(const Header& header) : CdrWriter() { put_header(header); }
+
+  CdrWriter& put_header(const Header& header) {
     put(static_cast<std::int32_t>(header.time / nanoseconds_a_second));
-    put(static_cast<std::uint32_t>(header.time % nanoseconds_a_second)).text(header.frame);
+    return put(static_cast<std::uint32_t>(header.time % nanoseconds_a_second)).text(header.frame);
+  }
+  /// All but the data itself.
+  CdrWriter& put_image(const Image& image, std::size_t data_bytes) {
+    put(image.height).put(image.width).text(image.encoding).put(image.big_endian);
+    return put(image.step).count(data_bytes);
   }
 
   template <typename Number>
@@ -138,9 +145,36 @@ mcap::Topic make_topic(std::string name, std::string_view type) {
 }
 
 std::string serialize_head(const Header& header, const Image& image) {
-  CdrWriter out(header);
-  out.put(image.height).put(image.width).text(image.encoding).put(image.big_endian);
-  return out.put(image.step).count(image.data.size()).bytes();
+  return CdrWriter(header).put_image(image, image.data.size()).bytes();
+}
+
+Envelope image_envelope(const Header& header, const Image& image) {
+  return {CdrWriter(header).put_image(image, std::size_t{image.step} * image.height).bytes()};
+}
+
+Envelope disparity_envelope(const Header& header, const DisparityImage& disparity) {
+  const Image& image = disparity.image;
+  CdrWriter head(header);
+  head.put_header(header).put_image(image, std::size_t{image.step} * image.height);
+  // The data is floats, so what follows it is aligned as at a message's start.
+  const Rectangle& window = disparity.valid_window;
+  CdrWriter tail;
+  tail.put(disparity.f).put(disparity.t);
+  tail.put_all(std::array{window.x, window.y, window.size.height, window.size.width}).put(false);
+  tail.put(disparity.min_disparity).put(disparity.max_disparity).put(disparity.delta_d);
+  return {head.bytes(), tail.bytes().substr(preamble_bytes)};
+}
+
+Envelope cloud_envelope(const Header& header, Size size) {
+  constexpr std::uint8_t float32 = 7;
+  constexpr std::array<std::pair<std::string_view, std::size_t>, 4> fields{
+      {{"x", 0}, {"y", 4}, {"z", 8}, {"rgb", offsetof(CloudPoint, bgr)}}};
+  CdrWriter head(header);
+  head.put(size.height).put(size.width).count(fields.size());
+  for (const auto& [name, offset] : fields) head.text(name).count(offset).put(float32).count(1);
+  head.put(false).count(sizeof(CloudPoint)).count(sizeof(CloudPoint) * size.width);
+  const std::string is_not_dense(1, '\0');
+  return {head.count(sizeof(CloudPoint) * size.area()).bytes(), is_not_dense};
 }
 
 std::string serialize(const Header& header, const CameraInfo& info) {
@@ -155,6 +189,11 @@ std::string serialize(std::string_view text) { return CdrWriter().text(text).byt
 
 std::int64_t parse_time(std::string_view message, Serialization form) {
   return FieldReader(message, form).time();
+}
+
+Header parse_header(std::string_view message) {
+  FieldReader in(message, Serialization::cdr);
+  return {in.time(), in.text()};
 }
 
 std::size_t image_message_bytes(std::string_view start, bool compressed) {

@@ -15,6 +15,8 @@ namespace stereoscope::ros {
 inline constexpr std::string_view image_type = "sensor_msgs/msg/Image";
 inline constexpr std::string_view compressed_image_type = "sensor_msgs/msg/CompressedImage";
 inline constexpr std::string_view camera_info_type = "sensor_msgs/msg/CameraInfo";
+inline constexpr std::string_view disparity_type = "stereo_msgs/msg/DisparityImage";
+inline constexpr std::string_view cloud_type = "sensor_msgs/msg/PointCloud2";
 inline constexpr std::string_view string_type = "std_msgs/msg/String";
 inline constexpr std::string_view transform_type = "geometry_msgs/msg/Transform";
 
@@ -61,16 +63,44 @@ struct CameraInfo {
   std::array<std::uint32_t, 2> region_height_width{};
 };
 
-/// For one of the types that we write.
+struct DisparityImage {
+  Image image;
+  float f = 0;  ///< The focal length, in pixels.
+  float t = 0;  ///< The baseline, in metres.
+  Rectangle valid_window;
+  float min_disparity = 0;  ///< Lower values are unknown.
+  float max_disparity = 0;
+  float delta_d = 0;
+};
+
+/// Of a PointCloud2, padded as stereo_image_proc and PCL have it.
+struct CloudPoint {
+  std::array<float, 4> xyz;
+  std::array<std::uint8_t, 16> bgr;
+};
+
+/// What stands before and after a message's data.
+struct Envelope {
+  std::string head;
+  std::string tail;
+};
+
+/// For one of the types that recordings hold.
 mcap::Topic make_topic(std::string name, std::string_view type);
 
 /// All of the message but `image.data`, which ends it.
 std::string serialize_head(const Header& header, const Image& image);
+/// These take the data's length from the rows, and do not read `image.data`.
+Envelope image_envelope(const Header& header, const Image& image);
+Envelope disparity_envelope(const Header& header, const DisparityImage& disparity);
+/// For a `CloudPoint` at each pixel.
+Envelope cloud_envelope(const Header& header, Size size);
 std::string serialize(const Header& header, const CameraInfo& info);
 std::string serialize(std::string_view text);
 
 /// Needs only the message's first 12 bytes.
 std::int64_t parse_time(std::string_view message, Serialization form = Serialization::cdr);
+Header parse_header(std::string_view message);
 /// The length that an Image or CompressedImage has by its fields, which `start` must hold. Throws
 /// for an Image whose size passes the limits.
 std::size_t image_message_bytes(std::string_view start, bool compressed);

@@ -11,7 +11,8 @@
 namespace stereoscope {
 
 struct Grab {
-  enum class Result { nothing, frame, damaged, too_short, mistimed, no_buffer, ended };
+  /// After `changed`, the camera is configured and started again, which gives its new state.
+  enum class Result { nothing, frame, damaged, too_short, mistimed, no_buffer, ended, changed };
 
   Result result = Result::nothing;
   Frame frame;
@@ -36,6 +37,8 @@ class Camera : Immovable {
   virtual void fire_trigger() = 0;
   /// What to do about many damaged frames.
   [[nodiscard]] virtual std::string remedy_for_damage() const = 0;
+  /// Whether its frames come back by themselves, so that opening it again would not help.
+  [[nodiscard]] virtual bool may_fall_silent() const { return false; }
 };
 
 /// Opens the same camera each time it is called, or throws.

@@ -174,6 +174,11 @@ void CameraThread::receive() {
     next_trigger_ = next_multiple(*period_);
   }
   Grab grab = camera_->next(*pool_, std::min(Clock::now() + longest_wait, next_trigger_));
+  if (grab.result == Grab::Result::changed) {
+    streaming_ = false;
+    camera_->stop();
+    return configure(applied_);
+  }
   if (grab.result != Grab::Result::nothing) {
     track_damage(grab);
     return listener_.on_grab(std::move(grab));
@@ -181,7 +186,7 @@ void CameraThread::receive() {
   // A trigger line may be silent for as long as it likes.
   const Duration frame_time = std::max(period_.value_or(Duration()),
                                        from_milliseconds(state_.exposure_us.value_or(0) / 1000));
-  if (state_.trigger != Trigger::line &&
+  if (state_.trigger != Trigger::line && !camera_->may_fall_silent() &&
       Clock::now() - last_activity_ > tolerated_silence + 3 * frame_time) {
     throw Error("{} sends no frames. Check its cable, its trigger and the firewall.", state_.name);
   }

@@ -33,7 +33,7 @@ void check_split(std::optional<Split> split, std::size_t cameras) {
 }  // namespace
 
 LiveSource::LiveSource(const std::vector<CameraOpener>& openers, LiveOptions options)
-    : options_(std::move(options)), pairer_(openers.size(), options_.pairing) {
+    : options_(std::move(options)), pairer_(openers.size(), options_.pairing, options_.stamped) {
   const ErrorScope errors(ErrorKind::camera);
   check_split(options_.split, openers.size());
   for (const CameraOpener& opener : openers) {
@@ -68,6 +68,7 @@ SourceInfo LiveSource::info() const {
   SourceInfo info;
   for (const CameraState& state : states()) {
     EyeInfo eye{state.format, 0, state.name, std::nullopt, {state.region.x, state.region.y}};
+    eye.frame_id = state.frame_id;
     if (eye.format.bits > 8 && !is_packed(eye.format.packing))
       eye.format.packing = options_.packing.value_or(eye.format.packing);
     if (eye.format.pattern != Pattern::rgb)
@@ -89,17 +90,24 @@ SourceInfo LiveSource::info() const {
   return info;
 }
 
+std::shared_ptr<const StoredCalibration> LiveSource::calibration() const {
+  return options_.calibration ? options_.calibration() : nullptr;
+}
+
 bool LiveSource::reshaped() const {
   // Stopping a lost camera would block, and until it is back there is nothing to show.
   if (!std::ranges::all_of(threads_, &CameraThread::up_to_date)) return false;
   const SourceInfo now = info();
-  return now.buffer_bytes > shape_.buffer_bytes || !have_same_frames(now.eyes, shape_.eyes);
+  return now.buffer_bytes > shape_.buffer_bytes || !have_same_frames(now.eyes, shape_.eyes) ||
+         calibration() != calibration_ ||
+         !std::ranges::equal(now.eyes, shape_.eyes, {}, &EyeInfo::frame_id, &EyeInfo::frame_id);
 }
 
 void LiveSource::start(FramePool& pool, std::function<void()> on_news) {
   on_news_ = std::move(on_news);
   shape_ = info();
   camera_formats_ = transformed(states(), &CameraState::format);
+  calibration_ = calibration();
   last_pair_.reset();
   // Only the frames show the true rate, so a recording leaves it to their times.
   shape_.fps.reset();
@@ -144,7 +152,7 @@ void LiveSource::receive(std::size_t camera, Grab grab) {
   if (grab.result == Grab::Result::no_buffer) return;
   if (grab.result != Grab::Result::frame)
     return pairer_.reject(camera, std::string(cause_of(grab.result)));
-  if (grab.frame.format != camera_formats_[camera]) return;
+  if (grab.frame.format != camera_formats_[camera] || calibration() != calibration_) return;
   last_frame_.at(camera) = grab.frame.stamp.arrival;
   std::optional<FramePair> pair = pairer_.add(camera, std::move(grab.frame));
   log_time_source();
@@ -166,7 +174,7 @@ void LiveSource::log_time_source() {
         "pairing rests on arrival times alone, as the cameras' clocks cannot both be read. If one "
         "camera delivers half a period later than the other, every pair is a frame off. Give both "
         "the same exposure and equal links.");
-  } else {
+  } else if (source != TimeSource::stamp) {
     log::info("pairing by {}", source == TimeSource::exposure ? "the moment of exposure"
                                                               : "the driver's timestamps");
   }

@@ -19,6 +19,9 @@ struct LiveOptions {
   std::optional<Packing> packing;
   std::size_t queue = 1;    ///< Pairs kept for a slow taker; beyond that the oldest is dropped.
   std::uint64_t limit = 0;  ///< Pairs to deliver; 0 for no limit.
+  bool stamped = false;     ///< The cameras' times are on one clock, as ROS's stamps are.
+  /// For cameras that bring their own. It may change only on their threads.
+  std::function<std::shared_ptr<const StoredCalibration>()> calibration;
 };
 
 /// Pairs from two cameras or from one that holds both eyes, or a lone camera's frames.
@@ -29,6 +32,7 @@ class LiveSource final : public FrameSource, private CameraControl {
   ~LiveSource() override { stop(); }
 
   [[nodiscard]] SourceInfo info() const override;
+  [[nodiscard]] std::shared_ptr<const StoredCalibration> calibration() const override;
   [[nodiscard]] bool reshaped() const override;
 
   void start(FramePool& pool, std::function<void()> on_news) override;
@@ -66,6 +70,7 @@ class LiveSource final : public FrameSource, private CameraControl {
   // As they were at `start`, and fixed until `stop`.
   SourceInfo shape_;
   std::vector<RawFormat> camera_formats_;
+  std::shared_ptr<const StoredCalibration> calibration_;
 
   mutable std::mutex mutex_;
   Pairer pairer_;

@@ -21,7 +21,32 @@ constexpr std::size_t frames_before_complaint = 8;
 
 }  // namespace
 
+Pairer::Pairer(std::size_t eyes, const PairingOptions& options, bool stamped)
+    : eyes_(eyes), options_(options) {
+  if (stamped) by_stamps_.emplace(options.tolerance, most_waiting);
+}
+
+std::optional<FramePair> Pairer::add_stamped(std::size_t eye, Frame frame) {
+  FrameHistory& history = sides_.at(eye).history;
+  const FrameHistory::Timing timing = history.add(frame.stamp);
+  // Stamps that go back are a bag that loops, or a simulation that starts again.
+  if (timing.verdict != FrameHistory::Verdict::fresh) history = {};
+  drops_["missed"] += timing.missed;
+  const TimePoint arrival = frame.stamp.arrival;
+  std::optional<FramePair> pair;
+  if (eyes_ == 1) {
+    pair = FramePair{.eyes = {std::move(frame)}, .arrival = arrival};
+  } else {
+    time_source_ = TimeSource::stamp;
+    pair = by_stamps_->add(eye, std::move(frame));
+    drops_["unpaired"] += by_stamps_->take_unpaired();
+  }
+  if (pair) pair->own_time = pair->eyes[0].stamp.device_time;
+  return pair;
+}
+
 std::optional<FramePair> Pairer::add(std::size_t eye, Frame frame) {
+  if (by_stamps_) return add_stamped(eye, std::move(frame));
   EyeState& own = sides_.at(eye);
   const FrameHistory::Timing timing = own.history.add(frame.stamp);
   if (timing.verdict != FrameHistory::Verdict::fresh) {
@@ -145,6 +170,7 @@ void Pairer::reject(std::size_t eye, const std::string& cause) {
 }
 
 void Pairer::restart(std::size_t eye, std::optional<Duration> period) {
+  if (by_stamps_) by_stamps_->restart(eye);
   drop_oldest(sides_.at(eye), sides_.at(eye).waiting.size());
   sides_.at(eye) = {.claimed_period = period};
   sides_.at(1 - eye).since_pair = 0;
@@ -181,6 +207,7 @@ Duration Pairer::tolerance() const {
 }
 
 std::string Pairer::problem() const {
+  if (by_stamps_) return by_stamps_->problem();
   if (std::min(sides_[0].since_pair, sides_[1].since_pair) < frames_before_complaint ||
       nearest_miss_ == Duration::max())
     return {};

@@ -8,12 +8,15 @@
 
 #include "base/names.hpp"
 #include "source/live/frame_history.hpp"
+#include "source/live/stamp_pairer.hpp"
 
 namespace stereoscope {
 
 /// Where the frames' times come from, worst first.
-enum class TimeSource { arrival, driver, exposure };
-constexpr Names<3> enum_names(TimeSource /*tag*/) { return {"arrival", "driver", "exposure"}; }
+enum class TimeSource { arrival, driver, exposure, stamp };
+constexpr Names<4> enum_names(TimeSource /*tag*/) {
+  return {"arrival", "driver", "exposure", "stamp"};
+}
 
 /// Makes pairs of two cameras' frames, or passes on a lone camera's. See docs/cameras.md.
 class Pairer {
@@ -22,7 +25,8 @@ class Pairer {
   /// periods later than the other.
   static constexpr std::size_t most_waiting = 10;
 
-  Pairer(std::size_t eyes, const PairingOptions& options) : eyes_(eyes), options_(options) {}
+  /// `stamped` says that both eyes' `device_time` is on one clock, which pairs then take as theirs.
+  Pairer(std::size_t eyes, const PairingOptions& options, bool stamped = false);
 
   /// Gives the pair that this frame completes, if it does. The caller numbers it.
   std::optional<FramePair> add(std::size_t eye, Frame frame);
@@ -58,6 +62,7 @@ class Pairer {
     std::optional<TimePoint> last_evicted;  ///< The time of the last frame that found no room.
   };
 
+  std::optional<FramePair> add_stamped(std::size_t eye, Frame frame);
   [[nodiscard]] std::optional<Duration> shortest_period() const;
   [[nodiscard]] std::optional<Duration> half_period() const;
   [[nodiscard]] bool line_triggered() const;
@@ -72,6 +77,7 @@ class Pairer {
 
   std::size_t eyes_;
   PairingOptions options_;
+  std::optional<StampPairer> by_stamps_;
   std::array<EyeState, max_eyes> sides_;
   std::optional<std::int64_t>
       count_offset_;  ///< The right count less the left, when pairing by id.
