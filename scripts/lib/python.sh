@@ -1,10 +1,12 @@
 # shellcheck shell=bash
 # Source this file after common.sh; do not run it.
 
-# peer_python [FILE]
-# Prints the path of a Python that has this file of tests/peers, which it installs once.
-peer_python() {
-  local requirements=${project_root:?}/tests/peers/${1:-requirements.txt} python=${STEREOSCOPE_PYTHON:-python3} folder
+# Each prints the path of a Python that has a file of tests/peers, which it installs once.
+peer_python() { python_with requirements.txt; }
+ros_python() { python_with ros-requirements.txt; }
+
+python_with() {
+  local requirements=${project_root:?}/tests/peers/$1 python=${STEREOSCOPE_PYTHON:-python3} folder
   folder=${cache_dir:?}/python/$(cat "$requirements" <("$python" -VV) | digest)
   if [[ ! -e $folder/complete || ! -x $folder/bin/python ]]; then
     say "Installing the Python packages for the tests"

@@ -38,7 +38,10 @@ struct RosOutputs {
   bool unrectified = false;
 };
 
-bool is_ros_topic(const EyeInfo& eye) { return eye.container.starts_with(ros::scheme); }
+/// A recording of topics has their names too.
+bool is_live_ros(const SourceInfo& source) {
+  return source.pairs == 0 && source.eyes.front().container.starts_with(ros::scheme);
+}
 
 class RosPublisher final : public Publisher {
  public:
@@ -48,7 +51,7 @@ class RosPublisher final : public Publisher {
         deep_(setup.options.depth == 16),
         own_calibration_(!setup.options.calibration.empty()),
         node_(ros::Node::shared()) {
-    if (is_ros_topic(setup.source.eyes.front())) node_->wait_for_discovery();
+    if (is_live_ros(setup.source)) node_->wait_for_discovery();
     advertise(setup.source, false);
     log::info("publishing under {}{}/ in ROS {}", ros::scheme, space_, node_->place());
   }
@@ -156,7 +159,7 @@ class RosPublisher final : public Publisher {
 
   /// Beside a camera's driver, in its namespace, we add only what is missing.
   bool is_left_to_another(const std::string& topic, const SourceInfo& source) {
-    if (!is_ros_topic(source.eyes.front())) return false;
+    if (!is_live_ros(source)) return false;
     if (std::ranges::count(source.eyes, std::string(ros::scheme) + topic, &EyeInfo::container) > 0)
       return true;
     if (node_->publishers_of(topic) == 0) return false;
@@ -174,11 +177,10 @@ class RosPublisher final : public Publisher {
   [[nodiscard]] ros::Header header_for(const OutgoingPair& outgoing, std::size_t eye) const {
     constexpr std::int64_t latest =
         std::int64_t{std::numeric_limits<std::int32_t>::max()} * 1'000'000'000;
-    const EyeInfo& source = outgoing.source->eyes.at(eye);
     ros::Header header{outgoing.pair.time_ns.value_or(-1), frame_id_};
-    if (is_ros_topic(source)) header.time = outgoing.pair.eye(eye).time_ns;
+    if (is_live_ros(*outgoing.source)) header.time = outgoing.pair.eye(eye).time_ns;
     if (header.time < 0 || header.time > latest) header.time = outgoing.offered_ns;
-    if (header.frame.empty()) header.frame = source.frame_id;
+    if (header.frame.empty()) header.frame = outgoing.source->eyes.at(eye).frame_id;
     if (header.frame.empty()) header.frame = ros::stereo_frame_id;
     return header;
   }
