@@ -120,11 +120,8 @@ class RosPublisher final : public Publisher {
   }
 
   void advertise(const SourceInfo& source, bool unrectified) {
-    constexpr int usual_depth = 4;
-    constexpr int cloud_depth = 2;
-    const auto output = [&](const std::string& name, std::string_view type,
-                            int depth = usual_depth) {
-      return output_for({space_ + name, std::string(type)}, depth, source);
+    const auto output = [&](const std::string& name, std::string_view type) {
+      return output_for({space_ + name, std::string(type)}, source);
     };
     const auto next = std::make_shared<RosOutputs>(RosOutputs{.unrectified = unrectified});
     const bool stereo = source.eyes.size() > 1;
@@ -137,7 +134,7 @@ class RosPublisher final : public Publisher {
     }
     if (stereo) {
       next->disparity = output("/disparity", ros::disparity_type);
-      next->cloud = output("/points2", ros::cloud_type, cloud_depth);
+      next->cloud = output("/points2", ros::cloud_type);
     }
     if (unrectified) {
       warn_once(
@@ -150,7 +147,8 @@ class RosPublisher final : public Publisher {
   }
 
   /// Writers last, so that their subscribers stay matched through a change of shape.
-  RosOutput output_for(const dds::Topic& topic, int depth, const SourceInfo& source) {
+  RosOutput output_for(const dds::Topic& topic, const SourceInfo& source) {
+    const int depth = topic.type == ros::cloud_type ? 2 : 4;
     const auto [known, is_new] = writers_.try_emplace(topic.name);
     if (is_new && !is_left_to_another(topic.name, source))
       known->second = node_->make_writer(topic, depth);
