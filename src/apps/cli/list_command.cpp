@@ -4,6 +4,7 @@
 #include "apps/cli/output.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "os/thread.hpp"
 #include "source/live/ros_topics.hpp"
 
 namespace stereoscope {
@@ -11,8 +12,9 @@ namespace stereoscope {
 void run_list(const Options& options) {
   Json cameras = Json::array();
   std::string text;
-  for (const auto find : {find_v4l2_cameras, find_aravis_cameras, find_ros_topics}) {
-    for (const FoundCamera& camera : find()) {
+  auto topics = start_task(find_ros_topics);
+  for (const auto& found : {find_v4l2_cameras(), find_aravis_cameras(), topics.get()}) {
+    for (const FoundCamera& camera : found) {
       cameras.push_back({{"source", camera.source},
                          {"name", camera.name},
                          {"pixel_formats", camera.pixel_formats},

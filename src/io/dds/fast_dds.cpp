@@ -60,9 +60,8 @@ std::uint32_t shared_memory_bytes() {
 }
 
 void set_transports(fast::DomainParticipantQos& qos, const Network& network) {
-  const bool loopback = network.localhost_only && network.peers.empty();
-  // An XML profile has chosen its own. Those may not be trusted to stay on the loopback.
-  if (!qos.transport().use_builtin_transports && !loopback) return;
+  // An XML profile has chosen its own.
+  if (!qos.transport().use_builtin_transports) return;
   qos.transport().use_builtin_transports = false;
   qos.transport().user_transports.clear();
   constexpr std::uint32_t least_useful_bytes = 1 << 20;
@@ -75,21 +74,24 @@ void set_transports(fast::DomainParticipantQos& qos, const Network& network) {
   const auto udp = std::make_shared<transport::UDPv4TransportDescriptor>();
   udp->sendBufferSize = udp->receiveBufferSize = burst_bytes;
   udp->maxInitialPeersRange = participants_a_host;
-  if (loopback) udp->interfaceWhiteList.emplace_back("127.0.0.1");
   qos.transport().user_transports.push_back(udp);
 }
 
-/// On the loopback, Humble's nodes find each other by multicast and later ones by unicast.
+/// To stay on this machine it uses no multicast, as ROS does. With a list of allowed interfaces,
+/// Fast DDS 2.9 would not reach the local nodes that announce another address.
 void set_discovery(fast::DomainParticipantQos& qos, const Network& network) {
   if (!network.localhost_only && network.peers.empty()) return;
   auto& builtin = qos.wire_protocol().builtin;
   for (const std::string& peer : network.peers)
     builtin.initialPeersList.push_back(locator_of(peer));
-  if (network.localhost_only) builtin.initialPeersList.push_back(locator_of("127.0.0.1"));
-  if (network.localhost_only && !network.peers.empty()) {
-    // With a unicast locator of any kind, it does not listen to multicast.
+  if (network.localhost_only) {
+    const rtps::Locator_t loopback = locator_of("127.0.0.1");
+    // Humble's nodes on the loopback answer no other address. An empty one stands for them all.
+    const rtps::Locator_t announced = network.peers.empty() ? loopback : rtps::Locator_t();
+    builtin.initialPeersList.push_back(loopback);
     builtin.metatrafficMulticastLocatorList.clear();
-    builtin.metatrafficUnicastLocatorList.push_back(rtps::Locator_t());
+    builtin.metatrafficUnicastLocatorList.push_back(announced);
+    qos.wire_protocol().default_unicast_locator_list.push_back(announced);
     return;
   }
   rtps::Locator_t everyone = locator_of("239.255.0.1");

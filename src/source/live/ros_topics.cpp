@@ -173,6 +173,8 @@ std::vector<FoundCamera> find_ros_topics() {
   }
   try {
     const std::shared_ptr<const ros::Node> node = ros::Node::shared();
+    // A node that misses our first call is heard with its next announcement, within 3 s.
+    std::this_thread::sleep_for(3300ms);
     node->wait_for_discovery();
     return transformed(node->image_topics(), [&](const dds::Topic& topic) {
       return FoundCamera{std::string(ros::scheme) + topic.name,
