@@ -18,6 +18,8 @@ using RosTopics = std::vector<dds::Topic>;
 
 constexpr Duration wait_for_publisher = 10s;
 constexpr Duration wait_for_first_image = 20s;
+/// A node that misses our first call is heard when it next announces itself.
+constexpr Duration announcement_period = 3300ms;
 
 class RosCamera final : public Camera {
  public:
@@ -63,11 +65,9 @@ std::vector<std::string> eyes_under(const std::string& space, const ros::Node& n
                                fmt::format("{}{}", ros::scheme, space.empty() ? "/" : space));
   };
   std::vector<std::string> chosen = choose();
-  if (chosen.size() > 1 || !wanted.empty() ||
-      !(contains(chosen[0], "left") || contains(chosen[0], "right")))
-    return chosen;
-  // The other eye's node may be slower to answer.
-  std::this_thread::sleep_for(2s);
+  if (chosen.size() > 1 || !wanted.empty()) return chosen;
+  // The other eye may have a node of its own.
+  std::this_thread::sleep_for(announcement_period);
   return choose();
 }
 
@@ -173,8 +173,7 @@ std::vector<FoundCamera> find_ros_topics() {
   }
   try {
     const std::shared_ptr<const ros::Node> node = ros::Node::shared();
-    // A node that misses our first call is heard with its next announcement, within 3 s.
-    std::this_thread::sleep_for(3300ms);
+    std::this_thread::sleep_for(announcement_period);
     node->wait_for_discovery();
     return transformed(node->image_topics(), [&](const dds::Topic& topic) {
       return FoundCamera{std::string(ros::scheme) + topic.name,
