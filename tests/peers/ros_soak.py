@@ -6,13 +6,16 @@ ros_soak.py PROGRAM SECONDS
 import itertools
 import os
 import sys
+import tempfile
 import time
+from contextlib import chdir
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 from sensor_msgs.msg import Image, PointCloud2
 
+from ros_live import FILES, PROGRAM, write_files
 from ros_nodes import (
     BEST_EFFORT,
     RELIABLE,
@@ -42,8 +45,8 @@ def visit(qos, programs):
     with ros_node() as node:
         eyes = [node.create_publisher(Image, f"/cam/{side}/image_raw", qos) for side in SIDES]
         heard = [
-            collect(node, Image, "/demo/right/image_rect_color", qos),
-            collect(node, PointCloud2, "/demo/points2"),
+            collect(node, Image, "/rig/right/image_rect_color", qos),
+            collect(node, PointCloud2, "/rig/points2"),
             collect(node, Image, "/again/left/image_rect", qos),
         ]
         stamps = itertools.count(10**9, 10**8)
@@ -61,13 +64,14 @@ def visit(qos, programs):
         return [usage(program) for program in programs]
 
 
-def main(program, seconds):
+def main(seconds):
     choose_domain()
-    publish = (program, "publish", "--engine", "cpu")
-    demo = ("demo", "--size", "160x120", "--fps", 5, "--disparities", 16)
+    publish = (PROGRAM, "publish", "--engine", "cpu")
+    write_files()
+    files = (*FILES, "--fps", 5, "--disparities", 16)
     eyes = [f"ros2:/cam/{side}/image_raw" for side in SIDES]
     with (
-        Running(*publish, *demo, "--to", "ros2:/demo") as publisher,
+        Running(*publish, *files, "--to", "ros2:/rig") as publisher,
         Running(*publish, *eyes, "--to", "ros2:/again") as subscriber,
     ):
         visits, end = [], time.monotonic() + seconds
@@ -91,4 +95,5 @@ def main(program, seconds):
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1], float(sys.argv[2])))
+    with tempfile.TemporaryDirectory() as work, chdir(work):
+        sys.exit(main(float(sys.argv[2])))
