@@ -15,7 +15,7 @@ from statistics import median
 import numpy as np
 from sensor_msgs.msg import Image, PointCloud2
 
-from ros_live import FILES, PROGRAM, write_files
+from ros_live import FILES, PAIRS, PROGRAM, write_files
 from ros_nodes import (
     BEST_EFFORT,
     RELIABLE,
@@ -60,7 +60,7 @@ def visit(qos, programs):
                 for eye in eyes:
                     eye.publish(image)
 
-        spin_until(node, lambda: min(map(len, heard)) >= 5, step)
+        spin_until(node, lambda: min(map(len, heard)) >= PAIRS, step)
         return [usage(program) for program in programs]
 
 
