@@ -27,6 +27,8 @@ struct OutgoingPair {
   /// There is a calibration, but it is switched off or does not fit.
   bool left_unrectified = false;
   TimePoint taken;  ///< When it was exposed, or else when it arrived.
+  /// Since 1970, for a source with no times. A pair's pictures and depth have the same.
+  std::int64_t offered_ns = 0;
 };
 
 /// Where `--to` sends pairs. Each has a thread of its own, so that none waits for another.
