@@ -18,6 +18,8 @@ build() {
     prepare_dependencies tests
     options+=(-DSTEREOSCOPE_TESTS=ON)
   fi
+  # Only scripts/test turns it on, as its Python may be gone by the next build.
+  options+=(-DSTEREOSCOPE_PYTHON=OFF)
   # CMake would keep the paths that it found last time.
   choice=$(printf '%s\n' "$dependencies_from" "${dependency_options[@]}")
   [[ $choice == "$before" ]] || rm -rf "$folder"/{CMakeCache.txt,CMakeFiles}

@@ -13,3 +13,6 @@ peer_python() {
   fi
   echo "$folder/bin/python"
 }
+
+# has_python_headers PYTHON
+has_python_headers() { [[ -e $("$1" -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h ]]; }

@@ -13,6 +13,7 @@ readonly video_packages=(gstreamer1.0-plugins-base gstreamer1.0-plugins-good lib
   libgstreamer-plugins-base1.0-dev libswscale-dev)
 readonly test_packages=(aravis-tools:0.8.26 ffmpeg iproute2 libgmock-dev libgtest-dev libxcb1-dev locales
   librsvg2-bin poppler-utils python3-numpy python3-venv xdotool xvfb
+  python3-dev
   camera-calibration-parsers-tools
   gstreamer1.0-tools libgstrtspserver-1.0-dev)
 # OpenGL belongs with the system's drivers, whoever gives the rest.

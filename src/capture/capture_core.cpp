@@ -254,11 +254,17 @@ void CaptureCore::seek(std::size_t index) {
   depth_.reset();
 }
 
-FramePair CaptureCore::copy_in(const void* left, const void* right) {
+const RawFormat& CaptureCore::pushed_format() const {
   if (!pushed_)
     throw UsageError("this capture has a source. Call next, or make one for your own frames.");
+  return pushed_->format();
+}
+
+FramePair CaptureCore::copy_in(const void* left, const void* right,
+                               const PushedFrames::Copier& copier) {
+  static_cast<void>(pushed_format());
   pipeline().finish_pair();
-  return pushed_->copy(left, right, pipeline_->pool().acquire());
+  return pushed_->copy(left, right, pipeline_->pool().acquire(), copier);
 }
 
 void CaptureCore::check_leases() const {

@@ -35,7 +35,10 @@ class CaptureCore : Immovable {
   /// The pair through the pipeline, as a lease.
   StereoPair process(const FramePair& frames);
   /// A pair of the program's own frames.
-  FramePair copy_in(const void* left, const void* right);
+  FramePair copy_in(const void* left, const void* right,
+                    const std::function<void(const void*, std::uint8_t*)>& copier = {});
+  /// Throws if the capture has a source.
+  [[nodiscard]] const RawFormat& pushed_format() const;
   /// Throws if `process` would give more leases than may be held.
   void check_leases() const;
   [[nodiscard]] bool finished() const;

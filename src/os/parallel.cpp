@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <exception>
 #include <mutex>
 #include <vector>
 
+#include "os/large_copy.hpp"
 #include "os/thread.hpp"
 
 namespace stereoscope {
@@ -60,6 +62,38 @@ void in_parallel(int count, int threads, const std::function<void(int)>& work) {
   thread_local WorkerPool pool;
   // The pool outlives this context, so the work carries it.
   pool.run(count, threads, with_this_context(std::cref(work)));
+}
+
+int copy_threads() {
+  // More would only wait for the memory.
+  constexpr unsigned most = 8;
+  static const auto threads = std::clamp(std::thread::hardware_concurrency() / 2, 1U, most);
+  return static_cast<int>(threads);
+}
+
+void copy_in_parts(std::size_t items, std::size_t item_bytes,
+                   const std::function<void(std::size_t, std::size_t)>& copy, int threads) {
+  // A smaller part is copied sooner than a helper wakes.
+  constexpr std::size_t least_bytes = 512 << 10;
+  const auto parts = std::min<std::size_t>(
+      {items * item_bytes / least_bytes, items, static_cast<std::size_t>(threads)});
+  if (parts < 2) return copy(0, items);
+  std::vector<std::exception_ptr> failures(parts);
+  const auto copy_part = [&](int number) {
+    const auto part = static_cast<std::size_t>(number);
+    const std::size_t first = items * part / parts;
+    try {
+      copy(first, items * (part + 1) / parts - first);
+    } catch (...) {
+      failures[part] = std::current_exception();
+    }
+  };
+  // Not the pool of `in_parallel`, which would start and end helpers as the two take turns.
+  thread_local WorkerPool pool;
+  pool.run(static_cast<int>(parts), threads, with_this_context(copy_part));
+  for (const std::exception_ptr& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
 }
 
 }  // namespace stereoscope

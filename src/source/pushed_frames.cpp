@@ -6,6 +6,7 @@
 #include "base/log.hpp"
 #include "image/pixel_format.hpp"
 #include "io/frames/interleaved_format.hpp"
+#include "os/large_copy.hpp"
 
 namespace stereoscope {
 namespace {
@@ -45,6 +46,21 @@ RawFormat pushed_format(const FrameFormat& frames, const Options& options) {
 
 }  // namespace
 
+void copy_frame(const RawFormat& format, const void* from, std::ptrdiff_t from_stride,
+                std::uint8_t* to) {
+  const std::size_t stride = format.stride();
+  const std::size_t row_bytes = format.row_bytes();
+  copy_in_parts(format.size.height, row_bytes, [&](std::size_t first, std::size_t count) {
+    const auto copy = [&](std::size_t row, std::size_t bytes) {
+      const std::ptrdiff_t offset = static_cast<std::ptrdiff_t>(row) * from_stride;
+      std::memcpy(to + row * stride, static_cast<const std::uint8_t*>(from) + offset, bytes);
+    };
+    if (from_stride == static_cast<std::ptrdiff_t>(stride))
+      return copy(first, (count - 1) * stride + row_bytes);
+    for (std::size_t row = first; row < first + count; ++row) copy(row, row_bytes);
+  });
+}
+
 PushedFrames::PushedFrames(const FrameFormat& frames, const Options& options)
     : format_(pushed_format(frames, options)),
       // Frames that take turns are pushed two at a time, as two cameras' are.
@@ -65,7 +81,8 @@ PushedFrames::PushedFrames(const FrameFormat& frames, const Options& options)
   right = options.files.right_pattern.value_or(right);
 }
 
-FramePair PushedFrames::copy(const void* left, const void* right, const BufferLease& buffer) {
+FramePair PushedFrames::copy(const void* left, const void* right, const BufferLease& buffer,
+                             const Copier& copier) {
   if (split_ && (left == nullptr || (right != nullptr && right != left))) {
     throw UsageError({.option = "split"},
                      "with --split, one frame holds both eyes. Push it as the left one alone, or "
@@ -74,6 +91,9 @@ FramePair PushedFrames::copy(const void* left, const void* right, const BufferLe
   if (!split_ && (left == nullptr || right == nullptr))
     throw UsageError("push needs both eyes' frames. If one frame holds both, give --split.");
   frames_ = {left, right};
+  copier_ = copier ? copier : [this](const void* frame, std::uint8_t* to) {
+    copy_frame(format_, frame, static_cast<std::ptrdiff_t>(format_.stride()), to);
+  };
   FramePair pair = read(count_++, buffer);
   pair.arrival = Clock::now();
   for (Frame& frame : pair.eyes) frame.stamp.id = pair.index;
@@ -81,8 +101,8 @@ FramePair PushedFrames::copy(const void* left, const void* right, const BufferLe
 }
 
 void PushedFrames::fill(std::size_t /*index*/, std::uint8_t* buffer) {
-  std::memcpy(buffer, frames_[0], format_.used_bytes());
-  if (!split_) std::memcpy(buffer + info_.eyes[1].offset, frames_[1], format_.used_bytes());
+  copier_(frames_[0], buffer);
+  if (!split_) copier_(frames_[1], buffer + info_.eyes[1].offset);
   if (split_ == Split::columns) separate_columns(format_, buffer);
 }
 

@@ -82,12 +82,19 @@ std::string fit_prose(const FitResult& result, const std::vector<std::string>& f
   return text;
 }
 
+std::vector<std::string> file_names(const std::vector<std::filesystem::path>& files) {
+  return transformed(files, [](const std::filesystem::path& file) { return file.string(); });
+}
+
 }  // namespace
+
+Json describe_verdict(const FitResult& result, const std::vector<std::filesystem::path>& files) {
+  return describe_fit(result, file_names(files));
+}
 
 int print_verdict(const FitResult& result, const std::vector<std::filesystem::path>& files,
                   const Options& options) {
-  const auto names =
-      transformed(files, [](const std::filesystem::path& file) { return file.string(); });
+  const std::vector<std::string> names = file_names(files);
   print(options.json ? to_text(describe_fit(result, names)) : fit_prose(result, names));
   if (result.rig) return 0;
   set_timeout_exit_status(exit_findings);

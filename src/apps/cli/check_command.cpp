@@ -3,6 +3,7 @@
 #include "apps/cli/check_files.hpp"
 #include "apps/cli/commands.hpp"
 #include "apps/cli/findings_output.hpp"
+#include "apps/cli/results.hpp"
 #include "base/log.hpp"
 #include "capture/capture_core.hpp"
 #include "io/frames/frame_file.hpp"
@@ -241,21 +242,32 @@ class SourceCheck {
   std::size_t last_index_ = 0;
 };
 
+/// The caller closes `capture`, which may take long. It stays empty if the frames cannot be read.
+Report check_source(const Options& options, std::optional<StereoCapture>& capture,
+                    const LogCallback& log_to, const std::stop_token& stop) {
+  try {
+    capture.emplace(options, CaptureSetup{.destination = Destination::none, .log = log_to});
+  } catch (const Error& refusal) {
+    Report report{.why_no_alignment = "the frames cannot be read",
+                  .findings = explain_refusal(options, refusal)};
+    if (report.findings.empty()) throw;
+    log::write(log::Level::warning, refusal.what());
+    return report;
+  }
+  return SourceCheck(capture->core()).run(stop);
+}
+
 }  // namespace
+
+Json check_result(const Options& options, const LogCallback& log_to, const std::stop_token& stop) {
+  std::optional<StereoCapture> capture;
+  return to_json(check_source(options, capture, log_to, stop));
+}
 
 int run_check(const Options& options, const std::stop_token& stop) {
   std::optional<StereoCapture> capture;
-  try {
-    capture.emplace(options, CaptureSetup{.destination = Destination::none});
-  } catch (const Error& refusal) {
-    const Report report{.why_no_alignment = "the frames cannot be read",
-                        .findings = explain_refusal(options, refusal)};
-    if (report.findings.empty()) throw;
-    log::write(log::Level::warning, refusal.what());
-    return publish(report, options);
-  }
-  const int status = publish(SourceCheck(capture->core()).run(stop), options);
-  start_exit_timeout();
+  const int status = publish(check_source(options, capture, {}, stop), options);
+  if (capture) start_exit_timeout();
   return status;
 }
 

@@ -3,6 +3,7 @@
 #include "apps/cli/commands.hpp"
 #include "apps/cli/geometry_output.hpp"
 #include "apps/cli/machine_report.hpp"
+#include "apps/cli/results.hpp"
 #include "apps/cli/run_report.hpp"
 #include "capture/capture_core.hpp"
 #include "io/calib/load_calibration.hpp"
@@ -80,6 +81,8 @@ Json describe(const Calibration& calibration) {
 }
 
 }  // namespace
+
+Json describe_calibration(const Calibration& calibration) { return describe(calibration); }
 
 void run_info(const Options& options) {
   Json result;

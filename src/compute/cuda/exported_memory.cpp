@@ -10,21 +10,10 @@
 namespace stereoscope::cuda {
 namespace {
 
-/// Through the runtime, so that the program starts where there is no driver to link.
 template <typename Function, typename... Args>
 CUresult call_driver(const char* name, Args... args) {
-  void* function = nullptr;
-#if CUDART_VERSION >= 12050
-  const cudaError_t found =
-      cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault);
-#else
-  const cudaError_t found = cudaGetDriverEntryPoint(name, &function, cudaEnableDefault);
-#endif
-  if (found != cudaSuccess || function == nullptr) {
-    clear_error();
-    return CUDA_ERROR_NOT_FOUND;
-  }
-  return reinterpret_cast<Function*>(function)(args...);
+  auto* function = reinterpret_cast<Function*>(driver_function(name));
+  return function != nullptr ? function(args...) : CUDA_ERROR_NOT_FOUND;
 }
 
 template <typename Function, typename... Args>

@@ -54,6 +54,19 @@ void warn_on_failure(cudaError_t result, const char* doing) noexcept {
   }
 }
 
+void* driver_function(const char* name, [[maybe_unused]] unsigned version) {
+  void* function = nullptr;
+#if CUDART_VERSION >= 12050
+  const cudaError_t found =
+      cudaGetDriverEntryPointByVersion(name, &function, version, cudaEnableDefault);
+#else
+  const cudaError_t found = cudaGetDriverEntryPoint(name, &function, cudaEnableDefault);
+#endif
+  if (found == cudaSuccess) return function;
+  clear_error();
+  return nullptr;
+}
+
 void destroy_event(cudaEvent_t event) noexcept {
   warn_on_failure(cudaEventDestroy(event), "destroy an event");
 }

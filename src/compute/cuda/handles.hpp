@@ -18,6 +18,10 @@ void check(cudaError_t result, const char* doing);
 void warn_on_failure(cudaError_t result, const char* doing) noexcept;
 void clear_error() noexcept;
 
+/// Through the runtime, so that the program starts where there is no driver to link. Null if the
+/// driver is older than `version`, that of the CUDA that brought the function.
+void* driver_function(const char* name, unsigned version = 12000);
+
 void destroy_event(cudaEvent_t event) noexcept;
 void destroy_stream(cudaStream_t stream) noexcept;
 void free_device(std::uint8_t* memory) noexcept;

@@ -1,4 +1,6 @@
+#include "base/error.hpp"
 #include "base/optional_parts.hpp"
+#include "compute/cuda/client_work.hpp"
 #include "compute/cuda/cuda_texture_feed.hpp"
 #include "compute/cuda/device.hpp"
 
@@ -19,6 +21,10 @@ void use_device(std::optional<int> /*device*/) {}
 std::optional<std::size_t> device_bytes_in_use() { return std::nullopt; }
 
 std::optional<PcieLink> pcie_link() { return std::nullopt; }
+
+std::shared_ptr<ClientWork> make_client_work(std::optional<int> /*device*/) {
+  throw Error({ErrorKind::device}, "{}.", why_missing(OptionalPart::cuda));
+}
 
 }  // namespace stereoscope::cuda
 

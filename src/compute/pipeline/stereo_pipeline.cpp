@@ -162,7 +162,7 @@ void StereoPipeline::reshape(PipelineSetup setup) { rebuild_with(shape_, Shape(s
 
 void StereoPipeline::process(const FramePair& pair) {
   // A window's pair is in a hurry, and makes do with the gains of the one before.
-  if (shape_.setup.destination == Destination::host) shape_.grader.measure(pair);
+  if (shape_.setup.destination != Destination::textures) shape_.grader.measure(pair);
   run(*stages_, pair);
   shape_.current = pair;
 }
@@ -190,7 +190,7 @@ void StereoPipeline::render(Stages& stages, Target& target) const {
 
 void StereoPipeline::finish_pair() {
   for (EyePipeline& eye : stages_->eyes) eye.finish_pair();
-  if (shape_.current && shape_.setup.destination != Destination::host)
+  if (shape_.current && shape_.setup.destination == Destination::textures)
     shape_.grader.measure(*shape_.current);
   spans_.collect();
 }

@@ -4,6 +4,7 @@
 
 #include "io/frames/frame_file.hpp"
 #include "os/files.hpp"
+#include "os/large_copy.hpp"
 
 namespace stereoscope {
 
@@ -28,7 +29,10 @@ class StoredFrames : public FrameFile {
   RawFormat format() override { return contents_.format; }
   [[nodiscard]] std::uint64_t leftover_bytes() const override { return contents_.leftover_bytes; }
   void read(std::size_t index, std::uint8_t* out) override {
-    file_.read(offset_of(index), {out, contents_.format.used_bytes()});
+    const std::uint64_t start = offset_of(index);
+    copy_in_parts(contents_.format.used_bytes(), 1, [&](std::size_t first, std::size_t count) {
+      file_.read(start + first, {out + first, count});
+    });
   }
 
  protected:

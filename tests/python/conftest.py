@@ -1,0 +1,26 @@
+import os
+
+import pytest
+
+from rig_files import Rig
+
+
+@pytest.fixture(scope="session")
+def rig(tmp_path_factory):
+    return Rig(tmp_path_factory.mktemp("rig"), (96, 64), 30)
+
+
+@pytest.fixture(scope="session")
+def exported(rig):
+    return list(rig.exported(rig.folder / "exported"))
+
+
+@pytest.fixture
+def silent_pipe(tmp_path):
+    """A source that gives one 8x8 frame, and then nothing."""
+    path = tmp_path / "pipe"
+    os.mkfifo(path)
+    writer = os.open(path, os.O_RDWR)
+    os.write(writer, b"YUV4MPEG2 W8 H8 F30:1 Cmono\nFRAME\n" + bytes(64))
+    yield path
+    os.close(writer)
