@@ -1,8 +1,11 @@
 #include "os/parallel.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <condition_variable>
 #include <exception>
+#include <memory>
 #include <mutex>
 #include <vector>
 
@@ -56,12 +59,33 @@ class WorkerPool {
   std::vector<std::jthread> helpers_;
 };
 
+/// A forked child has the pool but not its helpers, and would wait for them for ever.
+class PoolOfProcess final : Immovable {
+ public:
+  ~PoolOfProcess() override { forget_parents_pool(); }
+
+  WorkerPool& get() {
+    forget_parents_pool();
+    if (!pool_) pool_ = std::make_unique<WorkerPool>();
+    return *pool_;
+  }
+
+ private:
+  void forget_parents_pool() {
+    // NOLINTNEXTLINE(bugprone-unused-return-value): it cannot be destroyed.
+    if (const pid_t now = getpid(); std::exchange(process_, now) != now) pool_.release();
+  }
+
+  pid_t process_ = 0;
+  std::unique_ptr<WorkerPool> pool_;
+};
+
 }  // namespace
 
 void in_parallel(int count, int threads, const std::function<void(int)>& work) {
-  thread_local WorkerPool pool;
+  thread_local PoolOfProcess pool;
   // The pool outlives this context, so the work carries it.
-  pool.run(count, threads, with_this_context(std::cref(work)));
+  pool.get().run(count, threads, with_this_context(std::cref(work)));
 }
 
 int copy_threads() {
@@ -89,8 +113,8 @@ void copy_in_parts(std::size_t items, std::size_t item_bytes,
     }
   };
   // Not the pool of `in_parallel`, which would start and end helpers as the two take turns.
-  thread_local WorkerPool pool;
-  pool.run(static_cast<int>(parts), threads, with_this_context(copy_part));
+  thread_local PoolOfProcess pool;
+  pool.get().run(static_cast<int>(parts), threads, with_this_context(copy_part));
   for (const std::exception_ptr& failure : failures) {
     if (failure) std::rethrow_exception(failure);
   }

@@ -17,10 +17,10 @@ def exported(rig):
 
 @pytest.fixture
 def silent_pipe(tmp_path):
-    """A source that gives one 8x8 frame, and then nothing."""
-    path = tmp_path / "pipe"
+    """A source that gives one frame, and then nothing."""
+    path = tmp_path / "pipe_128x128.raw"
     os.mkfifo(path)
     writer = os.open(path, os.O_RDWR)
-    os.write(writer, b"YUV4MPEG2 W8 H8 F30:1 Cmono\nFRAME\n" + bytes(64))
+    os.write(writer, bytes(128 * 128))
     yield path
     os.close(writer)
