@@ -40,7 +40,7 @@ struct Opened {
 class Capture final : Immovable {
  public:
   /// With `frames`, it is for `push`. `gpu` is an index, or -1 for the thread's current one.
-  Capture(const Options& options, std::optional<FrameFormat> frames, std::optional<int> gpu,
+  Capture(const Options& options, const std::optional<FrameFormat>& frames, std::optional<int> gpu,
           bool real_time, std::size_t most_held, int depth_output) {
     const CaptureSetup setup{.destination = gpu ? Destination::device : Destination::host,
                              .real_time = real_time,
