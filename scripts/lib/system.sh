@@ -15,6 +15,7 @@ readonly video_packages=(gstreamer1.0-plugins-base gstreamer1.0-plugins-good lib
   gstreamer1.0-plugins-ugly libgstrtspserver-1.0-dev)
 readonly test_packages=(aravis-tools:0.8.26 ffmpeg iproute2 libgmock-dev libgtest-dev libxcb1-dev locales
   librsvg2-bin poppler-utils python3-numpy python3-venv xdotool xvfb
+  python3-dev
   camera-calibration-parsers-tools
   gstreamer1.0-tools)
 # OpenGL belongs with the system's drivers, whoever gives the rest.

@@ -11,7 +11,7 @@ const std::vector<CommandPage>& command_pages() {
       {"Show a video that holds both eyes", "take.mp4 --split side-by-side"},
       {"Show two cameras", "/dev/video0 /dev/video2 --exposure auto"}},
      "calib split bayer size bits fps exposure gain layout record"},
-    {list, "Find cameras, on the network too", "list",
+    {list, "Find cameras and ROS 2 image topics", "list",
      {{"Show each camera, with the SOURCE that opens it", "list"},
       {"The same, for a script", "list --json"}},
      "json"},
@@ -103,7 +103,7 @@ std::string_view sources_page() {
   aravis:ADDRESS            A GigE or USB3 Vision camera; or aravis:SERIAL
   rtsp://HOST/PATH          A network camera
   gst:PIPELINE              The output of a GStreamer pipeline
-  ros2:/TOPIC               A live ROS 2 image topic
+  ros2:/TOPIC               A live ROS 2 image topic, or a pair's namespace
   a named pipe, or -        Frames from another program; - is standard input
 
 If one frame holds both eyes, give one source and --split side-by-side.
