@@ -15,6 +15,7 @@
 #include "source/player.hpp"
 #include "source/replay/replay.hpp"
 #include "source/stored/data_set.hpp"
+#include "source/stored/file_reader.hpp"
 
 namespace stereoscope {
 namespace {
@@ -36,6 +37,13 @@ bool complete_from(const DataSet& data_set, CalibrationOptions& wanted) {
   if (its_files) wanted.calib = data_set.calibration;
   if (!wanted.calib.empty() && !wanted.cameras) wanted.cameras = data_set.cameras;
   return its_files;
+}
+
+void set_real_time_pace(PlayOptions& play, const Options& options, const SourceInfo& info) {
+  const double speed = options.recording.speed.value_or(1);
+  // What feeds a pipe sets the pace of frames that have no rate.
+  play.fps = speed * options.fps.value_or(info.fps.value_or(info.pairs > 0 ? usual_fps : 0));
+  if (info.timed && !options.fps) play.speed = speed;
 }
 
 }  // namespace
@@ -83,13 +91,20 @@ void Input::open_player() {
   }
   PlayOptions play{.loop = looping_, .limit = options_.frames, .first = wanted.start};
   play.may_rest = looping_ && !options_.fps && options_.frames == 0;
-  if (looping_ || wanted.speed) {
-    const double speed = wanted.speed.value_or(1);
-    // What feeds a pipe sets the pace of frames that have no rate.
-    play.fps = speed * options_.fps.value_or(info.fps.value_or(info.pairs > 0 ? usual_fps : 0));
-    if (info.timed && !options_.fps) play.speed = speed;
-  }
+  if (looping_ || wanted.speed) set_real_time_pace(play, options_, info);
   source_ = std::make_unique<Player>(*reader_, play);
+}
+
+FrameFiles* Input::files() const { return dynamic_cast<FrameFiles*>(reader_.get()); }
+
+void Input::set_speed(std::optional<double> speed) {
+  auto* player = dynamic_cast<Player*>(source_.get());
+  if (player == nullptr)
+    throw UsageError({.option = "speed"}, "only stored pairs have a speed. Cameras take --fps.");
+  options_.recording.speed = speed;
+  PlayOptions play;
+  set_real_time_pace(play, options_, player->info());
+  player->set_pace(play.fps, play.speed);
 }
 
 Recorder& Input::recorder() const {

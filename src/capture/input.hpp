@@ -11,6 +11,7 @@
 
 namespace stereoscope {
 
+class FrameFiles;
 class Recorder;
 class Replay;
 class SourceRecorder;
@@ -29,6 +30,12 @@ class Input : Immovable {
   [[nodiscard]] FrameSource& source() const { return *source_; }
   /// Null unless the source is a recording.
   [[nodiscard]] const Replay* replay() const { return replay_; }
+  /// Null unless the source is frame files or videos.
+  [[nodiscard]] FrameFiles* files() const;
+  /// For those who match the pairs themselves, as the window does.
+  void set_matching(const MatchOptions& matching) { options_.matching = matching; }
+  /// Throws unless the pairs are stored.
+  void set_speed(std::optional<double> speed);
   /// 0 if there is no end.
   [[nodiscard]] std::size_t pair_count() const;
 

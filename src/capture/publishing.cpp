@@ -10,7 +10,7 @@ namespace stereoscope {
 namespace {
 
 bool makes_same_pairs(const WorkerRecipe& one, const WorkerRecipe& other) {
-  return one.mode == other.mode && one.output == other.output &&
+  return one.mode == other.mode && one.output == other.output && one.matching == other.matching &&
          std::ranges::equal(one.setup.eyes, other.setup.eyes, {}, &EyeSetup::plan, &EyeSetup::plan);
 }
 

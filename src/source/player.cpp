@@ -213,6 +213,14 @@ void Player::set_paused(bool paused) {
   changed_.notify_all();
 }
 
+void Player::set_pace(double fps, double speed) {
+  const Lock lock(mutex_);
+  options_.fps = fps;
+  options_.speed = speed;
+  if (fps > 0) due_ = std::min(due_, Clock::now() + period_of(fps));
+  changed_.notify_all();
+}
+
 void Player::step(int pairs) {
   const Lock lock(mutex_);
   const auto count = static_cast<std::int64_t>(reader_.info().pairs);

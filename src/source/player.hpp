@@ -49,6 +49,8 @@ class Player final : public FrameSource {
   void set_paused(bool paused) override;
   void step(int pairs) override;
   void seek(std::size_t index) override;
+  /// As in `PlayOptions`, from the next pair on.
+  void set_pace(double fps, double speed);
 
  private:
   using Lock = std::unique_lock<std::mutex>;

@@ -1,15 +1,19 @@
 #include "apps/cli/view_session.hpp"
 
+#include <functional>
 #include <nlohmann/json.hpp>
 
 #include "apps/cli/commands.hpp"
 #include "apps/cli/dropped_files.hpp"
 #include "apps/cli/target_report.hpp"
+#include "apps/viewer/words.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "capture/options/option_table.hpp"
 #include "io/frames/png_writer.hpp"
 #include "os/interrupt.hpp"
 #include "source/replay/replay.hpp"
+#include "source/stored/file_reader.hpp"
 
 namespace stereoscope {
 namespace {
@@ -21,6 +25,33 @@ Size window_size(const Options& options, const StereoCapture& capture) {
       natural_canvas(options.view.presentation.layout, capture.picture_size(), capture.eyes());
   const int zoom = divide_up(least_width, size.width);
   return options.window.value_or(Size{size.width * zoom, size.height * zoom});
+}
+
+Window::Hints window_hints(const Options& options, std::size_t eyes) {
+  // `calibrate` has a card under the pictures.
+  const bool has_task = !options.board.empty() && !options.output.empty();
+  return {options.window.has_value(), options.view.presentation.layout == Layout::quad_buffer,
+          [view = options.view, eyes, has_task](double ui_scale) {
+            return Overlay::margin(view, eyes, has_task, ui_scale);
+          }};
+}
+
+/// For an option that says how the source is read. An empty text leaves it out.
+Options with_option(Options options, const OptionSpec& changed, std::string_view text) {
+  // No option can be unset, so the others are given anew.
+  Options fresh;
+  for (const OptionSpec& spec : option_table()) {
+    if (&spec == &changed || !spec.is_given(options)) continue;
+    for (const std::string& value : spec.texts(options)) spec.set(fresh, value);
+  }
+  if (!text.empty()) changed.set(fresh, text);
+  options.files = fresh.files;
+  options.camera.pixel_format = fresh.camera.pixel_format;
+  options.orientation = fresh.orientation;
+  options.calibration = fresh.calibration;
+  options.matching = fresh.matching;
+  options.recording.speed = fresh.recording.speed;
+  return options;
 }
 
 Json describe_display(const Viewer& viewer) {
@@ -48,18 +79,38 @@ ViewSession::ViewSession(const Options& options)
   if (capture_.eyes() < max_eyes && layout != Layout::side_by_side)
     log::warn("there is one eye, so --layout has no effect. Give a second source or --split.");
   window_.emplace(window_size(options, capture_), Window::Visibility::shown,
-                  Window::Hints{options.window.has_value(), layout == Layout::quad_buffer});
+                  window_hints(options, capture_.eyes()));
   capture_.core().prepare(true);
   report_.emplace(given_, capture_);
   if (!options.publish.targets.empty()) publishing_.emplace(capture_.core(), false);
+  const std::string notice = pause_on_stills();
   viewer_.emplace(
       *window_, capture_,
       ViewHooks{.on_drop = [this](const std::vector<std::string>& paths) { return open(paths); },
                 .save_settings = [this] { return save(); },
+                .change_source = std::bind_front(&ViewSession::change_source, this),
                 .publishing = publishing_ ? &*publishing_ : nullptr});
   const StereoPipeline& pipeline = capture_.core().pipeline();
-  log::info("showing {} through {} on {}", to_string(pipeline.format(0)),
-            to_string(pipeline.mode()), pipeline.machine().gl->renderer);
+  log::info("showing {} of {}; processing {}; drawing on {}",
+            pipeline.eyes() == max_eyes ? "two eyes" : "one eye",
+            describe_frames(pipeline.format(0)), describe_mode(pipeline.mode()),
+            pipeline.machine().gl->renderer);
+  viewer_->tell(notice);
+}
+
+std::string ViewSession::pause_on_stills() {
+  const CaptureCore& capture = capture_.core();
+  const Options& options = capture.input().options();
+  const RecordingOptions& recording = options.recording;
+  // Each of these asks for pairs to flow.
+  if (options.frames > 0 || options.fps || recording.speed || !recording.file.empty() ||
+      recording.keep_seconds > 0 || publishing_)
+    return {};
+  FrameFiles* files = capture.input().files();
+  if (files == nullptr || !files->are_unrelated_stills()) return {};
+  capture.source().set_paused(true);
+  capture.source().seek(recording.start);
+  return "Paused, as these look like separate photographs. Left and Right step; Space plays";
 }
 
 void ViewSession::run(const std::stop_token& stop) {
@@ -98,26 +149,76 @@ std::string ViewSession::open(const std::vector<std::string>& paths) {
     wanted.calibration.calib = dropped.calibration;
     wanted.calibration.maps.clear();
   }
-  CaptureCore& capture = capture_.core();
+  std::string notice;
   if (dropped.sources.empty()) {
-    capture.set_calibration(wanted);
+    capture_.core().set_calibration(wanted);
   } else {
-    if (capture.input().recorder().status().recording)
-      throw Error("a recording is running. Stop it with Ctrl+R first.");
     wanted.sources = dropped.sources;
-    wanted.recording.file.clear();
-    wanted.recording.start = 0;
-    const std::unique_ptr<Input> old = capture.reopen(wanted, !dropped.calibration.empty());
-    viewer_->forget_source();
-    try {
-      old->finish_recording();
-    } catch (const Error& failure) {
-      earlier_failure_ = failure.what();
-    }
+    reopen(wanted, !dropped.calibration.empty());
+    notice = pause_on_stills();
   }
   given_ = wanted;
+  if (!notice.empty()) return notice;
   return "Opened " + std::filesystem::path(paths.front()).filename().string() +
          (paths.size() > 1 ? " and the rest" : "");
+}
+
+void ViewSession::reopen(Options& wanted, bool calibration_must_fit) {
+  CaptureCore& capture = capture_.core();
+  if (capture.input().recorder().status().recording)
+    throw Error("a recording is running. Stop it with Ctrl+R first.");
+  wanted.recording.file.clear();
+  wanted.recording.start = 0;
+  const std::unique_ptr<Input> old = capture.reopen(wanted, calibration_must_fit);
+  viewer_->forget_source();
+  try {
+    old->finish_recording();
+  } catch (const Error& failure) {
+    earlier_failure_ = failure.what();
+  }
+}
+
+void ViewSession::reread(Options& wanted) {
+  CaptureCore& capture = capture_.core();
+  if (capture.source().info().pairs == 0)
+    throw Error("a camera or a pipe keeps its format. Start again with that option.");
+  const std::optional<FramePair>& pair = capture.pipeline().current_pair();
+  const std::size_t index = pair ? pair->index : given_.recording.start;
+  const bool paused = capture.source().paused();
+  // Or a recording would bring its own back.
+  const ColourSettings given = std::exchange(wanted.colour, capture.options().colour);
+  reopen(wanted, false);
+  wanted.colour = given;
+  capture.source().set_paused(paused);
+  capture.source().seek(index);
+}
+
+std::string ViewSession::change_source(std::string_view key, std::string_view text) {
+  const OptionSpec* spec = find_option(key);
+  if (spec == nullptr) throw UsageError("'{}' is not an option.", key);
+  Options wanted = with_option(given_, *spec, text);
+  CaptureCore& capture = capture_.core();
+  std::string notice = text.empty() ? fmt::format("Without --{}", spec->key)
+                       : spec->value.kind == OptionKind::flag
+                           ? fmt::format("With --{}", spec->key)
+                           : fmt::format("With --{} {}", spec->key, text);
+  if (spec->group == OptionGroup::frames) {
+    const bool was_calibrated = capture.pipeline().calibrated();
+    reread(wanted);
+    notice += ": " + describe_frames(capture.pipeline().format(0));
+    if (was_calibrated && !capture.pipeline().calibrated())
+      notice += ". The calibration does not fit these frames";
+  } else if (spec->group == OptionGroup::calibration) {
+    capture.set_calibration(wanted);
+  } else if (spec->group == OptionGroup::depth) {
+    capture.input().set_matching(wanted.matching);
+  } else if (spec->key == "speed") {
+    capture.input().set_speed(wanted.recording.speed);
+  } else {
+    throw UsageError("--{} says nothing of how the source is read.", spec->key);
+  }
+  given_ = wanted;
+  return notice;
 }
 
 std::string ViewSession::save() {

@@ -20,12 +20,22 @@ class ViewSession : Immovable {
   /// Gives a notice. If it throws, the window goes on as it was.
   std::string open(const std::vector<std::string>& paths);
 
+  /// Sets an option of the frames, the calibration or depth, or --speed; an empty text leaves it
+  /// out. Gives a notice. If it throws, the window goes on as it was.
+  std::string change_source(std::string_view key, std::string_view text);
+
   [[nodiscard]] Viewer& viewer() { return *viewer_; }
   [[nodiscard]] Window& window() { return *window_; }
   [[nodiscard]] CaptureCore& capture() { return capture_.core(); }
 
  private:
   std::string save();
+  /// Goes on with these sources. `wanted` then says nothing of a first pair or a file to record.
+  void reopen(Options& wanted, bool calibration_must_fit);
+  /// Reads the same sources in another way, from the pair on show.
+  void reread(Options& wanted);
+  /// Before the source starts. Gives a notice if it pauses.
+  std::string pause_on_stills();
 
   Options given_;                ///< Without what a recording adds.
   std::string earlier_failure_;  ///< Of a recording of sources that have been replaced.

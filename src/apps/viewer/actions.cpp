@@ -11,9 +11,9 @@ std::span<const Binding> bindings() {
   using enum ActionGroup;
   static constexpr auto table = std::to_array<Binding>({
       {pipeline, Action::vsync, GLFW_KEY_V, "V", "Next vsync setting"},
-      {pipeline, Action::interop, GLFW_KEY_I, "I", "Next interop mode"},
-      {pipeline, Action::engine, GLFW_KEY_E, "E", "Next engine"},
-      {pipeline, Action::demosaic, GLFW_KEY_D, "D", "Next demosaic"},
+      {pipeline, Action::interop, GLFW_KEY_I, "I", "Next route from CUDA"},
+      {pipeline, Action::engine, GLFW_KEY_E, "E", "Next engine: GPU or CPU"},
+      {pipeline, Action::demosaic, GLFW_KEY_D, "D", "Next demosaic method"},
       {pipeline, Action::rectify, GLFW_KEY_R, "R", "Rectified or raw"},
       {pipeline, Action::mosaic, GLFW_KEY_B, "B", "The raw mosaic"},
       {stereo, Action::next_layout, GLFW_KEY_L, "L", "Next layout"},

@@ -64,8 +64,8 @@ enum class Action {
 
 enum class ActionGroup { pipeline, stereo, colour, inspect, rig, depth, playback, window, cameras };
 constexpr Names<9> enum_names(ActionGroup /*tag*/) {
-  return {"Pipeline", "Stereo",   "Colour", "Inspect", "Rig health",
-          "Depth",    "Playback", "Window", "Cameras"};
+  return {"Processing", "Stereo",   "Colour", "Inspect", "Rig health",
+          "Depth",      "Playback", "Window", "Cameras"};
 }
 
 struct Binding {

@@ -12,6 +12,7 @@ namespace {
 using ui::em;
 
 constexpr ImU32 covered_green = IM_COL32(70, 220, 120, 255);
+constexpr ImU32 seen_pink = IM_COL32(255, 60, 200, 255);
 
 /// Top left and bottom right, even in a mirrored picture.
 std::pair<ImVec2, ImVec2> cells_on_canvas(const Pane& pane, cv::Rect cells) {
@@ -42,20 +43,18 @@ void mark_session_eye(const Pane& pane, const SessionState& state, bool just_tak
   if (const std::optional<Sighting>& seen = state.seen.eyes.at(pane.eye)) {
     for (const cv::Point2d pixel : seen->pixels) {
       on.list.AddCircleFilled(ui::vec(pane.to_canvas({pixel.x + 0.5, pixel.y + 0.5})), em(0.2F),
-                              just_taken ? covered_green : IM_COL32(255, 60, 200, 255), 8);
+                              just_taken ? covered_green : seen_pink, 8);
     }
   }
   if (just_taken) on.list.AddRect(on.from, on.to, covered_green, 0, 0, em(0.8F));
 }
 
-/// Large, for someone who stands before the rig.
-void show_headline(const std::string& words, ImU32 colour) {
-  constexpr float larger = 1.6F;
-  const float room = ImGui::GetContentRegionAvail().x;
-  const ImVec2 size = ImGui::GetFont()->CalcTextSizeA(em(larger), FLT_MAX, room, words.c_str());
-  ImGui::GetWindowDrawList()->AddText(nullptr, em(larger), ImGui::GetCursorScreenPos(), colour,
-                                      words.c_str(), nullptr, room);
-  ImGui::Dummy(size);
+void explain_session_marks() {
+  ui::swatch(seen_pink, "board points found");
+  ImGui::SameLine(0, em(1.2F));
+  ui::swatch(ui::with_alpha(covered_green, 140), "covered by the views so far");
+  ImGui::SameLine(0, em(1.2F));
+  ui::swatch(ui::caution, "hold the board here");
 }
 
 void show_session_keys(std::initializer_list<std::pair<const char*, const char*>> keys) {
@@ -77,16 +76,15 @@ void show_share(double share) {
 void show_saved(const SessionState& state) {
   const FitResult& result = *state.result;
   const bool good = result.verdict == FitVerdict::good;
-  show_headline(good ? "The calibration is good" : "The calibration is rough",
-                good ? covered_green : ui::caution);
+  ui::headline(good ? "The calibration is good" : "The calibration is rough",
+               good ? covered_green : ui::caution);
   const ModelScore& score = result.models.front();
   const Estimate& focal_length = result.eyes.front().focal_length;
-  ui::wrapped(fmt::format("{} error {:.3f} px on views left out. Lens model {}.",
-                          score.row_error ? "Row" : "Reprojection",
-                          score.row_error.value_or(score.reprojection_error), name_of(score.model)),
-              ui::bright);
-  std::string figures =
-      fmt::format("Focal length {:.1f} ± {:.1f} px.", focal_length.value, focal_length.margin);
+  std::string figures = fmt::format(
+      "{} error {:.3f} px, on views that the fit did not use. Lens model {}. Focal length {:.1f} ± "
+      "{:.1f} px.",
+      score.row_error ? "Row" : "Reprojection", score.row_error.value_or(score.reprojection_error),
+      name_of(score.model), focal_length.value, focal_length.margin);
   if (result.baseline)
     figures += fmt::format(" Baseline {:.2f} ± {:.2f} mm.", 1000 * result.baseline->value,
                            1000 * result.baseline->margin);
@@ -99,7 +97,7 @@ void show_saved(const SessionState& state) {
 }
 
 void show_collecting(const SessionState& state) {
-  show_headline(state.instruction.text, ui::bright);
+  ui::headline(state.instruction.text, ui::bright);
   show_share(state.progress);
   // A verdict is soon out of date.
   const bool judged = state.result && state.views < state.result->views_given + 5;
@@ -108,8 +106,10 @@ void show_collecting(const SessionState& state) {
     ui::wrapped(fmt::format("Not saved. {} {}", finding.message, finding.remedy), ui::caution);
   } else if (judged && !state.result->next_steps.empty()) {
     ui::wrapped(state.result->next_steps.front(), ui::caution);
+  } else {
+    explain_session_marks();
   }
-  ui::text(fmt::format("{} view{}", state.views, state.views == 1 ? "" : "s"));
+  ui::text(fmt::format("{} view{} taken", state.views, state.views == 1 ? "" : "s"));
   ImGui::SameLine(0, em(1.2F));
   show_session_keys({{"Enter", "take one now"}, {"Backspace", "undo"}, {"Ctrl+Enter", "finish"}});
 }
@@ -121,15 +121,17 @@ void mark_session(std::span<const Pane> panes, const SessionState& state, bool j
 }
 
 void show_session_card(Rectangle area, const SessionState& state, std::optional<double> fitting) {
-  const ImVec2 room = ui::vec(area.size);
-  const ui::Card card("calibration", {{room.x / 2, em(0.5F)},
-                                      {std::min(em(40), room.x - em()), 0},
-                                      {0.5F, 0},
-                                      0.8F,
+  // Long advice in a narrow window makes it grow upwards.
+  ImGui::SetNextWindowSizeConstraints(ui::vec(area.size), {ui::vec(area.size).x, FLT_MAX});
+  const ui::Card card("calibration", {{ui::top_left(area).x, ui::bottom_right(area).y},
+                                      {ui::vec(area.size).x, 0},
+                                      {0, 1},
+                                      1,
                                       ImGuiWindowFlags_NoInputs});
   if (fitting) {
-    show_headline(fmt::format("Fitting {} views", state.views), ui::bright);
+    ui::headline(fmt::format("Fitting {} views", state.views), ui::bright);
     show_share(*fitting);
+    ui::wrapped("Finding the lenses and the rig that explain them. You can put the board down.");
   } else if (state.done) {
     show_saved(state);
   } else {

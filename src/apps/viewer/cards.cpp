@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "apps/viewer/marks.hpp"
 #include "apps/viewer/widgets.hpp"
 
 namespace stereoscope {
@@ -12,29 +13,14 @@ namespace {
 
 using ui::em;
 
-/// Along the top edge of the current window.
-void show_seek_bar(Rectangle area, Controls& controls) {
-  const std::size_t pairs =
-      controls.source().cameras() == nullptr ? controls.source().info().pairs : 0;
-  const std::optional<FramePair>& pair = controls.pipeline().current_pair();
-  if (pairs < 2 || !pair) return;
-  const ImVec2 from = ui::top_left(area);
-  const float width = ui::vec(area.size).x;
-  ImGui::SetCursorScreenPos(from);
-  ImGui::InvisibleButton("seek", {width, em(0.8F)});
-  const bool in_use = ImGui::IsItemHovered() || ImGui::IsItemActive();
-  const float bottom = from.y + std::round(em(in_use ? 0.4F : 0.2F));
-  const auto count = static_cast<float>(pairs);
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled(from, {from.x + width, bottom}, ui::with_alpha(ui::bright, 50));
-  list.AddRectFilled(from, {from.x + width * static_cast<float>(pair->index + 1) / count, bottom},
-                     ui::accent);
-  if (!in_use) return;
-  const float share = std::clamp((ImGui::GetMousePos().x - from.x) / width, 0.0F, 1.0F);
-  const std::size_t index = std::min(pairs - 1, static_cast<std::size_t>(share * count));
-  ui::tag(*ImGui::GetForegroundDrawList(), {from.x + share * width, from.y - em(0.3F)}, {share, 1},
-          fmt::format("pair {}", index));
-  if (ImGui::IsItemActive() && index != pair->index) controls.source().seek(index);
+void explain_matches() {
+  constexpr double limit = health::most_vertical_error_px;
+  ui::text("Vertical error of each match, with a line 10 times as long", ui::dim);
+  ui::swatch(match_colours[0], fmt::format("under {:g} px", limit));
+  ImGui::SameLine(0, em());
+  ui::swatch(match_colours[1], fmt::format("{:g} to {:g} px", limit, 2 * limit));
+  ImGui::SameLine(0, em());
+  ui::swatch(match_colours[2], fmt::format("over {:g} px", 2 * limit));
 }
 
 void list_keys(ActionGroup group) {
@@ -50,36 +36,25 @@ void list_keys(ActionGroup group) {
 
 }  // namespace
 
-void show_status(Rectangle area, std::span<const StatusPart> parts, Controls& controls) {
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2{});
-  const ui::Card card("status", {ui::top_left(area),
-                                 ui::vec(area.size),
+void show_legend(Rectangle area, const ViewSettings& settings) {
+  const Presentation& view = settings.presentation;
+  const bool difference = view.layout == Layout::difference;
+  if (!view.zebras && !view.peaking && !settings.alignment && !difference) return;
+  const ui::Card card("legend", {{ui::bottom_right(area).x - em(0.6F), em(0.6F)},
                                  {},
+                                 {1, 0},
                                  0.88F,
-                                 ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse |
-                                     ImGuiWindowFlags_NoBringToFrontOnFocus});
-  ImGui::PopStyleVar();
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  ImVec2 pen{ui::top_left(area).x + em(0.75F), ui::bottom_right(area).y - em(1.35F)};
-  const float end = ui::bottom_right(area).x - em(0.75F);
-  for (const StatusPart& part : parts) {
-    const float name_width = part.name.empty() ? 0 : ui::width_of(part.name + ' ');
-    // In steps, so that a figure that gains a digit seldom moves the rest.
-    const float width = em() * std::ceil((name_width + ui::width_of(part.value)) / em());
-    if (pen.x + width > end) break;
-    list.AddText(pen, ui::dim, part.name.c_str());
-    list.AddText({pen.x + name_width, pen.y}, part.stands_out ? ui::caution : ui::bright,
-                 part.value.c_str());
-    pen.x += width + em(0.75F);
-  }
-  if (const char* hint = "P panel    H help"; pen.x + ui::width_of(hint) < end)
-    list.AddText({end - ui::width_of(hint), pen.y}, ui::dim, hint);
-  show_seek_bar(area, controls);
+                                 ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing});
+  // The shader's colours.
+  if (view.zebras) ui::swatch(IM_COL32(217, 0, 64, 255), "Stripes: clipped, a channel is at 100%");
+  if (view.peaking) ui::swatch(IM_COL32(51, 255, 77, 255), "Fine detail: in focus");
+  if (difference) ui::text("Black: the eyes agree. White: they differ by 100%");
+  if (settings.alignment) explain_matches();
 }
 
 void show_notice(Rectangle area, const Notice& notice) {
   std::string words = notice.text;
-  // A message starts as a sentence, and a name such as gl/none/malvar as it is.
+  // A message starts as a sentence, and a file's name as it is.
   if (words.front() >= 'a' && words.front() <= 'z' && words.find(' ') < words.find_first_of("/.:"))
     words.front() -= 'a' - 'A';
   const float room = std::clamp(ui::vec(area.size).x - em(4), em(8), em(40));
@@ -97,7 +72,7 @@ void show_notice(Rectangle area, const Notice& notice) {
 void show_probe(Rectangle area, const Readings& readings) {
   if (!ImGui::IsMousePosValid()) return;
   const ImVec2 pointer = ImGui::GetMousePos();
-  const ImVec2 pivot{pointer.x > ui::bottom_right(area).x - em(26) ? 1.0F : 0.0F,
+  const ImVec2 pivot{pointer.x > ui::bottom_right(area).x - em(32) ? 1.0F : 0.0F,
                      pointer.y > ui::bottom_right(area).y - em(7) ? 1.0F : 0.0F};
   const ui::Card card(
       "probe", {{pointer.x + em(1.2F - 2.4F * pivot.x), pointer.y + em(1.2F - 2.4F * pivot.y)},
@@ -114,17 +89,19 @@ void show_probe(Rectangle area, const Readings& readings) {
                          ImGuiTableFlags_SizingFixedFit | ImGuiTableFlags_NoKeepColumnsVisible |
                              ImGuiTableFlags_NoClip))
     return;
-  cell(fmt::format("{:.0f}, {:.0f}  ", std::floor(readings.pointed_at->x),
+  cell(fmt::format("x {:.0f}, y {:.0f}  ", std::floor(readings.pointed_at->x),
                    std::floor(readings.pointed_at->y)),
        ui::accent);
-  for (const char* heading : {"sensor", "raw", "shown"}) cell(heading, ui::dim);
+  for (const char* heading : {"sensor pixel  ", "raw sample  ", "shown R G B"})
+    cell(heading, ui::dim);
   for (std::size_t eye = 0; eye < max_eyes; ++eye) {
     const std::optional<Probe>& probe = readings.probes.at(eye);
     if (!probe) continue;
     cell(std::string(eye_name(eye)), ui::dim);
-    cell(fmt::format("{}, {}  ", probe->source.x, probe->source.y), ui::bright);
-    cell(probe->raw + "  ", ui::bright);
-    cell(fmt::format("{} {} {}", probe->shown[0], probe->shown[1], probe->shown[2]), ui::bright);
+    cell(fmt::format("x {}, y {}  ", probe->source.x, probe->source.y), ui::bright);
+    cell(fmt::format("{} of {}  ", probe->raw, probe->full_scale), ui::bright);
+    cell(fmt::format("{} {} {} of 255", probe->shown[0], probe->shown[1], probe->shown[2]),
+         ui::bright);
   }
   ImGui::EndTable();
 }

@@ -1,17 +1,13 @@
 #pragma once
 
-#include <span>
-
 #include "apps/viewer/controls.hpp"
 #include "apps/viewer/inspector.hpp"
-#include "apps/viewer/status.hpp"
 
 // The overlay's small windows, within an ImGui frame.
 namespace stereoscope {
 
-/// One line, under a seek bar if the pairs are stored. The last parts go first when it is narrow.
-void show_status(Rectangle area, std::span<const StatusPart> parts, Controls& controls);
-
+/// What the colours of the marks mean, in a corner of the pictures' area.
+void show_legend(Rectangle area, const ViewSettings& settings);
 void show_notice(Rectangle area, const Notice& notice);
 /// Beside the pointer.
 void show_probe(Rectangle area, const Readings& readings);

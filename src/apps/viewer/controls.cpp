@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "apps/viewer/inspector.hpp"
+#include "apps/viewer/words.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "compute/maths/measures.hpp"
@@ -37,12 +38,15 @@ void write_snapshot(int number, const std::vector<Image>& images) {
 
 }  // namespace
 
-Controls::Controls(const Window& window, StereoCapture& capture, Change save_settings)
+Controls::Controls(const Window& window, StereoCapture& capture, Change save_settings,
+                   SourceChange change_source)
     : settings(capture.options().view),
       window_(window),
       capture_(capture),
       pipeline_(capture.core().pipeline()),
       save_settings_(std::move(save_settings)),
+      change_source_(std::move(change_source)),
+      labels_(capture.core()),
       depth_(capture.core(), [&window] { window.wake(); }),
       rig_(capture.core(), [&window] { window.wake(); }) {
   if (!can_use(settings.vsync))
@@ -57,6 +61,7 @@ Controls::Controls(const Window& window, StereoCapture& capture, Change save_set
 
 void Controls::forget_source() {
   camera_keys_ = {};
+  labels_ = SourceLabels(capture_.core());
   recorder_notices_ = 0;
 }
 
@@ -70,6 +75,11 @@ std::string Controls::set_options(const Options& wanted) {
   capture_.set_options(wanted);
   settings = wanted.view;
   return {};
+}
+
+std::string Controls::change_source(std::string_view key, std::string_view text) {
+  if (!change_source_) throw Error("--{} cannot change in this window.", key);
+  return change_source_(key, text);
 }
 
 bool Controls::can_show(Layout layout) const {
@@ -158,7 +168,7 @@ std::string Controls::set_mode(const Mode& mode) {
     throw Error(
         "there is no calibration to rectify with. Give --calib or --maps, or drop one here.");
   capture_.core().set_mode(mode);
-  return to_string(mode);
+  return "Processing " + describe_mode(mode);
 }
 
 template <typename Enum>
@@ -169,10 +179,10 @@ std::string Controls::cycle(Enum Mode::*field) {
     try {
       return set_mode(mode);
     } catch (const Error& failure) {
-      log::info("passing over {}: {}", to_string(mode), failure.what());
+      log::info("cannot process {}: {}", describe_mode(mode), failure.what());
     }
   }
-  return "Nothing but " + to_string(mode) + " works here";
+  return "No other choice works here. Processing " + describe_mode(mode);
 }
 
 std::string Controls::change_pipeline(Action action) {

@@ -9,6 +9,7 @@
 #include "apps/viewer/camera_keys.hpp"
 #include "apps/viewer/depth_display.hpp"
 #include "apps/viewer/rig_health.hpp"
+#include "apps/viewer/source_labels.hpp"
 #include "capture/capture_core.hpp"
 #include "image/mode.hpp"
 #include "image/stereo_layout.hpp"
@@ -30,8 +31,12 @@ class Controls : Immovable {
   /// Gives what to tell the user, which may be nothing.
   using Change = std::function<std::string()>;
 
-  /// `save_settings` may be empty.
-  Controls(const Window& window, StereoCapture& capture, Change save_settings = {});
+  /// Sets an option that says how the source is read; an empty text leaves it out.
+  using SourceChange = std::function<std::string(std::string_view key, std::string_view text)>;
+
+  /// The functions may be empty.
+  Controls(const Window& window, StereoCapture& capture, Change save_settings = {},
+           SourceChange change_source = {});
 
   /// Between frames only: a switch must not queue work behind a pending swap.
   void perform(Action action);
@@ -49,12 +54,15 @@ class Controls : Immovable {
   /// These throw.
   std::string set_options(const Options& wanted);
   std::string set_mode(const Mode& mode);
+  void set_colour(const ColourSettings& colour) { capture_.core().set_colour(colour); }
+  std::string change_source(std::string_view key, std::string_view text);
   std::string balance_on(std::size_t eye, Point in_picture);
 
   [[nodiscard]] bool can_show(Layout layout) const;
   [[nodiscard]] bool can_use(Vsync vsync) const { return window_.supports(vsync); }
   [[nodiscard]] StereoPipeline& pipeline() const { return pipeline_; }
   [[nodiscard]] FrameSource& source() const { return capture_.core().source(); }
+  [[nodiscard]] const SourceLabels& labels() const { return labels_; }
   /// After the capture has opened other sources.
   void forget_source();
   [[nodiscard]] RigHealth& rig() { return rig_; }
@@ -68,10 +76,10 @@ class Controls : Immovable {
   ViewSettings settings;
   bool picking_grey = false;
   bool quitting = false;
+  bool has_task = false;  ///< It needs the frames and the calibration as they are.
 
  private:
   void tell(std::string text, bool failure);
-  void set_colour(const ColourSettings& colour) { capture_.core().set_colour(colour); }
   std::string apply(Action action);
   std::string change_pipeline(Action action);
   std::string change_stereo(Action action);
@@ -93,6 +101,8 @@ class Controls : Immovable {
   StereoCapture& capture_;
   StereoPipeline& pipeline_;
   Change save_settings_;
+  SourceChange change_source_;
+  SourceLabels labels_;
   std::uint64_t recorder_notices_ = 0;
   DepthDisplay depth_;
   RigHealth rig_;

@@ -36,8 +36,7 @@ QMatrix made_up_q(Size size, const DisparitySpread& spread) {
 /// Where depth goes, and whether the left eye's rectified picture is what lies under it.
 std::pair<Pane, bool> place_depth(const Scene& scene, Size size, bool rectified_on_show) {
   const Layout layout = scene.presentation.layout;
-  const std::vector<Pane> panes =
-      arrange(scene.presentation, {size, size}, scene.canvas, scene.room);
+  const std::vector<Pane> panes = arrange(scene, {size, size});
   // Where the sides take turns, the overlay is the first's.
   const auto left = std::ranges::find(panes, 0U, &Pane::eye);
   const Pane& pane = left == panes.end() || takes_turns(layout) ? panes.front() : *left;
@@ -84,6 +83,16 @@ std::vector<std::string> describe_scale(const StereoGeometry& geometry, Disparit
   return ticks;
 }
 
+std::string describe_view(DepthView view, const DepthLabels& labels, bool calibrated) {
+  if (view == DepthView::cloud) {
+    return calibrated ? fmt::format("Most points: {} to {}. Drag to turn", labels.scale.back(),
+                                    labels.scale.front())
+                      : "Drag to turn";
+  }
+  return fmt::format("{}: no match{}", view == DepthView::map ? "Black" : "No tint",
+                     calibrated ? ". Click two points for a length" : "");
+}
+
 }  // namespace
 
 bool DepthDisplay::update(const ViewSettings& settings) {
@@ -124,7 +133,8 @@ void DepthDisplay::follow_capture() {
   const Options& options = capture_.input().options();
   const ModeRequest mode = worker_mode_for(pipeline, options.mode.engine);
   PipelineSetup setup = pipeline.rectified_setup();
-  if (recipe_ && recipe_->mode == mode && shape_changes_ == capture_.shape_changes() &&
+  if (recipe_ && recipe_->mode == mode && recipe_->matching == options.matching &&
+      shape_changes_ == capture_.shape_changes() &&
       std::ranges::equal(recipe_->setup.eyes, setup.eyes, {}, &EyeSetup::plan, &EyeSetup::plan))
     return;
   use(nullptr);
@@ -292,7 +302,7 @@ std::string DepthDisplay::describe_lag() {
 
 void DepthDisplay::mark(const Scene& scene, std::span<const Pane> panes, DepthView view) {
   if (!result_) {
-    labels_.notes = {failure_.empty() ? "Matching" : "No depth: " + failure_};
+    labels_.notes = {failure_.empty() ? "Computing depth" : "No depth: " + failure_};
     return mark_depth_notes(panes.front(), labels_.notes);
   }
   const StereoPipeline& pipeline = capture_.pipeline();
@@ -320,8 +330,10 @@ void DepthDisplay::mark(const Scene& scene, std::span<const Pane> panes, DepthVi
   std::erase(labels_.notes, "");
   mark_depth(pane, painter_.value().result(), view != DepthView::overlay || shown.with_picture);
   mark_depth_notes(pane, labels_.notes);
+  mark_depth_hint(pane, describe_view(view, labels_, geometry.q.has_value()));
   if (cloud) return;
-  mark_depth_scale(pane, painter_->colours(shown.grey), labels_.scale);
+  mark_depth_scale(pane, painter_->colours(shown.grey), geometry.q ? "depth" : "disparity",
+                   labels_.scale);
   mark_depth_readings(pane, labels_);
 }
 

@@ -40,23 +40,32 @@ void mark_depth(const Pane& pane, const gl::Texture& painted, bool alone) {
   list.AddImage(id_of(painted), from, to);
 }
 
-void mark_depth_scale(const Pane& pane, const gl::Texture& colours,
+void mark_depth_scale(const Pane& pane, const gl::Texture& colours, const std::string& title,
                       const std::vector<std::string>& ticks) {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   const ImVec2 corner = ui::bottom_right(pane.covered());
   const float room = ui::vec(pane.covered().size).y;
-  const float height = std::min(ui::em(11), 0.6F * room);
+  const float height = std::min(ui::em(11), 0.5F * room);
   const ImVec2 from{corner.x - ui::em(1.5F), corner.y - (room + height) / 2};
   const ImVec2 to{corner.x - ui::em(0.6F), from.y + height};
   // Far is at the top, as in most scenes.
   list.AddImageQuad(id_of(colours), from, {to.x, from.y}, to, {from.x, to.y}, {0, 0}, {0, 1},
                     {1, 1}, {1, 0});
   list.AddRect(from, to, ui::backdrop, 0, 0, ui::em(0.1F));
+  ui::tag(list, {to.x, from.y - ui::em(0.9F)}, {1, 1}, title, ui::accent);
   const float gap = height / static_cast<float>(ticks.size() - 1);
   for (std::size_t tick = 0; tick < ticks.size(); tick += gap < ui::em(1.6F) ? 2 : 1) {
     ui::tag(list, {from.x - ui::em(0.25F), from.y + gap * static_cast<float>(tick)}, {1, 0.5F},
             ticks[tick]);
   }
+}
+
+void mark_depth_hint(const Pane& pane, const std::string& words) {
+  if (ui::width_of(words) + ui::em(2) > ui::vec(pane.cell.size).x) return;
+  ui::tag(
+      *ImGui::GetBackgroundDrawList(),
+      {ui::top_left(pane.cell).x + ui::em(0.6F), ui::bottom_right(pane.covered()).y - ui::em(0.4F)},
+      {0, 1}, words, ui::dim);
 }
 
 void mark_depth_readings(const Pane& pane, const DepthLabels& labels) {

@@ -21,8 +21,10 @@ struct DepthLabels {
 
 /// The texture covers the pane's cell. If `alone`, it hides the picture.
 void mark_depth(const Pane& pane, const gl::Texture& painted, bool alone);
-void mark_depth_scale(const Pane& pane, const gl::Texture& colours,
+void mark_depth_scale(const Pane& pane, const gl::Texture& colours, const std::string& title,
                       const std::vector<std::string>& ticks);
+/// One line at the foot of the picture, if it fits.
+void mark_depth_hint(const Pane& pane, const std::string& words);
 void mark_depth_readings(const Pane& pane, const DepthLabels& labels);
 void mark_depth_notes(const Pane& pane, const std::vector<std::string>& notes);
 

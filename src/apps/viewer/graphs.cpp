@@ -59,7 +59,17 @@ struct Plot {
     write(from, title, ui::bright);
     if (ui::width_of(title + note) + em() < to.x - from.x)
       write({to.x - ui::width_of(note), from.y}, note);
-    from.y += em(1.4F);
+    from.y += em(1.3F);
+  }
+
+  /// Takes a line from its foot, for the ends of the axis and its name.
+  void foot(const std::string& least, const std::string& name, const std::string& most) {
+    to.y -= em(1.1F);
+    const float y = to.y + em(0.1F);
+    write({from.x, y}, least);
+    write({to.x - ui::width_of(most), y}, most);
+    if (ui::width_of(name + most + most) + em() < to.x - from.x)
+      write({(from.x + to.x - ui::width_of(name)) / 2, y}, name);
   }
 };
 
@@ -69,7 +79,7 @@ TimePoint start_of(const PairSpans& spans) {
 
 /// Takes lines from the plot's foot for each stage's colour and longest time.
 void draw_legend(Plot& plot, const PairSpans& spans) {
-  const float width = em(7.6F);
+  const float width = em(8.6F);
   const float columns = std::max(1.0F, std::floor((plot.to.x - plot.from.x) / width));
   std::set<Stage> stages;
   for (const Span& span : spans) stages.insert(span.stage);
@@ -82,7 +92,7 @@ void draw_legend(Plot& plot, const PairSpans& spans) {
     if (pen.x + width > plot.to.x) pen = {plot.from.x, pen.y + em(1.2F)};
     plot.list.AddRectFilled({pen.x, pen.y + em(0.2F)}, {pen.x + em(0.6F), pen.y + em(0.8F)},
                             colour_of(stage));
-    plot.write({pen.x + em(0.9F), pen.y}, fmt::format("{} {:.2f}", name_of(stage), longest));
+    plot.write({pen.x + em(0.9F), pen.y}, fmt::format("{} {:.2f} ms", name_of(stage), longest));
     pen.x += width;
   }
 }
@@ -100,9 +110,9 @@ void draw_timeline(Plot plot, const std::deque<PairSpans>& pairs) {
   }
   std::ranges::sort(lanes);
   length = round_limit(length);
-  plot.head("Timeline", pairs.empty()
-                            ? ""
-                            : fmt::format("the last {} pairs, {:g} ms each", pairs.size(), length));
+  plot.head("Timeline", pairs.empty() ? ""
+                                      : fmt::format("last {} pairs; a box is {:g} ms wide",
+                                                    pairs.size(), length));
   if (pairs.empty()) return;
   draw_legend(plot, pairs.back());
   const float height = 1 / static_cast<float>(lanes.size());
@@ -133,9 +143,9 @@ void draw_timeline(Plot plot, const std::deque<PairSpans>& pairs) {
 void draw_latency(Plot plot, const std::deque<float>& ages) {
   std::vector<float> sorted(ages.begin(), ages.end());
   std::ranges::sort(sorted);
-  plot.head("Age", ages.empty() ? ""
-                                : fmt::format("median {:.1f}, most {:.1f} ms",
-                                              sorted[sorted.size() / 2], sorted.back()));
+  plot.head("Latency",
+            ages.empty() ? "" : fmt::format("median {:.1f} ms", sorted[sorted.size() / 2]));
+  plot.foot(fmt::format("{} pairs ago", graphed_ages), "", "now");
   plot.shade();
   if (ages.empty()) return;
   const float limit = round_limit(1.1F * sorted.back());
@@ -145,7 +155,10 @@ void draw_latency(Plot plot, const std::deque<float>& ages) {
     points.push_back(plot.at(1 - static_cast<float>(ages.size() - 1 - points.size()) / graphed_ages,
                              1 - age / limit));
   plot.list.AddPolyline(points.data(), static_cast<int>(points.size()), ui::accent, 0, em(0.09F));
-  plot.write({plot.from.x + em(0.3F), plot.from.y + em(0.1F)}, fmt::format("{:g} ms", limit));
+  for (const float down : {0.0F, 0.5F, 1.0F}) {
+    plot.write({plot.from.x + em(0.3F), plot.at(0, down).y - em(down)},
+               fmt::format("{:g} ms", limit * (1 - down)));
+  }
 }
 
 void draw_histogram(Plot plot, std::size_t eye, const std::optional<Histogram>& histogram) {
@@ -154,8 +167,9 @@ void draw_histogram(Plot plot, std::size_t eye, const std::optional<Histogram>& 
   double clipped = 0;
   for (std::size_t channel = 0; histogram && channel < histogram->channels(); ++channel)
     clipped = std::max(clipped, histogram->clipped_share(channel));
-  plot.head(eye == 0 ? "Left, raw" : "Right, raw",
+  plot.head(eye == 0 ? "Left eye" : "Right eye",
             histogram ? fmt::format("{:.1f}% clipped", 100 * clipped) : "");
+  plot.foot("0", "raw sample", histogram ? std::to_string(histogram->format.white()) : "");
   plot.shade();
   for (std::size_t channel = 0; histogram && channel < histogram->channels(); ++channel) {
     const auto& bins = histogram->counts.at(channel).bins;

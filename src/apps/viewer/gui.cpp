@@ -27,19 +27,24 @@ void load_font(float scale) {
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
   config.RasterizerMultiply = 1.15F;
+  // Each letter starts on a pixel, so no filter blurs it.
+  config.PixelSnapH = true;
+  config.OversampleH = config.OversampleV = 1;
   ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
   const float size = std::round(16 * scale);
+  const auto add = [&](float pixels, const ImWchar* letters) {
+    fonts.AddFontFromMemoryTTF(stereoscope_font,
+                               static_cast<int>(stereoscope_font_end - stereoscope_font), pixels,
+                               &config, letters);
+  };
 #if IMGUI_VERSION_NUM >= 19200
   // One font serves every size.
   ImGui::GetStyle().FontSizeBase = size;
-  if (!fonts.Fonts.empty()) return;
+  if (fonts.Fonts.empty()) add(size, ranges.data());
 #else
   fonts.Clear();
-#endif
-  fonts.AddFontFromMemoryTTF(stereoscope_font,
-                             static_cast<int>(stereoscope_font_end - stereoscope_font), size,
-                             &config, ranges.data());
-#if IMGUI_VERSION_NUM < 19200
+  add(size, ranges.data());
+  add(std::round(ui::headline_size * size), fonts.GetGlyphRangesDefault());
   ImGui_ImplOpenGL3_DestroyFontsTexture();
   ImGui_ImplOpenGL3_CreateFontsTexture();
 #endif

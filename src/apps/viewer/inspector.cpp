@@ -48,7 +48,8 @@ std::optional<Probe> probe(const StereoPipeline& pipeline, std::size_t eye, Poin
   }
   return Probe{*source, raw,
                gl::read_pixel(pipeline.texture(eye), static_cast<int>(in_picture.x),
-                              static_cast<int>(in_picture.y))};
+                              static_cast<int>(in_picture.y)),
+               frame.format.white()};
 }
 
 double sharpness_in(const StereoPipeline& pipeline, const Pane& pane) {

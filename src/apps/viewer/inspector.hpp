@@ -28,6 +28,7 @@ struct Probe {
   Pixel source;
   std::string raw;  ///< As "G 2047".
   std::array<int, 3> shown{};
+  int full_scale = 0;  ///< Of the raw sample.
 
   bool operator==(const Probe&) const = default;
 };

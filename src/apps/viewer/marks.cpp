@@ -63,11 +63,15 @@ void mark_warning(const Pane& pane, const Warning& warning, float share_down) {
 
 }  // namespace
 
-void mark_seam(std::span<const Pane> panes) {
-  if (panes.size() < max_eyes || share_a_cell(panes)) return;
-  const ImVec2 from = ui::top_left(panes[1].cell);
-  const ImVec2 to = ui::bottom_right(panes[0].cell);
-  ImGui::GetBackgroundDrawList()->AddLine(from, to, ui::backdrop, em(0.25F));
+void mark_divider(std::span<const Pane> panes) {
+  if (panes.size() < max_eyes) return;
+  const ImVec2 first_end = ui::bottom_right(panes[0].cell);
+  const ImVec2 second = ui::top_left(panes[1].cell);
+  const bool across = panes[0].cell.y == panes[1].cell.y;
+  const ImVec2 from = across ? ImVec2(std::min(first_end.x, second.x - 1), second.y)
+                             : ImVec2(second.x, std::min(first_end.y, second.y - 1));
+  const ImVec2 to = across ? ImVec2(second.x, first_end.y) : ImVec2(first_end.x, second.y);
+  ImGui::GetBackgroundDrawList()->AddRectFilled(from, to, ui::accent);
 }
 
 void mark_guides(std::span<const Pane> panes, Guides guides,
@@ -96,7 +100,7 @@ void mark_sharpness(std::span<const Pane> panes, const Readings& readings) {
   for (const Pane& pane : panes) {
     const PaneDrawList on(pane);
     ui::tag(on.list, {on.from.x + em(0.6F), on.from.y + down}, {0, 0},
-            fmt::format("{} sharpness {:.1f}", pane.eye == 0 ? "Left" : "Right",
+            fmt::format("{} eye's sharpness {:.1f}%", pane.eye == 0 ? "Left" : "Right",
                         readings.sharpness.at(pane.eye)));
     if (share_a_cell(panes)) down += em(1.8F);
   }
@@ -111,8 +115,7 @@ void mark_matches(std::span<const Pane> panes, const health::Measurement& measur
     for (std::size_t i = 0; i < measurement.marks.size(); i += step) {
       const health::MatchedPoint& mark = measurement.marks[i];
       const double severity = std::abs(mark.difference_px) / health::most_vertical_error_px;
-      const ImU32 colour = std::array{IM_COL32(70, 230, 130, 255), ui::caution, ui::alarm}.at(
-          static_cast<std::size_t>(std::min(severity, 2.0)));
+      const ImU32 colour = match_colours.at(static_cast<std::size_t>(std::min(severity, 2.0)));
       const ImVec2 at =
           ui::vec(pane.to_canvas({mark.at.at(pane.eye)[0] + 0.5, mark.at.at(pane.eye)[1] + 0.5}));
       // Towards the other eye's point.

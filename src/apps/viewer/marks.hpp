@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "apps/viewer/inspector.hpp"
+#include "apps/viewer/widgets.hpp"
 #include "image/mode.hpp"
 #include "image/stereo_layout.hpp"
 #include "rig/health/rig_monitor.hpp"
@@ -11,8 +13,11 @@
 // What is drawn on the pictures themselves, within an ImGui frame.
 namespace stereoscope {
 
-/// A line between enlarged pictures, which would otherwise run into each other.
-void mark_seam(std::span<const Pane> panes);
+/// For an error under the limit, under twice that, and above.
+inline constexpr std::array match_colours{IM_COL32(70, 230, 130, 255), ui::caution, ui::alarm};
+
+/// Fills the gap between two panes. Where they have none, it takes one pixel.
+void mark_divider(std::span<const Pane> panes);
 void mark_guides(std::span<const Pane> panes, Guides guides,
                  const std::optional<Point>& pointed_at);
 void mark_probed_pixel(std::span<const Pane> panes, Point in_picture);

@@ -2,39 +2,81 @@
 
 #include <algorithm>
 
+#include "apps/viewer/bars.hpp"
 #include "apps/viewer/cards.hpp"
 #include "apps/viewer/marks.hpp"
 #include "apps/viewer/panel.hpp"
 #include "apps/viewer/widgets.hpp"
 
 namespace stereoscope {
+namespace {
+
+double enlargement(Layout layout) {
+  // Each eye of these sees half of the pixels.
+  return is_squeezed(layout) || is_interleaved(layout) ? 1.5 : 1;
+}
+
+/// In pixels; 0 for a part that does not show. The panel's is its width.
+struct Thicknesses {
+  Thicknesses(const ViewSettings& settings, bool has_task, double scale)
+      : divider(std::max(1, static_cast<int>(2 * scale))),
+        captions(static_cast<int>(26 * scale)),
+        task(has_task ? static_cast<int>(132 * scale) : 0),
+        graphs(settings.graphs ? static_cast<int>(200 * scale) : 0),
+        panel(settings.panel ? static_cast<int>(360 * scale) : 0),
+        transport(static_cast<int>(32 * scale)),
+        status(static_cast<int>(24 * scale)) {}
+
+  int divider, captions, task, graphs, panel, transport, status;
+};
+
+}  // namespace
 
 double Overlay::scale(Layout layout) const {
-  // Each eye of these sees half of the pixels.
-  const double larger = is_squeezed(layout) || is_interleaved(layout) ? 1.5 : 1;
-  return larger * controls_.settings.ui_scale.value_or(window_.ui_scale());
+  return enlargement(layout) * controls_.settings.ui_scale.value_or(window_.ui_scale());
+}
+
+Size Overlay::margin(const ViewSettings& settings, std::size_t eyes, bool has_task,
+                     double ui_scale) {
+  if (!settings.overlay) return {};
+  const Layout layout = eyes < max_eyes ? Layout::left : settings.presentation.layout;
+  const Thicknesses of(settings, has_task,
+                       enlargement(layout) * settings.ui_scale.value_or(ui_scale));
+  return {of.panel + (layout == Layout::side_by_side ? of.divider : 0),
+          of.captions + of.task + of.graphs + of.transport + of.status +
+              (layout == Layout::top_bottom ? of.divider : 0)};
 }
 
 Overlay::Areas Overlay::areas(Size canvas, Layout layout) const {
-  const ViewSettings& settings = controls_.settings;
-  const double factor = scale(layout);
-  const auto length = [&](bool shown, double pixels, int room) {
-    return shown ? std::min(static_cast<int>(pixels * factor), room) : 0;
+  const Thicknesses of(controls_.settings, task_ != nullptr, scale(layout));
+  Size free = canvas;
+  // A window that is too low keeps a strip of the pictures.
+  const auto take_foot = [&](int height) {
+    if (height >= free.height) height = 0;
+    free.height -= height;
+    return Rectangle{0, free.height, {free.width, height}};
   };
-  const int status = length(true, 30, canvas.height);
-  const int panel = length(settings.panel, 360, canvas.width);
-  const int graphs = length(settings.graphs, 190, canvas.height - status);
-  const Size picture{canvas.width - panel, canvas.height - status - graphs};
-  return {{0, 0, picture},
-          {picture.width, 0, {panel, canvas.height - status}},
-          {0, picture.height, {picture.width, graphs}},
-          {0, canvas.height - status, {canvas.width, status}}};
+  Areas areas;
+  areas.status = take_foot(of.status);
+  areas.transport = take_foot(of.transport);
+  const int panel = std::min(of.panel, free.width);
+  free.width -= panel;
+  areas.panel = {free.width, 0, {panel, free.height}};
+  areas.graphs = take_foot(of.graphs);
+  areas.task = take_foot(of.task);
+  areas.captions = take_foot(of.captions);
+  areas.picture = {0, 0, free};
+  return areas;
 }
 
 std::optional<Size> Overlay::room(Size canvas, Layout layout) const {
-  const ViewSettings& settings = controls_.settings;
-  if (!settings.overlay || !(settings.panel || settings.graphs)) return std::nullopt;
+  if (!controls_.settings.overlay) return std::nullopt;
   return areas(canvas, layout).picture.size;
+}
+
+int Overlay::divider(Layout layout) const {
+  const ViewSettings& settings = controls_.settings;
+  return settings.overlay ? Thicknesses(settings, false, scale(layout)).divider : 0;
 }
 
 bool Overlay::takes_pointer(Point on_canvas, Size canvas, Layout layout) const {
@@ -59,7 +101,7 @@ void Overlay::build(const Scene& scene, const Content& content) {
   if (settings.overlay) {
     if (settings.disparity) controls_.depth().mark(scene, content.panes, settings.depth_view);
     mark_rig(content.panes);
-    if (settings.presentation.zoom > 1 && !is_squeezed(layout)) mark_seam(content.panes);
+    if (is_divided(layout)) mark_divider(content.panes);
     mark_guides(content.panes, settings.guides, content.readings.pointed_at);
     if (settings.probe && content.readings.pointed_at)
       mark_probed_pixel(content.panes, *content.readings.pointed_at);
@@ -90,9 +132,12 @@ void Overlay::build_windows(const Scene& scene, const Content& content) {
     return ui::Card::Place{
         ui::top_left(area), ui::vec(area.size), {}, 1, ImGuiWindowFlags_NoBringToFrontOnFocus};
   };
-  taken_.push_back(place.status);
-  show_status(place.status, content.status, controls_);
-  if (content.task != nullptr) content.task->show(content.panes, place.picture);
+  taken_.insert(taken_.end(), {place.transport, place.status});
+  show_captions(place.captions, scene, content.panes, controls_);
+  show_transport(place.transport, controls_);
+  show_status(place.status, content.status);
+  show_legend(place.picture, settings);
+  if (task_ != nullptr) task_->show(content.panes, place.task);
   if (settings.panel) {
     const ui::Card card("panel", docked(place.panel));
     fill_panel(controls_);
@@ -102,7 +147,7 @@ void Overlay::build_windows(const Scene& scene, const Content& content) {
     graphs_.fill(controls_.pipeline());
   }
   if (settings.help)
-    taken_.push_back(show_help({0, 0, {scene.canvas.width, place.status.y}},
+    taken_.push_back(show_help({0, 0, {scene.canvas.width, place.transport.y}},
                                controls_.source().cameras() != nullptr));
   if (settings.probe && content.readings.pointed_at) show_probe(place.picture, content.readings);
   if (Clock::now() < controls_.notice().until) show_notice(place.picture, controls_.notice());

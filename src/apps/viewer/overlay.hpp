@@ -12,8 +12,8 @@
 
 namespace stereoscope {
 
-/// Everything that is drawn over the pictures. While it is hidden it runs no code, except to mark
-/// an eye that is not live.
+/// Everything that is drawn over and beside the pictures. While it is hidden it runs no code,
+/// except to mark an eye that is not live.
 class Overlay : Immovable {
  public:
   struct Content {
@@ -21,13 +21,19 @@ class Overlay : Immovable {
     std::span<const StatusPart> status;
     const Warnings& warnings;
     const Readings& readings;
-    const ViewTask* task = nullptr;
   };
 
   Overlay(const Window& window, Controls& controls) : window_(window), controls_(controls) {}
 
-  /// What the panel and the graphs leave for the pictures; nothing if neither shows.
+  /// How much larger than its pictures a window must be, at this size of text.
+  [[nodiscard]] static Size margin(const ViewSettings& settings, std::size_t eyes, bool has_task,
+                                   double ui_scale);
+  /// What it leaves for the pictures; nothing while it is hidden.
   [[nodiscard]] std::optional<Size> room(Size canvas, Layout layout) const;
+  /// The width of the line between two pictures; 0 while it is hidden.
+  [[nodiscard]] int divider(Layout layout) const;
+  /// Null for none. It must live until it is replaced.
+  void set_task(const ViewTask* task) { task_ = task; }
   /// Whether a click here, or a key now, is meant for the overlay.
   [[nodiscard]] bool takes_pointer(Point on_canvas, Size canvas, Layout layout) const;
   [[nodiscard]] bool takes_keys() const { return built_ && gui_->is_typing(); }
@@ -40,9 +46,8 @@ class Overlay : Immovable {
 
  private:
   [[nodiscard]] double scale(Layout layout) const;
-  /// For the panel, the graphs and the status line.
   struct Areas {
-    Rectangle picture, panel, graphs, status;
+    Rectangle picture, captions, task, graphs, panel, transport, status;
   };
   [[nodiscard]] Areas areas(Size canvas, Layout layout) const;
   /// Null unless there is one that fits the pictures.
@@ -52,6 +57,7 @@ class Overlay : Immovable {
 
   const Window& window_;
   Controls& controls_;
+  const ViewTask* task_ = nullptr;
   Graphs graphs_;
   std::optional<Gui> gui_;
   bool built_ = false;

@@ -39,6 +39,16 @@ void clear_border(Rectangle inner, Rectangle outer, Size canvas) {
   clear_area({right, inner.y, {outer.x + outer.size.width - right, inner.size.height}}, canvas);
 }
 
+/// What no pane's cell covers, but for the divider, which the overlay draws.
+void clear_around(std::span<const Pane> panes, const Scene& scene) {
+  const Rectangle whole{0, 0, scene.canvas};
+  if (panes.empty() || (scene.room && is_squeezed(scene.presentation.layout))) {
+    clear_area(whole, scene.canvas);
+  } else if (scene.room) {
+    clear_border({0, 0, *scene.room}, whole, scene.canvas);
+  }
+}
+
 void cover(Rectangle place, Size canvas) {
   glViewport(place.x, from_bottom(place, canvas).y, place.size.width, place.size.height);
   glDrawArrays(GL_TRIANGLES, 0, 3);
@@ -54,6 +64,23 @@ void set(GLint location, double x, double y, double z, double w) {
 }
 
 }  // namespace
+
+std::vector<Pane> arrange(const Scene& scene, const std::vector<Size>& eyes) {
+  const Layout layout = scene.presentation.layout;
+  Size room = scene.room.value_or(scene.canvas);
+  if (eyes.size() < max_eyes || !is_divided(layout))
+    return arrange(scene.presentation, eyes, scene.canvas, room);
+  const bool across = layout == Layout::side_by_side;
+  int& length = across ? room.width : room.height;
+  const int spare = length - 2 * (across ? eyes[0].width : eyes[0].height);
+  // Pictures that just fit pixel for pixel are not shrunk for it.
+  const int gap = std::min(scene.divider, spare >= 0 ? spare : length);
+  length -= gap;
+  std::vector<Pane> panes = arrange(scene.presentation, eyes, scene.canvas, room);
+  (across ? panes[1].cell.x : panes[1].cell.y) += gap;
+  (across ? panes[1].origin.x : panes[1].origin.y) += gap;
+  return panes;
+}
 
 Painter::Painter()
     : Painter(gl::context_info().compute && !gl::context_info().software ? Route::compute
@@ -97,8 +124,8 @@ void Painter::draw(const Scene& scene) {
   for (const EyeOutput& eye : scene.eyes) {
     if (eye.texture != 0) sizes.push_back(eye.format.size);
   }
-  std::vector<Pane> panes = arrange(scene.presentation, sizes, scene.canvas, scene.room);
-  if (panes.empty() || scene.room) clear_area({0, 0, scene.canvas}, scene.canvas);
+  std::vector<Pane> panes = arrange(scene, sizes);
+  clear_around(panes, scene);
   if (panes.size() == max_eyes && takes_turns(scene.presentation.layout))
     panes = {panes.at(scene.turn)};
   const bool mixed = panes.size() == max_eyes && is_mixed(scene.presentation.layout);

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "compute/gl/handles.hpp"
 #include "compute/gl/program.hpp"
@@ -26,7 +27,16 @@ struct Scene {
   std::size_t turn = 0;             ///< The side to draw, in layouts that take turns.
   std::array<int, 2> on_monitor{};  ///< The canvas's corner, which interleaving counts from.
   std::array<std::optional<MosaicSites>, max_eyes> mosaics;
+  int divider = 0;  ///< Pixels of the room that lie between two pictures.
 };
+
+/// Whether the eyes lie beside or above each other, in their own shape.
+constexpr bool is_divided(Layout layout) {
+  return layout == Layout::side_by_side || layout == Layout::top_bottom;
+}
+
+/// The panes for pictures of these sizes.
+std::vector<Pane> arrange(const Scene& scene, const std::vector<Size>& eyes);
 
 /// Draws into the bound framebuffer.
 class Painter {

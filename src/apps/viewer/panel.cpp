@@ -18,19 +18,16 @@ void offer(Controls& controls, std::initializer_list<std::pair<const char*, Acti
 }
 
 void fill_playback(Controls& controls) {
-  FrameSource& source = controls.source();
-  offer(controls, {{"Back", Action::step_back},
-                   {source.paused() ? "Play" : "Pause", Action::pause},
-                   {"Step", Action::step_on},
-                   {"Snapshot", Action::snapshot}});
-  offer(controls,
-        {{controls.recorder_status().recording ? "Stop recording" : "Record", Action::record},
-         {"Save last seconds", Action::save_recent}});
+  offer(controls, {{"Snapshot", Action::snapshot},
+                   {controls.recorder_status().recording ? "Stop" : "Record", Action::record},
+                   {"Save recent", Action::save_recent}});
   const std::optional<FramePair>& pair = controls.pipeline().current_pair();
-  if (source.info().pairs == 0 || !pair) return;
+  const std::size_t pairs = controls.labels().pairs();
+  if (pairs < 2 || !pair) return;
   auto index = static_cast<double>(pair->index);
-  if (ui::slider("Pair", {}, index, 0, static_cast<double>(source.info().pairs - 1), "%.0f"))
-    source.seek(static_cast<std::size_t>(index));
+  if (ui::slider("Pair", {}, index, 0, static_cast<double>(pairs - 1), "%.0f"))
+    controls.source().seek(static_cast<std::size_t>(index));
+  fill_source_options(controls, OptionGroup::replay);
 }
 
 void fill_pipeline(Controls& controls) {
@@ -57,8 +54,9 @@ void edit_matrix(ColourMatrix matrix, ColourSettings& colour) {
 
 void edit_balance(const Grade& grade, ColourSettings& colour) {
   WhiteBalance balance{grade.gains[0], grade.gains[2]};
-  const bool red = ui::slider("Red gain", {}, balance[0], least_gain, most_gain, "%.2f", true);
-  if (ui::slider("Blue gain", {}, balance[1], least_gain, most_gain, "%.2f", true) || red) {
+  const char* times = "%.2f times";
+  const bool red = ui::slider("Red gain", {}, balance[0], least_gain, most_gain, times, true);
+  if (ui::slider("Blue gain", {}, balance[1], least_gain, most_gain, times, true) || red) {
     colour.white_balance = balance;
     colour.auto_white_balance = false;
   }
@@ -66,13 +64,16 @@ void edit_balance(const Grade& grade, ColourSettings& colour) {
 }
 
 void fill_colour(Controls& controls) {
-  StereoPipeline& pipeline = controls.pipeline();
+  const StereoPipeline& pipeline = controls.pipeline();
   ColourSettings colour = pipeline.grader().settings();
   Grade grade = pipeline.grader().grade(0);
   double black = grade.black;
   double white = grade.white;
-  if (ui::slider("Black level", {}, black, 0, white - 1, "%.0f")) colour.black = std::lround(black);
-  if (ui::slider("White level", {}, white, black + 1, (1 << pipeline.format(0).bits) - 1, "%.0f"))
+  const int full_scale = (1 << pipeline.format(0).bits) - 1;
+  const std::string level = fmt::format("%.0f of {}", full_scale);
+  if (ui::slider("Black level", {}, black, 0, white - 1, level.c_str()))
+    colour.black = std::lround(black);
+  if (ui::slider("White level", {}, white, black + 1, full_scale, level.c_str()))
     colour.white = std::lround(white);
   if (pipeline.format(0).pattern != Pattern::mono) {
     edit_balance(grade, colour);
@@ -88,8 +89,8 @@ void fill_colour(Controls& controls) {
         {{controls.picking_grey ? "Click something grey" : "Pick a grey", Action::pick_grey},
          {"Reset", Action::reset_colour}});
   if (colour == pipeline.grader().settings()) return;
-  controls.later([&pipeline, colour] {
-    pipeline.set_colour(colour);
+  controls.later([&controls, colour] {
+    controls.set_colour(colour);
     return std::string();
   });
 }
@@ -119,9 +120,18 @@ void fill_rig(Controls& controls) {
   }
 }
 
-void fill_depth(ViewSettings& settings) {
-  ui::check("Show depth", Action::disparity, settings.disparity);
-  ui::choose("View", Action::depth_view, settings.depth_view);
+void fill_depth(Controls& controls) {
+  ui::check("Show depth", Action::disparity, controls.settings.disparity);
+  ui::choose("View", Action::depth_view, controls.settings.depth_view);
+  fill_source_options(controls, OptionGroup::depth);
+}
+
+void fill_source(Controls& controls) {
+  // A camera or a pipe cannot be opened a second time.
+  if (controls.labels().pairs() > 0 && section("Frames"))
+    fill_source_options(controls, OptionGroup::frames);
+  if (controls.pipeline().calibrated() && section("Calibration", false))
+    fill_source_options(controls, OptionGroup::calibration);
 }
 
 void fill_window(Controls& controls) {
@@ -142,13 +152,14 @@ void fill_panel(Controls& controls) {
   if (CameraControl* cameras = controls.source().cameras();
       cameras != nullptr && section("Cameras"))
     fill_camera_section(controls, *cameras);
-  if (section("Pipeline")) fill_pipeline(controls);
+  if (!controls.has_task) fill_source(controls);
+  if (section("Processing")) fill_pipeline(controls);
   if (controls.pipeline().eyes() == max_eyes && section("Stereo"))
     fill_options(controls, PanelSection::stereo);
   if (section("Colour")) fill_colour(controls);
   if (section("Inspect")) fill_inspection(controls);
   if (controls.pipeline().eyes() == max_eyes && section("Rig health")) fill_rig(controls);
-  if (controls.pipeline().eyes() == max_eyes && section("Depth")) fill_depth(controls.settings);
+  if (controls.pipeline().eyes() == max_eyes && section("Depth")) fill_depth(controls);
   if (section("Window")) fill_window(controls);
 }
 

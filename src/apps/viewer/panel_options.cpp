@@ -3,6 +3,7 @@
 
 #include "apps/viewer/panel.hpp"
 #include "apps/viewer/widgets.hpp"
+#include "apps/viewer/words.hpp"
 #include "base/text.hpp"
 
 namespace stereoscope {
@@ -89,7 +90,8 @@ std::string change_option(Controls& controls, std::string_view key, std::string_
   Options wanted = controls.options();
   set_option(wanted, key, text);
   const std::string notice = controls.set_options(wanted);
-  return controls.pipeline().mode() == before ? notice : to_string(controls.pipeline().mode());
+  const Mode& now = controls.pipeline().mode();
+  return now == before ? notice : "Processing " + describe_mode(now);
 }
 
 }  // namespace
@@ -109,6 +111,7 @@ void fill_options(Controls& controls, PanelSection section) {
           !hints.hidden && edit_option(spec, hints, text))
         controls.later(
             [&controls, &spec, text] { return change_option(controls, spec.key, text); });
+      if (!hints.hidden) ui::explain_on_hover(spec.help, "--" + spec.key);
     }
   }
 }

@@ -19,6 +19,12 @@ class ScopedContext : Immovable {
 
 }  // namespace
 
+void SecondWindow::follow(const ViewSettings& settings) {
+  window_.set_title(settings.presentation.swap_eyes ? "Left eye | Stereoscope"
+                                                    : "Right eye | Stereoscope");
+  window_.set_full_screen(settings.full_screen);
+}
+
 void SecondWindow::show(Vsync vsync, const std::function<void(Size)>& draw) {
   const Size size = window_.size();
   if (size.area() == 0) return;

@@ -15,6 +15,8 @@ class SecondWindow : Immovable {
 
   [[nodiscard]] Window& window() { return window_; }
 
+  /// Its title names the eye that it shows.
+  void follow(const ViewSettings& settings);
   /// Calls `draw` in the first window's context, with a canvas bound, then shows that canvas.
   void show(Vsync vsync, const std::function<void(Size)>& draw);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "apps/viewer/words.hpp"
 #include "base/text.hpp"
 
 namespace stereoscope {
@@ -55,9 +56,10 @@ std::vector<StatusPart> describe_recorder(const RecorderStatus& status) {
         {"", fmt::format("REC {:.0f} s, {} MB", progress.seconds, progress.bytes / 1'000'000),
          true});
   if (status.recording && progress.gaps > 0)
-    parts.push_back({"", fmt::format("{} not recorded", progress.gaps), true});
+    parts.push_back({"", fmt::format("{} pairs not recorded", progress.gaps), true});
   if (status.saving) parts.push_back({"", "saving", true});
-  if (status.keeping) parts.push_back({"held", fmt::format("{:.0f} s", status.seconds_held)});
+  if (status.keeping)
+    parts.push_back({"held in memory", fmt::format("{:.0f} s", status.seconds_held)});
   return parts;
 }
 
@@ -67,6 +69,17 @@ StatusPart describe_alignment(const std::optional<health::Measurement>& measured
   const double error = measured->alignment->error_px;
   return {"vertical error", fmt::format("{:.2f} px", error),
           error > health::most_vertical_error_px};
+}
+
+std::string describe_sources(const SourceLabels& labels) {
+  std::vector<std::string> names = labels.names();
+  for (std::string& name : names) {
+    // A path's last two parts tell one eye's folder from the other's.
+    const std::vector<std::string_view> parts = split(name, "/");
+    if (parts.size() > 2 && !contains(name, ":"))
+      name = fmt::format("{}/{}", parts[parts.size() - 2], parts.back());
+  }
+  return join(names, ", ");
 }
 
 std::string describe_cameras(FrameSource& source, const SourceCounters& counters) {
@@ -106,9 +119,10 @@ bool Status::update(Controls& controls, const RefreshMeter& meter, const Warning
 
   const std::optional<FramePair>& pair = pipeline.current_pair();
   std::vector<std::string> parts{"Stereoscope",
+                                 describe_sources(controls.labels()),
                                  warnings[0].title,
                                  recorder.recording ? "RECORDING" : "",
-                                 to_string(pipeline.mode()),
+                                 describe_mode(pipeline.mode()),
                                  pipeline.rectifying() ? "rectified" : "raw",
                                  std::string(name_of(controls.settings.presentation.layout)),
                                  controls.settings.presentation.swap_eyes ? "eyes swapped" : "",
@@ -136,25 +150,30 @@ void Status::write_line(Controls& controls, const SourceCounters& counters,
   const auto flag = [&](bool raised, std::string words) {
     if (raised) line_.push_back({"", std::move(words), true});
   };
-  const std::optional<FramePair>& pair = pipeline.current_pair();
-  line_.push_back({"", to_string(pipeline.mode())});
+  const bool playing = !controls.source().at_rest();
+  flag(controls.source().paused(), "paused");
   flag(pipeline.mode().mosaic, "raw mosaic");
-  flag(!pipeline.mode().mosaic && !pipeline.rectifying(), "not rectified");
+  flag(!pipeline.mode().mosaic && !pipeline.rectifying(),
+       pipeline.calibrated() ? "not rectified" : "no calibration");
+  if (pipeline.rectifying()) line_.push_back({"", "rectified"});
   flag(controls.rig().corrected(), controls.rig().doubted() ? "corrected, in doubt" : "corrected");
   if (controls.settings.alignment)
     line_.push_back(describe_alignment(controls.rig().measurement()));
   flag(view.swap_eyes, "eyes swapped");
-  flag(view.zoom != 1, fmt::format("zoom {:.3g}", view.zoom));
-  flag(controls.source().paused(), fmt::format("paused at {}", pair ? pair->index : 0));
-  if (!controls.source().at_rest() && arrivals_.hertz > 0)
-    line_.push_back({"fps", fmt::format("{:.1f} in, {:.1f} shown", arrivals_.hertz, shown_.hertz)});
-  if (const std::optional<Span>& age = pipeline.spans().latest(Stage::age, Lane::display))
-    line_.push_back({"age", fmt::format("{:.1f} ms", to_milliseconds(age->duration()))});
-  if (counters.skew) line_.push_back({"skew", fmt::format("{:+.2f} ms", counters.skew->latest)});
-  flag(counters.paired_by == "arrival", "paired by arrival");
+  flag(view.zoom != 1, fmt::format("zoom {:.3g}\xC3\x97", view.zoom));
   std::uint64_t lost = 0;
   for (const auto& [cause, count] : counters.drops) lost += cause != "superseded" ? count : 0;
-  line_.push_back({"drops", std::to_string(lost), lost > 0});
+  flag(lost > 0, fmt::format("{} frame{} lost", lost, lost == 1 ? "" : "s"));
+  if (playing && arrivals_.hertz > 0) {
+    line_.push_back({"source", fmt::format("{:.1f} fps", arrivals_.hertz)});
+    line_.push_back({"shown", fmt::format("{:.1f} fps", shown_.hertz)});
+  }
+  if (const std::optional<Span>& age = pipeline.spans().latest(Stage::age, Lane::display);
+      age && playing)
+    line_.push_back({"latency", fmt::format("{:.1f} ms", to_milliseconds(age->duration()))});
+  if (counters.skew) line_.push_back({"skew", fmt::format("{:+.2f} ms", counters.skew->latest)});
+  flag(counters.paired_by == "arrival", "paired by arrival");
+  line_.push_back({"processed", describe_engine(pipeline.mode().engine)});
   line_.push_back({"vsync", vsync});
 }
 

@@ -15,7 +15,7 @@ class ViewTask : Immovable {
   virtual void press(const KeyPress& press) = 0;
   /// Before the frames' pool may go.
   virtual void release_frames() = 0;
-  /// Within an ImGui frame. `area` holds the pictures.
+  /// Within an ImGui frame. `area` is its own, under the pictures.
   virtual void show(std::span<const Pane> panes, Rectangle area) const = 0;
 };
 

@@ -13,7 +13,7 @@ Viewer::Viewer(Window& window, StereoCapture& capture, ViewHooks hooks)
       capture_(capture.core()),
       pipeline_(capture_.pipeline()),
       hooks_(std::move(hooks)),
-      controls_(window, capture, hooks_.save_settings),
+      controls_(window, capture, hooks_.save_settings, hooks_.change_source),
       overlay_(window, controls_),
       present_clock_(open_present_clock(window)),
       loop_(*this, present_clock_.get(), window.nominal_period()),
@@ -64,6 +64,16 @@ void Viewer::perform(Action action) {
   redraw();
 }
 
+void Viewer::set_task(ViewTask* task) {
+  task_ = task;
+  controls_.has_task = task != nullptr;
+  overlay_.set_task(task);
+}
+
+void Viewer::tell(const std::string& notice) {
+  controls_.attempt([&] { return notice; });
+}
+
 void Viewer::handle_events() {
   if (controls_.catch_up()) {
     status_.expire();
@@ -103,7 +113,7 @@ void Viewer::follow_settings() {
     if (settings.presentation.layout == Layout::two_windows && !second_window_)
       second_window_.emplace(window_);
     window_.set_full_screen(settings.full_screen);
-    if (second_window_) second_window_->window().set_full_screen(settings.full_screen);
+    if (second_window_) second_window_->follow(settings);
     capture_.set_view(settings);
     pipeline_.set_histograms(histograms_asked_for_ || (settings.overlay && settings.graphs));
     return std::string();
@@ -157,6 +167,7 @@ Scene Viewer::scene_for(Size canvas) const {
   const Layout layout = scene.presentation.layout;
   if (!controls_.settings.overlay) scene.presentation.zebras = scene.presentation.peaking = false;
   scene.room = overlay_.room(canvas, layout);
+  scene.divider = overlay_.divider(layout);
   if (layout == Layout::wiggle) scene.turn = wiggle_turn(Clock::now().time_since_epoch());
   if (is_interleaved(layout)) scene.on_monitor = window_.place_on_monitor();
   for (std::size_t eye = 0; eye < pipeline_.eyes(); ++eye) {
@@ -170,13 +181,13 @@ std::vector<Pane> Viewer::panes_of(const Scene& scene) const {
   std::vector<Size> sizes;
   for (std::size_t eye = 0; eye < pipeline_.eyes(); ++eye)
     sizes.push_back(pipeline_.output_size(eye));
-  return arrange(scene.presentation, sizes, scene.canvas, scene.room);
+  return arrange(scene, sizes);
 }
 
 Scene Viewer::build_frame(Size canvas) {
   const Scene scene = scene_for(canvas);
   notice_drawn_ = notice_due();
-  overlay_.build(scene, {panes_of(scene), status_.line(), warnings_, readings_, task_});
+  overlay_.build(scene, {panes_of(scene), status_.line(), warnings_, readings_});
   if (overlay_.has_input()) redraw();
   return scene;
 }
@@ -184,10 +195,9 @@ Scene Viewer::build_frame(Size canvas) {
 void Viewer::draw(Scene scene, std::size_t side) {
   const Layout layout = scene.presentation.layout;
   if (layout != Layout::wiggle) scene.turn = side;
-  const bool bare = layout == Layout::two_windows && side == 1;
-  if (bare) scene.room.reset();
   painter_.draw(scene);
-  if (!bare) overlay_.draw(painter_, scene);
+  // The second window leaves the same room, so that both eyes have one size and height.
+  if (layout != Layout::two_windows || side == 0) overlay_.draw(painter_, scene);
 }
 
 SubmittedFrame Viewer::submit() {

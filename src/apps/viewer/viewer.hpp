@@ -25,6 +25,7 @@ struct ViewHooks {
   // These give a notice, or throw.
   std::function<std::string(const std::vector<std::string>& paths)> on_drop;
   Controls::Change save_settings;
+  Controls::SourceChange change_source;
   Publishing* publishing = nullptr;  ///< Gets each pair that is shown.
 };
 
@@ -39,7 +40,8 @@ class Viewer final : private Presenter {
   void run(const std::stop_token& stop);
   void perform(Action action);
   /// Null for none. It must live until it is replaced.
-  void set_task(ViewTask* task) { task_ = task; }
+  void set_task(ViewTask* task);
+  void tell(const std::string& notice);
   void finish_saving() { controls_.finish_saving(); }
   /// After the capture has opened other sources.
   void forget_source() { controls_.forget_source(); }

@@ -26,6 +26,37 @@ float width_of(std::string_view words) {
   return ImGui::CalcTextSize(words.data(), words.data() + words.size()).x;
 }
 
+void headline(const std::string& words, ImU32 colour) {
+  ImFont* font = ImGui::GetIO().Fonts->Fonts.back();
+  const float height = std::round(em(headline_size));
+  const float room = ImGui::GetContentRegionAvail().x;
+  ImGui::GetWindowDrawList()->AddText(font, height, ImGui::GetCursorScreenPos(), colour,
+                                      words.c_str(), nullptr, room);
+  ImGui::Dummy(font->CalcTextSizeA(height, FLT_MAX, room, words.c_str()));
+}
+
+void swatch(ImU32 colour, std::string_view meaning) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  ImGui::GetWindowDrawList()->AddRectFilled({at.x, at.y + em(0.15F)},
+                                            {at.x + em(0.7F), at.y + em(0.85F)}, colour, em(0.1F));
+  ImGui::Dummy({em(0.7F), em()});
+  ImGui::SameLine(0, em(0.35F));
+  text(meaning);
+}
+
+void explain_on_hover(std::string_view words, std::string_view shortcut) {
+  if (!ImGui::IsItemHovered() || ImGui::IsItemActive()) return;
+  ImGui::BeginTooltip();
+  text(words);
+  ImGui::SameLine();
+  text(shortcut, dim);
+  ImGui::EndTooltip();
+}
+
+void explain_on_hover(Action action) {
+  explain_on_hover(binding_of(action).description, binding_of(action).key_name);
+}
+
 Card::Card(const char* name, const Place& place) {
   ImGui::SetNextWindowPos(place.position, ImGuiCond_Always, place.pivot);
   ImGui::SetNextWindowSize(place.size);
@@ -81,11 +112,11 @@ bool slider(const char* name, std::optional<Action> key, double& value, double l
       ImGuiSliderFlags_AlwaysClamp | (logarithmic ? ImGuiSliderFlags_Logarithmic : 0));
 }
 
-bool field(const char* name, std::string& value) {
+bool field(const char* name, std::string& value, const char* hint) {
   std::array<char, 256> typed{};
   value.copy(typed.data(), typed.size() - 1);
-  if (!ImGui::InputText(row(name).c_str(), typed.data(), typed.size(),
-                        ImGuiInputTextFlags_EnterReturnsTrue))
+  if (!ImGui::InputTextWithHint(row(name).c_str(), hint, typed.data(), typed.size(),
+                                ImGuiInputTextFlags_EnterReturnsTrue))
     return false;
   value = typed.data();
   return true;
@@ -114,12 +145,7 @@ std::optional<Action> buttons(std::initializer_list<std::pair<const char*, Actio
   for (const auto& choice : choices) {
     if (&choice != choices.begin()) ImGui::SameLine();
     if (ImGui::Button(choice.first, {width, 0})) pressed = choice.second;
-    if (!ImGui::IsItemHovered()) continue;
-    ImGui::BeginTooltip();
-    text(binding_of(choice.second).description);
-    ImGui::SameLine();
-    text(binding_of(choice.second).key_name, dim);
-    ImGui::EndTooltip();
+    explain_on_hover(choice.second);
   }
   return pressed;
 }

@@ -43,6 +43,14 @@ inline float em(float count = 1) { return count * ImGui::GetFontSize(); }
 void text(std::string_view words, ImU32 colour = bright);
 void wrapped(std::string_view words, ImU32 colour = dim);
 float width_of(std::string_view words);
+/// Large, and wrapped.
+void headline(const std::string& words, ImU32 colour = bright);
+inline constexpr float headline_size = 1.6F;
+/// A square of colour, and what it means.
+void swatch(ImU32 colour, std::string_view meaning);
+/// A tip for the last item.
+void explain_on_hover(std::string_view words, std::string_view shortcut);
+void explain_on_hover(Action action);
 
 /// A window with no frame, in a fixed place. A zero size fits its content.
 class Card : Immovable {
@@ -86,8 +94,8 @@ std::string row(const char* name, std::optional<Action> key = {});
 bool check(const char* name, std::optional<Action> key, bool& value);
 bool slider(const char* name, std::optional<Action> key, double& value, double least, double most,
             const char* format, bool logarithmic = false);
-/// Changes on Enter.
-bool field(const char* name, std::string& value);
+/// Changes on Enter. The hint shows while it is empty.
+bool field(const char* name, std::string& value, const char* hint = "");
 bool choose(const char* name, std::optional<Action> key, std::size_t& index,
             const std::vector<std::string>& names,
             const std::function<bool(std::size_t)>& usable = {});

@@ -25,18 +25,42 @@ std::string last_error() {
   return description != nullptr ? description : "no reason given";
 }
 
-Size fit_to_screen(Size size) {
+bool is_wayland() {
+#if GLFW_VERSION_MAJOR * 100 + GLFW_VERSION_MINOR >= 304
+  return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
+#else
+  return contains(glfwGetVersionString(), "Wayland");
+#endif
+}
+
+double ui_scale_for(double content_scale, Size monitor) {
+  // A bare X server claims no scale, even for a 4K monitor.
+  constexpr int ultra_high = 2160;
+  return content_scale == 1 && std::min(monitor.width, monitor.height) >= ultra_high
+             ? 2
+             : content_scale;
+}
+
+/// From the pictures' pixels to the window's size in the system's units.
+Size fit_to_screen(Size size, const Window::Hints& hints) {
   GLFWmonitor* monitor = glfwGetPrimaryMonitor();
   const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
-  if (mode == nullptr) return size;
-  constexpr double most_of_it = 0.92;
   float dense = 1;
-  glfwGetMonitorContentScale(monitor, &dense, nullptr);
-  const double scale =
-      std::min({std::max<double>(1, std::floor(dense)), most_of_it * mode->width / size.width,
-                most_of_it * mode->height / size.height});
-  return {std::max(1, static_cast<int>(size.width * scale)),
-          std::max(1, static_cast<int>(size.height * scale))};
+  if (mode != nullptr) glfwGetMonitorContentScale(monitor, &dense, nullptr);
+  const Size screen = mode != nullptr ? Size{mode->width, mode->height} : Size{};
+  const Size margin = hints.margin ? hints.margin(ui_scale_for(dense, screen)) : Size{};
+  if (mode == nullptr) return {size.width + margin.width, size.height + margin.height};
+  const auto room = [](int whole, int taken) {
+    return std::max(0.92 * whole - taken, 0.2 * whole);
+  };
+  const double scale = std::min({std::max<double>(1, std::floor(dense)),
+                                 room(screen.width, margin.width) / size.width,
+                                 room(screen.height, margin.height) / size.height});
+  const auto length = [&](int picture, int added) {
+    const double pixels = std::max(1.0, std::floor(picture * scale)) + added;
+    return static_cast<int>(std::ceil(is_wayland() ? pixels / dense : pixels));
+  };
+  return {length(size.width, margin.width), length(size.height, margin.height)};
 }
 
 /// Null if the driver refuses.
@@ -135,7 +159,7 @@ Window::Library::~Library() { glfwTerminate(); }
 void Window::destroy(GLFWwindow* window) noexcept { glfwDestroyWindow(window); }
 
 Window::Window(Size size, Visibility visibility, const Hints& hints) : library_(std::in_place) {
-  if (!hints.exact_size) size = fit_to_screen(size);
+  if (!hints.exact_size) size = fit_to_screen(size, hints);
   const bool visible = visibility == Visibility::shown;
   GLFWwindow* stereo =
       hints.quad_buffer ? try_to_create(size, "Stereoscope", visible, true, nullptr) : nullptr;
@@ -196,9 +220,6 @@ void Window::listen_for_pointer() const {
     add(from, move);
   });
   glfwSetCursorEnterCallback(handle(), [](GLFWwindow* from, int entered) {
-    Window& window = owner_of(from);
-    window.pixels_per_unit_ =
-        window.size().width / std::max<double>(1, placement_of(from).size.width);
     if (entered == GLFW_FALSE) add(from, leave);
   });
   glfwSetMouseButtonCallback(handle(),
@@ -218,10 +239,12 @@ const Window::Geometry& Window::geometry() const {
   const Rectangle monitor = placement_of(monitor_of(handle()));
   float scale = 1;
   glfwGetWindowContentScale(handle(), &scale, nullptr);
-  // A bare X server claims no scale, even for a 4K monitor.
-  constexpr int ultra_high = 2160;
-  if (scale == 1 && monitor.size.height >= ultra_high) scale = 2;
-  return geometry_.emplace(Geometry{size, {window.x - monitor.x, window.y - monitor.y}, scale});
+  const double pixels_per_unit =
+      size.width > 0 && window.size.width > 0 ? 1.0 * size.width / window.size.width : 1;
+  return geometry_.emplace(Geometry{size,
+                                    {window.x - monitor.x, window.y - monitor.y},
+                                    ui_scale_for(scale, monitor.size),
+                                    pixels_per_unit});
 }
 
 void Window::make_current() const { glfwMakeContextCurrent(handle()); }
@@ -241,13 +264,7 @@ bool Window::supports(Vsync vsync) const {
          glfwExtensionSupported("WGL_EXT_swap_control_tear") == GLFW_TRUE;
 }
 
-std::string_view Window::system_name() const {
-#if GLFW_VERSION_MAJOR * 100 + GLFW_VERSION_MINOR >= 304
-  return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND ? "Wayland" : "X11";
-#else
-  return contains(glfwGetVersionString(), "Wayland") ? "Wayland" : "X11";
-#endif
-}
+std::string_view Window::system_name() const { return is_wayland() ? "Wayland" : "X11"; }
 
 void Window::set_vsync(Vsync vsync) const {
   constexpr std::array<int, count_of<Vsync>> intervals{1, 0, -1};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -45,6 +46,8 @@ class Window : Immovable {
   struct Hints {
     bool exact_size = false;  ///< Otherwise it follows the monitor's scale, and fits the screen.
     bool quad_buffer = false;
+    /// Pixels to add to a size that is not exact, for a given `ui_scale`.
+    std::function<Size(double ui_scale)> margin;
   };
 
   /// Throws if there is no display.
@@ -69,7 +72,7 @@ class Window : Immovable {
   [[nodiscard]] Point pointer() const { return pointer_; }
   /// From the system's units.
   [[nodiscard]] Point to_pixels(Point place) const {
-    return {place.x * pixels_per_unit_, place.y * pixels_per_unit_};
+    return {place.x * geometry().pixels_per_unit, place.y * geometry().pixels_per_unit};
   }
   /// As "X11" or "Wayland".
   [[nodiscard]] std::string_view system_name() const;
@@ -103,6 +106,7 @@ class Window : Immovable {
     Size size;
     std::array<int, 2> place_on_monitor;
     double ui_scale;
+    double pixels_per_unit;
   };
   /// Asking an X server takes a millisecond, so the answer is kept until the window changes.
   [[nodiscard]] const Geometry& geometry() const;
@@ -119,7 +123,6 @@ class Window : Immovable {
   mutable std::optional<Geometry> geometry_;
   std::uint64_t inputs_ = 0;
   Point pointer_;
-  double pixels_per_unit_ = 1;
   bool damaged_ = false;
 };
 

@@ -275,7 +275,7 @@ std::vector<Rows> all_rows() {
     }},
     {Group::replay, {view, record, publish}, {
       {"--speed", number(FIELD(recording.speed), 0.001, 1000, "FACTOR"),
-       "Play stored pairs this many times as fast as they were taken"},
+       "Play stored pairs this many times as fast as they were taken", saved},
     }},
     {Group::replay, {view, export_pairs, record, publish}, {
       {"--rectify", flag(FIELD(mode.rectify)),

@@ -233,6 +233,11 @@ std::vector<std::string> Sequence::frame_names() const {
   return transformed(files_, &FileSpan::name);
 }
 
+const std::filesystem::path& Sequence::path_of(std::size_t index) const {
+  const auto after = std::ranges::upper_bound(files_, index, {}, &FileSpan::first);
+  return paths_.at(static_cast<std::size_t>(after - files_.begin()) - 1);
+}
+
 void Sequence::open(std::size_t file) {
   const std::string path = paths_.at(file).string();
   const RawOptions named = named_options(file);

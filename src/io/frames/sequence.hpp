@@ -42,6 +42,8 @@ class Sequence {
   [[nodiscard]] const StatedLayout& layout() const { return layout_; }
   [[nodiscard]] std::size_t count() const { return files_.back().first + files_.back().count; }
   [[nodiscard]] const std::vector<FileSpan>& files() const { return files_; }
+  /// Of the file that holds this frame. For any thread.
+  [[nodiscard]] const std::filesystem::path& path_of(std::size_t index) const;
 
   /// The files' names, if each file is one frame; otherwise empty.
   [[nodiscard]] std::vector<std::string> frame_names() const;

@@ -14,6 +14,7 @@
 #include "os/files.hpp"
 #include "source/stored/data_set.hpp"
 #include "source/stored/frame_matching.hpp"
+#include "source/stored/stills.hpp"
 #include "source/stored/stream_positions.hpp"
 
 namespace stereoscope {
@@ -58,7 +59,7 @@ std::vector<ListedTime> listed_times(const DataSet& data_set, std::size_t eye,
 }
 
 /// A pair is one stored frame, which may hold both eyes, or two, from one sequence or two.
-class FileReader final : public PairReader {
+class FileReader final : public FrameFiles {
  public:
   FileReader(const std::vector<std::string>& sources, const FileOptions& options,
              std::shared_ptr<const DataSet> data_set = nullptr)
@@ -91,6 +92,16 @@ class FileReader final : public PairReader {
     const SourceInfo shaped = shape_for(formats_);
     info_.eyes = shaped.eyes;
     info_.buffer_bytes = shaped.buffer_bytes;
+  }
+
+  [[nodiscard]] std::filesystem::path path_of(std::size_t index, std::size_t eye) const override {
+    return sequence(eye).path_of(frame(index, eye));
+  }
+
+  bool are_unrelated_stills() override {
+    // Alternate eyes: frames 0 and 1 are one pair, and look alike in any folder.
+    const std::size_t step = right_ ? 1 : frames_in_pair_;
+    return info_.pairs > 1 && !info_.timed && holds_unrelated_stills(left_, step);
   }
 
  private:

@@ -4,6 +4,15 @@
 
 namespace stereoscope {
 
+/// Pairs from frame files or videos.
+class FrameFiles : public PairReader {
+ public:
+  /// The file that holds an eye of a pair. For any thread.
+  [[nodiscard]] virtual std::filesystem::path path_of(std::size_t index, std::size_t eye) const = 0;
+  /// Whether they are separate photographs, and no film. It reads frames, so ask before playing.
+  virtual bool are_unrelated_stills() = 0;
+};
+
 /// One or two sources, each a file, folder or glob.
 std::unique_ptr<PairReader> open_files(const std::vector<std::string>& sources,
                                        const FileOptions& options);

@@ -31,7 +31,8 @@ class DepthViews : public OnEngine, public Folder {
   }
 
   [[nodiscard]] std::unique_ptr<Window> open_window() const override {
-    return std::make_unique<Window>(Size{640, 200}, Window::Visibility::shown,
+    const Size bars = Overlay::margin({}, max_eyes, false, 0.5);
+    return std::make_unique<Window>(Size{640, 200 + bars.height}, Window::Visibility::shown,
                                     Window::Hints{.exact_size = true});
   }
 

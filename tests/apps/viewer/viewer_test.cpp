@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "apps/viewer/words.hpp"
 #include "base/text.hpp"
 #include "source/player.hpp"
 #include "support/counting.hpp"
@@ -115,7 +116,7 @@ TEST_P(Viewing, PausesStepsAndSwapsEyes) {
   EXPECT_TRUE(capture.core().source().paused());
   viewer->perform(Action::swap_eyes);
   EXPECT_EQ(read_code(viewer->screenshot(), 0), code_of(1, 1));
-  EXPECT_THAT(viewer->title(), HasSubstr(to_string(pipeline().mode())));
+  EXPECT_THAT(viewer->title(), HasSubstr(describe_mode(pipeline().mode())));
 }
 
 INSTANTIATE_TEST_SUITE_P(, Viewing, every_engine(), testing::PrintToStringParamName());

@@ -123,50 +123,51 @@ TEST_F(RealWindow, AStillPairIsProcessedOnceUnlessItIsRecorded) {
 TEST_F(RealWindow, EveryKeyAnswers) {
   start({"--engine", "cpu"});
   using enum Action;
-  const std::vector<std::pair<Action, std::string>> script{{pause, "Paused"},
-                                                           {step_on, "Step on"},
-                                                           {step_back, "Step back"},
-                                                           {vsync, "Vsync off"},
-                                                           {interop, "needs no interop"},
-                                                           {demosaic, "cpu/none/directional"},
-                                                           {engine, "/directional"},
-                                                           {rectify, "no calibration"},
-                                                           {mosaic, "Raw mosaic"},
-                                                           {next_layout, "side-by-side-half"},
-                                                           {previous_layout, "side-by-side\n"},
-                                                           {swap_eyes, "swap on"},
-                                                           {mirror, "Mirror: left"},
-                                                           {farther, "+2 px"},
-                                                           {nearer, "+0 px"},
-                                                           {auto_white_balance, "balance on"},
-                                                           {reset_colour, "reset"},
-                                                           {pick_grey, "Click something"},
-                                                           {gamma, "sRGB"},
-                                                           {match_gain, "matching on"},
-                                                           {zoom_in, "Zoom 2"},
-                                                           {zoom_in, "Zoom 4"},
-                                                           {zoom_out, "Zoom 2"},
-                                                           {fit, "Fitted"},
-                                                           {probe, "probe on"},
-                                                           {guides, "lines: rows"},
-                                                           {zebras, "zebras on"},
-                                                           {peaking, "peaking on"},
-                                                           {panel, "Panel on"},
-                                                           {graphs, "Graphs on"},
-                                                           {help, "Help on"},
-                                                           {snapshot, "snapshot_000_left.png"},
-                                                           {save_settings, "stereoscope.toml"},
-                                                           {alignment, "error on"},
-                                                           {disparity, "Disparity on"},
-                                                           {depth_view, "Depth alone"},
-                                                           {correct, "--calib"},
-                                                           {save_correction, "--calib"},
-                                                           {save_recent, "--keep-last"},
-                                                           {record, "Recording\n"},
-                                                           {record, "Recording stopped"},
-                                                           {overlay, "Overlay off"},
-                                                           {full_screen, "screen on"},
-                                                           {full_screen, "screen off"}};
+  const std::vector<std::pair<Action, std::string>> script{
+      {pause, "Paused"},
+      {step_on, "Step on"},
+      {step_back, "Step back"},
+      {vsync, "Vsync off"},
+      {interop, "needs no interop"},
+      {demosaic, "on the CPU, directional demosaic"},
+      {engine, ", directional"},
+      {rectify, "no calibration"},
+      {mosaic, "Raw mosaic"},
+      {next_layout, "side-by-side-half"},
+      {previous_layout, "side-by-side\n"},
+      {swap_eyes, "swap on"},
+      {mirror, "Mirror: left"},
+      {farther, "+2 px"},
+      {nearer, "+0 px"},
+      {auto_white_balance, "balance on"},
+      {reset_colour, "reset"},
+      {pick_grey, "Click something"},
+      {gamma, "sRGB"},
+      {match_gain, "matching on"},
+      {zoom_in, "Zoom 2"},
+      {zoom_in, "Zoom 4"},
+      {zoom_out, "Zoom 2"},
+      {fit, "Fitted"},
+      {probe, "probe on"},
+      {guides, "lines: rows"},
+      {zebras, "zebras on"},
+      {peaking, "peaking on"},
+      {panel, "Panel on"},
+      {graphs, "Graphs on"},
+      {help, "Help on"},
+      {snapshot, "snapshot_000_left.png"},
+      {save_settings, "stereoscope.toml"},
+      {alignment, "error on"},
+      {disparity, "Disparity on"},
+      {depth_view, "Depth alone"},
+      {correct, "--calib"},
+      {save_correction, "--calib"},
+      {save_recent, "--keep-last"},
+      {record, "Recording\n"},
+      {record, "Recording stopped"},
+      {overlay, "Overlay off"},
+      {full_screen, "screen on"},
+      {full_screen, "screen off"}};
   for (const auto& [action, words] : script) press(action, words);
   for (const Binding& binding : bindings()) {
     if (binding.group != ActionGroup::cameras) continue;
@@ -180,7 +181,8 @@ TEST_F(RealWindow, EveryKeyAnswers) {
 }
 
 TEST_F(RealWindow, TabHidesAllOfTheOverlay) {
-  start({"--show", "panel,graphs,probe,zebras,peaking,help", "--guides", "rows"});
+  start({"--show", "panel,graphs,probe,zebras,peaking,help", "--guides", "rows", "--window",
+         "800x400"});
   EXPECT_TRUE(comes_to_show({795, 2}, {27, 22, 20}));
   press(Action::overlay);
   EXPECT_TRUE(comes_to_be(side_by_side()));
@@ -224,7 +226,7 @@ TEST_F(RealWindow, ThePanelsControlsChangeTheirOptions) {
   click("615", "382");  // Swap the eyes.
   click("760", "355");  // Convergence.
   click("700", "161");  // Demosaic, and then the first in its list.
-  expect_notice({"mousemove", "700", "189", "sleep", "0.3", "click", "1"}, "cpu/none/bilinear");
+  expect_notice({"mousemove", "700", "189", "sleep", "0.3", "click", "1"}, "bilinear demosaic");
   press(Action::save_settings, "stereoscope.toml");
   EXPECT_EQ(leave().status, 0);
   const Options saved = load_options(path("stereoscope.toml"));
