@@ -27,7 +27,7 @@ void fill_playback(Controls& controls) {
   auto index = static_cast<double>(pair->index);
   if (ui::slider("Pair", {}, index, 0, static_cast<double>(pairs - 1), "%.0f"))
     controls.source().seek(static_cast<std::size_t>(index));
-  fill_source_options(controls, OptionGroup::replay);
+  fill_source_options(controls, SourceSection::speed);
 }
 
 void fill_pipeline(Controls& controls) {
@@ -123,15 +123,17 @@ void fill_rig(Controls& controls) {
 void fill_depth(Controls& controls) {
   ui::check("Show depth", Action::disparity, controls.settings.disparity);
   ui::choose("View", Action::depth_view, controls.settings.depth_view);
-  fill_source_options(controls, OptionGroup::depth);
+  fill_source_options(controls, SourceSection::depth);
 }
 
 void fill_source(Controls& controls) {
   // A camera or a pipe cannot be opened a second time.
-  if (controls.labels().pairs() > 0 && section("Frames"))
-    fill_source_options(controls, OptionGroup::frames);
+  if (controls.labels().pairs() > 0) {
+    if (section("Frames")) fill_source_options(controls, SourceSection::frames);
+    if (section("Raw file layout", false)) fill_source_options(controls, SourceSection::raw_layout);
+  }
   if (controls.pipeline().calibrated() && section("Calibration", false))
-    fill_source_options(controls, OptionGroup::calibration);
+    fill_source_options(controls, SourceSection::calibration);
 }
 
 void fill_window(Controls& controls) {

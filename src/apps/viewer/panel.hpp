@@ -11,8 +11,10 @@ void fill_panel(Controls& controls);
 /// The controls that the table of options puts in a section, with the checkboxes last.
 void fill_options(Controls& controls, PanelSection section);
 
-/// The controls for a group's options that `Controls::change_source` sets.
-void fill_source_options(Controls& controls, OptionGroup group);
+enum class SourceSection { speed, frames, raw_layout, calibration, depth };
+
+/// The controls for the options that `Controls::change_source` sets.
+void fill_source_options(Controls& controls, SourceSection section);
 
 /// Its section for cameras.
 void fill_camera_section(Controls& controls, CameraControl& cameras);

@@ -16,20 +16,22 @@ struct SourceRow {
   const char* when_unset = "automatic";
 };
 
-std::vector<SourceRow> rows_of(OptionGroup group) {
-  if (group == OptionGroup::frames) {
+std::vector<SourceRow> rows_of(SourceSection section) {
+  if (section == SourceSection::frames) {
     return {{"bayer", "Bayer pattern", all_names<Pattern>()},
             {"bits", "Bits a sample", {"8", "10", "12", "14", "16"}},
             {"split", "Split into eyes", all_names<Split>()},
             {"flip", "Flip", all_names<Flip>(), nullptr},
-            {"rotate", "Rotate (degrees)", all_names<Rotation>(), nullptr},
-            {"packing", "Packing", all_names<Packing>()},
+            {"rotate", "Rotate (degrees)", all_names<Rotation>(), nullptr}};
+  }
+  if (section == SourceSection::raw_layout) {
+    return {{"packing", "Packing", all_names<Packing>()},
             {"size", "Size (px)"},
             {"stride", "Row stride (bytes)"},
             {"offset", "Header (bytes)"},
             {"pixel-format", "Pixel format"}};
   }
-  if (group == OptionGroup::calibration) {
+  if (section == SourceSection::calibration) {
     return {{"alpha", "Field of view (alpha)", {"0", "0.25", "0.5", "0.75", "1"}, nullptr},
             {"lens-model", "Lens model", {"pinhole", "equidistant"}},
             {"unit", "Unit of the baseline"},
@@ -38,7 +40,7 @@ std::vector<SourceRow> rows_of(OptionGroup group) {
             {"crop", "Crop corner (px)"},
             {"calib-keys", "Keys in the file"}};
   }
-  if (group == OptionGroup::depth)
+  if (section == SourceSection::depth)
     return {{"disparities", "Disparities (px)", {"32", "64", "96", "128", "192", "256", "512"}},
             {"fill", "Fill the gaps"}};
   return {{"speed", "Speed (times)", {"0.1", "0.25", "0.5", "2", "4", "10"}, "1"}};
@@ -68,9 +70,9 @@ bool edit_source_row(const SourceRow& row, const OptionSpec& spec, std::string& 
 
 }  // namespace
 
-void fill_source_options(Controls& controls, OptionGroup group) {
+void fill_source_options(Controls& controls, SourceSection section) {
   const Options shown = controls.options();
-  for (const SourceRow& row : rows_of(group)) {
+  for (const SourceRow& row : rows_of(section)) {
     const OptionSpec& spec = *find_option(row.key);
     if (std::string text = join(spec.texts(shown), ","); edit_source_row(row, spec, text))
       controls.later([&controls, &spec, text] { return controls.change_source(spec.key, text); });

@@ -58,11 +58,11 @@ std::string describe_pane(const Pane& pane, std::size_t side, Layout layout) {
 }
 
 std::string describe_time(Duration time, bool with_date) {
-  using namespace std::chrono;
-  if (time < years(20)) return fmt::format("{:.3f} s", to_milliseconds(time) / 1000);
-  const std::tm utc = fmt::gmtime(static_cast<std::time_t>(floor<seconds>(time).count()));
-  return fmt::format("{}{:%T}.{:03} UTC", with_date ? fmt::format("{:%F} ", utc) : "", utc,
-                     floor<milliseconds>(time).count() % 1000);
+  if (time < std::chrono::years(20)) return fmt::format("{:.3f} s", to_milliseconds(time) / 1000);
+  const auto count = time / std::chrono::milliseconds(1);
+  const std::tm utc = fmt::gmtime(static_cast<std::time_t>(count / 1000));
+  const std::string date = with_date ? fmt::format("{:%F} ", utc) : "";
+  return fmt::format("{}{:%T}.{:03} UTC", date, utc, count % 1000);
 }
 
 }  // namespace stereoscope

@@ -24,10 +24,10 @@ cv::Mat1f thumbnail_of(Sequence& sequence, std::size_t index) {
       spots(row, column) = static_cast<float>(1 + read_sample(frame, x * format.channels(), y));
     }
   }
-  cv::Mat1f small;
-  cv::resize(spots, small, {64, 48}, 0, 0, cv::INTER_AREA);
-  cv::blur(small, small, {5, 5});
-  return small / cv::mean(small)[0];
+  cv::Mat1f shrunk;
+  cv::resize(spots, shrunk, {64, 48}, 0, 0, cv::INTER_AREA);
+  cv::blur(shrunk, shrunk, {5, 5});
+  return shrunk / cv::mean(shrunk)[0];
 }
 
 /// The share of the picture that has changed, after the shift that fits best.
@@ -39,7 +39,8 @@ double changed_share(const cv::Mat1f& before, const cv::Mat1f& after) {
   cv::matchTemplate(before, after(middle), errors, cv::TM_SQDIFF);
   cv::Point best;
   cv::minMaxLoc(errors, nullptr, nullptr, &best);
-  const cv::Mat changed = cv::abs(before({best, middle.size()}) - after(middle)) > clear_change;
+  const cv::Mat changed =
+      cv::abs(before(cv::Rect(best, middle.size())) - after(middle)) > clear_change;
   return static_cast<double>(cv::countNonZero(changed)) / middle.area();
 }
 

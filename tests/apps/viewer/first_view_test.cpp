@@ -1,6 +1,7 @@
 // What the window says with no key pressed, and the options that read the source anew.
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
+#include <thread>
 
 #include "apps/cli/view_session.hpp"
 #include "apps/viewer/words.hpp"
@@ -72,8 +73,8 @@ TEST_F(FirstView, TheDefaultWindowHidesNoPixelOfEitherEye) {
            {{"--no-overlay"}, {640, 0}}}) {
     SCOPED_TRACE(join(options, " "));
     const cv::Mat1b window = shown(open(options, {path("0.png"), path("1.png")}));
-    EXPECT_EQ(cv::norm(window({{0, 0}, eyes[0].size()}), eyes[0], cv::NORM_INF), 0);
-    EXPECT_EQ(cv::norm(window({second, eyes[1].size()}), eyes[1], cv::NORM_INF), 0);
+    EXPECT_EQ(cv::norm(window(cv::Rect(cv::Point(), eyes[0].size())), eyes[0], cv::NORM_INF), 0);
+    EXPECT_EQ(cv::norm(window(cv::Rect(second, eyes[1].size())), eyes[1], cv::NORM_INF), 0);
     EXPECT_EQ(window.size() == cv::Size(1280, 200), second.x == 640);
   }
 }
@@ -101,7 +102,8 @@ TEST_F(FirstView, FramesAreReadAnewAtTheSamePairAndSaved) {
   ViewSession& session = open({"--start=2", "--no-overlay", "--window=160x120"}, {stills(4)});
   const cv::Mat1b whole = shown(session);
   CaptureCore& capture = session.capture();
-  EXPECT_THAT(error_of([&] { session.change_source("bits", "12"); }), Not(testing::IsEmpty()));
+  EXPECT_THAT(error_of([&] { session.change_source("pixel-format", "none"); }),
+              HasSubstr("cannot be"));
   EXPECT_EQ(cv::norm(shown(session), whole, cv::NORM_INF), 0);
 
   session.change_source("split", "side-by-side");
@@ -133,18 +135,18 @@ TEST_F(FirstView, ARecordingKeepsItsFormatButNotItsSpeed) {
   EXPECT_TRUE(eventually([&] { return source.counters().delivered > 2; }));
 }
 
-class Stills : public testing::Test, public Folder {
+class UnrelatedStills : public testing::Test, public Folder {
  protected:
   static bool unrelated(const std::string& source) {
     return dynamic_cast<FrameFiles&>(*open_files({source}, {})).are_unrelated_stills();
   }
 };
 
-TEST_F(Stills, APanAFadeOrTimestampsMakeAFilm) {
+TEST_F(UnrelatedStills, APanAFadeOrTimestampsMakeAFilm) {
   const cv::Mat1b wide = blobs({480, 120}, 1);
   for (int number = 0; number < 3; ++number) {
     const cv::Mat1b other = blobs({160, 120}, number + 1);
-    cv::imwrite(path(fmt::format("pan{}.png", number)), wide({15 * number, 0, 160, 120}));
+    cv::imwrite(path(fmt::format("pan{}.png", number)), wide(cv::Rect(15 * number, 0, 160, 120)));
     cv::imwrite(path(fmt::format("fade{}.png", number)), wide / (number + 1));
     cv::imwrite(path(fmt::format("1403715273{}62142976.png", number)), other);
     cv::imwrite(path(fmt::format("other{}.png", number)), other);
@@ -154,7 +156,7 @@ TEST_F(Stills, APanAFadeOrTimestampsMakeAFilm) {
   EXPECT_TRUE(unrelated(path("other*")));
 }
 
-TEST_F(Stills, RealPhotographsAreNoFilm) {
+TEST_F(UnrelatedStills, RealPhotographsAreNoFilm) {
   SKIP_WITHOUT_DATA();
   for (const char* rig : {"bumblebee2", "stereopi_fisheye", "wide_charuco"})
     EXPECT_TRUE(unrelated(data(fmt::format("boards/{}/left*", rig)))) << rig;

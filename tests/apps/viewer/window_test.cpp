@@ -209,28 +209,33 @@ TEST_F(RealWindow, AClickedGreyBalancesBothEyes) {
   EXPECT_TRUE(comes_to_show({520, 200}, {255, 120, 120}));
 }
 
-TEST_F(RealWindow, ThePanelAndTheSeekBarTakeClicks) {
-  start({"--show", "panel"});
-  expect_notice({"mousemove", "575", "21", "sleep", "0.3", "click", "1"}, "Paused");
-  for (const auto& [x, pair] : {std::pair{"700", "2"}, {"400", "1"}}) {
-    xdotool({"mousemove", x, "374", "sleep", "0.3", "click", "1"});
+TEST_F(RealWindow, ThePauseButtonAndTheSeekBarTakeClicks) {
+  start({"--window", "800x400"});
+  expect_notice({"mousemove", "60", "360", "sleep", "0.3", "click", "1"}, "Paused");
+  for (const auto& [x, pair] : {std::pair{"520", "2"}, {"350", "1"}}) {
+    xdotool({"mousemove", x, "360", "sleep", "0.3", "click", "1"});
     EXPECT_TRUE(title_comes_to_say(std::string("paused at ") + pair));
   }
 }
 
 TEST_F(RealWindow, ThePanelsControlsChangeTheirOptions) {
-  start({"--show", "panel", "--engine", "cpu", "--window", "800x600"});
+  start({"--show", "panel", "--engine", "cpu", "--window", "800x760"});
   const auto click = [&](const char* x, const char* y) {
     xdotool({"mousemove", x, y, "sleep", "0.3", "click", "1", "sleep", "0.3"});
   };
-  click("615", "382");  // Swap the eyes.
-  click("760", "355");  // Convergence.
-  click("700", "161");  // Demosaic, and then the first in its list.
-  expect_notice({"mousemove", "700", "189", "sleep", "0.3", "click", "1"}, "bilinear demosaic");
+  click("615", "581");  // Swap the eyes.
+  click("760", "554");  // Convergence.
+  click("650", "640");  // Black level.
+  click("700", "360");  // Demosaic, and then the first in its list.
+  expect_notice({"mousemove", "700", "388", "sleep", "0.3", "click", "1"}, "bilinear demosaic");
+  click("700", "215");  // Flip, and then the second.
+  expect_notice({"mousemove", "700", "264", "sleep", "0.3", "click", "1"}, "--flip horizontal");
   press(Action::save_settings, "stereoscope.toml");
   EXPECT_EQ(leave().status, 0);
   const Options saved = load_options(path("stereoscope.toml"));
   EXPECT_EQ(*saved.mode.demosaic, Demosaic::bilinear);
+  EXPECT_EQ(get_option(saved, "flip"), "horizontal");
+  EXPECT_GT(saved.colour.black, 0);
   EXPECT_TRUE(saved.view.presentation.swap_eyes);
   EXPECT_GT(saved.view.presentation.convergence, 0);
 }

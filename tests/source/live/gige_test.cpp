@@ -212,7 +212,7 @@ TEST_F(GigE, TheWindowChangesSettingsMarksALostEyeAndStillQuits) {
   EXPECT_EQ(right.at("exposure_us"), 1261);
   EXPECT_EQ(right.at("region"), "160x128+80+64");
   const cv::Mat shot = cv::imread(path("shot.png"));
-  const auto& band = shot.at<cv::Vec3b>(shot.rows / 2, 4);
+  const auto& band = shot.at<cv::Vec3b>(256 / 2, 4);
   EXPECT_GT(band[2], band[1] + 120);
 }
 
