@@ -27,7 +27,8 @@ cv::Mat1f thumbnail_of(Sequence& sequence, std::size_t index) {
   cv::Mat1f shrunk;
   cv::resize(spots, shrunk, {64, 48}, 0, 0, cv::INTER_AREA);
   cv::blur(shrunk, shrunk, {5, 5});
-  return shrunk / cv::mean(shrunk)[0];
+  shrunk.convertTo(shrunk, CV_32F, 1 / cv::mean(shrunk)[0]);
+  return shrunk;
 }
 
 /// The share of the picture that has changed, after the shift that fits best.
