@@ -152,7 +152,7 @@ void show_captions(Rectangle area, const Scene& scene, std::span<const Pane> pan
     const auto foot = [](const Pane& pane) {
       return pane.covered().y + pane.covered().size.height;
     };
-    // Depth may fill its whole cell.
+    // The cloud fills its whole cell.
     if (!controls.settings.disparity || controls.settings.depth_view != DepthView::cloud)
       area.y = std::max(foot(panes.front()), foot(panes.back()));
   }

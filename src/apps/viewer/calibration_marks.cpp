@@ -81,7 +81,7 @@ void show_saved(const SessionState& state) {
   const ModelScore& score = result.models.front();
   const Estimate& focal_length = result.eyes.front().focal_length;
   std::string figures = fmt::format(
-      "{} error {:.3f} px, on views that the fit did not use. Lens model {}. Focal length {:.1f} ± "
+      "{} error {:.3f} px on views held out as a test. Lens model {}. Focal length {:.1f} ± "
       "{:.1f} px.",
       score.row_error ? "Row" : "Reprojection", score.row_error.value_or(score.reprojection_error),
       name_of(score.model), focal_length.value, focal_length.margin);

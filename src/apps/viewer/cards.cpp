@@ -100,7 +100,7 @@ void show_probe(Rectangle area, const Readings& readings) {
     cell(std::string(eye_name(eye)), ui::dim);
     cell(fmt::format("x {}, y {}  ", probe->source.x, probe->source.y), ui::bright);
     cell(fmt::format("{} of {}  ", probe->raw, probe->full_scale), ui::bright);
-    cell(fmt::format("{} {} {} of 255", probe->shown[0], probe->shown[1], probe->shown[2]),
+    cell(fmt::format("{}, {}, {} of 255", probe->shown[0], probe->shown[1], probe->shown[2]),
          ui::bright);
   }
   ImGui::EndTable();

@@ -65,7 +65,7 @@ void mark_depth_hint(const Pane& pane, const std::string& words) {
   ui::tag(
       *ImGui::GetBackgroundDrawList(),
       {ui::top_left(pane.cell).x + ui::em(0.6F), ui::bottom_right(pane.covered()).y - ui::em(0.4F)},
-      {0, 1}, words, ui::dim);
+      {0, 1}, words);
 }
 
 void mark_depth_readings(const Pane& pane, const DepthLabels& labels) {

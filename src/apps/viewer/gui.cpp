@@ -27,11 +27,13 @@ void load_font(float scale) {
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
   config.RasterizerMultiply = 1.15F;
-  // Each letter starts on a pixel, so no filter blurs it.
-  config.PixelSnapH = true;
-  config.OversampleH = config.OversampleV = 1;
   ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
   const float size = std::round(16 * scale);
+  // Letters that start on a pixel are sharpest, but small ones would be spaced unevenly.
+  if (size >= 24) {
+    config.PixelSnapH = true;
+    config.OversampleH = config.OversampleV = 1;
+  }
   const auto add = [&](float pixels, const ImWchar* letters) {
     fonts.AddFontFromMemoryTTF(stereoscope_font,
                                static_cast<int>(stereoscope_font_end - stereoscope_font), pixels,

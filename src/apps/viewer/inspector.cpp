@@ -43,7 +43,10 @@ std::optional<Probe> probe(const StereoPipeline& pipeline, std::size_t eye, Poin
       is_mosaic(pattern) ? std::string{"RGB"[channel_of(pattern, source->x, source->y)]} : "";
   for (int channel = 0; channel < frame.format.channels(); ++channel) {
     raw +=
-        fmt::format("{}{}", raw.empty() ? "" : " ",
+        fmt::format("{}{}",
+                    channel > 0   ? ", "
+                    : raw.empty() ? ""
+                                  : " ",
                     read_sample(frame, source->x * frame.format.channels() + channel, source->y));
   }
   return Probe{*source, raw,

@@ -67,11 +67,16 @@ void mark_divider(std::span<const Pane> panes) {
   if (panes.size() < max_eyes) return;
   const ImVec2 first_end = ui::bottom_right(panes[0].cell);
   const ImVec2 second = ui::top_left(panes[1].cell);
-  const bool across = panes[0].cell.y == panes[1].cell.y;
-  const ImVec2 from = across ? ImVec2(std::min(first_end.x, second.x - 1), second.y)
-                             : ImVec2(second.x, std::min(first_end.y, second.y - 1));
-  const ImVec2 to = across ? ImVec2(second.x, first_end.y) : ImVec2(first_end.x, second.y);
-  ImGui::GetBackgroundDrawList()->AddRectFilled(from, to, ui::accent);
+  const ImVec2 from = ui::top_left(panes[0].covered());
+  const ImVec2 to = ui::bottom_right(panes[0].covered());
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  if (panes[0].cell.y == panes[1].cell.y) {
+    list.AddRectFilled({first_end.x, second.y}, {second.x, first_end.y}, IM_COL32_BLACK);
+    list.AddRectFilled({std::min(first_end.x, second.x - 1), from.y}, {second.x, to.y}, ui::bright);
+  } else {
+    list.AddRectFilled({second.x, first_end.y}, {first_end.x, second.y}, IM_COL32_BLACK);
+    list.AddRectFilled({from.x, std::min(first_end.y, second.y - 1)}, {to.x, second.y}, ui::bright);
+  }
 }
 
 void mark_guides(std::span<const Pane> panes, Guides guides,

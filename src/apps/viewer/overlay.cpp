@@ -146,9 +146,12 @@ void Overlay::build_windows(const Scene& scene, const Content& content) {
     const ui::Card card("graphs", docked(place.graphs));
     graphs_.fill(controls_.pipeline());
   }
-  if (settings.help)
-    taken_.push_back(show_help({0, 0, {scene.canvas.width, place.transport.y}},
-                               controls_.source().cameras() != nullptr));
+  if (settings.help) {
+    // Beside the panel, if three columns fit there.
+    const bool beside = ui::vec(place.picture.size).x >= ui::em(57.5F);
+    const Size space{beside ? place.picture.size.width : scene.canvas.width, place.transport.y};
+    taken_.push_back(show_help({0, 0, space}, controls_.source().cameras() != nullptr));
+  }
   if (settings.probe && content.readings.pointed_at) show_probe(place.picture, content.readings);
   if (Clock::now() < controls_.notice().until) show_notice(place.picture, controls_.notice());
 }
