@@ -132,7 +132,9 @@ void fill_source(Controls& controls) {
     if (section("Frames")) fill_source_options(controls, SourceSection::frames);
     if (section("Raw file layout", false)) fill_source_options(controls, SourceSection::raw_layout);
   }
-  if (controls.pipeline().calibrated() && section("Calibration", false))
+  // These options may be what makes a given calibration fit.
+  const bool any = controls.pipeline().calibrated() || !controls.options().calibration.empty();
+  if (any && section("Calibration", false))
     fill_source_options(controls, SourceSection::calibration);
 }
 

@@ -6,8 +6,9 @@
 #include "apps/cli/view_session.hpp"
 #include "apps/viewer/words.hpp"
 #include "base/text.hpp"
+#include "source/player.hpp"
 #include "source/stored/file_reader.hpp"
-#include "support/frames.hpp"
+#include "support/counting.hpp"
 #include "support/on_engine.hpp"
 #include "support/working_folder.hpp"
 
@@ -177,6 +178,14 @@ TEST(Captions, NameTheEyeThatEachPlaceShows) {
   EXPECT_THAT(captions({Layout::anaglyph}), ElementsAre("Red: left eye", "Cyan: right eye"));
   EXPECT_THAT(captions({Layout::right}), ElementsAre("Right eye"));
   EXPECT_THAT(captions({Layout::right, true}), ElementsAre("Left eye"));
+}
+
+TEST(Captions, HidePasswords) {
+  CountingCamera camera;
+  const CaptureCore capture(Options{.sources = {"rtsp://me:secret@127.0.0.1/rig"}},
+                            CaptureSetup{Destination::none},
+                            std::make_unique<Player>(camera, PlayOptions{}));
+  EXPECT_EQ(SourceLabels(capture).name(1, std::nullopt), "rtsp://me:***@127.0.0.1/rig");
 }
 
 TEST(Captions, GiveSecondsOrADate) {
