@@ -123,50 +123,51 @@ TEST_F(RealWindow, AStillPairIsProcessedOnceUnlessItIsRecorded) {
 TEST_F(RealWindow, EveryKeyAnswers) {
   start({"--engine", "cpu"});
   using enum Action;
-  const std::vector<std::pair<Action, std::string>> script{{pause, "Paused"},
-                                                           {step_on, "Step on"},
-                                                           {step_back, "Step back"},
-                                                           {vsync, "Vsync off"},
-                                                           {interop, "needs no interop"},
-                                                           {demosaic, "cpu/none/directional"},
-                                                           {engine, "/directional"},
-                                                           {rectify, "no calibration"},
-                                                           {mosaic, "Raw mosaic"},
-                                                           {next_layout, "side-by-side-half"},
-                                                           {previous_layout, "side-by-side\n"},
-                                                           {swap_eyes, "swap on"},
-                                                           {mirror, "Mirror: left"},
-                                                           {farther, "+2 px"},
-                                                           {nearer, "+0 px"},
-                                                           {auto_white_balance, "balance on"},
-                                                           {reset_colour, "reset"},
-                                                           {pick_grey, "Click something"},
-                                                           {gamma, "sRGB"},
-                                                           {match_gain, "matching on"},
-                                                           {zoom_in, "Zoom 2"},
-                                                           {zoom_in, "Zoom 4"},
-                                                           {zoom_out, "Zoom 2"},
-                                                           {fit, "Fitted"},
-                                                           {probe, "probe on"},
-                                                           {guides, "lines: rows"},
-                                                           {zebras, "zebras on"},
-                                                           {peaking, "peaking on"},
-                                                           {panel, "Panel on"},
-                                                           {graphs, "Graphs on"},
-                                                           {help, "Help on"},
-                                                           {snapshot, "snapshot_000_left.png"},
-                                                           {save_settings, "stereoscope.toml"},
-                                                           {alignment, "error on"},
-                                                           {disparity, "Disparity on"},
-                                                           {depth_view, "Depth alone"},
-                                                           {correct, "--calib"},
-                                                           {save_correction, "--calib"},
-                                                           {save_recent, "--keep-last"},
-                                                           {record, "Recording\n"},
-                                                           {record, "Recording stopped"},
-                                                           {overlay, "Overlay off"},
-                                                           {full_screen, "screen on"},
-                                                           {full_screen, "screen off"}};
+  const std::vector<std::pair<Action, std::string>> script{
+      {pause, "Paused"},
+      {step_on, "Step on"},
+      {step_back, "Step back"},
+      {vsync, "Vsync off"},
+      {interop, "needs no interop"},
+      {demosaic, "on the CPU, directional demosaic"},
+      {engine, ", directional"},
+      {rectify, "no calibration"},
+      {mosaic, "Raw mosaic"},
+      {next_layout, "side-by-side-half"},
+      {previous_layout, "side-by-side\n"},
+      {swap_eyes, "swap on"},
+      {mirror, "Mirror: left"},
+      {farther, "+2 px"},
+      {nearer, "+0 px"},
+      {auto_white_balance, "balance on"},
+      {reset_colour, "reset"},
+      {pick_grey, "Click something"},
+      {gamma, "sRGB"},
+      {match_gain, "matching on"},
+      {zoom_in, "Zoom 2"},
+      {zoom_in, "Zoom 4"},
+      {zoom_out, "Zoom 2"},
+      {fit, "Fitted"},
+      {probe, "probe on"},
+      {guides, "lines: rows"},
+      {zebras, "zebras on"},
+      {peaking, "peaking on"},
+      {panel, "Panel on"},
+      {graphs, "Graphs on"},
+      {help, "Help on"},
+      {snapshot, "snapshot_000_left.png"},
+      {save_settings, "stereoscope.toml"},
+      {alignment, "error on"},
+      {disparity, "Disparity on"},
+      {depth_view, "Depth alone"},
+      {correct, "--calib"},
+      {save_correction, "--calib"},
+      {save_recent, "--keep-last"},
+      {record, "Recording\n"},
+      {record, "Recording stopped"},
+      {overlay, "Overlay off"},
+      {full_screen, "screen on"},
+      {full_screen, "screen off"}};
   for (const auto& [action, words] : script) press(action, words);
   for (const Binding& binding : bindings()) {
     if (binding.group != ActionGroup::cameras) continue;
@@ -180,7 +181,8 @@ TEST_F(RealWindow, EveryKeyAnswers) {
 }
 
 TEST_F(RealWindow, TabHidesAllOfTheOverlay) {
-  start({"--show", "panel,graphs,probe,zebras,peaking,help", "--guides", "rows"});
+  start({"--show", "panel,graphs,probe,zebras,peaking,help", "--guides", "rows", "--window",
+         "800x400"});
   EXPECT_TRUE(comes_to_show({795, 2}, {27, 22, 20}));
   press(Action::overlay);
   EXPECT_TRUE(comes_to_be(side_by_side()));
@@ -207,28 +209,33 @@ TEST_F(RealWindow, AClickedGreyBalancesBothEyes) {
   EXPECT_TRUE(comes_to_show({520, 200}, {255, 120, 120}));
 }
 
-TEST_F(RealWindow, ThePanelAndTheSeekBarTakeClicks) {
-  start({"--show", "panel"});
-  expect_notice({"mousemove", "575", "21", "sleep", "0.3", "click", "1"}, "Paused");
-  for (const auto& [x, pair] : {std::pair{"700", "2"}, {"400", "1"}}) {
-    xdotool({"mousemove", x, "374", "sleep", "0.3", "click", "1"});
+TEST_F(RealWindow, ThePauseButtonAndTheSeekBarTakeClicks) {
+  start({"--window", "800x400"});
+  expect_notice({"mousemove", "60", "360", "sleep", "0.3", "click", "1"}, "Paused");
+  for (const auto& [x, pair] : {std::pair{"520", "2"}, {"350", "1"}}) {
+    xdotool({"mousemove", x, "360", "sleep", "0.3", "click", "1"});
     EXPECT_TRUE(title_comes_to_say(std::string("paused at ") + pair));
   }
 }
 
 TEST_F(RealWindow, ThePanelsControlsChangeTheirOptions) {
-  start({"--show", "panel", "--engine", "cpu", "--window", "800x600"});
+  start({"--show", "panel", "--engine", "cpu", "--window", "800x760"});
   const auto click = [&](const char* x, const char* y) {
     xdotool({"mousemove", x, y, "sleep", "0.3", "click", "1", "sleep", "0.3"});
   };
-  click("615", "382");  // Swap the eyes.
-  click("760", "355");  // Convergence.
-  click("700", "161");  // Demosaic, and then the first in its list.
-  expect_notice({"mousemove", "700", "189", "sleep", "0.3", "click", "1"}, "cpu/none/bilinear");
+  click("615", "581");  // Swap the eyes.
+  click("760", "554");  // Convergence.
+  click("650", "640");  // Black level.
+  click("700", "360");  // Demosaic, and then the first in its list.
+  expect_notice({"mousemove", "700", "388", "sleep", "0.3", "click", "1"}, "bilinear demosaic");
+  click("700", "215");  // Flip, and then the second.
+  expect_notice({"mousemove", "700", "264", "sleep", "0.3", "click", "1"}, "--flip horizontal");
   press(Action::save_settings, "stereoscope.toml");
   EXPECT_EQ(leave().status, 0);
   const Options saved = load_options(path("stereoscope.toml"));
   EXPECT_EQ(*saved.mode.demosaic, Demosaic::bilinear);
+  EXPECT_EQ(get_option(saved, "flip"), "horizontal");
+  EXPECT_GT(saved.colour.black, 0);
   EXPECT_TRUE(saved.view.presentation.swap_eyes);
   EXPECT_GT(saved.view.presentation.convergence, 0);
 }
