@@ -33,6 +33,7 @@ target_link_libraries(stereoscope_core PUBLIC fmt::fmt Threads::Threads
           opencv_imgcodecs opencv_imgproc opencv_video
           PkgConfig::libzip PkgConfig::lz4 PkgConfig::yaml PkgConfig::zstd spdlog::spdlog stereoscope_glad
           stereoscope_options TIFF::TIFF ZLIB::ZLIB)
+stereoscope_folders(stereoscope_core io/guess)
 stereoscope_folders(stereoscope_core io/bag)
 target_link_libraries(stereoscope_core PRIVATE BZip2::BZip2 PkgConfig::sqlite)
 stereoscope_folders(stereoscope_core publish rig/board rig/guide)
@@ -102,6 +103,9 @@ set_source_files_properties(compute/cpu/cpu_avx2.cpp compute/cpu/cpu_blend.cpp c
 # Only -O3 vectorises the matcher, and tests of a slow one would take minutes.
 set_source_files_properties(compute/cpu/cpu_matcher.cpp compute/cpu/cpu_paths.cpp
   PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
+# Unoptimised, these would take seconds over each headerless file.
+set_source_files_properties(io/guess/row_length.cpp io/guess/row_samples.cpp
+  PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 # The asan preset optimises little, to compile quickly. These files would take most of its tests' time.
 if(with_asan)
   set_source_files_properties(compute/maths/reference.cpp rig/health/row_period.cpp

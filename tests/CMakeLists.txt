@@ -9,6 +9,7 @@ endif()
 add_executable(stereoscope_tests)
 stereoscope_folders(stereoscope_tests apps/cli apps/viewer base capture compatibility compute io/calib
   io/frames os rig sink source/live source/replay source/stored support EXCEPT ${left_out})
+stereoscope_folders(stereoscope_tests apps/start io/guess)
 target_include_directories(stereoscope_tests PRIVATE .)
 target_link_libraries(stereoscope_tests PRIVATE
   stereoscope_apps stereoscope_glad stereoscope_options glfw

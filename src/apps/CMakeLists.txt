@@ -1,6 +1,7 @@
 add_library(stereoscope_apps STATIC)
 stereoscope_folders(stereoscope_apps bench cli viewer
   EXCEPT bench/bare_upload.cpp bench/classic_loop.cpp bench/opencv_sgm.cpp cli/main.cpp)
+stereoscope_folders(stereoscope_apps start)
 target_link_libraries(stereoscope_apps PUBLIC stereoscope_core
   PRIVATE glfw nlohmann_json::nlohmann_json opencv_calib3d opencv_imgproc stereoscope_glad
           stereoscope_imgui stereoscope_options)

@@ -4,6 +4,7 @@
 
 #include "apps/cli/output.hpp"
 #include "apps/cli/output_names.hpp"
+#include "apps/start/launcher.hpp"
 #include "apps/viewer/actions.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
@@ -110,6 +111,7 @@ void check_sources(const Options& options, Command command) {
   const CommandSpec& spec = spec_of(command);
   const bool prints = command == Command::calibrate && !options.print.empty();
   if (options.sources.empty() && (spec.least_sources == 0 || prints)) return;
+  if (command == Command::view && wants_start_screen(options)) return;
   if (spec.most_sources > 0) return stereoscope::check_sources(options);
   throw UsageError(
       "{} takes no source, but got '{}'. Each calibration file needs a --calib of its own",

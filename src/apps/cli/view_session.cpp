@@ -3,8 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "apps/cli/commands.hpp"
-#include "apps/cli/dropped_files.hpp"
 #include "apps/cli/target_report.hpp"
+#include "apps/start/dropped_files.hpp"
+#include "apps/start/launcher.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "io/frames/png_writer.hpp"
@@ -144,9 +145,11 @@ std::string ViewSession::save() {
 }
 
 void run_view(const Options& options, const std::stop_token& stop) {
-  ViewSession session(options);
+  Launcher launcher(options);
+  std::optional<ViewSession> session;
+  const bool opened = launcher.launch([&](const Options& whole) { session.emplace(whole); }, stop);
   try {
-    session.run(stop);
+    if (opened) session->run(stop);
   } catch (const Error& failure) {
     report_fatal_error(failure);
   }

@@ -11,6 +11,7 @@
 #include "image/pixel_format.hpp"
 #include "image/unpack.hpp"
 #include "io/frames/interleaved_format.hpp"
+#include "io/guess/likely_patterns.hpp"
 
 namespace stereoscope {
 namespace {
@@ -144,9 +145,13 @@ void warn_of_wrong_depth(const RawView& frame, bool bits_given, const std::strin
 
 void warn_if_mosaic(const RawView& frame, const std::string& name) {
   if (!looks_like_mosaic(frame)) return;
-  log::warn(
-      "{} looks like a Bayer mosaic, and is shown as mono. Give --bayer rggb, bggr, grbg or gbrg.",
-      name);
+  const Pattern best =
+      frame.format.channels() == 1 ? likely_patterns(frame).front() : Pattern::mono;
+  log::warn("{} looks like a Bayer mosaic, and is shown as mono. {}", name,
+            is_mosaic(best)
+                ? fmt::format("The best guess is --bayer {}, or {} if that swaps red and blue.",
+                              name_of(best), name_of(red_blue_twin(best)))
+                : "Give --bayer rggb, bggr, grbg or gbrg.");
 }
 
 void log_assumptions(const RawOptions& given, const RawOptions& named, const RawFormat& format,

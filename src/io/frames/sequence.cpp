@@ -11,6 +11,7 @@
 #include "io/frames/containers.hpp"
 #include "io/frames/file_list.hpp"
 #include "io/frames/format_choice.hpp"
+#include "io/frames/headerless_error.hpp"
 #include "io/frames/interleaved_format.hpp"
 #include "io/frames/name_times.hpp"
 #include "io/frames/rescale_levels.hpp"
@@ -60,7 +61,11 @@ void log_file_warnings(const FrameFile& file, const std::string& name) {
 
 Sequence::Sequence(std::string source, const RawOptions& given, SharedFrames shared)
     : name_(std::move(source)), given_(given), shared_(shared), paths_(list_frame_files(name_)) {
-  adopt_format(open_first_readable());
+  try {
+    adopt_format(open_first_readable());
+  } catch (const HeaderlessError& refusal) {
+    throw refusal.with_guesses();
+  }
   index_files();
   check_depth();
 }
@@ -145,11 +150,11 @@ void Sequence::adopt_format(std::vector<std::uint8_t> first) {
   frame.format.pattern = stored_.pattern;
   const bool bits_known = given_.bits || first_named_.bits;
   if (headerless && !bits_known && frame.format.bits == 8 && looks_like_words(frame)) {
-    throw FormatMisfitError(
-        name_, Error({.option = "bits"},
-                     "{} does not say its depth, and its bytes look like "
-                     "16-bit words. Give --bits 10 to 16, or --bits 8 if they are not.",
-                     name_));
+    throw HeaderlessError(paths_[first_file_], with_defaults(given_, first_named_),
+                          Error({.option = "bits"},
+                                "{} does not say its depth, and its bytes look like "
+                                "16-bit words. Give --bits 10 to 16, or --bits 8 if they are not.",
+                                name_));
   }
   if (given_.pattern &&
       (given_.pattern == Pattern::rgb ? stored_.pattern != Pattern::rgb : !one_channel_)) {

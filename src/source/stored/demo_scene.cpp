@@ -47,6 +47,13 @@ float noise(int x, int y) {
   return static_cast<float>((hash >> 16) & 0xFFU) / 255;
 }
 
+/// A fine mottle that never repeats, so that a stereo matcher has something to hold everywhere. It
+/// grows with the distance, to be about three pixels wide on every surface.
+float grain(const Vec& p) {
+  const float cells = 210 / std::max(p[2], 1.0F);
+  return 0.84F + 0.32F * noise(cell(p[0] * cells), cell(p[1] * cells));
+}
+
 /// Where a ray enters and leaves a box, and through faces across which axes.
 struct BoxIntersection {
   float enter = -1e9F;
@@ -82,7 +89,9 @@ Vec hue(float turn) {
 }
 
 /// A chessboard with 9x6 inner corners, above a strip of colours that starts at red.
-Vec back_wall(float x, float y) {
+Vec back_wall(const Vec& p) {
+  const float x = p[0];
+  const float y = p[1];
   constexpr float square = 0.22F;
   const float u = x / square + 5;
   const float v = (y + 1.35F) / square;
@@ -92,7 +101,7 @@ Vec back_wall(float x, float y) {
   if (u > -1 && u < 11 && v > 8.3F && v < 9.5F && fraction(u) > 0.1F)
     return hue(static_cast<float>(cell(u + 1)) / 12);
   const float slat = on_line(x, 0.2F, 0.035F) ? 0.3F : 0.8F + 0.4F * noise(cell(x / 0.2F), 7);
-  return Vec(0.36F, 0.19F, 0.08F) * slat;
+  return Vec(0.36F, 0.19F, 0.08F) * (slat * grain(p));
 }
 
 /// Bricks of unequal shade, which give feature matchers something to hold.
@@ -105,9 +114,8 @@ Vec side_wall(float z, float y) {
 }
 
 Vec room_surface(const Vec& p, int axis, Decor decor) {
-  if (decor == Decor::plain && axis == 2) return side_wall(p[0], p[1]);
+  if (axis == 2) return side_wall(p[0], p[1]);
   if (decor == Decor::plain && axis == 1 && p[1] > 0) return {0.4F, 0.3F, 0.2F};
-  if (axis == 2) return back_wall(p[0], p[1]);
   if (axis == 0) return side_wall(p[2], p[1]);
   if (p[1] < 0)
     return on_line(p[0] + 0.7F, 1.4F, 0.09F) ? Vec(9, 8.6F, 7.6F) : Vec(0.3F, 0.32F, 0.36F);
@@ -116,6 +124,15 @@ Vec room_surface(const Vec& p, int axis, Decor decor) {
   const int row = cell(p[2] / tile);
   const Vec base = ((column + row) & 1) == 0 ? Vec(0.78F, 0.75F, 0.68F) : Vec(0.16F, 0.18F, 0.22F);
   return base * (0.9F + 0.2F * noise(column, row));
+}
+
+/// `furnishing` is null for the room itself.
+Vec surface_colour(const Vec& p, int axis, const Box* furnishing, Decor decor) {
+  const bool chequered = decor == Decor::chequered;
+  if (chequered && furnishing == nullptr && axis == 2) return back_wall(p);
+  const Vec colour =
+      furnishing != nullptr ? to_vec(furnishing->colour) : room_surface(p, axis, decor);
+  return chequered ? colour * grain(p) : colour;
 }
 
 /// Corners get less of the scattered light.
@@ -159,7 +176,7 @@ RoomPoint trace(const Ray& ray, bool with_shadows, Decor decor = Decor::chequere
   const Vec position = ray.origin + ray.direction * distance;
   Vec normal;
   normal[axis] = ray.direction[axis] > 0 ? -1 : 1;
-  const Vec surface = hit != nullptr ? to_vec(hit->colour) : room_surface(position, axis, decor);
+  const Vec surface = surface_colour(position, axis, hit, decor);
   const float light = 0.36F * openness(position, axis) + lamp_light(position, normal, with_shadows);
   return {surface * light, position};
 }

@@ -1,4 +1,4 @@
-#include "apps/cli/dropped_files.hpp"
+#include "apps/start/dropped_files.hpp"
 
 #include <algorithm>
 
