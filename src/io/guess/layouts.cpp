@@ -82,10 +82,11 @@ std::set<std::size_t> strides_to_try(const InputFile& file, const RawOptions& gi
   // From the middle, as a picture's top is often blank.
   const std::uint64_t length = std::min<std::uint64_t>(bytes, 4 * RowLengthEvidence::sample_bytes);
   const RowLengthEvidence evidence(file.read_some(given.offset + (bytes - length) / 2, length));
+  // A longer one is more likely a whole small frame, which is like the next frame too.
+  const auto longest = static_cast<std::size_t>(
+      std::min<double>(RowLengthEvidence::longest_period, 8 * std::sqrt(bytes)));
   std::vector<std::size_t> ranked;
-  for (std::size_t stride = shortest_stride;
-       stride < RowLengthEvidence::longest_period && stride <= bytes / 16; ++stride)
-    ranked.push_back(stride);
+  for (std::size_t stride = shortest_stride; stride < longest; ++stride) ranked.push_back(stride);
   std::vector<double> fits(shortest_stride + ranked.size());
   for (const std::size_t stride : ranked) fits[stride] = evidence.fit(stride);
   std::ranges::stable_sort(ranked, std::greater{},
@@ -93,7 +94,8 @@ std::set<std::size_t> strides_to_try(const InputFile& file, const RawOptions& gi
 
   std::set<std::size_t> strides{given.stride};
   if (const std::optional<std::size_t> period = evidence.period()) {
-    strides.insert({ranked.front(), *period, *period / 2});
+    strides.insert(ranked.front());
+    if (*period < 2 * longest) strides.insert({*period, *period / 2});
     if (ranked.front() % 2 == 0) strides.insert(ranked.front() / 2);
   }
   std::erase_if(ranked, [&](std::size_t stride) { return bytes % stride != 0; });
@@ -153,7 +155,8 @@ std::vector<LikelyRows> likely_rows(const InputFile& file, const RawOptions& giv
 }
 
 /// With their penalties.
-std::map<int, double> widths_of(const LikelyRows& rows, const RawOptions& given) {
+std::map<int, double> widths_of(const LikelyRows& rows, std::uint64_t bytes,
+                                const RawOptions& given) {
   const RawFormat& format = rows.format;
   const std::size_t stride = format.stride();
   const SampleGroup group = format.group();
@@ -167,7 +170,9 @@ std::map<int, double> widths_of(const LikelyRows& rows, const RawOptions& given)
   if (format.row_bytes() != stride) widths[format.size.width] += stride % 4 == 0 ? 1 : 6;
   if (padded) widths[unpadded] = is_aligned_row(row_bytes_at(format, unpadded), stride) ? 0 : 2;
   for (const Size size : common_frame_sizes) {
-    if (is_aligned_row(row_bytes_at(format, size.width), stride)) widths.emplace(size.width, 2.5);
+    if (is_aligned_row(row_bytes_at(format, size.width), stride) &&
+        bytes % (stride * size.height) == 0)
+      widths.emplace(size.width, 2.5);
   }
   if (given.size && are_rows_given(format, given)) {
     const std::size_t row = row_bytes_at(format, given.size->width);
@@ -233,6 +238,9 @@ class FrameCutter {
       const bool whole = spare_rows == 0 && rows_.offset == given_.offset &&
                          rows_.file.size() - rows_.offset <= rows_.count() * rows_.format.stride();
       layout.penalty += whole ? 0 : leftover_penalty;
+      // A file that was cut short seldom ends with a whole row.
+      if (spare_rows > 0 && (rows_.file.size() - given_.offset) % rows_.format.stride() == 0)
+        layout.penalty += 2;
       // After a header, the frames end with the file.
       if (rows_.offset != given_.offset) {
         layout.offset += spare_rows * rows_.format.stride();
@@ -271,7 +279,7 @@ std::vector<LikelyLayout> likely_layouts(const InputFile& file, const RawOptions
     if (place >= most_kept) continue;
     log::debug("{}: {}, offset {}, has a penalty of {:.1f}", file.name(), to_string(rows.format),
                rows.offset, rows.penalty);
-    for (const auto& [width, penalty] : widths_of(rows, given)) {
+    for (const auto& [width, penalty] : widths_of(rows, file.size() - rows.offset, given)) {
       StoredRows stored{file, rows.format, rows.offset};
       stored.format.size.width = width;
       if (width < min_side) continue;

@@ -13,7 +13,7 @@ namespace {
 cv::Mat1w spread_blocks(const RawView& frame) {
   constexpr int side = SiteContrast::block_side;
   constexpr int most_blocks = 16;
-  const auto places = [](int length) {
+  const auto places = [&](int length) {
     const int count = std::min(length / side, most_blocks);
     std::vector<int> all(static_cast<std::size_t>(count) * side);
     for (int i = 0; i < count * side; ++i) all[i] = (i / side * (length / count) & ~1) + i % side;
@@ -55,6 +55,12 @@ std::vector<Pattern> likely_patterns(const RawView& frame) {
   const bool mosaic = std::max(high, contrast.between) > std::max(0.01, 2.5 * low);
   patterns.insert(patterns.begin() + (mosaic ? 2 : 0), Pattern::mono);
   return patterns;
+}
+
+bool has_column_stripes(const RawView& frame) {
+  const SiteContrast contrast = site_contrast(spread_blocks(frame));
+  const auto [low, high] = std::minmax(contrast.falling, contrast.rising);
+  return low > std::max({0.02, high / 1.5, 4 * contrast.between});
 }
 
 }  // namespace stereoscope

@@ -13,4 +13,7 @@ constexpr Pattern red_blue_twin(Pattern pattern) { return pattern_at(pattern, 1,
 /// by its twin.
 std::vector<Pattern> likely_patterns(const RawView& frame);
 
+/// Whether odd and even columns differ, and rows do not. So looks a mosaic at twice its width.
+bool has_column_stripes(const RawView& frame);
+
 }  // namespace stereoscope

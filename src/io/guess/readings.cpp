@@ -92,8 +92,14 @@ std::vector<std::pair<RawFormat, double>> depths_of(RawFormat format, const Band
   if (given.bits > 8) return {{with(*given.bits), 0}};
   if (at_top) return {{with(spare == 8 ? 16 : 16 - spare), 0}};
   // A dark picture does not reach its top bits.
-  if (highest < 16) return {{with(highest), 0}, {with(highest + 2), 5}};
-  return {{format, 0}};
+  if (highest == 16) return {{format, 0}};
+  std::vector<std::pair<RawFormat, double>> depths{{with(highest), 0}, {with(highest + 2), 5}};
+  if (spare > 0 && spare < 8 && format.packing == Packing::none && !given.packing) {
+    format.packing = Packing::msb;
+    // Samples of fewer than 8 bits are rare.
+    depths.back() = {with(16 - spare), highest - spare < 8 ? -1.0 : 2.0};
+  }
+  return depths;
 }
 
 /// With their penalties.
@@ -101,9 +107,10 @@ std::vector<std::pair<Pattern, double>> patterns_of(const Bands& bands, const Ra
   if (given.pattern || bands.view().format.channels() == 3)
     return {{given.pattern.value_or(Pattern::rgb), 0}};
   const std::vector<Pattern> likely = likely_patterns(bands.view());
+  const double stripes = has_column_stripes(bands.view()) ? 6 : 0;
   return transformed(likely, [&](Pattern pattern) {
-    return std::pair(pattern,
-                     pattern == likely[0] || pattern == red_blue_twin(likely[0]) ? 0.0 : 9.0);
+    const bool best = pattern == likely[0] || pattern == red_blue_twin(likely[0]);
+    return std::pair(pattern, stripes + (best ? 0 : pattern == Pattern::mono ? 4.5 : 4.75));
   });
 }
 

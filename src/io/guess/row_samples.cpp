@@ -23,14 +23,17 @@ struct Neighbour {
   int up;
 };
 
-constexpr int neighbour_count = 10;
+constexpr int neighbour_count = 12;
 constexpr int reach = 4;
 using Neighbours = std::array<Neighbour, neighbour_count>;
+// clang-format off
 // The first has the sample's colour, and the rest count as differences from it.
 constexpr Neighbours in_one_channel{
-    {{-2, 0}, {-1, 0}, {-2, 1}, {-1, 1}, {0, 1}, {1, 1}, {2, 1}, {-2, 2}, {0, 2}, {2, 2}}};
+    {{-2, 0}, {-1, 0}, {-2, 1}, {-1, 1}, {0, 1}, {1, 1}, {2, 1}, {-2, 2}, {0, 2}, {2, 2}, {-3, 0}, {-4, 0}}};
 constexpr Neighbours in_three_channels{
-    {{-3, 0}, {-1, 0}, {-4, 0}, {0, 1}, {-1, 1}, {-3, 1}, {-4, 1}, {3, 1}, {2, 1}, {0, 2}}};
+    {{-3, 0}, {-1, 0}, {-4, 0}, {0, 1}, {-1, 1}, {-3, 1}, {-4, 1}, {3, 1}, {2, 1}, {0, 2}, {-3, 2}, {-1, 2}}};
+
+// clang-format on
 
 /// A piece's samples.
 struct Decoded {

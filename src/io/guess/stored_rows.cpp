@@ -9,14 +9,14 @@
 namespace stereoscope {
 namespace {
 
-/// Never 0, so that flat rows give ratios of 1.
+/// With a floor of 2% of their level, so that a faint step between flat rows is no evidence.
 double row_difference(const StoredRows& rows, std::uint64_t one, std::uint64_t other) {
   // Odd, to meet every site of a mosaic.
   const int step = rows.format.size.width / 256 | 1;
   const std::vector<int> a = rows.samples(one, step);
   const std::vector<int> b = rows.samples(other, step);
   double sum = 0;
-  for (std::size_t i = 0; i < a.size(); ++i) sum += std::abs(a[i] - b[i]);
+  for (std::size_t i = 0; i < a.size(); ++i) sum += std::abs(a[i] - b[i]) + 0.01 * (a[i] + b[i]);
   return 0.5 + sum / static_cast<double>(a.size());
 }
 
@@ -33,7 +33,7 @@ double seam_evidence(const StoredRows& rows, std::uint64_t height) {
     if (number == 0 || number > seams) continue;
     const std::uint64_t y = number * height;
     const double across = row_difference(rows, y - 2, y) + row_difference(rows, y - 1, y + 1);
-    const double inside = row_difference(rows, y - 7, y - 5) + row_difference(rows, y + 4, y + 6);
+    const double inside = row_difference(rows, y - 5, y - 3) + row_difference(rows, y + 2, y + 4);
     found.push_back(ramp(across / inside, 1.6, 2.6));
     if (found.back() == 0) break;
   }

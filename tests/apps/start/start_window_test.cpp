@@ -20,7 +20,7 @@ class BeforeTheViewer : public testing::Test, public Folder {
     SKIP_FOR(display_problem());
     std::mt19937 random(1);
     write("red.raw", Samples::of({{200, 150}, Pattern::grbg, 12}, [&](int x, int y) {
-                       const double light = 2 + std::sin(x * x / 900.0) * std::cos(y * y / 700.0);
+                       const double light = 2 + std::sin(x * x / 900.0) * std::cos(y * y / 4000.0);
                        const int colour = std::array{500, 1300, 200, 500}.at(x % 2 + y % 2 * 2);
                        return static_cast<int>(light * colour) + static_cast<int>(random() % 8);
                      }).bytes());
@@ -97,7 +97,8 @@ TEST_F(Chooser, ATypedSizeAndTheMouseChoose) {
   start({"red.raw", "--bayer", "mono"});
   enter_chooser();
   focus_field({"key", "s"}, {0, 450, 200, 100});
-  xdotool({"type", "200x75\n"});
+  xdotool({"type", "200x75"});
+  xdotool({"key", "Return"});
   ASSERT_TRUE(comes_to_log("offering --size 200x75 --bits 12 --bayer mono")) << process->log();
   xdotool({"mousemove", "100", "200", "click", "1"});
   EXPECT_TRUE(eventually([&] {
@@ -159,7 +160,8 @@ class StartScreen : public BeforeTheViewer {
 TEST_F(StartScreen, ATypedFileIsSettledAndRememberedAndAFailureComesBack) {
   start_from_desktop();
   focus_field({"mousemove", "300", "196", "click", "1"}, {0, 170, 400, 50});
-  xdotool({"type", "red.raw\n"});
+  xdotool({"type", "red.raw"});
+  xdotool({"key", "Return"});
   enter_chooser();
   xdotool({"key", "Return"});
   enter_viewer();
