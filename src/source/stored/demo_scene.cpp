@@ -100,7 +100,10 @@ Vec back_wall(const Vec& p) {
   if (u > -0.7F && u < 10.7F && v > -0.7F && v < 7.7F) return Vec::all(0.95F);
   if (u > -1 && u < 11 && v > 8.3F && v < 9.5F && fraction(u) > 0.1F)
     return hue(static_cast<float>(cell(u + 1)) / 12);
-  const float slat = on_line(x, 0.2F, 0.035F) ? 0.3F : 0.8F + 0.4F * noise(cell(x / 0.2F), 7);
+  // Planks of one width would match their neighbours.
+  const float along = x + 0.05F * std::sin(6.1F * x) + 0.03F * std::sin(10.7F * x + 1);
+  const float slat =
+      on_line(along, 0.2F, 0.035F) ? 0.5F : 0.8F + 0.4F * noise(cell(along / 0.2F), 7);
   return Vec(0.36F, 0.19F, 0.08F) * (slat * grain(p));
 }
 
