@@ -5,6 +5,7 @@
 #include "apps/cli/help.hpp"
 #include "apps/cli/output.hpp"
 #include "apps/cli/output_names.hpp"
+#include "apps/start/launcher.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
@@ -38,6 +39,7 @@ void check_sources(const Options& options, Command command) {
   const bool needs_one = takes_sources && command != Command::info;
   const bool prints = command == Command::calibrate && !options.print.empty();
   if (options.sources.empty() && (!needs_one || prints)) return;
+  if (command == Command::view && wants_start_screen(options)) return;
   if (takes_sources) return stereoscope::check_sources(options);
   throw UsageError(
       "{} takes no source, but got '{}'. Each calibration file needs a --calib of its own",
