@@ -91,8 +91,11 @@ OutgoingPair Publishing::describe(const FramePair& frames) {
   const TimePoint taken = capture_.source().cameras() != nullptr
                               ? frames.eyes[0].stamp.exposed.value_or(frames.arrival)
                               : frames.arrival;
-  return {capture_.describe(frames), options.view.presentation, source_,
-          pipeline.calibrated() ? !pipeline.mode().rectify : has_calibration_, taken,
+  return {capture_.describe(frames),
+          options.view.presentation,
+          source_,
+          pipeline.calibrated() ? !pipeline.mode().rectify : has_calibration_,
+          taken,
           std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count()};
 }
 

@@ -160,7 +160,7 @@ std::string Controls::apply(Action action) {
     case ActionGroup::cameras: break;
   }
   camera_keys_.apply(action, source().cameras());
-  return std::string(binding_of(action).description);
+  return announce_camera_change(*this, action);
 }
 
 std::string Controls::set_mode(const Mode& mode) {
