@@ -45,7 +45,8 @@ class PipelineWorker::Stages {
   explicit Stages(const WorkerRecipe& recipe)
       : pipeline_(setup_for_worker(recipe), recipe.mode), on_host_(recipe.on_host) {
     if (recipe.output != DepthOutput::none)
-      stage_.emplace(pipeline_, recipe.geometry, DepthRequest{recipe.output, recipe.matching});
+      stage_ = std::make_unique<DepthStage>(pipeline_, recipe.geometry,
+                                            DepthRequest{recipe.output, recipe.matching});
   }
 
   FramePair copy(FramePair pair) {
@@ -94,7 +95,7 @@ class PipelineWorker::Stages {
 
   StereoPipeline pipeline_;
   bool on_host_;
-  std::optional<DepthStage> stage_;
+  std::unique_ptr<DepthStage> stage_;
 };
 
 PipelineWorker::PipelineWorker(std::function<void()> wake, CoreShare share)
