@@ -123,7 +123,7 @@ TEST_F(Chooser, AScriptIsNeverAsked) {
   for (const Words& words :
        {command({"red.raw", "--frames", "1"}, desktop), command({"red.raw", "--json"}, desktop),
         command({"red.raw", "--screenshot", "a.png"}), command({"red.raw", "--stats", "a.json"}),
-        command({"red.raw", "--to", "-"}), command({"red.raw", "--size", "199x151"}),
+        command({"red.raw", "--trace", "a.json"}), command({"red.raw", "--size", "199x151"}),
         command({"red.raw"}, {"DISPLAY=", "WAYLAND_DISPLAY="})}) {
     const Outcome outcome = run(words);
     EXPECT_EQ(outcome.status, 1) << words.back();
