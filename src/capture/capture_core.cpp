@@ -425,7 +425,8 @@ std::unique_ptr<Input> CaptureCore::reopen(const Options& wanted, bool calibrati
 
 void CaptureCore::save_recent_at_exit() {
   const std::scoped_lock lock(input_mutex_);
-  if (!std::exchange(saved_at_exit_, true)) input_->recorder().save_recent();
+  if (input_->options().recording.keep_seconds > 0 && !std::exchange(saved_at_exit_, true))
+    input_->recorder().save_recent();
 }
 
 }  // namespace stereoscope

@@ -112,6 +112,18 @@ TEST_F(Streams, AStalledReaderHoldsUpNeitherTheRecorderNorCtrlC) {
   EXPECT_LT(targets_in("a.json").at(0).at("pairs_sent"), 10);
 }
 
+TEST_F(Streams, CtrlCSavesTheFlightRecorder) {
+  std::vector<std::string> words = publishing({"--loop", "--to", "-", "--keep-last", "60"});
+  words.insert(words.begin(), {"bash", "-c", R"(cd "$0" && exec "$@" >a.y4m)", path("")});
+  Process publisher(words);
+  ASSERT_TRUE(eventually([&] { return read_file(path("a.y4m")).size() > 3 * 128 * 48 * 3; }));
+  publisher.signal(SIGINT);
+  EXPECT_EQ(publisher.wait().status, 0);
+  const Outcome saved =
+      run({"bash", "-c", R"("$0" info "$1"last_*.mcap --json)", program(), path("")});
+  EXPECT_GE(result_of(saved).at("pairs"), 3);
+}
+
 TEST_F(Streams, TheWindowSendsItsPairs) {
   SKIP_FOR(setting("DISPLAY").empty() ? "there is no display" : "");
   std::vector<std::string> words = publishing({"--to", "-", "--frames", "12", "--fps", "0"});

@@ -41,6 +41,8 @@ void run_publish(const Options& given, const std::stop_token& stop) {
   const bool repeated = playing == Playing::repeated;
   Options options = given;
   if (playing == Playing::once) options.recording.speed = options.recording.speed.value_or(1);
+  if (!repeated && std::exchange(options.recording.keep_seconds, 0) > 0)
+    log::warn("--keep-last has no effect on stored pairs that are sent once");
   std::unique_ptr<Window> context;
   StereoCapture capture(std::make_unique<CaptureCore>(
       options, CaptureSetup{.real_time = repeated, .survive_misfit = repeated}));
@@ -60,10 +62,12 @@ void run_publish(const Options& given, const std::stop_token& stop) {
       if (frames) publishing.offer(*frames, stop);
     }
   } catch (const Error&) {
+    if (repeated) core.save_recent_at_exit();
     finish_targets(publishing, stop);
     throw;
   }
   core.stop();
+  if (repeated && stop.stop_requested()) core.save_recent_at_exit();
   finish_targets(publishing, stop);
   report.write(describe_targets(publishing));
   capture.finish_recording();

@@ -103,11 +103,8 @@ TEST(Help, EachCommandStartsWithExamplesThatParse) {
       const std::vector<std::string> words(parts.begin(), parts.end());
       for (const auto& given : read_words(words).given) EXPECT_TRUE(given.first->affects(command));
       std::vector<const char*> arguments;
-      for (const std::string& word : words) {
-        // The kinds of target have their own tests.
-        if (word == "--to") break;
-        arguments.push_back(word.c_str());
-      }
+      arguments.reserve(words.size());
+      for (const std::string& word : words) arguments.push_back(word.c_str());
       EXPECT_EQ(
           parse_command_line(static_cast<int>(arguments.size()), arguments.data()).value().command,
           command);

@@ -84,7 +84,7 @@ TEST_F(Chooser, KeysChooseAReadingWhichTheViewerShowsAndSaves) {
   xdotool({"key", "Right", "Return"});
   enter_viewer();
   EXPECT_TRUE(comes_to_log("next time, give: --size 200x150 --bits 12 --bayer gbrg"));
-  EXPECT_TRUE(comes_to_log("showing 200x150 gbrg 12-bit"));
+  EXPECT_TRUE(comes_to_log("of 200x150, 12-bit Bayer GBRG"));
   xdotool({"key", "ctrl+s"});
   ASSERT_TRUE(comes_to_log("saved stereoscope.toml"));
   EXPECT_EQ(quit().status, 0);
@@ -105,7 +105,7 @@ TEST_F(Chooser, ATypedSizeAndTheMouseChoose) {
     xdotool({"mousemove", "60", "545", "click", "1"});
     return contains(process->log(), "next time");
   }));
-  EXPECT_TRUE(comes_to_log("showing 200x75 mono 12-bit"));
+  EXPECT_TRUE(comes_to_log("of 200x75, 12-bit grey"));
 }
 
 TEST_F(Chooser, LeavingItGivesTheErrorAndItsStatus) {
@@ -124,6 +124,7 @@ TEST_F(Chooser, AScriptIsNeverAsked) {
        {command({"red.raw", "--frames", "1"}, desktop), command({"red.raw", "--json"}, desktop),
         command({"red.raw", "--screenshot", "a.png"}), command({"red.raw", "--stats", "a.json"}),
         command({"red.raw", "--trace", "a.json"}), command({"red.raw", "--size", "199x151"}),
+        command({"red.raw", "--to", "-"}),
         command({"red.raw"}, {"DISPLAY=", "WAYLAND_DISPLAY="})}) {
     const Outcome outcome = run(words);
     EXPECT_EQ(outcome.status, 1) << words.back();
@@ -174,7 +175,7 @@ TEST_F(StartScreen, ATypedFileIsSettledAndRememberedAndAFailureComesBack) {
   enter_start();
   std::filesystem::rename(path("away"), path("red.raw"));
   xdotool({"key", "Return"});
-  EXPECT_TRUE(comes_to_log("showing 200x150 grbg 12-bit")) << process->log();
+  EXPECT_TRUE(comes_to_log("of 200x150, 12-bit Bayer GRBG")) << process->log();
 }
 
 TEST_F(StartScreen, ATerminalGetsItAndEnterOpensTheDemo) {
@@ -187,7 +188,7 @@ TEST_F(StartScreen, ATerminalGetsItAndEnterOpensTheDemo) {
   xdotool({"key", "Escape"});
   const Outcome outcome = process->wait();
   EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.out, HasSubstr("showing 960x600 rggb"));
+  EXPECT_THAT(outcome.out, HasSubstr("of 960x600, 8-bit Bayer RGGB"));
 }
 
 TEST_F(StartScreen, FoundCamerasBecomeLeftAndRight) {
