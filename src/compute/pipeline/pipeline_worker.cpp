@@ -45,8 +45,7 @@ class PipelineWorker::Stages {
   explicit Stages(const WorkerRecipe& recipe)
       : pipeline_(setup_for_worker(recipe), recipe.mode), on_host_(recipe.on_host) {
     if (recipe.output != DepthOutput::none)
-      stage_ = std::make_unique<DepthStage>(pipeline_, recipe.geometry,
-                                            DepthRequest{recipe.output, recipe.matching});
+      stage_.emplace(pipeline_, recipe.geometry, DepthRequest{recipe.output, recipe.matching});
   }
 
   FramePair copy(FramePair pair) {
@@ -95,7 +94,7 @@ class PipelineWorker::Stages {
 
   StereoPipeline pipeline_;
   bool on_host_;
-  std::unique_ptr<DepthStage> stage_;
+  std::optional<DepthStage> stage_;
 };
 
 PipelineWorker::PipelineWorker(std::function<void()> wake, CoreShare share)
@@ -139,7 +138,7 @@ void PipelineWorker::wait_until_idle() {
 }
 
 void PipelineWorker::work(const std::stop_token& stop) {
-  std::optional<Stages> stages;
+  std::unique_ptr<Stages> stages;
   std::unique_lock lock(mutex_);
   while (changed_.wait(lock, stop, [this] { return !idle(); }) && !stop.stop_requested()) {
     busy_ = true;
@@ -150,11 +149,12 @@ void PipelineWorker::work(const std::stop_token& stop) {
       const std::shared_ptr<const WorkerRecipe> recipe = built_ = wanted_;
       lock.unlock();
       stages.reset();
-      if (std::string failure = recipe ? failure_of([&] { stages.emplace(*recipe); }) : "";
+      if (std::string failure =
+              recipe ? failure_of([&] { stages = std::make_unique<Stages>(*recipe); }) : "";
           !failure.empty())
         result = WorkerResult{.warning = std::move(failure)};
       lock.lock();
-      usable_ = stages.has_value();
+      usable_ = stages != nullptr;
     }
     if (result && built_ == wanted_) result_ = std::move(result);
     busy_ = false;
