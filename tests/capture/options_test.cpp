@@ -29,6 +29,7 @@ class OptionTable : public testing::Test, public Folder {
         {"[LEFT, RIGHT]", {"left *.pgm"}},
         {"WxH", {"640x480"}},
         {"MICROSECONDS|auto", {"auto", "0", "4000", "4000,4200.5"}},
+        {"ELEMENT", {"x264enc"}},
         {"TARGET", {"ros2:/stereo"}},
         {"WxH+X+Y", {"64x48+2+4"}},
         {"NAME", {"BayerRG12p"}},

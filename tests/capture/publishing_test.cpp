@@ -54,7 +54,7 @@ class ClientsPublisher final : public Publisher {
 class Published : public testing::Test {
  protected:
   static Options demo_to(std::vector<std::string> targets) {
-    Options options = parse_options({"demo", "--engine", "cpu"});
+    Options options = parse_options({"demo"});
     options.publish.targets = std::move(targets);
     return options;
   }

@@ -121,7 +121,7 @@ TEST_F(Streams, CtrlCSavesTheFlightRecorder) {
   EXPECT_EQ(publisher.wait().status, 0);
   const Outcome saved =
       run({"bash", "-c", R"("$0" info "$1"last_*.mcap --json)", program(), path("")});
-  EXPECT_GE(result_of(saved).at("pairs"), 3);
+  EXPECT_GE(result_of(saved).at("source").at("pairs"), 3);
 }
 
 TEST_F(Streams, TheWindowSendsItsPairs) {

@@ -26,7 +26,8 @@ TEST_F(CheckGeometry, TheDemoIsSoundWithItsCalibrationAndNotWithout) {
   const Checked raw = check_pair(demo_pair(), {"--bayer", "rggb"});
   EXPECT_THAT(raw.codes, ElementsAre("vertical-misalignment"));
   EXPECT_NEAR(raw.roll_deg, 1.5, 0.3);
-  EXPECT_THAT(raw.text, AllOf(HasSubstr("offset"), HasSubstr("roll"), HasSubstr("scale")));
+  EXPECT_THAT(raw.text,
+              AllOf(HasSubstr("px higher"), HasSubstr("degrees clockwise"), HasSubstr("% larger")));
 }
 
 TEST_F(CheckGeometry, MeasuresOffsetRollAndScale) {

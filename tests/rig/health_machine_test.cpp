@@ -64,7 +64,7 @@ TEST(HealthDelivery, SkewCountsSoonerAtAHighRate) {
   EXPECT_EQ(text_of(judge_delivery(delivery, true)), "");
   delivery.period_ms = 5;
   EXPECT_THAT(text_of(judge_delivery(delivery, true)),
-              AllOf(StartsWith("skew"), HasSubstr("the left")));
+              AllOf(StartsWith("skew"), HasSubstr("The left frame")));
 }
 
 TEST(HealthDelivery, StillsMaySkipNumbers) {

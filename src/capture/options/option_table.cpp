@@ -182,7 +182,7 @@ std::vector<Rows> all_rows() {
       {"--encoder", parsed(FIELD(publish.encoder), "ELEMENT", as_typed),
        "GStreamer's H.264 encoder for rtsp://, as x264enc (default: hardware, if it works)"},
       {"--bitrate", number(FIELD(publish.megabits), 0.01, 1000, "MBIT/S"),
-       "Of rtsp:// (default: 0.2 bits a pixel, from 1 to 50)"},
+       "The bit rate of rtsp:// (default: 0.2 bits per pixel, from 1 to 50)"},
     }},
     {Group::output, {publish}, {
       {"--loop", flag(FIELD(publish.loop)),
