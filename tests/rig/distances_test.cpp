@@ -17,10 +17,15 @@ TEST(Distances, HaveTheSpreadThatNoisyDisparitiesGive) {
   std::vector<cv::Vec2d> trials;
   for (int trial = 0; trial < 4000; ++trial) {
     std::vector<cv::Vec3d> points;
-    for (const auto& [at, disparity, uncertainty] : {from, to})
-      points.emplace_back(at.x, at.y, disparity + random.gaussian(uncertainty));
+    for (const double aim : {0.0, 0.5}) {
+      for (const auto& [at, disparity, uncertainty] : {from, to}) {
+        const cv::Vec3d miss(random.gaussian(aim), random.gaussian(aim),
+                             random.gaussian(uncertainty));
+        points.push_back(cv::Vec3d(at.x, at.y, disparity) + miss);
+      }
+    }
     cv::perspectiveTransform(points, points, cv::Matx44d(offset_q.data()));
-    trials.emplace_back(cv::norm(points[0]), cv::norm(points[1] - points[0]));
+    trials.emplace_back(cv::norm(points[0]), cv::norm(points[3] - points[2]));
   }
   cv::Scalar mean;
   cv::Scalar deviation;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "apps/cli/commands.hpp"
@@ -5,8 +6,10 @@
 #include "apps/cli/machine_report.hpp"
 #include "apps/cli/results.hpp"
 #include "apps/cli/run_report.hpp"
+#include "base/text.hpp"
 #include "capture/capture_core.hpp"
 #include "io/calib/load_calibration.hpp"
+#include "os/files.hpp"
 #include "rig/geometry/stereo_geometry.hpp"
 #include "rig/geometry/unit.hpp"
 #include "source/stored/data_set.hpp"
@@ -80,11 +83,20 @@ Json describe(const Calibration& calibration) {
   return json;
 }
 
-}  // namespace
+/// People name a calibration as they would a source. These extensions are never those of frames.
+Options with_calibrations_sorted_out(Options options) {
+  const auto is_calibration = [](const std::string& name) {
+    return has_extension(name, ".yml .yaml .xml .json .cameramodel") && !name.starts_with("gst:") &&
+           !contains(name, "://") && !name.ends_with("metadata.yaml");
+  };
+  if (options.calibration.empty() && std::ranges::all_of(options.sources, is_calibration)) {
+    options.calibration.calib.assign(options.sources.begin(), options.sources.end());
+    options.sources.clear();
+  }
+  return options;
+}
 
-Json describe_calibration(const Calibration& calibration) { return describe(calibration); }
-
-void run_info(const Options& options) {
+void describe_given(const Options& options) {
   Json result;
   std::optional<Calibration> calibration;
   if (!options.sources.empty()) {
@@ -109,5 +121,11 @@ void run_info(const Options& options) {
   }
   print(options.json ? to_text(result) : to_outline(result));
 }
+
+}  // namespace
+
+Json describe_calibration(const Calibration& calibration) { return describe(calibration); }
+
+void run_info(const Options& options) { describe_given(with_calibrations_sorted_out(options)); }
 
 }  // namespace stereoscope

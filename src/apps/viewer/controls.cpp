@@ -313,8 +313,9 @@ std::string Controls::change_depth(Action action) {
     throw Error("depth needs two eyes. Give a second source or --split.");
   if (action == Action::disparity) {
     const std::string state = toggle_shown(settings.disparity, "Disparity");
-    return state +
-           (settings.disparity ? ". Click two points for a length; Shift+N for other views" : "");
+    return state + (settings.disparity
+                        ? ". Click two of its points for a length; Shift+N for other views"
+                        : "");
   }
   settings.overlay = settings.disparity = true;
   settings.depth_view = next_value(settings.depth_view);

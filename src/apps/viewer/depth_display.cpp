@@ -90,7 +90,7 @@ std::string describe_view(DepthView view, const DepthLabels& labels, bool calibr
                       : "Drag to turn";
   }
   return fmt::format("{}: no match{}", view == DepthView::map ? "Black" : "No tint",
-                     calibrated ? ". Click two points for a length" : "");
+                     calibrated ? ". Click two points in this picture for a length" : "");
 }
 
 }  // namespace

@@ -82,7 +82,8 @@ void mark_depth_readings(const Pane& pane, const DepthLabels& labels) {
     list.AddCircleFilled(middle_of_pixel(pane, pixel), ui::em(0.3F), IM_COL32_BLACK);
     list.AddCircleFilled(middle_of_pixel(pane, pixel), ui::em(0.2F), IM_COL32_WHITE);
   }
-  if (labels.pointed_at) {
+  // Straight after the second click, the distance would hide the length.
+  if (labels.pointed_at && (labels.clicked.size() < 2 || labels.pointed_at != labels.clicked[1])) {
     mark_probed_pixel({&pane, 1}, *labels.pointed_at);
     tag_above(list, pane, middle_of_pixel(pane, *labels.pointed_at), labels.distance);
   }

@@ -74,8 +74,11 @@ std::optional<health::Finding> BoardSearch::other_board() {
     if (!other || ++votes[to_string(*other)] < std::min<std::size_t>(2, missed_.size())) continue;
     return health::Finding{
         health::Code::wrong_board,
-        fmt::format("The frames show {}, not {}.", to_string(*other), to_string(board_)),
-        fmt::format("Give --board {}.", to_string(*other))};
+        fmt::format("The frames show a board like {}, not {}.", to_string(*other),
+                    to_string(board_)),
+        fmt::format(
+            "Give --board {}, with the lengths that you measure on it: no frame can show those.",
+            to_string(*other))};
   }
   return std::nullopt;
 }

@@ -62,15 +62,19 @@ double lean_deg(const Bundle& bundle, int axis) {
   return (most - least) * 180 / CV_PI;
 }
 
-bool is_rough(const FitRequest& request, const FitResult& result) {
+/// Empty if it is not.
+std::string why_rough(const FitRequest& request, const FitResult& result) {
   const auto is_loose = [](const Estimate& known) { return known.margin > 0.01 * known.value; };
   const ModelScore& score = result.models.front();
-  return score.reach < enough_reach || score.row_error > 0.5 * pixel_scale(request) ||
-         score.reprojection_error > pixel_scale(request) ||
-         (result.baseline && is_loose(*result.baseline)) ||
-         std::ranges::any_of(result.eyes, [&](const EyeVerdict& eye) {
-           return eye.coverage < 0.5 || is_loose(eye.focal_length);
-         });
+  for (const EyeVerdict& eye : result.eyes) {
+    if (eye.coverage < 0.5) return "The board has covered less than half of a frame.";
+    if (is_loose(eye.focal_length)) return "A focal length is uncertain by over 1%.";
+  }
+  if (result.baseline && is_loose(*result.baseline)) return "The baseline is uncertain by over 1%.";
+  if (score.row_error > 0.5 * pixel_scale(request) ||
+      score.reprojection_error > pixel_scale(request))
+    return "The board's points fit loosely.";
+  return score.reach < enough_reach ? "The lens is not known near the frame's corners." : "";
 }
 
 }  // namespace
@@ -127,9 +131,11 @@ void advise(const FitRequest& request, const Bundle& bundle, FitResult& result) 
                              "rightly, with the left eye first, and hold the board still.",
                              apart, apart + result.pairs_used));
   }
-  const bool rough = many_apart || is_rough(request, result);
+  const std::string reason = why_rough(request, result);
+  const bool rough = many_apart || !reason.empty();
   if (rough && steps.empty())
     steps.emplace_back("Use a larger, flatter board, give it more light, and hold it still.");
+  if (rough && !many_apart) steps.front().insert(0, reason + ' ');
   result.verdict = rough ? FitVerdict::rough : FitVerdict::good;
 }
 

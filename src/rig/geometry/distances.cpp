@@ -12,6 +12,7 @@ namespace {
 struct PointOnRay {
   cv::Vec3d position;
   cv::Vec3d error;  ///< How far one standard deviation of its disparity moves it.
+  double pixel;     ///< The width of a pixel there.
 };
 
 std::optional<PointOnRay> locate(const QMatrix& q, const MatchedPixel& pixel) {
@@ -19,7 +20,7 @@ std::optional<PointOnRay> locate(const QMatrix& q, const MatchedPixel& pixel) {
       cv::Matx44d(q.data()) * cv::Vec4d(pixel.at.x, pixel.at.y, pixel.disparity, 1);
   if (!(std::isfinite(seen[3]) && seen[3] > 0)) return std::nullopt;
   const cv::Vec3d position = cv::Vec3d(seen.val) / seen[3];
-  return PointOnRay{position, position * (pixel.uncertainty * q[14] / seen[3])};
+  return PointOnRay{position, position * (pixel.uncertainty * q[14] / seen[3]), 1 / seen[3]};
 }
 
 }  // namespace
@@ -47,7 +48,10 @@ std::optional<Length> length_between(const QMatrix& q, const MatchedPixel& from,
   // An error across the line lengthens it too, which counts where the line is short.
   const double across =
       std::hypot(cv::norm(line.cross(first->error)), cv::norm(line.cross(second->error))) / length;
-  return Length{length, std::hypot(along, std::hypot(length, across) - length)};
+  // A click misses its point by about half a pixel.
+  const double aim =
+      0.5 * std::hypot(first->pixel, second->pixel) * std::hypot(line[0], line[1]) / length;
+  return Length{length, std::hypot(along, aim, std::hypot(length, across) - length)};
 }
 
 std::string to_string(Length length, std::optional<double> metres_per_unit) {

@@ -284,7 +284,7 @@ std::unique_ptr<PairReader> open_data_set(const DataSet& data_set, const FileOpt
   const auto files = [](std::string_view what, const std::vector<std::filesystem::path>& paths) {
     std::vector<std::string> names = transformed(paths, [](auto& path) { return path.string(); });
     names.erase(std::unique(names.begin(), names.end()), names.end());
-    return names.empty() ? fmt::format("no file of {}", what)
+    return names.empty() ? fmt::format("no {} of its own", what)
                          : fmt::format("{} in {}", what, join(names, " and "));
   };
   log::info("{} folder: frames in {}; {}; {}", data_set.kind, join(data_set.sources, " and "),

@@ -223,6 +223,7 @@ TEST_F(CommandLine, InfoSaysWhatWasUnderstood) {
   const json calibration =
       result_of(run_stereoscope({"info", "--json", "--calib", file})).at("calibration");
   EXPECT_EQ(calibration.at("format"), "Kalibr");
+  EXPECT_EQ(result_of(run_stereoscope({"info", "--json", file})).at("calibration"), calibration);
   EXPECT_NEAR(calibration.at("baseline"), 0.12, 1e-4);
   EXPECT_NEAR(calibration.at("left").at("valid_share"), 1, 0.01);
   EXPECT_THAT(
