@@ -1,6 +1,7 @@
 // The finders, on rendered boards whose truth is known and on real ones.
 #include <opencv2/calib3d.hpp>
 #include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include "support/boards.hpp"
 #include "support/testing.hpp"

@@ -26,7 +26,7 @@ class PlainEye {
     rgba.convertTo(pixels, CV_32S);
     const int scale = rgba.depth() == CV_8U ? 1 : 256;
     for (const Point p : points_of(rgba.size())) {
-      const cv::Vec4i pixel = pixels(p);
+      const cv::Vec4i& pixel = pixels(p);
       grey_(p) = (5 * pixel[0] + 8 * pixel[1] + 3 * pixel[2]) / scale;
       colour_(p) = {pixel[0] / scale, pixel[1] / scale, pixel[2] / scale};
     }

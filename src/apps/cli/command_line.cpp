@@ -64,7 +64,7 @@ std::optional<std::string> wanted_help(const OptionWords& words) {
   const bool by_word = !rest.empty() && rest.front() == "help";
   if (!by_word && !words.help) return std::nullopt;
   if (by_word) rest.erase(rest.begin());
-  const std::string topic = rest.empty() || rest.front() == "help" ? "" : rest.front();
+  std::string topic = rest.empty() || rest.front() == "help" ? "" : rest.front();
   const bool is_topic = std::ranges::count(help_topics(), topic) > 0;
   if (words.help) return is_topic ? topic : "";
   if (is_taken("help") && (!is_topic || is_taken(topic))) return std::nullopt;

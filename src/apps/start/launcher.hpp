@@ -33,7 +33,8 @@ class Launcher : Immovable {
 
  private:
   /// False if the user leaves the chooser that the start screen led to.
-  bool open_source(Options options, const Open& open, const std::stop_token& stop) const;
+  [[nodiscard]] bool open_source(Options options, const Open& open,
+                                 const std::stop_token& stop) const;
   [[nodiscard]] bool may_ask(const HeaderlessError& refusal) const;
 
   Options given_;

@@ -33,10 +33,9 @@ void draw_picture(std::optional<gl::Texture>& texture, ImVec2 corner, Size size,
     texture.emplace(ImageFormat{size});
     texture->upload(make({size.width, size.height}).data);
   }
-  // A pointer in old versions of ImGui, and a number in new ones.
-  const auto id = (ImTextureID)std::uintptr_t{texture->get()};  // NOLINT(*-cast*,*-int-to-ptr)
   const ImVec2 extent = ui::vec(size);
-  ImGui::GetWindowDrawList()->AddImage(id, corner, {corner.x + extent.x, corner.y + extent.y});
+  ImGui::GetWindowDrawList()->AddImage(ui::id_of(texture->get()), corner,
+                                       {corner.x + extent.x, corner.y + extent.y});
 }
 
 }  // namespace

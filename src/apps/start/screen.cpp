@@ -10,6 +10,23 @@
 namespace stereoscope {
 namespace {
 
+/// False if a key leaves the page. Escape first leaves the control that has the focus.
+bool hand_over(const std::vector<KeyPress>& keys, Page& page, bool typing, bool in_control) {
+  for (KeyPress press : keys) {
+    if (press.key == GLFW_KEY_KP_ENTER) press.key = GLFW_KEY_ENTER;
+    const bool escape = press.key == GLFW_KEY_ESCAPE;
+    // A key that is still held from the page before must not choose.
+    if (press.repeat && (escape || press.key == GLFW_KEY_ENTER)) continue;
+    if (escape && !in_control) return false;
+    if (escape || press.key == GLFW_KEY_ENTER) ImGui::SetWindowFocus(nullptr);
+    if (!page.done()) page.press(press, typing);
+  }
+  return true;
+}
+
+}  // namespace
+namespace {
+
 Size screen_size(const Options& options) {
   const double scale = options.view.ui_scale.value_or(1);
   return options.window.value_or(clamped_size(1280 * scale, 720 * scale));
@@ -47,15 +64,7 @@ void Screen::show(Page& page, const std::stop_token& stop) {
     draw(page);
     // Later versions of ImGui take a frame for each key.
     while (gui_.has_input() && !events.keys.empty()) draw(page);
-    for (KeyPress press : events.keys) {
-      if (press.key == GLFW_KEY_KP_ENTER) press.key = GLFW_KEY_ENTER;
-      const bool escape = press.key == GLFW_KEY_ESCAPE;
-      // A key that is still held from the page before must not choose.
-      if (press.repeat && (escape || press.key == GLFW_KEY_ENTER)) continue;
-      if (escape && !in_control) return;
-      if (escape || press.key == GLFW_KEY_ENTER) ImGui::SetWindowFocus(nullptr);
-      if (!page.done()) page.press(press, typing);
-    }
+    if (!hand_over(events.keys, page, typing, in_control)) return;
   }
 }
 

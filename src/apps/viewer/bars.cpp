@@ -30,6 +30,7 @@ class Bar : Immovable {
   }
 
   /// Gives where it ends.
+  // NOLINTNEXTLINE(modernize-use-nodiscard): few callers go on from there
   float write(float x, const std::string& words, ImU32 colour) const {
     ImGui::GetWindowDrawList()->AddText({x, middle - em(0.5F)}, colour, words.c_str());
     return x + ui::width_of(words);

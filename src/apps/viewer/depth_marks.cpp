@@ -1,18 +1,12 @@
 #include "apps/viewer/depth_marks.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "apps/viewer/marks.hpp"
 #include "apps/viewer/widgets.hpp"
 
 namespace stereoscope {
 namespace {
-
-/// ImGui names a texture by a pointer, or from 1.91.4 by a number of that size.
-ImTextureID id_of(const gl::Texture& texture) {
-  return std::bit_cast<ImTextureID>(std::uint64_t{texture.get()});
-}
 
 ImVec2 middle_of_pixel(const Pane& pane, Point pixel) {
   return ui::vec(pane.to_canvas({pixel.x + 0.5, pixel.y + 0.5}));
@@ -37,7 +31,7 @@ void mark_depth(const Pane& pane, const gl::Texture& painted, bool alone) {
   const ImVec2 from = ui::top_left(pane.cell);
   const ImVec2 to = ui::bottom_right(pane.cell);
   if (alone) list.AddRectFilled(from, to, IM_COL32_BLACK);
-  list.AddImage(id_of(painted), from, to);
+  list.AddImage(ui::id_of(painted.get()), from, to);
 }
 
 void mark_depth_scale(const Pane& pane, const gl::Texture& colours, const std::string& title,
@@ -49,8 +43,8 @@ void mark_depth_scale(const Pane& pane, const gl::Texture& colours, const std::s
   const ImVec2 from{corner.x - ui::em(1.5F), corner.y - (room + height) / 2};
   const ImVec2 to{corner.x - ui::em(0.6F), from.y + height};
   // Far is at the top, as in most scenes.
-  list.AddImageQuad(id_of(colours), from, {to.x, from.y}, to, {from.x, to.y}, {0, 0}, {0, 1},
-                    {1, 1}, {1, 0});
+  list.AddImageQuad(ui::id_of(colours.get()), from, {to.x, from.y}, to, {from.x, to.y}, {0, 0},
+                    {0, 1}, {1, 1}, {1, 0});
   list.AddRect(from, to, ui::backdrop, 0, 0, ui::em(0.1F));
   ui::tag(list, {to.x, from.y - ui::em(0.9F)}, {1, 1}, title, ui::accent);
   const float gap = height / static_cast<float>(ticks.size() - 1);

@@ -2,6 +2,8 @@
 
 #include <imgui.h>
 
+#include <bit>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -15,6 +17,11 @@
 
 // The overlay's colours and building blocks. Lengths follow the font's size.
 namespace stereoscope::ui {
+
+/// ImGui names a texture by a pointer, or from 1.91.4 by a number of that size.
+inline ImTextureID id_of(unsigned texture) {
+  return std::bit_cast<ImTextureID>(std::uint64_t{texture});
+}
 
 inline constexpr ImU32 bright = IM_COL32(232, 234, 238, 255);
 inline constexpr ImU32 dim = IM_COL32(150, 156, 168, 255);

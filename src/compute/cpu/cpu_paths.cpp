@@ -46,6 +46,7 @@ Path advance(Path path, const Byte* __restrict own, Byte* __restrict next,
   const Byte limit = byte(path.least + jump - step);
   Byte least = no_disparity;
   for (int d = 0; d < blocks * block_size; ++d) {
+    // NOLINTNEXTLINE(modernize-min-max-use-initializer-list): a list is not vectorised
     const Byte changed = byte(std::min(std::min(before[d - 1], before[d + 1]), limit) + step);
     next[d] = byte(std::min(before[d], changed) - path.least + own[d]) | outside[d];
     least = std::min(least, next[d]);

@@ -6,6 +6,8 @@
 
 // What is done for each pixel after the paths, on the CPU and in CUDA alike. All is whole numbers
 // or single IEEE operations, so that both give the same bits.
+// `&&`, or a list for std::min, would keep the loops from being vectorised.
+// NOLINTBEGIN(readability-implicit-bool-conversion,modernize-min-max-use-initializer-list)
 namespace stereoscope::matching {
 
 inline constexpr int claim_bits = 9;
@@ -254,3 +256,4 @@ constexpr void write_result(const Planes& planes, const MatchImages& images, int
 }
 
 }  // namespace stereoscope::matching
+// NOLINTEND(readability-implicit-bool-conversion,modernize-min-max-use-initializer-list)

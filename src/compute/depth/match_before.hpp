@@ -3,6 +3,8 @@
 #include "compute/depth/match_planes.hpp"
 
 // What is done for each pixel before the paths, on the CPU and in CUDA alike.
+// A list for std::max would keep the loops from being vectorised.
+// NOLINTBEGIN(modernize-min-max-use-initializer-list)
 namespace stereoscope::matching {
 
 template <typename Number>
@@ -86,3 +88,4 @@ struct FindDetailAndEdges {
 };
 
 }  // namespace stereoscope::matching
+// NOLINTEND(modernize-min-max-use-initializer-list)

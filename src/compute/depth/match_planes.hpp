@@ -7,6 +7,8 @@
 #include "compute/depth/match_costs.hpp"
 #include "compute/depth/matcher.hpp"
 
+// `&&` would branch, and keep the loops from being vectorised.
+// NOLINTBEGIN(readability-implicit-bool-conversion)
 namespace stereoscope::matching {
 
 /// The part of a row or column that is clear of a black border.
@@ -80,3 +82,4 @@ struct Planes {
 inline constexpr std::int16_t rejected = -2;  ///< No neighbour of any disparity.
 
 }  // namespace stereoscope::matching
+// NOLINTEND(readability-implicit-bool-conversion)

@@ -74,6 +74,7 @@ std::optional<SceneRange> DisparitySearch::find(const ImageView& left,
   if (axis_.direction > 0)
     return find_disparity_range(left, right, axis_.vertical, axis_.at_infinity);
   // It expects near things at the upper end, and leaves more room there.
+  // NOLINTNEXTLINE(readability-suspicious-call-argument)
   auto found = find_disparity_range(right, left, axis_.vertical, -axis_.at_infinity);
   if (found) found->range.least = 1 - end_of(found->range);
   return found;
