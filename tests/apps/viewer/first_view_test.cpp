@@ -67,10 +67,10 @@ TEST_F(FirstView, TheDefaultWindowHidesNoPixelOfEitherEye) {
   const std::array eyes{blobs({640, 200}, 1), blobs({640, 200}, 2)};
   for (const std::size_t eye : {0, 1}) cv::imwrite(path(fmt::format("{}.png", eye)), eyes.at(eye));
   for (const auto& [options, second] : std::vector<std::pair<std::vector<std::string>, cv::Point>>{
-           {{}, {642, 0}},
-           {{"--layout=top-bottom"}, {0, 202}},
+           {{"--ui-scale=1"}, {642, 0}},
+           {{"--ui-scale=1", "--layout=top-bottom"}, {0, 202}},
            {{"--ui-scale=2"}, {644, 0}},
-           {{"--show=panel,graphs"}, {642, 0}},
+           {{"--ui-scale=1", "--show=panel,graphs"}, {642, 0}},
            {{"--no-overlay"}, {640, 0}}}) {
     SCOPED_TRACE(join(options, " "));
     const cv::Mat1b window = shown(open(options, {path("0.png"), path("1.png")}));
