@@ -144,7 +144,12 @@ class GstreamerStreams : public Streams {
   void SetUp() override {
     SKIP_FOR(why_unusable(OptionalPart::gstreamer));
     Streams::SetUp();
+    // GLib drops its first table of names on purpose once GStreamer has filled it.
+    const std::string leaks = write("leaks.txt", "leak:^g_malloc$\n");
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread reads it
+    setenv("LSAN_OPTIONS", ("print_suppressions=0:suppressions='" + leaks + "'").c_str(), 1);
   }
+  void TearDown() override { unsetenv("LSAN_OPTIONS"); }  // NOLINT(concurrency-mt-unsafe)
 };
 
 TEST_F(GstreamerStreams, APipelineGetsExactPixelsAtTheSourcesTimes) {
@@ -193,13 +198,13 @@ TEST_F(GstreamerStreams, FailuresHaveTheirCauses) {
   EXPECT_LE(difference({read_back("a.y4m").back()}, {pairs_.back()}), 2);
 }
 
-class RtspStreams : public Streams {
+class RtspStreams : public GstreamerStreams {
  protected:
   void SetUp() override {
     SKIP_FOR(why_unusable(OptionalPart::rtsp_server));
     static const bool has_x264 = run({"gst-inspect-1.0", "--exists", "x264enc"}).status == 0;
     SKIP_FOR(has_x264 ? "" : "GStreamer has no x264enc");
-    Streams::SetUp();
+    GstreamerStreams::SetUp();
   }
 
   /// Gives the address and port.
