@@ -329,10 +329,15 @@ TEST(CalibrationTrials, AFifthSpoiled) {
       Pictures pairs = rendered(cameras, truth, board, poses);
       for (const int spoiled : {0, 1}) {
         if (spoiled == 1) spoil_a_fifth(pairs, cameras, truth, board, poses);
-        const StereoRig rig =
-            calibrate(request_for(truth, board), views_of(pairs, Finder::own, board)).rig.value();
-        rows[spoiled] += std::pow(opencv_row_error(rig, judges), 2);
-        transfers[spoiled] += std::pow(transfer_error(rig, truth, board, others), 2);
+        const FitResult result =
+            calibrate(request_for(truth, board), views_of(pairs, Finder::own, board));
+        const double row = opencv_row_error(result.rig.value(), judges);
+        const double transfer = transfer_error(result.rig.value(), truth, board, others);
+        fmt::print("{} {}, {}: {} from {} pairs, rows {:.4f} px, against the truth {:.4f} px\n",
+                   name_of(model), trial, spoiled == 1 ? "spoiled" : "clean",
+                   name_of(result.models.front().model), result.pairs_used, row, transfer);
+        rows[spoiled] += row * row;
+        transfers[spoiled] += transfer * transfer;
       }
     }
   }

@@ -61,12 +61,13 @@ std::vector<Solo> sound_solos(const Bundle& bundle, const std::vector<Candidate>
   for (const Candidate& candidate : candidates) {
     if (sees(candidate.view, eye)) solos.push_back(place_alone(bundle, candidate, eye, expected));
   }
-  const double noise = std::max(least_noise, median_of(solos, &Solo::noise));
+  const double usual = median_of(solos, &Solo::noise);
+  const double noise = std::max(least_noise, usual);
   const double blur = median_of(solos, &Solo::blur);
   result.noise = std::max(result.noise, noise);
   std::erase_if(solos, [&](const Solo& solo) {
     // A near board is often a little out of focus, and still worth having.
-    const bool blurred = solo.blur > (solo.noise > 2 * noise ? 1.8 : 3) * std::max(blur, 0.5);
+    const bool blurred = solo.blur > (solo.noise > 2 * usual ? 1.8 : 3) * std::max(blur, 0.5);
     if (!blurred && solo.noise < std::max(4 * noise, 0.2)) return false;
     result.dropped.push_back(
         {solo.view.index, eye, blurred ? DropReason::blurred : DropReason::misfit});

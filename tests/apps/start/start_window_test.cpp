@@ -58,6 +58,8 @@ class BeforeTheViewer : public testing::Test, public Folder {
     const cv::Mat before = grab(window)(field);
     xdotool(input);
     ASSERT_TRUE(eventually([&] { return cv::norm(grab(window)(field), before) > 0; }));
+    // ImGui marks the field a frame or two before it takes text.
+    xdotool({"sleep", "0.5"});
   }
   Outcome quit() {
     process->signal(SIGINT);
@@ -96,10 +98,16 @@ TEST_F(Chooser, KeysChooseAReadingWhichTheViewerShowsAndSaves) {
 TEST_F(Chooser, ATypedSizeAndTheMouseChoose) {
   start({"red.raw", "--bayer", "mono"});
   enter_chooser();
-  focus_field({"key", "s"}, {0, 450, 200, 100});
-  xdotool({"type", "200x75"});
-  xdotool({"key", "Return"});
-  ASSERT_TRUE(comes_to_log("offering --size 200x75 --bits 12 --bayer mono")) << process->log();
+  // On a slow machine the first keys may still be lost. Typing again replaces the text.
+  const std::string offer = "offering --size 200x75 --bits 12 --bayer mono";
+  for (int attempt = 0; attempt < 3 && !contains(process->log(), offer); ++attempt) {
+    focus_field({"key", "s"}, {0, 450, 200, 100});
+    xdotool({"type", "--delay", "100", "200x75"});
+    xdotool({"key", "Return"});
+    for (int wait = 0; wait < 25 && !contains(process->log(), offer); ++wait)
+      xdotool({"sleep", "0.2"});
+  }
+  ASSERT_TRUE(comes_to_log(offer)) << process->log();
   xdotool({"mousemove", "100", "200", "click", "1"});
   EXPECT_TRUE(eventually([&] {
     xdotool({"mousemove", "60", "545", "click", "1"});
