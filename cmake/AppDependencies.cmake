@@ -35,6 +35,10 @@ if(imgui_back_ends)
   # apps/viewer/gui_input.cpp has the stand-in, and says why.
   target_compile_definitions(imgui_objects PRIVATE GLFW_INCLUDE_NONE
     glfwCreateStandardCursor=stereoscope_standard_cursor)
+  if(WIN32)
+    # Or the stand-in would be looked for in a DLL.
+    target_compile_options(imgui_objects PRIVATE -UGLFW_DLL)
+  endif()
   if(with_asan)
     # Its OpenGL loader fills a union through an array that is shorter than the other member.
     target_compile_options(imgui_objects PRIVATE -fno-sanitize=bounds)
@@ -45,7 +49,7 @@ endif()
 
 find_file(STEREOSCOPE_FONT Roboto-Regular.ttf REQUIRED
           PATHS /usr/share/fonts/truetype/roboto/unhinted/RobotoTTF /usr/share/fonts/google-roboto /usr/share/fonts/TTF
-          PATH_SUFFIXES fonts DOC "The overlay's TrueType font, which is built into the program")
+          PATH_SUFFIXES fonts NO_CMAKE_FIND_ROOT_PATH DOC "The overlay's TrueType font, which is built into the program")
 
 set(library_facts "OpenCV ${OpenCV_VERSION}, GLFW ${glfw3_VERSION}")
 if(with_aravis)
@@ -58,6 +62,6 @@ if(with_libraw)
   string(APPEND library_facts ", LibRaw ${libraw_VERSION}")
 endif()
 if(with_cuda)
-  string(REPLACE ";" " " cuda_facts "${CMAKE_CUDA_COMPILER_VERSION}, for ${CMAKE_CUDA_ARCHITECTURES}")
+  string(REPLACE ";" " " cuda_facts "${cuda_version}, for ${CMAKE_CUDA_ARCHITECTURES}")
 endif()
 configure_file(${CMAKE_CURRENT_LIST_DIR}/build_facts.hpp.in ${PROJECT_BINARY_DIR}/generated/build_facts.hpp @ONLY)

@@ -1,7 +1,9 @@
 # Enables CUDA where it will work. Sets `with_cuda`, and `why_no_cuda` for the program to repeat.
+# Our own code needs only nvcc and its headers. `with_cuda_runtime` tells whether the toolkit's
+# libraries can be linked too, as OpenCV's CUDA modules and some tests need.
 
 # stereoscope_nvcc_problem(RESULT NVCC)
-# Builds a small program as ours will be built. RESULT is empty if that works.
+# Builds a small kernel as ours will be built. RESULT is empty if that works.
 function(stereoscope_nvcc_problem result nvcc)
   set(folder ${PROJECT_BINARY_DIR}/CMakeFiles/nvcc_trial)
   file(WRITE ${folder}/trial.cu [[
@@ -12,9 +14,8 @@ function(stereoscope_nvcc_problem result nvcc)
 #include <functional>
 #include <string>
 __global__ void trial() {}
-int main() { trial<<<1, 1>>>(); }
 ]])
-  execute_process(COMMAND ${nvcc} -std=c++20 -ccbin ${cuda_host_compiler} trial.cu -o trial
+  execute_process(COMMAND ${nvcc} -std=c++20 -ccbin ${cuda_host_compiler} -c trial.cu -o trial.o
                   WORKING_DIRECTORY ${folder} RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)
   set(${result} "" PARENT_SCOPE)
   if(failed)
@@ -60,6 +61,12 @@ endfunction()
 
 set(why_no_cuda "")
 set(cuda_host_compiler ${CMAKE_CXX_COMPILER})
+set(toolkit_fits_target ON)
+if(WIN32 AND NOT MSVC)
+  # nvcc makes the same device code on any system, but does not work with MinGW.
+  set(toolkit_fits_target OFF)
+  set(cuda_host_compiler c++)
+endif()
 if(CMAKE_CUDA_HOST_COMPILER)
   set(cuda_host_compiler ${CMAKE_CUDA_HOST_COMPILER})
 elseif(DEFINED ENV{CUDAHOSTCXX})
@@ -113,12 +120,17 @@ endif()
 configure_file(${CMAKE_CURRENT_LIST_DIR}/why_no_cuda.hpp.in ${PROJECT_BINARY_DIR}/generated/why_no_cuda.hpp @ONLY)
 
 set(with_cuda OFF)
-if(NOT why_no_cuda)
-  set(with_cuda ON)
-  set(CMAKE_CUDA_COMPILER ${nvcc} CACHE FILEPATH "CUDA compiler")
-  set(CMAKE_CUDA_HOST_COMPILER ${cuda_host_compiler} CACHE FILEPATH "The C++ compiler that nvcc uses")
-  set(CMAKE_CUDA_ARCHITECTURES ${cuda_architectures} CACHE STRING "CUDA architectures")
-  # The static runtime looks for the driver at run time, so one binary runs with or without it.
+set(with_cuda_runtime OFF)
+if(why_no_cuda)
+  return()
+endif()
+set(with_cuda ON)
+set(CMAKE_CUDA_COMPILER ${nvcc} CACHE FILEPATH "CUDA compiler")
+set(CMAKE_CUDA_HOST_COMPILER ${cuda_host_compiler} CACHE FILEPATH "The C++ compiler that nvcc uses")
+set(CMAKE_CUDA_ARCHITECTURES ${cuda_architectures} CACHE STRING "CUDA architectures")
+add_library(stereoscope_cuda_headers INTERFACE)
+if(toolkit_fits_target)
+  set(with_cuda_runtime ON)
   set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
   enable_language(CUDA)
   set(CMAKE_CUDA_STANDARD 20)
@@ -127,4 +139,43 @@ if(NOT why_no_cuda)
     set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
   endif()
   find_package(CUDAToolkit 12 REQUIRED)
+  set(cuda_version ${CMAKE_CUDA_COMPILER_VERSION})
+  set(cuda_headers ${CUDAToolkit_INCLUDE_DIRS})
+else()
+  execute_process(COMMAND ${nvcc} --version OUTPUT_VARIABLE banner COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX REPLACE ".*, V([0-9.]+).*" "\\1" cuda_version "${banner}")
+  execute_process(COMMAND ${nvcc} --dryrun -c any.cu ERROR_VARIABLE steps COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX REPLACE ".* INCLUDES=\"-I([^\"]+)\".*" "\\1" cuda_headers "${steps}")
 endif()
+target_include_directories(stereoscope_cuda_headers SYSTEM INTERFACE ${cuda_headers})
+
+# stereoscope_kernels(TARGET FILE...)
+# Compiles each `dir/a.cu` to device code alone, and embeds that as `embedded::a_fatbin()`.
+function(stereoscope_kernels target)
+  separate_arguments(options NATIVE_COMMAND "${CMAKE_CUDA_FLAGS}")
+  list(APPEND options -std=c++20 -O3 -DNDEBUG --expt-relaxed-constexpr -lineinfo -Xfatbin=-compress-all
+       -Wno-deprecated-gpu-targets -ccbin ${cuda_host_compiler} -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/include)
+  if(STEREOSCOPE_WERROR)
+    list(APPEND options -Werror=all-warnings)
+  endif()
+  foreach(architecture IN LISTS CMAKE_CUDA_ARCHITECTURES)
+    if(NOT architecture MATCHES "^([0-9]+[af]?)(-real|-virtual)?$")
+      list(APPEND options -arch=${architecture}) # As "native" or "all-major".
+      continue()
+    endif()
+    if(NOT CMAKE_MATCH_2 STREQUAL "-virtual")
+      list(APPEND options -gencode=arch=compute_${CMAKE_MATCH_1},code=sm_${CMAKE_MATCH_1})
+    endif()
+    if(NOT CMAKE_MATCH_2 STREQUAL "-real")
+      list(APPEND options -gencode=arch=compute_${CMAKE_MATCH_1},code=compute_${CMAKE_MATCH_1})
+    endif()
+  endforeach()
+  foreach(file IN LISTS ARGN)
+    cmake_path(GET file STEM name)
+    set(fatbin ${CMAKE_CURRENT_BINARY_DIR}/${name}.fatbin)
+    add_custom_command(OUTPUT ${fatbin} DEPENDS ${file} DEPFILE ${fatbin}.d
+      COMMAND ${CMAKE_CUDA_COMPILER} ${options} -MD -MF ${fatbin}.d -fatbin ${file} -o ${fatbin}
+      COMMENT "Compiling the kernels of ${name}.cu" VERBATIM)
+    stereoscope_embed_bytes(${target} ${name}_fatbin ${fatbin})
+  endforeach()
+endfunction()

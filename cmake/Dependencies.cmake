@@ -3,9 +3,16 @@
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
+if(MINGW AND CMAKE_CROSSCOMPILING)
+  # Only what is under CMAKE_PREFIX_PATH, and none of the host's libraries.
+  set(ENV{PKG_CONFIG_LIBDIR} ${PROJECT_BINARY_DIR})
+endif()
 find_package(BZip2 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
+if(ICU_UC_LIBRARIES MATCHES "icuuc\\.a$")
+  target_compile_definitions(ICU::uc INTERFACE U_STATIC_IMPLEMENTATION)
+endif()
 find_package(JPEG REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
@@ -43,7 +50,10 @@ stereoscope_optional_module(libraw libraw_r "${STEREOSCOPE_LIBRAW}")
 stereoscope_optional_module(matio matio "${STEREOSCOPE_MATIO}")
 # Only their headers are used. The libraries are loaded when a source needs them.
 stereoscope_optional_module(ffmpeg "libavformat>=58.29;libavcodec;libavutil;libswscale" "${STEREOSCOPE_FFMPEG}")
-stereoscope_optional_module(gstreamer "gstreamer-app-1.0>=1.10;gstreamer-video-1.0" "${STEREOSCOPE_GSTREAMER}")
+# On Windows, GLib's functions cannot be looked up through GStreamer's DLLs, as our loader does.
+if(NOT WIN32)
+  stereoscope_optional_module(gstreamer "gstreamer-app-1.0>=1.10;gstreamer-video-1.0" "${STEREOSCOPE_GSTREAMER}")
+endif()
 if(with_gstreamer)
   stereoscope_optional_module(gst_rtsp "gstreamer-rtsp-server-1.0>=1.14" "${STEREOSCOPE_RTSP_SERVER}")
 elseif(STEREOSCOPE_RTSP_SERVER AND NOT STEREOSCOPE_RTSP_SERVER STREQUAL "AUTO")
@@ -74,8 +84,10 @@ if(STEREOSCOPE_FASTDDS AND NOT STEREOSCOPE_FASTDDS STREQUAL "AUTO" AND NOT with_
   message(FATAL_ERROR "Fast DDS 2.5 or later was not found. Install libfastrtps-dev or libfastdds-dev.")
 endif()
 
+string(COMPARE EQUAL ${CMAKE_SYSTEM_NAME} Linux with_v4l2)
+
 set(with_opencv_cuda OFF)
-if(with_cuda AND TARGET opencv_cudaimgproc AND TARGET opencv_cudawarping)
+if(with_cuda_runtime AND TARGET opencv_cudaimgproc AND TARGET opencv_cudawarping)
   set(with_opencv_cuda ON)
 endif()
 if(STEREOSCOPE_REQUIRE_OPENCV_CUDA AND NOT with_opencv_cuda)
@@ -84,7 +96,7 @@ if(STEREOSCOPE_REQUIRE_OPENCV_CUDA AND NOT with_opencv_cuda)
 endif()
 
 # The system's Python has the packaged GLAD even when another Python comes first on PATH.
-foreach(python ${STEREOSCOPE_GLAD_PYTHON} /usr/bin/python3 python3)
+foreach(python ${STEREOSCOPE_GLAD_PYTHON} /usr/bin/python3 python3 python)
   execute_process(COMMAND ${python} -c "import glad.generator.c" RESULT_VARIABLE no_glad OUTPUT_QUIET ERROR_QUIET)
   if(NOT no_glad)
     set(glad_python ${python})
@@ -100,7 +112,7 @@ add_custom_command(
   OUTPUT ${glad_dir}/src/gl.c ${glad_dir}/include/glad/gl.h
   COMMAND ${glad_python} -m glad --quiet --reproducible --out-path ${glad_dir}
           --api gl:core=4.3
-          --extensions GL_ARB_texture_storage,GL_ARB_buffer_storage,GL_EXT_memory_object,GL_EXT_memory_object_fd c
+          --extensions GL_ARB_texture_storage,GL_ARB_buffer_storage,GL_EXT_memory_object,GL_EXT_memory_object_fd,GL_EXT_memory_object_win32 c
   COMMENT "Generating the OpenGL loader" VERBATIM)
 add_library(stereoscope_glad STATIC ${glad_dir}/src/gl.c)
 # CUDA's interop header includes this one, which would otherwise take the system's OpenGL headers to build.

@@ -16,6 +16,14 @@ endif()
 # The archive has this component alone.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 install(TARGETS stereoscope)
+install(FILES README.md LICENSE TYPE DOC)
+install(FILES packaging/copyright TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY examples TYPE DOC COMPONENT Unspecified)
+if(WIN32)
+  return()
+endif()
+
 set(man_page ${PROJECT_BINARY_DIR}/stereoscope.1)
 add_custom_command(OUTPUT ${man_page}.gz
   COMMAND ${CMAKE_COMMAND} -Dprogram=$<TARGET_FILE:stereoscope> -Dversion=${PROJECT_VERSION}
@@ -30,10 +38,6 @@ set(share ${CMAKE_INSTALL_DATAROOTDIR})
 install(FILES packaging/stereoscope.bash DESTINATION ${share}/bash-completion/completions RENAME stereoscope)
 install(FILES packaging/stereoscope.desktop DESTINATION ${share}/applications)
 install(FILES assets/stereoscope.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
-install(FILES README.md LICENSE TYPE DOC)
-install(FILES packaging/copyright TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
-install(DIRECTORY examples TYPE DOC COMPONENT Unspecified)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

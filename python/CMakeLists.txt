@@ -14,8 +14,10 @@ stereoscope_folders(stereoscope_python native)
 target_include_directories(stereoscope_python PRIVATE .)
 target_link_libraries(stereoscope_python PRIVATE
   stereoscope_apps stereoscope_options nlohmann_json::nlohmann_json opencv_core)
-# Our CUDA runtime and OpenCV must not meet those of other modules.
-target_link_options(stereoscope_python PRIVATE LINKER:--as-needed,--exclude-libs,ALL)
+if(NOT WIN32)
+  # Our OpenCV must not meet that of another module.
+  target_link_options(stereoscope_python PRIVATE LINKER:--as-needed,--exclude-libs,ALL)
+endif()
 set(package ${CMAKE_CURRENT_BINARY_DIR}/stereoscope)
 set_target_properties(stereoscope_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
 

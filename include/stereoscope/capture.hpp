@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <stereoscope/api.hpp>
 #include <stereoscope/error.hpp>
 #include <stereoscope/log.hpp>
 #include <stereoscope/options.hpp>
@@ -46,14 +47,14 @@ class CaptureCore;
 
 /// A source, its calibration and both eyes' pipelines. Use it from one thread. If it has an OpenGL
 /// context, keep that current until the capture and its pairs are gone. Failures throw `Exception`.
-class [[gnu::visibility("default")]] StereoCapture {
+class STEREOSCOPE_API StereoCapture {
  public:
   /// Opens `options.sources` and reads the calibration. Pairs start to come at the first `next`.
   explicit StereoCapture(const Options& options, const CaptureSetup& setup = {});
   /// For frames of your own. Hand them over with `push`.
   StereoCapture(const FrameFormat& frames, const Options& options, const CaptureSetup& setup = {});
 
-  StereoCapture(StereoCapture && other) noexcept;
+  StereoCapture(StereoCapture&& other) noexcept;
   StereoCapture& operator=(StereoCapture&& other) noexcept;
   ~StereoCapture();
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <stereoscope/api.hpp>
 #include <string>
 #include <utility>
 
@@ -19,7 +20,7 @@ enum class ErrorKind {
 
 /// What the library throws. `what()` is one line for people: the cause, then the remedy. Its words
 /// may change, so let your code look at `kind()` and `option()`.
-class [[gnu::visibility("default")]] Exception : public std::runtime_error {
+class STEREOSCOPE_API Exception : public std::runtime_error {
  public:
   Exception(ErrorKind kind, const std::string& message, std::string option = {})
       : std::runtime_error(message), kind_(kind), option_(std::move(option)) {}

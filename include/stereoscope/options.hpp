@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <stereoscope/api.hpp>
 #include <stereoscope/calibrate_options.hpp>
 #include <stereoscope/log.hpp>
 #include <stereoscope/picture_options.hpp>
@@ -104,21 +105,20 @@ struct Options {
 // as on the command line; a switch has "true" or "false". Failures throw `Exception`.
 
 /// A repeatable option, as "calib", gains a value with each call. A failure changes nothing.
-[[gnu::visibility("default")]] void set_option(Options& options, std::string_view key,
-                                               std::string_view text);
+STEREOSCOPE_API void set_option(Options& options, std::string_view key, std::string_view text);
 /// Empty if the option is not given. A repeatable option has a line for each value.
-[[gnu::visibility("default")]] std::string get_option(const Options& options, std::string_view key);
+STEREOSCOPE_API std::string get_option(const Options& options, std::string_view key);
 
 /// Throws if a field has a value that its flag would refuse.
-[[gnu::visibility("default")]] void check_options(const Options& options);
+STEREOSCOPE_API void check_options(const Options& options);
 
 /// From the command line's words without a command, as {"--config", "rig.toml", "--gamma=2"}.
 /// `sources` count as sources at the start of the words.
-[[gnu::visibility("default")]] Options parse_options(const std::vector<std::string>& words,
-                                                     const std::vector<std::string>& sources = {});
+STEREOSCOPE_API Options parse_options(const std::vector<std::string>& words,
+                                      const std::vector<std::string>& sources = {});
 /// From a config file.
-[[gnu::visibility("default")]] Options load_options(const std::filesystem::path& config);
+STEREOSCOPE_API Options load_options(const std::filesystem::path& config);
 /// The text of a config file with every option that is given. Passwords become "***".
-[[gnu::visibility("default")]] std::string to_toml(const Options& options);
+STEREOSCOPE_API std::string to_toml(const Options& options);
 
 }  // namespace stereoscope

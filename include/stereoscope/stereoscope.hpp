@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <stereoscope/api.hpp>
 #include <string>
 #include <vector>
 
@@ -65,14 +66,14 @@ struct Pair {
 
 /// Turns raw pairs into rectified pictures. Use it from one thread, with the same OpenGL context
 /// current throughout, its end included. Failures throw std::runtime_error, with cause and remedy.
-class [[gnu::visibility("default")]] Pipeline {
+class STEREOSCOPE_API Pipeline {
  public:
   /// For one or two sources, as the command line names them. Take pairs with `next`.
   static Pipeline open(const std::vector<std::string>& sources, const Settings& settings = {});
   /// For frames of your own. Hand them over with `push`.
   static Pipeline for_frames(const FrameLayout& layout, const Settings& settings = {});
 
-  Pipeline(Pipeline && other) noexcept;
+  Pipeline(Pipeline&& other) noexcept;
   Pipeline& operator=(Pipeline&& other) noexcept;
   ~Pipeline();
 

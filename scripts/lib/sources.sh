@@ -91,18 +91,20 @@ aravis_from_source() {
   echo "$prefix"
 }
 
+# What the FFmpeg that we ship can do. It only reads, and needs nothing but zlib.
+readonly ffmpeg_components=(
+  --enable-demuxer={asf,avi,cine,dv,flv,gif,h264,hevc,ivf,m4v,matroska,mjpeg,mov,mpegps,mpegts,mpegvideo,mpjpeg,mxf,nut}
+  --enable-demuxer={image_{jpeg,pgm,png,ppm}_pipe,rtsp,yuv4mpegpipe}
+  --enable-decoder={dnxhd,dvvideo,ffv1,ffvhuff,flv,gif,h264,hevc,huffyuv,jpegls,magicyuv,mjpeg,mpeg{1,2}video,mpeg4}
+  --enable-decoder={msmpeg4v3,pgm,png,ppm,prores,qtrle,rawvideo,utvideo,v210,vp8,vp9,wmv2}
+  --enable-parser={gif,h264,hevc,mjpeg,mpeg4video,mpegvideo,png,pnm,vp8,vp9}
+  --enable-protocol={rtp,tcp,udp} --enable-bsf=extract_extradata --enable-zlib)
+
 # ffmpeg_from_source: builds its libraries once, for the archive, and prints their prefix. conda-forge's
-# are under the GPL, and bring a hundred others. These only read, and need nothing but zlib.
+# are under the GPL, and bring a hundred others.
 ffmpeg_from_source() {
   local prefix source tools
-  local components=(
-    --enable-demuxer={asf,avi,cine,dv,flv,gif,h264,hevc,ivf,m4v,matroska,mjpeg,mov,mpegps,mpegts,mpegvideo,mpjpeg,mxf,nut}
-    --enable-demuxer={image_{jpeg,pgm,png,ppm}_pipe,rtsp,yuv4mpegpipe}
-    --enable-decoder={dnxhd,dvvideo,ffv1,ffvhuff,flv,gif,h264,hevc,huffyuv,jpegls,magicyuv,mjpeg,mpeg{1,2}video,mpeg4}
-    --enable-decoder={msmpeg4v3,pgm,png,ppm,prores,qtrle,rawvideo,utvideo,v210,vp8,vp9,wmv2}
-    --enable-parser={gif,h264,hevc,mjpeg,mpeg4video,mpegvideo,png,pnm,vp8,vp9}
-    --enable-protocol={rtp,tcp,udp} --enable-bsf=extract_extradata --enable-zlib)
-  prefix=$cache_dir/ffmpeg-$({ echo "${components[*]}" && grep ^ffmpeg "$project_root/packaging/sources.txt"; } | digest)
+  prefix=$cache_dir/ffmpeg-$({ echo "${ffmpeg_components[*]}" && grep ^ffmpeg "$project_root/packaging/sources.txt"; } | digest)
   if [[ ! -e $prefix/.complete ]]; then
     source=$(source_tree ffmpeg-7.1.5) && tools=$(conda_environment ffmpeg) || exit
     say "Building FFmpeg's libraries. Log: $prefix.log"
@@ -111,7 +113,7 @@ ffmpeg_from_source() {
     (
       cd "$prefix-build" &&
         "$source/configure" --prefix="$prefix" --cc="${CC:-cc}" --x86asmexe="$tools/bin/nasm" --enable-shared \
-          --disable-{static,debug,programs,doc,autodetect,everything,avdevice,avfilter,swresample} "${components[@]}" &&
+          --disable-{static,debug,programs,doc,autodetect,everything,avdevice,avfilter,swresample} "${ffmpeg_components[@]}" &&
         "$tools/bin/make" -j "$(nproc)" install
     ) >"$prefix.log" 2>&1 || {
       tail -n 30 "$prefix.log" >&2

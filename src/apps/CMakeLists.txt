@@ -1,5 +1,5 @@
 add_library(stereoscope_apps STATIC)
-stereoscope_folders(stereoscope_apps bench cli viewer
+stereoscope_folders(stereoscope_apps bench cli viewer viewer/${system_folder}
   EXCEPT bench/bare_upload.cpp bench/classic_loop.cpp bench/opencv_sgm.cpp cli/main.cpp)
 stereoscope_folders(stereoscope_apps start)
 target_link_libraries(stereoscope_apps PUBLIC stereoscope_core
@@ -9,8 +9,10 @@ stereoscope_precompile(stereoscope_apps)
 stereoscope_embed(stereoscope_apps
   shaders/busy.comp shaders/copy.frag shaders/cover.vert shaders/eyes.glsl shaders/overlay.frag)
 stereoscope_embed(stereoscope_apps shaders/depth.glsl)
-set_source_files_properties(viewer/gui.cpp PROPERTIES
-  COMPILE_DEFINITIONS STEREOSCOPE_FONT="${STEREOSCOPE_FONT}" OBJECT_DEPENDS ${STEREOSCOPE_FONT})
+stereoscope_embed_bytes(stereoscope_apps font ${STEREOSCOPE_FONT})
+if(WIN32)
+  target_link_libraries(stereoscope_apps PRIVATE dwmapi)
+endif()
 # At -Og, GCC 12 takes std::stop_source's constructor for a read of the new object.
 target_compile_options(stereoscope_apps PRIVATE
   $<$<AND:$<BOOL:${with_asan}>,$<CXX_COMPILER_ID:GNU>>:-Wno-maybe-uninitialized>)
@@ -28,4 +30,4 @@ endif()
 
 add_executable(stereoscope cli/main.cpp)
 target_link_libraries(stereoscope PRIVATE stereoscope_apps stereoscope_options)
-set_target_properties(stereoscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+stereoscope_program(stereoscope)

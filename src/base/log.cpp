@@ -1,7 +1,11 @@
 #include "base/log.hpp"
 
 #include <spdlog/logger.h>
-#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/pattern_formatter.h>
+#include <spdlog/sinks/ansicolor_sink.h>
+
+// On Windows, the compiled library lacks this sink.
+#include <spdlog/sinks/ansicolor_sink-inl.h>
 
 #include <algorithm>
 #include <array>
@@ -19,8 +23,9 @@ thread_local const Scope* innermost_scope = nullptr;
 
 spdlog::logger& logger() {
   static spdlog::logger instance = [] {
-    spdlog::logger made("stereoscope", std::make_shared<spdlog::sinks::stderr_color_sink_mt>());
-    made.set_pattern("%^%l%$: %v");
+    spdlog::logger made("stereoscope", std::make_shared<spdlog::sinks::ansicolor_stderr_sink_mt>());
+    made.set_formatter(std::make_unique<spdlog::pattern_formatter>(
+        "%^%l%$: %v", spdlog::pattern_time_type::local, "\n"));
     made.set_level(spdlog::level::debug);
     return made;
   }();

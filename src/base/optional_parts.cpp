@@ -65,8 +65,18 @@ std::string why_missing(OptionalPart part) {
        "this build has no GStreamer, which gst: needs. Install libgstreamer-plugins-base1.0-dev "
        "and build again with -DSTEREOSCOPE_GSTREAMER=ON"},
 #endif
+#ifndef STEREOSCOPE_WITH_V4L2
+      {OptionalPart::v4l2, "this build has no V4L2, which webcams need. Only Linux has it"},
+#endif
   };
-  return missing.contains(part) ? missing.at(part) : "";
+  if (!missing.contains(part)) return "";
+  const std::string& text = missing.at(part);
+#ifdef STEREOSCOPE_REMEDY_FOR_MISSING_PARTS
+  // For a system that has none of the packages above.
+  if (part != OptionalPart::cuda && part != OptionalPart::v4l2)
+    return text.substr(0, text.find(". ") + 2) + STEREOSCOPE_REMEDY_FOR_MISSING_PARTS;
+#endif
+  return text;
 }
 
 }  // namespace stereoscope

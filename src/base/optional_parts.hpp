@@ -19,11 +19,12 @@ enum class OptionalPart {
   apriltag,
   ceres,
   fastdds,
-  rtsp_server
+  rtsp_server,
+  v4l2
 };
-constexpr Names<12> enum_names(OptionalPart /*tag*/) {
-  return {"cuda",      "opencv_cuda", "aravis",   "libraw", "matio",   "ffmpeg",
-          "gstreamer", "aruco",       "apriltag", "ceres",  "fastdds", "rtsp_server"};
+constexpr Names<13> enum_names(OptionalPart /*tag*/) {
+  return {"cuda",  "opencv_cuda", "aravis", "libraw",  "matio",       "ffmpeg", "gstreamer",
+          "aruco", "apriltag",    "ceres",  "fastdds", "rtsp_server", "v4l2"};
 }
 
 /// What this build lacks and how to get it, with no full stop. Empty if it has the part.

@@ -4,6 +4,8 @@
 // vectorise it.
 #ifdef __CUDACC__
 #define STEREOSCOPE_PORTABLE __host__ __device__ __forceinline__
+#elif defined(_MSC_VER)
+#define STEREOSCOPE_PORTABLE __forceinline
 #else
 #define STEREOSCOPE_PORTABLE [[gnu::always_inline]] inline
 #endif

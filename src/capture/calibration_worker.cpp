@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/cv_threads.hpp"
+#include "os/sleep.hpp"
 #include "os/thread.hpp"
 
 namespace stereoscope {
@@ -22,7 +23,7 @@ void CalibrationWorker::offer(const FramePair& pair, Duration time) {
 }
 
 void CalibrationWorker::release_frames() {
-  while (stage_ == Stage::copying) std::this_thread::sleep_for(std::chrono::microseconds(100));
+  while (stage_ == Stage::copying) sleep_for(std::chrono::microseconds(100));
 }
 
 std::optional<CalibrationWorker::News> CalibrationWorker::poll() {

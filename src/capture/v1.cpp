@@ -31,7 +31,7 @@ Picture to_picture(const EyeImage& eye) {
 
 inline namespace v1 {
 
-class [[gnu::visibility("hidden")]] Pipeline::State {
+class STEREOSCOPE_INTERNAL Pipeline::State {
  public:
   explicit State(StereoCapture opened) : capture(std::move(opened)) {}
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdio>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -9,12 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "base/unique_handle.hpp"
+#include "os/native_file.hpp"
 
 namespace stereoscope {
-
-inline void close_file(std::FILE* file) noexcept { static_cast<void>(std::fclose(file)); }
-using FileHandle = UniqueHandle<std::FILE*, close_file>;
 
 /// A regular file, read at any offset. Errors name the file.
 class InputFile {
@@ -31,9 +27,16 @@ class InputFile {
 
  private:
   std::filesystem::path path_;
-  FileHandle file_;
+  NativeFile file_;
   std::uint64_t size_ = 0;
 };
+
+/// Follows links. Unlike std::filesystem::status, it takes a path of any length on Windows too.
+std::filesystem::file_type type_of(const std::filesystem::path& path, std::error_code& error);
+
+/// As `lexically_normal` and `absolute`. On Windows, GCC's own would spoil a \\server\share.
+std::filesystem::path normal_name(const std::filesystem::path& path);
+std::filesystem::path absolute_name(const std::filesystem::path& path);
 
 /// `any_of` is in lower case, as ".tif .tiff".
 bool has_extension(const std::filesystem::path& path, std::string_view any_of);
@@ -42,7 +45,8 @@ bool has_extension(const std::filesystem::path& path, std::string_view any_of);
 using FileIdentity = std::optional<std::pair<std::uint64_t, std::uint64_t>>;
 FileIdentity identity_of(const std::filesystem::path& path);
 
-/// What a shell's pattern matches, in any order. It may have `*`, `?`, `[]`, `{}` and `~`.
+/// What a shell's pattern matches, in any order. It may have `*`, `?`, `[]`, `{}` and `~`. On
+/// Windows, case does not count and a backslash parts folders.
 std::vector<std::filesystem::path> expand_glob(const std::string& pattern);
 
 /// Writes a whole file. A failure leaves what was at `path` as it was.

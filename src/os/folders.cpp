@@ -1,7 +1,5 @@
 #include "os/folders.hpp"
 
-#include "base/text.hpp"
-
 namespace stereoscope {
 
 std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folder) {
@@ -12,15 +10,6 @@ std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folde
     if (!entry->path().filename().string().starts_with('.')) paths.push_back(entry->path());
   }
   return paths;
-}
-
-std::string escape_for_glob(const std::filesystem::path& path) {
-  std::string pattern;
-  for (const char letter : path.string()) {
-    if (contains("\\*?[]{}~", {&letter, 1})) pattern += '\\';
-    pattern += letter;
-  }
-  return pattern;
 }
 
 }  // namespace stereoscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <stop_token>
 #include <string>
@@ -28,8 +29,10 @@ class InputPipe : Immovable {
   [[nodiscard]] std::size_t read(std::span<std::uint8_t> bytes, const std::stop_token& stop) const;
 
  private:
+  struct Reader;
+
   std::string name_;
-  int descriptor_;
+  std::unique_ptr<Reader> reader_;
 };
 
 }  // namespace stereoscope

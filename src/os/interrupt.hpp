@@ -8,13 +8,9 @@
 
 namespace stereoscope {
 
-/// Keeps a closed or full output from killing the process, and from leading the log into a file
-/// that takes its number. Call it first of all.
-void survive_closed_outputs();
-
 /// Turns Ctrl-C, SIGTERM and a closed terminal into a stop request, and ends the process if it
 /// still runs 1.5 s later, as it would behind a blocked swap. Call it once, before any thread
-/// starts. POSIX only.
+/// starts.
 std::stop_token stop_on_interrupt();
 
 /// For when the work is done: letting go of a camera that is gone takes seconds, so this ends the

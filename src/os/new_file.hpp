@@ -51,7 +51,7 @@ class NewFile : Immovable {
   [[nodiscard]] const std::filesystem::path& current_path() const {
     return partial_.empty() ? path_ : partial_;
   }
-  [[nodiscard]] int descriptor() const;
+  [[nodiscard]] const NativeFile& native() const { return file_; }
   /// Whether this is a pipe, a device or an open descriptor.
   [[nodiscard]] bool in_place() const { return in_place_; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
@@ -61,7 +61,7 @@ class NewFile : Immovable {
   std::filesystem::path partial_;
   IfExists if_exists_;
   bool in_place_;
-  FileHandle file_;
+  NativeFile file_;
   std::uint64_t size_ = 0;
 };
 

@@ -1,7 +1,5 @@
 #include "os/parallel.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <condition_variable>
 #include <exception>
@@ -10,6 +8,8 @@
 #include <vector>
 
 #include "os/large_copy.hpp"
+#include "os/native_file.hpp"
+#include "os/per_thread.hpp"
 #include "os/thread.hpp"
 
 namespace stereoscope {
@@ -73,17 +73,17 @@ class PoolOfProcess final : Immovable {
  private:
   void forget_parents_pool() {
     // NOLINTNEXTLINE(bugprone-unused-return-value): it cannot be destroyed.
-    if (const pid_t now = getpid(); std::exchange(process_, now) != now) pool_.release();
+    if (const int now = process_id(); std::exchange(process_, now) != now) pool_.release();
   }
 
-  pid_t process_ = 0;
+  int process_ = 0;
   std::unique_ptr<WorkerPool> pool_;
 };
 
 }  // namespace
 
 void in_parallel(int count, int threads, const std::function<void(int)>& work) {
-  thread_local PoolOfProcess pool;
+  auto& pool = of_this_thread<PoolOfProcess>();
   // The pool outlives this context, so the work carries it.
   pool.get().run(count, threads, with_this_context(std::cref(work)));
 }
@@ -113,7 +113,7 @@ void copy_in_parts(std::size_t items, std::size_t item_bytes,
     }
   };
   // Not the pool of `in_parallel`, which would start and end helpers as the two take turns.
-  thread_local PoolOfProcess pool;
+  auto& pool = of_this_thread<PoolOfProcess, struct ForCopies>();
   pool.get().run(static_cast<int>(parts), threads, with_this_context(copy_part));
   for (const std::exception_ptr& failure : failures) {
     if (failure) std::rethrow_exception(failure);

@@ -23,12 +23,9 @@ class ChildProcess : Immovable {
   [[nodiscard]] std::string messages() const;
 
  private:
-  static void release(int descriptor) noexcept;
-  using Descriptor = UniqueHandle<int, release>;
-
-  Descriptor messages_;
-  Descriptor input_;
-  int id_ = 0;
+  NativeFile messages_;
+  NativeFile input_;
+  std::intptr_t id_ = 0;  ///< Or its handle. 0 once it has ended.
 };
 
 }  // namespace stereoscope

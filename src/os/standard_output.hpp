@@ -1,8 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <stop_token>
 #include <string_view>
+#include <system_error>
 
 #include "base/immovable.hpp"
 
@@ -10,6 +12,9 @@ namespace stereoscope {
 
 /// Whether writing to this path would write to the pipe or file that is standard output.
 bool is_standard_output(const std::filesystem::path& path);
+
+/// Writes and flushes. A reader that has left gives `broken_pipe`.
+std::error_code print_to_standard_output(std::string_view text);
 
 /// Keeps standard output for a `StandardOutput`. Whatever else is printed from now on, as some
 /// drivers do, goes to standard error. Throws a UsageError if it is a terminal.
@@ -25,8 +30,8 @@ class StandardOutput : Immovable {
   [[nodiscard]] bool write(std::string_view bytes, const std::stop_token& stop) const;
 
  private:
-  int descriptor_;
-  int flags_;
+  struct Writer;
+  std::unique_ptr<Writer> writer_;
 };
 
 }  // namespace stereoscope

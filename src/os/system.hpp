@@ -22,12 +22,9 @@ double heap_megabytes();
 Duration process_cpu_time();
 Duration thread_cpu_time();
 std::tm local_time();
-/// A reading of the POSIX clock with this id, on our own clock.
-TimePoint from_system_clock(int id, Duration reading);
-
-/// From a library that the process has loaded, or with null from any that it links. Null if absent.
-void* loaded_symbol(const char* library, const char* name);
 
 bool stderr_is_terminal();
+/// Whether windows are meant to open here. It opens none.
+bool has_desktop();
 
 }  // namespace stereoscope

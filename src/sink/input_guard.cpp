@@ -34,7 +34,7 @@ std::vector<fs::path> files_in(const fs::path& file_or_folder) {
 void refuse_if_input(const Options& options, const std::vector<fs::path>& outputs) {
   std::map<FileIdentity, fs::path> replaced;
   for (const fs::path& output : outputs) {
-    if (std::error_code absent; fs::is_regular_file(output, absent))
+    if (std::error_code absent; type_of(output, absent) == fs::file_type::regular)
       replaced.emplace(identity_of(output), output);
   }
   if (replaced.empty()) return;

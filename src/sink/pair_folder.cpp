@@ -16,7 +16,7 @@ std::set<std::filesystem::path> numbered_files(const std::filesystem::path& fold
                                                const std::vector<NumberedFile>& kinds) {
   std::set<std::filesystem::path> files;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    const std::string name = entry.path().filename();
+    const std::string name = entry.path().filename().string();
     const std::vector<std::string_view> parts = split(name, "_.");
     if (parts.size() != 3 || parts[1].size() < 6 || !std::ranges::all_of(parts[1], is_digit))
       continue;

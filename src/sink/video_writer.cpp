@@ -6,6 +6,7 @@
 #include "base/big_endian.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "os/advice.hpp"
 #include "os/files.hpp"
 
 namespace stereoscope {
@@ -73,6 +74,14 @@ std::string video_frame_header(Duration time, std::size_t bytes) {
       bytes);
 }
 
+/// FFmpeg 4 has only the first name of this option, and the newest releases only the second.
+std::string_view frame_rate_option() {
+  const NewFile nowhere("/dev/null", IfExists::refuse);
+  return ChildProcess({"ffmpeg", "-vsync", "passthrough", "-version"}, nowhere).wait()
+             ? "-vsync"
+             : "-fps_mode";
+}
+
 std::vector<std::string> command_for(const NewFile& file, const VideoOptions& options) {
   const std::string filters =
       fmt::format("{}scale=out_color_matrix=bt709:flags=accurate_rnd,format={}",
@@ -87,10 +96,10 @@ std::vector<std::string> command_for(const NewFile& file, const VideoOptions& op
   const std::string_view fragments = file.in_place() ? "+frag_keyframe+empty_moov+delay_moov" : "";
   // Frames that are coded out of order need an edit list, and get wrong times around a long gap.
   const std::string words = fmt::format(
-      "ffmpeg -nostdin -loglevel error -f matroska -i pipe:0 -vsync passthrough -enc_time_base "
+      "ffmpeg -nostdin -loglevel error -f matroska -i pipe:0 {} passthrough -enc_time_base "
       "1:90000 -vf {} -colorspace bt709 -color_primaries bt709 -color_trc bt709 -preset veryfast "
       "-crf 18 -bf 0 {} {} -f {} -y",
-      filters, tags,
+      frame_rate_option(), filters, tags,
       // FFmpeg 4's edit list cuts off the last frame.
       matroska ? "" : fmt::format("-use_editlist 0 -movflags use_metadata_tags{}", fragments),
       matroska ? "matroska" : container);
@@ -109,9 +118,9 @@ VideoWriter::VideoWriter(const fs::path& path, const VideoOptions& options) try
       encoder_(command_for(file_, options), file_) {
   send(video_stream_header(size_, period_of(options.fps)));
 } catch (const std::system_error& failure) {
-  throw Error({ErrorKind::output}, "cannot start ffmpeg, which encodes video: {}. {}",
-              failure.code().message(),
-              "Install it (apt install ffmpeg) and check PATH, or export to a folder of PNGs.");
+  throw Error({ErrorKind::output},
+              "cannot start ffmpeg, which encodes video: {}. {}, or export to a folder of PNGs.",
+              failure.code().message(), advice::install_ffmpeg);
 }
 
 void VideoWriter::add(const Image& image, Duration time) {
@@ -145,7 +154,7 @@ void VideoWriter::finish() {
   // Some releases report a full disk, and then end with success.
   if (!encoder_.wait() || contains(encoder_.messages(), "Error")) fail();
   file_.check_not_deleted();
-  if (!file_.in_place() && fs::is_empty(file_.current_path())) fail();
+  if (std::error_code ignored; !file_.in_place() && file_.native().size(ignored) == 0) fail();
   file_.publish();
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "os/sleep.hpp"
 #include "os/thread.hpp"
 
 namespace stereoscope {
@@ -117,7 +118,7 @@ bool Player::await_turn(std::size_t index, Lock& lock, const std::stop_token& st
     } else if (options_.fps == 0) {
       if (!mailbox_) return true;
       changed_.wait(lock, stop, [&] { return !mailbox_ || halted() || stepping_; });
-    } else if (!changed_.wait_until(lock, stop, due_, [&] { return halted() || stepping_; })) {
+    } else if (!wait_until(changed_, lock, stop, due_, [&] { return halted() || stepping_; })) {
       return !stop.stop_requested();
     }
   }

@@ -79,6 +79,7 @@ TEST_F(Config, PathsKeepEveryCharacter) {
                                             {R"("C:\new\table")", R"(C:\new\table)"},
                                             {R"("C:\\new")", R"(C:\new)"},
                                             {R"("rigs\left\")", R"(rigs\left\)"},
+                                            {R"("\\nas\rigs\new")", R"(\\nas\rigs\new)"},
                                             {"'''it's'''", "it's"}})
     EXPECT_EQ(read("bayer = bggr\noutput = " + written).output.string(), meant);
   for (const char* text : {"calib = a.yml b[1].yml", "calib = [a.yml, b[1].yml]",

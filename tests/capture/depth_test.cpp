@@ -8,7 +8,7 @@
 #include "support/on_engine.hpp"
 #include "support/walls.hpp"
 
-#ifdef STEREOSCOPE_WITH_CUDA
+#ifdef STEREOSCOPE_WITH_CUDA_RUNTIME
 #include <cuda_runtime_api.h>
 #endif
 
@@ -20,7 +20,7 @@ template <typename Value>
 Value value_in(const StereoPair& pair, const Value* map, int index) {
   if (pair.stream == nullptr) return map[index];
   Value value{};
-#ifdef STEREOSCOPE_WITH_CUDA
+#ifdef STEREOSCOPE_WITH_CUDA_RUNTIME
   auto* stream = static_cast<cudaStream_t>(pair.stream);
   EXPECT_EQ(cudaMemcpyAsync(&value, map + index, sizeof value, cudaMemcpyDeviceToHost, stream),
             cudaSuccess);

@@ -11,7 +11,7 @@
 #include "support/frames.hpp"
 #include "support/on_engine.hpp"
 
-#ifdef STEREOSCOPE_WITH_CUDA
+#ifdef STEREOSCOPE_WITH_CUDA_RUNTIME
 #include <cuda_runtime_api.h>
 #endif
 
@@ -80,7 +80,7 @@ TEST_P(Library, DeviceMemoryIsWholeOnItsStream) {
                 HasSubstr("Use cuda or opencv"));
     return;
   }
-#ifdef STEREOSCOPE_WITH_CUDA
+#ifdef STEREOSCOPE_WITH_CUDA_RUNTIME
   Pipeline pipeline = for_packed_frames(settings(Output::device));
   for (int level = 0; level < 255; ++level) {
     const Pair pair = push_colours(pipeline, level);

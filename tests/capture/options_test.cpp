@@ -1,4 +1,6 @@
 // The table of options, in both directions.
+#include <nlohmann/json.hpp>
+
 #include "capture/options/options.hpp"
 
 #include <fmt/format.h>
@@ -218,7 +220,7 @@ TEST_F(OptionTable, SavedSettingsPinOnlyWhatWasChosenOrRecorded) {
                         .frames = 3};
   const std::string calib = (std::filesystem::current_path() / "rig.yml").string();
   EXPECT_EQ(read_file(save_settings(options, {}, {})),
-            "calib = \"" + calib + "\"\nshow = \"panel\"\n");
+            "calib = " + nlohmann::json(calib).dump() + "\nshow = \"panel\"\n");
   const OptionTexts recorded{{"black", "30"}, {"demosaic", "bilinear"}, {"no-rectify", "true"}};
   EXPECT_EQ(read_file(save_settings({}, recorded, {.black = 2, .white = 255})),
             "demosaic = \"malvar\"\nrectify = true\nblack = 2\n");

@@ -15,7 +15,7 @@
 #include "support/rigs.hpp"
 #include "support/scripted_camera.hpp"
 
-#ifdef STEREOSCOPE_WITH_CUDA
+#ifdef STEREOSCOPE_WITH_CUDA_RUNTIME
 #include <cuda_runtime_api.h>
 #endif
 
@@ -49,7 +49,7 @@ int last_green(const StereoPair& pair, std::size_t eye) {
   } else if (pair.stream == nullptr) {
     std::copy_n(image.pixels, bytes.size(), bytes.data());
   } else {
-#ifdef STEREOSCOPE_WITH_CUDA
+#ifdef STEREOSCOPE_WITH_CUDA_RUNTIME
     auto* stream = static_cast<cudaStream_t>(pair.stream);
     EXPECT_EQ(
         cudaMemcpyAsync(bytes.data(), image.pixels, bytes.size(), cudaMemcpyDeviceToHost, stream),
@@ -214,6 +214,7 @@ TEST_F(Capturing, ItRecordsWhileItGivesPictures) {
 }
 
 TEST_F(Capturing, ARecordingThatFailsIsThrown) {
+  SKIP_FOR(needs_linux("/dev/full"));
   Options options = five_pairs();
   options.recording.file = "/dev/full";
   options.overwrite = true;

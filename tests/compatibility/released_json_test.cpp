@@ -41,7 +41,7 @@ TEST(ReleasedJson, EveryKeyIsStillThereWithItsType) {
   Folder folder;
   for (const std::string& file : {in_tests("fixtures/version-1.mcap"),
                                   in_tests("fixtures/version-1-rig.yml"), released("maps.npz")})
-    std::filesystem::copy(file, folder.path());
+    folder.write(std::filesystem::path(file).filename().string(), read_file(file));
   for (const char* name : {"left.pgm", "right.pgm"})
     folder.write(name, Samples::noise({{32, 24}}).pgm());
 

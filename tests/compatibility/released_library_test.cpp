@@ -3,20 +3,17 @@
 namespace stereoscope::test {
 namespace {
 
-std::string beside_the_program(const std::string& name) {
-  return std::filesystem::path(program()).replace_filename(name).string();
-}
-
 TEST(ReleasedLibrary, AProgramRunsUnchangedWithEitherHeader) {
   for (const char* client : {"client_of_released_header", "client_of_current_header"}) {
-    const Outcome outcome = run({beside_the_program(client), in_tests("fixtures/version-1.mcap")});
+    const Outcome outcome = run({beside_the_tests(client), in_tests("fixtures/version-1.mcap")});
     EXPECT_EQ(outcome.status, 0) << client << ": " << outcome.err;
-    EXPECT_EQ(outcome.out, "pushed 2 pairs, read 3\n") << client;
+    EXPECT_THAT(outcome.out, has_pattern("^pushed 2 pairs, read 3\r?\n$")) << client;
   }
 }
 
 TEST(ReleasedLibrary, KeepsItsNameAndItsSymbols) {
-  const std::string library = beside_the_program("libstereoscope.so.0");
+  SKIP_FOR(needs_linux("library, the only one that was released"));
+  const std::string library = beside_the_tests("libstereoscope.so.0");
   EXPECT_THAT(run({"readelf", "--dynamic", library}).out, HasSubstr("[libstereoscope.so.0]"));
   const std::vector<std::string> symbols = words_in(read_file(released("symbols.txt")), "\r\n");
   EXPECT_FALSE(symbols.empty());

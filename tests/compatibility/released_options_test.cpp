@@ -91,7 +91,7 @@ TEST_F(ReleasedOptions, HelpNamesEachAndEveryCommand) {
     for (const std::string& command : commands) EXPECT_THAT(help, HasSubstr(command));
   });
   EXPECT_EQ(run_stereoscope({"-h"}).out, run_stereoscope({"--help"}).out);
-  EXPECT_THAT(run_stereoscope({"--version"}).out, testing::MatchesRegex("stereoscope [0-9.]+\n"));
+  EXPECT_THAT(run_stereoscope({"--version"}).out, has_pattern("^stereoscope [0-9.]+\n$"));
 }
 
 }  // namespace

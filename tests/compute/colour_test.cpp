@@ -105,7 +105,7 @@ class Photographs : public Colour {
     double sum = 0;
     int count = 0;
     for (const auto& entry : std::filesystem::directory_iterator(data(set))) {
-      const cv::Mat3b truth = cv::imread(entry.path());
+      const cv::Mat3b truth = cv::imread(entry.path().string());
       const std::string mosaic = write(
           "mosaic.pgm", Samples::of({{truth.cols, truth.rows}, Pattern::rggb}, [&](int x, int y) {
                           return truth(y, x)[2 - (x & 1) - (y & 1)];

@@ -9,6 +9,9 @@
 #include "compute/cuda/handles.hpp"
 #include "compute/cuda/histogram_kernel.hpp"
 #endif
+#ifdef STEREOSCOPE_WITH_CUDA_RUNTIME
+#include <cuda_runtime_api.h>
+#endif
 
 namespace stereoscope::test {
 namespace {
@@ -17,13 +20,13 @@ namespace {
 void break_cuda() {
 #ifdef STEREOSCOPE_WITH_CUDA
   static const cuda::StreamHandle stream = cuda::make_stream();
-  cuda::check(launch_histogram({nullptr, {{64, 64}}}, nullptr, stream.get()), "launch the fault");
+  launch_histogram({nullptr, {{64, 64}}}, nullptr, stream.get());
 #endif
 }
 
 /// OpenCV takes any earlier error for a failure of its own next kernel.
 void leave_a_cuda_error() {
-#ifdef STEREOSCOPE_WITH_CUDA
+#ifdef STEREOSCOPE_WITH_CUDA_RUNTIME
   ASSERT_EQ(cudaSetDevice(9999), cudaErrorInvalidDevice);
 #endif
 }
@@ -47,7 +50,7 @@ TEST(CudaFault, EndsWithOneMessageAndAWholeRecording) {
   testing::GTEST_FLAG(death_test_style) = "threadsafe";
   // The child runs this test again from its start, so both must work out the same name.
   const std::string recording =
-      std::filesystem::temp_directory_path() / "stereoscope cuda fault.mcap";
+      (std::filesystem::temp_directory_path() / "stereoscope cuda fault.mcap").string();
   std::filesystem::remove(recording);
   EXPECT_EXIT(std::_Exit(view_until_the_fault(recording)), testing::ExitedWithCode(1),
               "^error: CUDA could not [^\n]*illegal memory access[^\n]*\n$");
@@ -78,16 +81,41 @@ TEST(CudaFault, AFailureOfOpenCvKeepsTheOldEngine) {
     ASSERT_EQ(show(50), 50);
     const Mode opencv{EngineKind::opencv, interop};
     leave_a_cuda_error();
-    // A `shared` target runs a kernel of ours when it is made, which meets the error first.
     EXPECT_THAT(error_of([&] { pipeline.reconfigure(opencv); }),
-                HasSubstr(interop == Interop::shared ? "CUDA could not run its kernel"
-                                                     : "OpenCV could not process a frame"));
+                HasSubstr("OpenCV could not process a frame"));
     EXPECT_EQ(pipeline.mode().engine, EngineKind::cuda);
     EXPECT_EQ(show(90), 90);
     pipeline.reconfigure(opencv);
     EXPECT_EQ(show(130), 130);
   }
 }
+
+#ifdef STEREOSCOPE_WITH_CUDA_RUNTIME
+int grey_before_and_after_a_reset() {
+  const RawFormat format{{64, 48}, Pattern::rggb};
+  int sum = 0;
+  for (const int grey : {20, 100}) {
+    {
+      StereoPipeline pipeline({.eyes = {{format}},
+                               .buffer_bytes = format.frame_bytes(),
+                               .destination = Destination::host},
+                              {EngineKind::cuda});
+      const BufferLease buffer = pipeline.pool().acquire();
+      std::fill_n(buffer.data(), format.frame_bytes(), grey);
+      pipeline.process({{Frame{buffer, 0, format}}});
+      sum += pipeline.read(0).at(20, 20, 1);
+    }
+    if (cudaDeviceReset() != cudaSuccess) return 1;
+  }
+  return sum;
+}
+
+TEST(CudaFault, AClientMayResetTheDeviceBetweenCaptures) {
+  SKIP_FOR(Machine::probe(false).problem_with(EngineKind::cuda));
+  testing::GTEST_FLAG(death_test_style) = "threadsafe";
+  EXPECT_EXIT(std::_Exit(grey_before_and_after_a_reset()), testing::ExitedWithCode(120), "^$");
+}
+#endif
 
 }  // namespace
 }  // namespace stereoscope::test

@@ -8,22 +8,7 @@
 #include "support/on_engine.hpp"
 
 #ifdef STEREOSCOPE_WITH_CUDA
-#include <cuda_gl_interop.h>
-
-namespace {
-bool gl_is_on_another_gpu = false;  // NOLINT(*-avoid-non-const-global-variables)
-}
-
-// The linker sends the library's calls here.
-// NOLINTBEGIN(*-reserved-identifier,*-identifier-naming,cert-dcl*)
-extern "C" decltype(cudaGraphicsGLRegisterImage) __real_cudaGraphicsGLRegisterImage;
-extern "C" cudaError_t __wrap_cudaGraphicsGLRegisterImage(cudaGraphicsResource** resource,
-                                                          GLuint image, GLenum target,
-                                                          unsigned flags) {
-  return gl_is_on_another_gpu ? cudaErrorInvalidGraphicsContext
-                              : __real_cudaGraphicsGLRegisterImage(resource, image, target, flags);
-}
-// NOLINTEND(*-reserved-identifier,*-identifier-naming,cert-dcl*)
+#include "compute/cuda/driver.hpp"
 #endif
 
 namespace stereoscope::test {
@@ -65,7 +50,8 @@ TEST(Fallback, GlComesFirstOnlyWhereItIsTheFasterWayToAWindow) {
 TEST(Fallback, InfoIsFitForABugReport) {
   const Outcome outcome = run_stereoscope({"info", "--json"});
   const nlohmann::json machine = result_of(outcome).at("machine");
-  EXPECT_THAT(machine.at("system").get<std::string>(), testing::ContainsRegex("glibc 2\\.[0-9]+"));
+  EXPECT_THAT(machine.at("system").get<std::string>(),
+              has_pattern("glibc 2\\.[0-9]+|^Windows 1[0-9]\\.0, build [0-9]+"));
   EXPECT_THAT(machine.at("build").at("libraries").get<std::string>(), HasSubstr("OpenCV 4."));
   EXPECT_EQ(machine.at("auto_passed_over").empty(),
             machine.at("engines").at("cuda").at("available").get<bool>());
@@ -106,6 +92,7 @@ void expect_fallback(const std::vector<std::string>& variables, const std::strin
 }
 
 TEST(Fallback, ADriverThatIsTooOld) {
+  SKIP_FOR(needs_linux("LD_PRELOAD"));
   const auto library = std::filesystem::path(program()).replace_filename("libold_driver.so");
   expect_fallback({"LD_PRELOAD=" + library.string()}, "driver supports CUDA 11.4 and this build");
 }
@@ -124,7 +111,11 @@ TEST(Fallback, OpenGlOnAnotherGpuThanCuda) {
   SKIP_FOR(machine.problem_with(EngineKind::cuda));
   const RawFormat format{{64, 48}, Pattern::mono};
   std::optional<StereoPipeline> pipeline;
-  gl_is_on_another_gpu = true;
+  auto& register_image = cuda::bare_driver().cuGraphicsGLRegisterImage;
+  const auto real =
+      std::exchange(register_image, [](CUgraphicsResource*, GLuint, GLenum, unsigned) {
+        return CUDA_ERROR_INVALID_GRAPHICS_CONTEXT;
+      });
   const std::string log = log_of([&] {
     pipeline.emplace(PipelineSetup{.eyes = {{format}},
                                    .buffer_bytes = format.frame_bytes(),
@@ -132,7 +123,7 @@ TEST(Fallback, OpenGlOnAnotherGpuThanCuda) {
                                    .has_gl_context = true},
                      ModeRequest{.demosaic = Demosaic::directional});
   });
-  gl_is_on_another_gpu = false;
+  register_image = real;
   EXPECT_THAT(log, HasSubstr("CUDA cannot share memory with OpenGL"));
   EXPECT_EQ(pipeline->mode().engine, machine.gl->software ? EngineKind::cuda : EngineKind::gl);
   const BufferLease buffer = pipeline->pool().acquire();
@@ -159,7 +150,7 @@ TEST(Fallback, OpenGlThatCannotImportMemory) {
   };
   EXPECT_EQ(start(), Interop::shared);
   // The next window loads it again.
-  GLAD_GL_EXT_memory_object_fd = 0;
+  GLAD_GL_EXT_memory_object = 0;
   EXPECT_THAT(log_of([&] { EXPECT_EQ(start(), Interop::surface); }),
               HasSubstr("cannot import memory"));
 }

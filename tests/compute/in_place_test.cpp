@@ -21,8 +21,7 @@ class InPlace : public testing::Test {
   }
 
  private:
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread runs
-  static void force(const char* value) { setenv("STEREOSCOPE_READ_IN_PLACE", value, 1); }
+  static void force(const char* value) { set_variable("STEREOSCOPE_READ_IN_PLACE", value); }
 
   std::string before_ = setting("STEREOSCOPE_READ_IN_PLACE");
 };

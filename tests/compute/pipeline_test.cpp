@@ -5,8 +5,9 @@
 #include "support/frames.hpp"
 #include "support/on_engine.hpp"
 
-#ifdef STEREOSCOPE_WITH_CUDA
+#ifdef STEREOSCOPE_WITH_CUDA_RUNTIME
 #include "compute/cuda/handles.hpp"
+#include "compute/opencv/cuda_runtime.hpp"
 #endif
 
 namespace stereoscope::test {
@@ -62,7 +63,7 @@ class Pipelines : public OnEngine {
     const EyeOutput& picture = output.eyes.at(eye);
     if (picture.texture != 0) return gl::read(picture);
     Image image(picture.format);
-#ifdef STEREOSCOPE_WITH_CUDA
+#ifdef STEREOSCOPE_WITH_CUDA_RUNTIME
     if (auto* stream = static_cast<cudaStream_t>(output.stream)) {
       cuda::check(cudaMemcpyAsync(image.bytes.data(), picture.pixels, image.bytes.size(),
                                   cudaMemcpyDeviceToHost, stream),
@@ -180,7 +181,7 @@ TEST_P(Pipelines, DeviceWorkEndsBeforeItsPixelsAreReplacedOrFreed) {
                 HasSubstr("Use cuda or opencv"));
     return;
   }
-#ifdef STEREOSCOPE_WITH_CUDA
+#ifdef STEREOSCOPE_WITH_CUDA_RUNTIME
   const cuda::PinnedMemory seen = cuda::allocate_pinned(1);
   const auto read_slowly = [&](const Lease& lease) {
     auto* stream = static_cast<cudaStream_t>(lease->stream);

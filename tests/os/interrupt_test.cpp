@@ -1,12 +1,15 @@
 #include "os/interrupt.hpp"
 
-#include <gtest/gtest.h>
+#ifndef _WIN32
 #include <unistd.h>
+#endif
 
 #include <csignal>
 #include <cstdlib>
 #include <stdexcept>
 #include <thread>
+
+#include "support/testing.hpp"
 
 namespace stereoscope::test {
 namespace {
@@ -26,10 +29,9 @@ class Interrupt : public testing::Test {
     return stop_on_interrupt();
   }
 
-  static void stop_in_order_on(int number) {
-    static_cast<void>(std::signal(number, SIG_DFL));  // The tests may run under nohup.
+  static void stop_in_order_after(void (*ask)()) {
     const std::stop_token stop = listen_after_another_thread();
-    kill(getpid(), number);
+    ask();
     for (int tries = 0; tries < 1000 && !stop.stop_requested(); ++tries)
       std::this_thread::sleep_for(10ms);
     std::_Exit(stop.stop_requested() ? stopped_in_order : EXIT_FAILURE);
@@ -54,13 +56,29 @@ class Interrupt : public testing::Test {
 };
 
 TEST_F(Interrupt, ASignalAsksToStopWhicheverThreadGetsIt) {
-  for (const int number : {SIGINT, SIGTERM, SIGHUP})
-    EXPECT_EXIT(stop_in_order_on(number), testing::ExitedWithCode(stopped_in_order), "");
+  EXPECT_EXIT(stop_in_order_after(interrupt_this_process),
+              testing::ExitedWithCode(stopped_in_order), "");
 }
+
+#ifdef _WIN32
+TEST_F(Interrupt, AClosedConsoleAsksToStopAndWaitsForUs) {
+  const auto close_console = [] { send_console_event(2); };  // CTRL_CLOSE_EVENT
+  EXPECT_EXIT(stop_in_order_after(close_console), testing::ExitedWithCode(stopped_in_order), "");
+}
+#else
+TEST_F(Interrupt, SoDoARequestToEndAndAClosedTerminal) {
+  const auto before = std::signal(SIGHUP, SIG_DFL);  // The tests may run under nohup.
+  const auto end = [] { kill(getpid(), SIGTERM); };
+  const auto hang_up = [] { kill(getpid(), SIGHUP); };
+  EXPECT_EXIT(stop_in_order_after(end), testing::ExitedWithCode(stopped_in_order), "");
+  EXPECT_EXIT(stop_in_order_after(hang_up), testing::ExitedWithCode(stopped_in_order), "");
+  static_cast<void>(std::signal(SIGHUP, before));
+}
+#endif
 
 TEST_F(Interrupt, AFailureIsToldAndEndsTheProgramEvenIfCleaningUpHangs) {
   EXPECT_EXIT(hang_after_a_failure(), testing::ExitedWithCode(EXIT_FAILURE),
-              "^error: the GPU is gone\n$");
+              has_pattern("^error: the GPU is gone\r?\n$"));
 }
 
 TEST_F(Interrupt, FinishedWorkEndsWithSuccessEvenIfCleaningUpHangs) {

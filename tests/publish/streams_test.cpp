@@ -1,5 +1,4 @@
 // `--to -`, `gst:` and `rtsp://`, with FFmpeg as the reader.
-#include <csignal>
 #include <nlohmann/json.hpp>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
@@ -105,7 +104,7 @@ TEST_F(Streams, AStalledReaderHoldsUpNeitherTheRecorderNorCtrlC) {
   words.insert(words.begin(), {"bash", "-c", R"(exec "$@" 1<>"$0")", path("pipe")});
   Process publisher(words);
   ASSERT_TRUE(eventually([&] { return read_file(path("a.mcap")).size() > 30 * 128 * 48 * 3; }));
-  publisher.signal(SIGINT);
+  publisher.signal(Signal::interrupt);
   const Outcome outcome = publisher.wait();
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.err, HasSubstr("too slow"));
@@ -117,7 +116,7 @@ TEST_F(Streams, CtrlCSavesTheFlightRecorder) {
   words.insert(words.begin(), {"bash", "-c", R"(cd "$0" && exec "$@" >a.y4m)", path("")});
   Process publisher(words);
   ASSERT_TRUE(eventually([&] { return read_file(path("a.y4m")).size() > 3 * 128 * 48 * 3; }));
-  publisher.signal(SIGINT);
+  publisher.signal(Signal::interrupt);
   EXPECT_EQ(publisher.wait().status, 0);
   const Outcome saved =
       run({"bash", "-c", R"("$0" info "$1"last_*.mcap --json)", program(), path("")});
@@ -146,10 +145,9 @@ class GstreamerStreams : public Streams {
     Streams::SetUp();
     // GLib drops its first table of names on purpose once GStreamer has filled it.
     const std::string leaks = write("leaks.txt", "leak:^g_malloc$\n");
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread reads it
-    setenv("LSAN_OPTIONS", ("print_suppressions=0:suppressions='" + leaks + "'").c_str(), 1);
+    set_variable("LSAN_OPTIONS", "print_suppressions=0:suppressions='" + leaks + "'");
   }
-  void TearDown() override { unsetenv("LSAN_OPTIONS"); }  // NOLINT(concurrency-mt-unsafe)
+  void TearDown() override { set_variable("LSAN_OPTIONS", ""); }
 };
 
 TEST_F(GstreamerStreams, APipelineGetsExactPixelsAtTheSourcesTimes) {
@@ -169,7 +167,7 @@ TEST_F(GstreamerStreams, CtrlCCompletesAFileWhoseTimesRunOnThroughLoops) {
        fmt::format(R"(gst:jpegenc ! qtmux ! filesink buffer-mode=unbuffered location="{}")",
                    path("a.mov"))}));
   ASSERT_TRUE(eventually([&] { return read_file(path("a.mov")).size() > 40'000; }));
-  publisher.signal(SIGINT);
+  publisher.signal(Signal::interrupt);
   EXPECT_EQ(publisher.wait().status, 0);
   const std::vector<double> times = probed_times("a.mov");
   EXPECT_GT(times.size(), pairs_.size());
@@ -238,7 +236,7 @@ class RtspStreams : public GstreamerStreams {
   }
 
   std::string stop_serving() {
-    server_->signal(SIGINT);
+    server_->signal(Signal::interrupt);
     const Outcome outcome = server_->wait();
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     return outcome.err;
@@ -255,7 +253,7 @@ TEST_F(RtspStreams, FfmpegAndOurOwnSourcePlayBesideAStalledClient) {
   const Process stalled({"ffmpeg", "-nostdin", "-rtsp_transport", "tcp", "-probesize", "32", "-i",
                          url, "-f", "null", "-"});
   ASSERT_TRUE(eventually([&] { return contains(stalled.log(), "Stream #0"); }));
-  stalled.signal(SIGSTOP);
+  stalled.signal(Signal::stop);
 
   // The stream says where its eyes are.
   output_of("stereoscope export " + url + " --frames 3 -o out");

@@ -67,7 +67,7 @@ TEST_F(CheckGeometry, SoundRealRigsRaiseNothingOfGeometryOrFormat) {
     // EuRoC's cameras set their exposures apart, and face a white window.
     const Words allowed = rig.name == "euroc" ? Words{"exposure-mismatch", "clipping"} : Words{};
     EXPECT_THAT(checked.codes, IsSubsetOf(allowed)) << rig.name << ": " << checked.text;
-    EXPECT_THAT(checked.notes, Not(Contains(testing::ContainsRegex("doubt|not measured|One pair"))))
+    EXPECT_THAT(checked.notes, Not(Contains(has_pattern("doubt|not measured|One pair"))))
         << rig.name;
   }
 }

@@ -86,7 +86,7 @@ TEST_F(CheckInconclusive, NotesWhatItsOneFigureLeavesOut) {
   EXPECT_THAT(check(save({seen(wall), seen(wall), seen(wall)})).notes,
               ElementsAre(HasSubstr("Frame lag")));
   EXPECT_THAT(check(save({seen(wall), seen(wall), seen(wall, 2, 3)})).notes,
-              Contains(testing::ContainsRegex("One pair has a vertical error of (2.9|3.0)")));
+              Contains(has_pattern("One pair has a vertical error of (2.9|3.0)")));
   const cv::Mat strip = flat(128);
   wall.colRange(130, 190).copyTo(strip.colRange(130, 190));
   EXPECT_THAT(check_pair(seen(strip)).notes, Contains(HasSubstr("The rest was not measured")));

@@ -32,7 +32,7 @@ TEST(HealthMachine, NamesEachFault) {
   hybrid.cuda_shares_with_gl = false;
   EXPECT_THAT(text_of(judge_machine(hybrid)),
               AllOf(StartsWith("gl-on-another-gpu"), HasSubstr("Mesa Intel UHD"),
-                    HasSubstr("__NV_PRIME_RENDER_OFFLOAD=1")));
+                    HasSubstr(on_linux() ? "__NV_PRIME_RENDER_OFFLOAD=1" : "High performance")));
   MachineFacts unsynced = sound_machine();
   unsynced.swaps_follow_refresh = false;
   EXPECT_THAT(text_of(judge_machine(unsynced)), StartsWith("vsync-ignored"));

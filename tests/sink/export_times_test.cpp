@@ -54,6 +54,7 @@ TEST_F(ExportTimes, AVideoKeepsGapsUnlessARateIsGiven) {
 }
 
 TEST_F(ExportTimes, AVideoReachesAPipeWhole) {
+  SKIP_FOR(needs_linux("symbolic links"));
   SKIP_FOR(ffmpeg_problem());
   for (const std::string name : {"pipe.mp4", "pipe.mkv"}) {
     fs::create_symlink("/dev/stdout", path(name));

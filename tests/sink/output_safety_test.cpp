@@ -1,5 +1,4 @@
 // Outputs lose nothing, and are what their names say.
-#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "support/frames.hpp"
@@ -74,11 +73,12 @@ TEST_F(OutputSafety, RecordSecondsPointsToDuration) {
 }
 
 TEST_F(OutputSafety, AClosedTerminalEndsARecordingInOrder) {
+  SKIP_FOR(needs_linux("SIGHUP"));
   Process recording({"env", "--default-signal=HUP", program(), "record", frames(3000), "--speed",
                      "1", "-o", path("a.mcap")});
   ASSERT_TRUE(eventually([&] { return fs::exists(path("a.mcap")); }));
-  recording.signal(SIGHUP);
-  recording.signal(SIGHUP);
+  recording.signal(Signal::hang_up);
+  recording.signal(Signal::hang_up);
   recording.wait();
   const Outcome outcome = run_stereoscope({"info", path("a.mcap")});
   EXPECT_EQ(outcome.status, 0);

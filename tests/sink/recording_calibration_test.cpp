@@ -92,7 +92,7 @@ class Recalibrated : public testing::Test, public Folder {
     const cv::Mat1b first = with(write("first.yml", TestRig{}.opencv()), "0");
     return {cv::imread(frame_, cv::IMREAD_GRAYSCALE), first,
             with(write("edited.yml", edited_.opencv()), "1"),
-            with(save_as_new_file(*used.at(3)->rig, path()), "0"), first};
+            with(save_as_new_file(*used.at(3)->rig, path()).string(), "0"), first};
   }
 
   static void expect_alike(const std::vector<cv::Mat1b>& got,

@@ -1,6 +1,3 @@
-#include <sys/stat.h>
-
-#include <csignal>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <opencv2/calib3d.hpp>
@@ -48,7 +45,7 @@ class Record : public testing::Test, public Folder {
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     std::map<std::string, std::string> files;
     for (const auto& entry : fs::directory_iterator(path("out")))
-      files[entry.path().filename()] = read_file(entry.path());
+      files[entry.path().filename().string()] = read_file(entry.path());
     files.erase("times.csv");
     EXPECT_FALSE(files.empty());
     return files;
@@ -73,7 +70,7 @@ class Record : public testing::Test, public Folder {
     EXPECT_THAT(outcome.err, HasSubstr(words));
   }
 
-  std::string file_ = path("a \"take\".mcap");
+  std::string file_ = path(on_linux() ? "a \"take\".mcap" : "a 'take'.mcap");
   TestRig rig_;
 };
 
@@ -93,10 +90,11 @@ TEST_F(Record, TheDemoReplaysExactly) {
 }
 
 TEST_F(Record, ATurnedAndBinnedRigReplaysExactly) {
-  expect_an_exact_replay(sources({{240, 320}, Pattern::mono, 12}) +
-                         Words{"--calib", write("in/rig \xFF.yml", rig_.opencv()), "--alpha", "0.7",
-                               "--bayer", "gbrg,bggr", "--rotate", "90,270", "--flip",
-                               "none,horizontal", "--binning", "2", "--demosaic", "bilinear"});
+  expect_an_exact_replay(
+      sources({{240, 320}, Pattern::mono, 12}) +
+      Words{"--calib", write(on_linux() ? "in/rig \xFF.yml" : "in/rig é.yml", rig_.opencv()),
+            "--alpha", "0.7", "--bayer", "gbrg,bggr", "--rotate", "90,270", "--flip",
+            "none,horizontal", "--binning", "2", "--demosaic", "bilinear"});
 }
 
 TEST_F(Record, ASplitPackedAndCroppedFrameReplaysExactly) {
@@ -223,11 +221,12 @@ TEST_F(Record, NothingIsOverwrittenUnaskedOrForNothing) {
 }
 
 TEST_F(Record, CtrlCWaitsForASlowDiskAndLeavesAWholeFile) {
-  ASSERT_EQ(mkfifo(path("slow").c_str(), S_IRWXU), 0);
+  SKIP_FOR(needs_linux("named pipes"));
+  make_fifo(path("slow"));
   Process recording({program(), "record", write_recording(path("in.mcap"), {{256, 256}}, 20), "-o",
                      path("slow")});
   const std::ifstream disk(path("slow"));
-  recording.signal(SIGINT);
+  recording.signal(Signal::interrupt);
   std::this_thread::sleep_for(2s);
   std::ostringstream content;
   content << disk.rdbuf();

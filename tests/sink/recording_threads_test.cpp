@@ -1,5 +1,3 @@
-#include <sys/stat.h>
-
 #include "sink/recorder.hpp"
 #include "source/live/live_source.hpp"
 #include "source/player.hpp"
@@ -40,7 +38,8 @@ class LiveRecording : public testing::Test, public Folder {
   [[nodiscard]] std::vector<std::string> files(const std::string& prefix) const {
     std::vector<std::string> found;
     for (const auto& entry : fs::directory_iterator(path())) {
-      if (entry.path().filename().string().starts_with(prefix)) found.push_back(entry.path());
+      if (entry.path().filename().string().starts_with(prefix))
+        found.push_back(entry.path().string());
     }
     return found;
   }
@@ -83,7 +82,7 @@ TEST_F(LiveRecording, GoesOnWhileTheDisplayIsBlockedOrPaused) {
   const RecorderStatus status = recorder_->status();
   EXPECT_THAT(files("recording_"), ElementsAre(status.progress.path));
   EXPECT_EQ(status.progress.bytes, fs::file_size(status.progress.path));
-  const std::vector<Played> pairs = play_whole(status.progress.path);
+  const std::vector<Played> pairs = play_whole(status.progress.path.string());
   EXPECT_EQ(pairs.size(), status.progress.pairs);
   const auto age = std::chrono::system_clock::now().time_since_epoch() -
                    pairs.back().note.time.time_since_epoch();
@@ -91,7 +90,8 @@ TEST_F(LiveRecording, GoesOnWhileTheDisplayIsBlockedOrPaused) {
 }
 
 TEST_F(LiveRecording, AStalledWriterLeavesCountedGapsAndTheDisplayGoesOn) {
-  ASSERT_EQ(mkfifo(path("stalled").c_str(), S_IRWXU), 0);
+  SKIP_FOR(needs_linux("named pipes"));
+  make_fifo(path("stalled"));
   start();
   recorder_->start(path("stalled"), IfExists::refuse);
   for (int shown = 0; shown < 50 || recorder_->status().progress.gaps == 0; ++shown)
@@ -116,6 +116,7 @@ TEST_F(LiveRecording, AStalledWriterLeavesCountedGapsAndTheDisplayGoesOn) {
 }
 
 TEST_F(LiveRecording, AFailureStopsTheRecordingAndNotTheSource) {
+  SKIP_FOR(needs_linux("/dev/full"));
   start();
   recorder_->start("/dev/full", IfExists::refuse);
   ASSERT_TRUE(eventually([&] { return !recorder_->status().recording; }));
@@ -179,12 +180,9 @@ TEST_F(LiveRecording, AChangeOfRegionStaysInOneFile) {
 }
 
 TEST_F(LiveRecording, TwoHundredStartsAndStopsLeaveNothingOpen) {
-  const auto count = [](const char* folder) {
-    return std::distance(fs::directory_iterator(folder), {});
-  };
   start();
   running_.reset();
-  const std::array before{count("/proc/self/fd"), count("/proc/self/task")};
+  const std::array before{open_handles(), running_threads()};
   const FramePair pair{{{{pool_->acquire()}, {pool_->acquire()}}}, 0, Clock::now()};
   log_of([&] {
     for (int cycle = 0; cycle < 200; ++cycle) {
@@ -195,8 +193,8 @@ TEST_F(LiveRecording, TwoHundredStartsAndStopsLeaveNothingOpen) {
     recorder_->finish();
   });
   EXPECT_EQ(files("").size(), 200);
-  EXPECT_EQ(count("/proc/self/fd"), before[0]);
-  EXPECT_TRUE(eventually([&] { return count("/proc/self/task") <= before[1] + 1; }));
+  EXPECT_EQ(open_handles(), before[0]);
+  EXPECT_TRUE(eventually([&] { return running_threads() <= before[1] + 1; }));
 }
 
 class Replaying : public testing::Test, public Folder {

@@ -138,7 +138,8 @@ TEST_F(RecordedTimes, AStatedCapDoesNotOutrankTheTimes) {
 TEST_F(RecordedTimes, ADeletedRecordingFailsAndIsNotSaidToPlay) {
   Process recording({program(), "record", write_recording(path("in.mcap"), tiny, 200), "--speed",
                      "0.01", "--json", "-o", take_});
-  ASSERT_TRUE(eventually([&] { return fs::remove(take_); }));
+  // Wine's own call would keep the file until it is closed, and tell nobody.
+  ASSERT_TRUE(eventually([&] { return run({"rm", take_}).status == 0; }));
   const Outcome outcome = recording.wait();
   EXPECT_EQ(outcome.status, 1);
   EXPECT_EQ(outcome.out, "");

@@ -1,5 +1,3 @@
-#include <sys/stat.h>
-
 #include "sink/video_writer.hpp"
 #include "support/testing.hpp"
 
@@ -51,16 +49,17 @@ class Video : public testing::Test, public Folder {
   /// What `encode` throws when PATH is only this test's folder.
   std::string error_without_real_ffmpeg() {
     const std::string before = setting("PATH");
-    setenv("PATH", path().c_str(), 1);  // NOLINT(concurrency-mt-unsafe): no other thread reads it
+    set_variable("PATH", path());
     std::string error = error_of([&] {
       encode(path("a.mp4"), {{640, 480}, 30, IfExists::replace}, 5);
     });
-    setenv("PATH", before.c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
+    set_variable("PATH", before);
     return error;
   }
 };
 
 TEST_F(Video, OddSizesAndOddNamesDecodeToTheSamePictures) {
+  SKIP_FOR(needs_linux("freedom in names"));
   const fs::path before = fs::current_path();
   fs::current_path(path());
   fs::create_directory("-f a:b %d");
@@ -75,12 +74,32 @@ TEST_F(Video, OddSizesAndOddNamesDecodeToTheSamePictures) {
   EXPECT_THAT(read_file(path("pipe:1.MKV")), HasSubstr("matroska"));
 }
 
+TEST_F(Video, AnFfmpegThatHasDroppedVsyncServesToo) {
+  SKIP_FOR(needs_linux("shell"));
+  SKIP_FOR(run({"ffmpeg", "-fps_mode", "passthrough", "-version"}).status == 0
+               ? ""
+               : "this ffmpeg is older than 5.1");
+  const std::string before = setting("PATH");
+  fs::permissions(write("ffmpeg",
+                        "#!/bin/sh\ncase \"$*\" in *-vsync*) exit 8 ;; esac\nPATH=${PATH#*:} exec "
+                        "ffmpeg \"$@\"\n"),
+                  fs::perms::owner_all);
+  set_variable("PATH", path() + ':' + before);
+  const std::string error = error_of([&] { encode(path("a.mp4"), {{64, 32}, 12.5}, 3); });
+  set_variable("PATH", before);
+  ASSERT_EQ(error, "no error");
+  expect_pictures(path("a.mp4"), {64, 32}, 3);
+}
+
 TEST_F(Video, AFileIsReplacedOnlyWhenAskedAndOnlyByAWholeVideo) {
   write("a.mp4", "mine");
   EXPECT_THAT(error_of([&] { encode(path("a.mp4"), {{64, 32}}, 1); }), HasSubstr("--overwrite"));
-  EXPECT_THAT(error_without_real_ffmpeg(), HasSubstr("apt install ffmpeg"));
-  chmod(write("ffmpeg", "#!/bin/sh\necho 'Unknown encoder' >&2; exit 1\n").c_str(), S_IRWXU);
-  EXPECT_THAT(error_without_real_ffmpeg(), HasSubstr("Unknown encoder"));
+  EXPECT_THAT(error_without_real_ffmpeg(), HasSubstr("install ffmpeg"));
+  fs::permissions(write("ffmpeg", "#!/bin/sh\necho 'Unknown encoder' >&2; exit 1\n"),
+                  fs::perms::owner_all);
+  if (on_linux()) {
+    EXPECT_THAT(error_without_real_ffmpeg(), HasSubstr("Unknown encoder"));
+  }
   EXPECT_THAT(
       error_of([&] {
         VideoWriter(path("a.mp4"), {{64, 32}, 30, IfExists::replace}).add(picture({8, 8}, 0), {});

@@ -77,4 +77,15 @@ inline Eyes grey_pair(const RealRig& rig) {
   return eyes;
 }
 
+/// A small textured wall, with the right eye `down` pixels out.
+inline Rig wall_rig(double down) {
+  cv::Mat wall(36, 48, CV_8U);
+  cv::RNG(1).fill(wall, cv::RNG::UNIFORM, 0, 255);
+  cv::resize(wall, wall, {192, 144}, 0, 0, cv::INTER_CUBIC);
+  return {{wall, moved(wall, {-8, down})},
+          fmt::format("M1: [{0}]\nM2: [{0}]\nD1: [0, 0, 0, 0, 0]\nD2: [0, 0, 0, 0, 0]\n"
+                      "R: [0, 0, 0]\nT: [-0.1, 0, 0]\n",
+                      "300, 0, 96, 0, 300, 72, 0, 0, 1")};
+}
+
 }  // namespace stereoscope::test

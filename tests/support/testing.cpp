@@ -1,14 +1,9 @@
 #include "support/testing.hpp"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <regex>
 #include <sstream>
 #include <thread>
 
@@ -21,6 +16,19 @@ std::string setting(const char* name) {
   return value != nullptr ? value : "";
 }
 
+namespace {
+
+// NOLINTNEXTLINE(*-const-or-ref-data-members): GoogleMock's own
+MATCHER_P(HasPattern, expression, "") {
+  return std::regex_search(arg, std::regex(expression, std::regex::extended));
+}
+
+}  // namespace
+
+testing::Matcher<const std::string&> has_pattern(const std::string& expression) {
+  return HasPattern(expression);
+}
+
 std::string data(const std::string& relative) {
   return setting("STEREOSCOPE_DATA") + '/' + relative;
 }
@@ -29,6 +37,10 @@ std::string read_file(const fs::path& path) {
   std::ostringstream content;
   content << std::ifstream(path, std::ios::binary).rdbuf();
   return content.str();
+}
+
+void make_huge(const std::string& file, std::uintmax_t bytes) {
+  EXPECT_EQ(run({"truncate", "--size", std::to_string(bytes), file}).status, 0);
 }
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
@@ -78,52 +90,22 @@ bool eventually(const std::function<bool()>& condition) {
 }
 
 Folder::Folder() {
-  std::string name = (fs::temp_directory_path() / "stéréo test XXXXXX").string();
-  if (mkdtemp(name.data()) == nullptr) throw Error("cannot make {}", name);
-  root_ = name;
+  std::random_device random;
+  do {
+    root_ = fs::temp_directory_path() / fmt::format("stéréo test {:08x}", random());
+  } while (!fs::create_directory(root_));
 }
 
 Folder::~Folder() {
   std::error_code ignored;
-  fs::remove_all(root_, ignored);
+  // Under Wine this never ends if the folder holds a named pipe. with-wine removes them all.
+  if (on_linux()) fs::remove_all(root_, ignored);
 }
 
 std::string Folder::write(const std::string& name, const std::string& content) {
   fs::create_directories((root_ / name).parent_path());
   std::ofstream(root_ / name, std::ios::binary) << content;
   return path(name);
-}
-
-Process::Process(std::vector<std::string> command) {
-  std::vector<char*> words;
-  words.reserve(command.size() + 1);
-  for (std::string& word : command) words.push_back(word.data());
-  words.push_back(nullptr);
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, folder_.path("out").c_str(),
-                                   O_WRONLY | O_CREAT, S_IRWXU);
-  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, folder_.path("err").c_str(),
-                                   O_WRONLY | O_CREAT, S_IRWXU);
-  if (posix_spawnp(&id_, words[0], &files, nullptr, words.data(), environ) != 0) id_ = 0;
-  posix_spawn_file_actions_destroy(&files);
-}
-
-Process::~Process() {
-  signal(SIGKILL);
-  if (id_ != 0) waitpid(id_, nullptr, 0);
-}
-
-void Process::signal(int number) const {
-  if (id_ != 0) kill(id_, number);
-}
-
-Outcome Process::wait() {
-  int status = 0;
-  if (id_ == 0 || waitpid(std::exchange(id_, 0), &status, 0) < 0)
-    return {-1, "", "it did not start"};
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-          read_file(folder_.path("out")), read_file(folder_.path("err"))};
 }
 
 Outcome run(std::vector<std::string> command) { return Process(std::move(command)).wait(); }
@@ -134,8 +116,8 @@ nlohmann::json result_of(const Outcome& outcome) {
 }
 
 std::string program() {
-  const fs::path beside = fs::read_symlink("/proc/self/exe").replace_filename("stereoscope");
-  return fs::exists(beside) ? beside.string() : "stereoscope";
+  const std::string beside = beside_the_tests("stereoscope");
+  return fs::exists(beside) ? beside : "stereoscope";
 }
 
 Outcome run_stereoscope(std::vector<std::string> arguments) {

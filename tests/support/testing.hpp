@@ -30,10 +30,23 @@ using testing::Not;
 
 /// An environment variable; empty if it is not set.
 std::string setting(const char* name);
+void set_variable(const char* name, const std::string& value);
+/// Empty on Linux; elsewhere, the reason to skip a test that needs `what`.
+std::string needs_linux(const std::string& what);
+inline bool on_linux() { return needs_linux("").empty(); }
+/// Needs Linux.
+void make_fifo(const std::string& path);
+/// Open files, and threads, of this process.
+int open_handles();
+int running_threads();
+/// Matches text that holds a POSIX extended expression. GoogleTest has few of those on Windows.
+testing::Matcher<const std::string&> has_pattern(const std::string& expression);
 /// A path under STEREOSCOPE_DATA.
 std::string data(const std::string& relative);
 
 std::string read_file(const std::filesystem::path& path);
+/// Without taking room on the disk. MinGW's resize_file stops at 2 GB.
+void make_huge(const std::string& file, std::uintmax_t bytes);
 std::string replaced(std::string text, const std::string& from, const std::string& to);
 /// With a few bytes changed, mostly near the start, or cut short.
 std::string damaged(std::string content, std::mt19937& random);
@@ -67,13 +80,16 @@ struct Outcome {
   std::string err;
 };
 
-/// A program found on PATH, started with no shell. It is killed if it is not waited for.
+enum class Signal { interrupt, hang_up, stop, kill };
+
+/// A program found on PATH, started with no shell. It is killed if it is not waited for. The tests
+/// for Windows run under Wine, and start programs through tests/platforms/wine-bridge.
 class Process : Immovable {
  public:
   explicit Process(std::vector<std::string> command);
   ~Process() override;
 
-  void signal(int number) const;
+  void signal(Signal which) const;
   /// Its standard error so far.
   [[nodiscard]] std::string log() const { return read_file(folder_.path("err")); }
   Outcome wait();
@@ -84,6 +100,12 @@ class Process : Immovable {
 };
 
 Outcome run(std::vector<std::string> command);
+/// A program that was built with the tests.
+std::string beside_the_tests(const std::string& name);
+/// As Ctrl-C.
+void interrupt_this_process();
+/// On Windows: any of a console's CTRL_ events.
+void send_console_event(std::intptr_t event);
 /// The program under test.
 std::string program();
 Outcome run_stereoscope(std::vector<std::string> arguments);

@@ -58,7 +58,8 @@ std::vector<double> VideoFolder::probed_times(const std::string& file) {
 std::vector<cv::Mat> VideoFolder::exported(const std::string& folder) const {
   std::set<std::string> lefts;
   for (const auto& entry : std::filesystem::directory_iterator(path(folder))) {
-    if (entry.path().filename().string().starts_with("left_")) lefts.insert(entry.path());
+    if (entry.path().filename().string().starts_with("left_"))
+      lefts.insert(entry.path().generic_string());
   }
   std::vector<cv::Mat> pairs;
   for (const std::string& left : lefts) {

@@ -1,5 +1,5 @@
 #include "apps/bench/baselines.hpp"
-#include "compute/cuda/handles.hpp"
+#include "compute/cuda/copies.hpp"
 
 namespace stereoscope::bench {
 
@@ -8,10 +8,8 @@ std::function<void(const FramePair&)> make_bare_upload(const Workload& workload)
   auto stream = std::make_shared<cuda::StreamHandle>(cuda::make_stream());
   auto memory = std::make_shared<cuda::DeviceMemory>(cuda::allocate_device(bytes));
   return [bytes, stream, memory](const FramePair& pair) {
-    cuda::check(cudaMemcpyAsync(memory->get(), pair.eyes[0].buffer.data(), bytes,
-                                cudaMemcpyHostToDevice, stream->get()),
-                "upload a pair");
-    cuda::check(cudaStreamSynchronize(stream->get()), "upload a pair");
+    cuda::upload(memory->get(), pair.eyes[0].buffer.data(), bytes, stream->get(), "upload a pair");
+    cuda::check(cuda::driver().cuStreamSynchronize(stream->get()), "upload a pair");
   };
 }
 

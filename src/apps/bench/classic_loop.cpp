@@ -13,6 +13,7 @@
 #include "apps/bench/baselines.hpp"
 #include "base/error.hpp"
 #include "compute/cuda/handles.hpp"
+#include "compute/opencv/cuda_runtime.hpp"
 #include "compute/opencv/opencv_bayer.hpp"
 
 namespace stereoscope::bench {

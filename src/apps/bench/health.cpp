@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
-#include <thread>
 #include <utility>
 
 #include "apps/bench/measuring.hpp"
@@ -8,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/statistics.hpp"
 #include "compute/pipeline/pipeline_worker.hpp"
+#include "os/sleep.hpp"
 #include "rig/health/live_health.hpp"
 #include "rig/health/rig_check.hpp"
 
@@ -119,7 +119,7 @@ Row measure_beside(const Options& options, const Workload& workload, StereoPipel
   TimePoint due = Clock::now();
   bool news = false;
   const auto show = [&](bool offering) {
-    std::this_thread::sleep_until(std::exchange(due, std::max(due, Clock::now()) + period));
+    sleep_until(std::exchange(due, std::max(due, Clock::now()) + period));
     ++pair.index;
     const Duration polling = offering ? time([&] { news = live.poll(); }) : Duration();
     const Duration shown = canvas.show(pipeline, pair);

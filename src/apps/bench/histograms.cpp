@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <thread>
 #include <utility>
 
 #include "apps/bench/measuring.hpp"
 #include "apps/bench/suites.hpp"
 #include "base/error.hpp"
+#include "os/sleep.hpp"
 
 namespace stereoscope::bench {
 namespace {
@@ -81,7 +81,7 @@ Row measure_live_histograms(const Options& options, const Workload& workload, En
   repeat(options, [&](std::size_t /*turn*/) {
     for (std::size_t turn = 0; turn < 2 * run_length; ++turn) {
       const std::size_t which = turn / run_length;
-      std::this_thread::sleep_until(std::exchange(due, std::max(due, Clock::now()) + period));
+      sleep_until(std::exchange(due, std::max(due, Clock::now()) + period));
       const TimePoint start = Clock::now();
       const Duration until_drawn =
           canvas.show(pipelines.at(which), pairs.at(which)[turn % Workload::inputs]);

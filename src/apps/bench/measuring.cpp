@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numeric>
 #include <opencv2/core/utility.hpp>
-#include <thread>
 
 #include "base/text.hpp"
+#include "os/sleep.hpp"
 
 namespace stereoscope::bench {
 
@@ -34,7 +34,7 @@ Samples repeat(const Options& options, const std::function<Duration(std::size_t)
   const auto next = [&] {
     if (pace == Pace::camera) {
       due = std::max(due + period_of(60), Clock::now());
-      std::this_thread::sleep_until(due);
+      sleep_until(due);
     }
     return once(turn++);
   };

@@ -101,7 +101,7 @@ Row measure_writing(const Workload& workload, std::size_t count, mcap::Compressi
     file_bytes = static_cast<double>(fs::file_size(file.path()));
     FramePool pool(workload.pair_bytes(), 1);
     check_pair(workload, count - 1,
-               open_recording(file.path(), {})->read(count - 1, pool.acquire()));
+               open_recording(file.path().string(), {})->read(count - 1, pool.acquire()));
   }
   const double plain = times[0].percentile(0.5);
   const double ours = times[1].percentile(0.5);
@@ -188,7 +188,7 @@ Row measure_seeking(std::string name, const Workload& workload, const fs::path& 
   for (std::size_t turn = 0; turn <= turns; ++turn) {
     const double before = heap_megabytes();
     const TimePoint start = Clock::now();
-    const std::unique_ptr<Replay> replay = open_recording(path, {});
+    const std::unique_ptr<Replay> replay = open_recording(path.string(), {});
     const std::size_t index = (replay->info().pairs - 1) * turn / turns;
     const FramePair pair = replay->read(index, buffer);
     if (turn > 0) times.add(Clock::now() - start);  // The first turn fills the cache.

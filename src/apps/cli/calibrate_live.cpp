@@ -13,11 +13,6 @@
 namespace stereoscope {
 namespace {
 
-bool is_display_named() {
-  return !environment_variable("DISPLAY").empty() ||
-         !environment_variable("WAYLAND_DISPLAY").empty();
-}
-
 FitRequest checked_request(const Options& options, const CaptureCore& capture) {
   FitRequest request = fit_request(options, capture.source().info());
   check_fit_outputs(options, request.frames.size());
@@ -86,15 +81,15 @@ int calibrate_in_log(const Options& given, const Options& opened, const std::sto
 
 bool is_calibrated_live(const Options& options) {
   const std::string& first = options.sources.front();
-  return is_demo(first) ? is_display_named() : is_camera(first);
+  return is_demo(first) ? has_desktop() : is_camera(first);
 }
 
 int calibrate_live(const Options& given, const std::stop_token& stop) {
   parse_board(given.board);  // Before a camera or a window is opened.
   Options opened = given;
   opened.calibration = {};
-  return is_display_named() ? calibrate_in_window(given, opened, stop)
-                            : calibrate_in_log(given, opened, stop);
+  return has_desktop() ? calibrate_in_window(given, opened, stop)
+                       : calibrate_in_log(given, opened, stop);
 }
 
 }  // namespace stereoscope

@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "capture/options/suggestion.hpp"
+#include "os/advice.hpp"
 
 namespace stereoscope {
 namespace {
@@ -61,8 +62,10 @@ std::string keys_page() {
 std::string command_introduction(const CommandPage& page) {
   std::string text =
       fmt::format("{}.\nUsage: stereoscope {} [OPTIONS]\n\nExamples:\n", page.summary, page.usage);
-  for (const HelpExample& example : page.examples)
-    text += fmt::format("  # {}\n  stereoscope {}\n", example.purpose, example.arguments);
+  for (const HelpExample& example : page.examples) {
+    const std::string arguments = fmt::format(fmt::runtime(example.arguments), advice::two_cameras);
+    text += fmt::format("  # {}\n  stereoscope {}\n", example.purpose, arguments);
+  }
   return page.notes.empty() ? text : fmt::format("{}\n{}", text, page.notes);
 }
 

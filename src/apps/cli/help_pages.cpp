@@ -9,7 +9,7 @@ const std::vector<CommandPage>& command_pages() {
     {view, "Show both eyes in a window (the default)", "[view] SOURCE [SOURCE]",
      {{"Show two sets of pictures, rectified", "'left*.png' 'right*.png' --calib rig.yml"},
       {"Show a video that holds both eyes", "take.mp4 --split side-by-side"},
-      {"Show two cameras", "/dev/video0 /dev/video2 --exposure auto"}},
+      {"Show two cameras", "{} --exposure auto"}},
      "calib split bayer size bits fps exposure gain layout record"},
     {list, "Find cameras and ROS 2 image topics", "list",
      {{"Show each camera, with the SOURCE that opens it", "list"},
@@ -29,7 +29,7 @@ const std::vector<CommandPage>& command_pages() {
      "With cameras, a window guides you through the views.\n"
      "The exit status is 3 if the views do not give a calibration.\n"},
     {check, "Find what is wrong with a rig, and say how to fix it", "check SOURCE [SOURCE]",
-     {{"Check two cameras and their calibration", "check /dev/video0 /dev/video2 --calib rig.yml"},
+     {{"Check two cameras and their calibration", "check {} --calib rig.yml"},
       {"Check a recording, for a script", "check take.mcap --json"},
       {"Measure a calibration on a board", "check left right --calib rig.yml --board chess:9x6:25mm"}},
      "calib board split bayer frames json",
@@ -40,7 +40,7 @@ const std::vector<CommandPage>& command_pages() {
       {"Save a point cloud of the demo", "depth demo --frames 1 --write cloud -o out"}},
      "output calib write disparities fill unit split frames overwrite"},
     {record, "Record the raw pairs as a ROS 2 bag", "record SOURCE [SOURCE] -o FILE.mcap",
-     {{"Record two cameras until Ctrl-C", "record /dev/video0 /dev/video2 --calib rig.yml -o take.mcap"},
+     {{"Record two cameras until Ctrl-C", "record {} --calib rig.yml -o take.mcap"},
       {"Record three seconds of the demo", "record demo --duration 3 -o take.mcap"}},
      "output duration calib fps exposure gain compression overwrite"},
     {export_pairs, "Save the rectified pairs as pictures or a video",
@@ -50,12 +50,12 @@ const std::vector<CommandPage>& command_pages() {
       {"Save one pair as one picture", "export demo --start 100 -o pair.jpg"}},
      "output calib split bayer layout start frames overwrite"},
     {publish, "Send the pairs to ROS 2, or as a video stream", "publish SOURCE [SOURCE] --to TARGET",
-     {{"Send two cameras to ROS 2", "publish /dev/video0 /dev/video2 --calib rig.yml --to ros2:/stereo"},
+     {{"Send two cameras to ROS 2", "publish {} --calib rig.yml --to ros2:/stereo"},
       {"Serve a video stream", "publish demo --to rtsp://:8554/stereo"},
       {"Write Y4M video to standard output, for a pipe", "publish take.mcap --to -"}},
      "to calib split layout fps loop"},
     {histogram, "Print each frame's brightness and how much of it clips", "histogram SOURCE [SOURCE]",
-     {{"Judge an exposure", "histogram /dev/video0 /dev/video2 --exposure 4000 --frames 10"},
+     {{"Judge an exposure", "histogram {} --exposure 4000 --frames 10"},
       {"Give a recording's figures to a script", "histogram take.mcap --json"}},
      "frames exposure gain split bayer json"},
     {maps, "Save a calibration's remap tables, for OpenCV", "maps --calib FILE -o FILE.npz",
@@ -99,7 +99,7 @@ std::string_view sources_page() {
   take.mp4                  A video
   take.mcap, take.bag       A recording or a ROS bag, with both eyes
   MH_01_easy                An EuRoC, KITTI or Middlebury folder, with both eyes
-  /dev/video0               A V4L2 camera; `stereoscope list` finds cameras
+  /dev/video0               A camera on Linux; `stereoscope list` finds them
   aravis:ADDRESS            A GigE or USB3 Vision camera; or aravis:SERIAL
   rtsp://HOST/PATH          A network camera
   gst:PIPELINE              The output of a GStreamer pipeline

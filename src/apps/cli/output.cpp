@@ -1,19 +1,18 @@
 #include "apps/cli/output.hpp"
 
-#include <cerrno>
-#include <cstdio>
 #include <system_error>
 
 #include "base/error.hpp"
 #include "os/interrupt.hpp"
+#include "os/standard_output.hpp"
 
 namespace stereoscope {
 
 void print(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    if (errno == EPIPE) throw ReportedError();  // The reader has had enough, as `head` has.
-    throw Error("cannot write to standard output: {}.", std::generic_category().message(errno));
-  }
+  const std::error_code error = print_to_standard_output(text);
+  // The reader has had enough, as `head` has.
+  if (error == std::errc::broken_pipe) throw ReportedError();
+  if (error) throw Error("cannot write to standard output: {}.", error.message());
 }
 
 }  // namespace stereoscope

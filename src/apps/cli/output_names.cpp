@@ -43,7 +43,8 @@ void check_name(std::string_view option, const fs::path& path, std::string_view 
 
 /// Reports and screenshots replace those of earlier runs unasked, but never someone's data.
 void keep_data(const fs::path& path, std::string_view own_signature) {
-  if (std::error_code absent; file_replaced_by(path).empty() || !fs::is_regular_file(path, absent))
+  if (std::error_code absent;
+      file_replaced_by(path).empty() || type_of(path, absent) != fs::file_type::regular)
     return;
   const std::string start = InputFile(path).read_some(0, 4096);
   const bool text = std::ranges::none_of(

@@ -28,7 +28,7 @@ bool describes_source(const OptionSpec& spec) {
 
 /// Links stay, as a camera's stable name is one.
 std::string from_any_folder(const std::string& source) {
-  if (is_taken(source)) return std::filesystem::absolute(source).lexically_normal().string();
+  if (is_taken(source)) return normal_name(absolute_name(source)).string();
   if (source.starts_with('~') || expand_glob(source).empty()) return source;
   return (std::filesystem::path(escape_for_glob(std::filesystem::current_path())) / source)
       .string();

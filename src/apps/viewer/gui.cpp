@@ -8,15 +8,7 @@
 #include "apps/viewer/widgets.hpp"
 #include "base/error.hpp"
 #include "compute/gl/context.hpp"
-
-// The assembler reads the font, so that the program needs no file beside it.
-asm(".section .rodata\n"
-    "stereoscope_font: .incbin \"" STEREOSCOPE_FONT
-    "\"\n"
-    "stereoscope_font_end:\n"
-    ".previous");
-// NOLINTNEXTLINE(modernize-avoid-c-arrays): their length is the assembler's to know
-extern "C" [[gnu::visibility("hidden")]] char stereoscope_font[], stereoscope_font_end[];
+#include "embedded/font.hpp"
 
 namespace stereoscope {
 namespace {
@@ -35,9 +27,10 @@ void load_font(float scale) {
     config.OversampleH = config.OversampleV = 1;
   }
   const auto add = [&](float pixels, const ImWchar* letters) {
-    fonts.AddFontFromMemoryTTF(stereoscope_font,
-                               static_cast<int>(stereoscope_font_end - stereoscope_font), pixels,
-                               &config, letters);
+    const std::span<const unsigned char> font = embedded::font();
+    // ImGui only reads it.
+    fonts.AddFontFromMemoryTTF(const_cast<unsigned char*>(font.data()),
+                               static_cast<int>(font.size()), pixels, &config, letters);
   };
 #if IMGUI_VERSION_NUM >= 19200
   // One font serves every size.

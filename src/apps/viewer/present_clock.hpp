@@ -37,16 +37,7 @@ class PresentClock : Immovable {
   virtual std::optional<PresentReport> next_report() = 0;
 };
 
-// Each gives null where its system does not offer it. The window's context is current.
-std::unique_ptr<PresentClock> open_wayland_clock(const Window& window);
-std::unique_ptr<PresentClock> open_glx_clock(const Window& window);
-std::unique_ptr<PresentClock> open_nvidia_clock(const Window& window);
-
-inline std::unique_ptr<PresentClock> open_present_clock(const Window& window) {
-  for (const auto open : {open_wayland_clock, open_glx_clock, open_nvidia_clock}) {
-    if (std::unique_ptr<PresentClock> clock = open(window)) return clock;
-  }
-  return nullptr;
-}
+/// Null where the window system offers none. The window's context is current.
+std::unique_ptr<PresentClock> open_present_clock(const Window& window);
 
 }  // namespace stereoscope

@@ -49,4 +49,7 @@ class GlxClock final : public PresentClock {
   std::deque<Awaited> awaited_;
 };
 
+/// As `open_present_clock`.
+std::unique_ptr<PresentClock> open_glx_clock(const Window& window);
+
 }  // namespace stereoscope

@@ -43,4 +43,7 @@ class NvidiaClock final : public PresentClock {
   std::uint64_t answers_ = 0;
 };
 
+/// As `open_present_clock`.
+std::unique_ptr<PresentClock> open_nvidia_clock(const Window& window);
+
 }  // namespace stereoscope

@@ -75,8 +75,9 @@ std::string describe_sources(const SourceLabels& labels) {
   std::vector<std::string> names = labels.names();
   for (std::string& name : names) {
     // A path's last two parts tell one eye's folder from the other's.
-    const std::vector<std::string_view> parts = split(name, "/");
-    if (parts.size() > 2 && !contains(name, ":"))
+    const std::vector<std::string_view> parts = split(name, "/\\");
+    // A colon marks a camera or an address, except after a drive's letter.
+    if (parts.size() > 2 && name.find(':', 2) == std::string::npos)
       name = fmt::format("{}/{}", parts[parts.size() - 2], parts.back());
   }
   return join(names, ", ");

@@ -1,12 +1,11 @@
 #include "apps/viewer/vsync_probe.hpp"
 
-#include <thread>
-
 #include "apps/viewer/painter.hpp"
 #include "apps/viewer/present_clock.hpp"
 #include "apps/viewer/refresh_meter.hpp"
 #include "apps/viewer/window.hpp"
 #include "compute/gl/queue.hpp"
+#include "os/sleep.hpp"
 
 namespace stereoscope {
 
@@ -23,7 +22,7 @@ std::optional<bool> probe_vsync() {
   for (std::uint64_t swap = 1; meter.state() == RefreshMeter::State::probing; ++swap) {
     if (Clock::now() > deadline) return std::nullopt;
     window.wait_events({});
-    std::this_thread::sleep_until(meter.next_probe_time());
+    sleep_until(meter.next_probe_time());
     if (clock != nullptr) clock->before_swap(swap);
     const TimePoint drawn = Clock::now();
     window.swap();

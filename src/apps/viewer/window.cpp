@@ -8,11 +8,11 @@
 #include <span>
 #include <utility>
 
+#include "apps/viewer/window_system.hpp"
 #include "base/error.hpp"
-#include "base/text.hpp"
 #include "compute/gl/context.hpp"
 #include "image/stereo_layout.hpp"
-#include "os/system.hpp"
+#include "os/advice.hpp"
 
 namespace stereoscope {
 namespace {
@@ -25,13 +25,7 @@ std::string last_error() {
   return description != nullptr ? description : "no reason given";
 }
 
-bool is_wayland() {
-#if GLFW_VERSION_MAJOR * 100 + GLFW_VERSION_MINOR >= 304
-  return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
-#else
-  return contains(glfwGetVersionString(), "Wayland");
-#endif
-}
+bool is_wayland() { return window_system::name() == "Wayland"; }
 
 double ui_scale_for(double content_scale, Size monitor) {
   // A bare X server claims no scale, even for a 4K monitor.
@@ -140,17 +134,10 @@ Window& owner_of(GLFWwindow* window) {
 }  // namespace
 
 Window::Library::Library() {
-#if GLFW_VERSION_MAJOR * 100 + GLFW_VERSION_MINOR >= 304
-  // GLFW would try Wayland all the same, whose library then prints an error of its own.
-  if (environment_variable("WAYLAND_DISPLAY").empty() &&
-      environment_variable("XDG_RUNTIME_DIR").empty())
-    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
-#endif
+  window_system::choose();
   if (glfwInit() == GLFW_FALSE) {
-    throw Error(
-        {ErrorKind::device},
-        "there is no display ({}). Set DISPLAY, run under xvfb-run, or use `stereoscope export`.",
-        last_error());
+    throw Error({ErrorKind::device}, "there is no display ({}). {}, or use `stereoscope export`.",
+                last_error(), advice::find_a_display);
   }
 }
 
@@ -264,7 +251,7 @@ bool Window::supports(Vsync vsync) const {
          glfwExtensionSupported("WGL_EXT_swap_control_tear") == GLFW_TRUE;
 }
 
-std::string_view Window::system_name() const { return is_wayland() ? "Wayland" : "X11"; }
+std::string_view Window::system_name() const { return window_system::name(); }
 
 void Window::set_vsync(Vsync vsync) const {
   constexpr std::array<int, count_of<Vsync>> intervals{1, 0, -1};
@@ -273,7 +260,7 @@ void Window::set_vsync(Vsync vsync) const {
 
 void Window::wait_events(Duration timeout) const {
   if (timeout > Duration::zero()) {
-    glfwWaitEventsTimeout(std::chrono::duration<double>(timeout).count());
+    window_system::wait_events(timeout);
   } else {
     glfwPollEvents();
   }

@@ -74,7 +74,7 @@ class Window : Immovable {
   [[nodiscard]] Point to_pixels(Point place) const {
     return {place.x * geometry().pixels_per_unit, place.y * geometry().pixels_per_unit};
   }
-  /// As "X11" or "Wayland".
+  /// As "X11", "Wayland" or "Windows".
   [[nodiscard]] std::string_view system_name() const;
   /// Goes up with each key and pointer event.
   [[nodiscard]] std::uint64_t inputs() const { return inputs_; }

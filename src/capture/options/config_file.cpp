@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "capture/options/option_table.hpp"
 #include "capture/options/options.hpp"
+#include "os/files.hpp"
 #include "os/new_file.hpp"
 
 namespace stereoscope {
@@ -33,7 +34,7 @@ std::string toml_line(const OptionSpec& spec, std::vector<std::string> values) {
 std::string saved_line(const OptionSpec& spec, const Options& options) {
   std::vector<std::string> values = spec.value.print(options);
   for (std::string& value : values) {
-    if (spec.value.is_path) value = std::filesystem::absolute(value).lexically_normal().string();
+    if (spec.value.is_path) value = normal_name(absolute_name(value)).string();
   }
   return values.empty() ? "" : toml_line(spec, std::move(values));
 }

@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/error.hpp"
 #include "base/saved_text.hpp"
@@ -23,9 +24,11 @@ std::optional<toml::table> parse_scalar(std::string_view source) {
   }
 }
 
-/// In "C:\new", nobody means a line break.
+/// In "C:\new" or "\\server\new", nobody means a line break.
 bool is_windows_path(std::string_view content) {
-  return content.size() > 3 && content.substr(1, 2) == ":\\" && content[3] != '\\';
+  if (content.size() <= 3) return false;
+  return content.starts_with(R"(\\)") ? std::isalnum(static_cast<unsigned char>(content[2])) != 0
+                                      : content.substr(1, 2) == ":\\" && content[3] != '\\';
 }
 
 class Scanner {

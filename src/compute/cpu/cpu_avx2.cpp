@@ -1,6 +1,8 @@
 #include "compute/cpu/cpu_avx2.hpp"
 
-#ifdef __x86_64__
+#include "compute/cpu/vectorised.hpp"
+
+#ifdef STEREOSCOPE_AVX2
 #include <immintrin.h>
 
 #include <cstring>
@@ -11,9 +13,7 @@ namespace {
 
 using Vector = float __attribute__((vector_size(32)));
 
-bool available() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); }
-
-[[gnu::target("avx2,fma")]] void transpose(const float* planes, std::ptrdiff_t count, float* out) {
+STEREOSCOPE_AVX2 void transpose(const float* planes, std::ptrdiff_t count, float* out) {
   const __m256 alpha = _mm256_set1_ps(1);
   for (std::ptrdiff_t i = 0; i < count; i += 8, out += 32) {
     const __m256 red = _mm256_loadu_ps(planes + i);
@@ -35,24 +35,24 @@ bool available() { return __builtin_cpu_supports("avx2") && __builtin_cpu_suppor
   }
 }
 
-[[gnu::target("avx2,fma")]] __m256 between(__m256 from, __m256 to, __m256 share) {
+STEREOSCOPE_AVX2 __m256 between(__m256 from, __m256 to, __m256 share) {
   return _mm256_fmadd_ps(share, to - from, from);
 }
 
 /// Pixels `N` and `N + 4` of eight, as levels of 255. That is the order which packing keeps.
 template <std::size_t N>
-[[gnu::target("avx2,fma")]] __m256i levels(const std::array<Vector, 8>& sides, __m256 rightward) {
+STEREOSCOPE_AVX2 __m256i levels(const std::array<Vector, 8>& sides, __m256 rightward) {
   const __m256 blend = between(_mm256_permute2f128_ps(sides[N], sides[N + 4], 0x20),
                                _mm256_permute2f128_ps(sides[N], sides[N + 4], 0x31),
                                _mm256_permute_ps(rightward, N * 0x55));
   return _mm256_cvttps_epi32(_mm256_fmadd_ps(blend, _mm256_set1_ps(255), _mm256_set1_ps(0.5F)));
 }
 
-[[gnu::target("avx2,fma")]] void blend_down_then_across(const float* upper, const float* lower,
-                                                        const Taps& taps, std::uint8_t* out) {
+STEREOSCOPE_AVX2 void blend_down_then_across(const float* upper, const float* lower,
+                                             const Taps& taps, std::uint8_t* out) {
   for (std::size_t i = 0; i < tile_width; i += 8) {
     std::array<Vector, 8> sides;  // Each pixel's left and right.
-#pragma GCC unroll 8
+    STEREOSCOPE_UNROLL(8)
     for (std::size_t k = 0; k < 8; ++k) {
       const std::ptrdiff_t offset = taps.offsets[i + k];
       sides[k] = between(_mm256_loadu_ps(upper + offset), _mm256_loadu_ps(lower + offset),
@@ -69,13 +69,13 @@ template <std::size_t N>
 }  // namespace
 
 bool interleave(const float* planes, std::ptrdiff_t count, float* out) {
-  if (!available()) return false;
+  if (!has_avx2()) return false;
   transpose(planes, count, out);
   return true;
 }
 
 bool blend_row(const float* box, std::ptrdiff_t pitch, const Taps& taps, std::uint8_t* out) {
-  if (!available()) return false;
+  if (!has_avx2()) return false;
   blend_down_then_across(box, box + pitch, taps, out);
   return true;
 }

@@ -20,13 +20,12 @@ void quantise_to(const float* __restrict colours, std::uint8_t* out) {
   std::memcpy(out, channels.data(), sizeof channels);
 }
 
-STEREOSCOPE_VECTORISED void quantise(const float* colours, int depth, std::uint8_t* out) {
+void quantise(const float* colours, int depth, std::uint8_t* out) {
   depth == 8 ? quantise_to<std::uint8_t>(colours, out) : quantise_to<std::uint16_t>(colours, out);
 }
 
 /// A pixel to a vector, which is all that NEON and SSE hold.
-STEREOSCOPE_VECTORISED void blend_singly(const float* upper, const float* lower, const Taps& taps,
-                                         float* __restrict out) {
+void blend_singly(const float* upper, const float* lower, const Taps& taps, float* __restrict out) {
   const auto load = [](const float* colour) {
     FloatPixel pixel;
     std::memcpy(&pixel, colour, sizeof pixel);
@@ -34,11 +33,10 @@ STEREOSCOPE_VECTORISED void blend_singly(const float* upper, const float* lower,
   };
   for (std::size_t i = 0; i < tile_width; ++i) {
     const int offset = taps.offsets[i];
-    FloatPixel left = load(upper + offset);
-    FloatPixel right = load(upper + offset + 4);
-    left += taps.downward[i] * (load(lower + offset) - left);
-    right += taps.downward[i] * (load(lower + offset + 4) - right);
-    const FloatPixel blend = left + taps.rightward[i] * (right - left);
+    const FloatPixel left = mix(load(upper + offset), load(lower + offset), taps.downward[i]);
+    const FloatPixel right =
+        mix(load(upper + offset + 4), load(lower + offset + 4), taps.downward[i]);
+    const FloatPixel blend = mix(left, right, taps.rightward[i]);
     std::memcpy(out + 4 * i, &blend, sizeof blend);
   }
 }
@@ -49,12 +47,12 @@ void blend_row(const float* box, std::ptrdiff_t pitch, const Taps& taps, int dep
                std::uint8_t* out) {
   if (depth == 8 && avx2::blend_row(box, pitch, taps, out)) return;
   std::array<float, 4 * std::size_t{tile_width}> colours;
-  blend_singly(box, box + pitch, taps, colours.data());
-  quantise(colours.data(), depth, out);
+  vectorised<blend_singly>(box, box + pitch, taps, colours.data());
+  vectorised<quantise>(colours.data(), depth, out);
 }
 
 void quantise_row(const float* colours, int depth, std::uint8_t* out) {
-  quantise(colours, depth, out);
+  vectorised<quantise>(colours, depth, out);
 }
 
 }  // namespace stereoscope

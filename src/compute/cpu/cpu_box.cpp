@@ -35,7 +35,7 @@ void load_rows(const SampleReader reader, const SampleArea area, int bits, Packi
                     (bits == 8 || is_packed(packing) ? bits : 16) / 8;
   for (int y = area.top; y < area.top + area.rows; ++y, out += area.pitch) {
     const std::uint8_t* __restrict row = reader.raw.row(mirror(y, size.height));
-    __builtin_prefetch(row + ahead);
+    prefetch(row + ahead);
     const RowScales scales = reader.row_scales(y);
     for (int next = begin; next < end; next += samples_at_once) {
       const int first = std::min(next, end - samples_at_once);
@@ -51,8 +51,7 @@ void load_rows(const SampleReader reader, const SampleArea area, int bits, Packi
   }
 }
 
-STEREOSCOPE_VECTORISED void load_area(const SampleReader& source, const SampleArea& area,
-                                      float* out) {
+void load_area(const SampleReader& source, const SampleArea& area, float* out) {
   const RawFormat& format = source.raw.format;
   if (source.neutral_bytes()) return load_rows<true>(source, area, 8, Packing::none, out);
   if (format.bits == 8) return load_rows<false>(source, area, 8, Packing::none, out);
@@ -81,8 +80,8 @@ void store_in_planes(const Rgb& colour, std::ptrdiff_t count, float* red) {
 template <Demosaic Method, bool InRedRow>
 void demosaic_row(const RowPair rows, int y, int red_parity, float* __restrict planes) {
   const std::ptrdiff_t columns = rows.columns & -vector_lanes;
-#pragma GCC ivdep
-#pragma GCC unroll 3
+  STEREOSCOPE_INDEPENDENT
+  STEREOSCOPE_UNROLL(3)
   for (int x = 0; x < columns; ++x) {
     const auto at = [&](int dx, int dy) {
       return rows.samples[(y + dy) * rows.sample_pitch + x + dx];
@@ -95,8 +94,7 @@ void demosaic_row(const RowPair rows, int y, int red_parity, float* __restrict p
   }
 }
 
-STEREOSCOPE_VECTORISED void demosaic_rows(const RowPair& rows, Pattern pattern, Demosaic chosen,
-                                          float* planes) {
+void demosaic_rows(const RowPair& rows, Pattern pattern, Demosaic chosen, float* planes) {
   with_method(chosen, [&](auto method) {
     constexpr Demosaic fixed = decltype(method)::value;
     demosaic_row<fixed, true>(rows, red_row(pattern), red_column(pattern), planes);
@@ -104,11 +102,10 @@ STEREOSCOPE_VECTORISED void demosaic_rows(const RowPair& rows, Pattern pattern, 
   });
 }
 
-STEREOSCOPE_VECTORISED void copy_grey_rows(const RowPair rows, const Tone tone,
-                                           float* __restrict planes) {
+void copy_grey_rows(const RowPair rows, const Tone tone, float* __restrict planes) {
   const std::ptrdiff_t columns = rows.columns & -vector_lanes;
   for (int y = 0; y < 2; ++y) {
-#pragma GCC ivdep
+    STEREOSCOPE_INDEPENDENT
     for (int x = 0; x < columns; ++x) {
       const float light = rows.samples[y * rows.sample_pitch + x];
       const float grey = tone.active ? tone.encode(light) : light;
@@ -117,8 +114,8 @@ STEREOSCOPE_VECTORISED void copy_grey_rows(const RowPair rows, const Tone tone,
   }
 }
 
-STEREOSCOPE_VECTORISED void copy_colour_rows(const SampleReader source, int left, int top,
-                                             std::ptrdiff_t columns, float* __restrict planes) {
+void copy_colour_rows(const SampleReader source, int left, int top, std::ptrdiff_t columns,
+                      float* __restrict planes) {
   for (int y = 0; y < 2; ++y) {
     for (int x = 0; x < columns; ++x) {
       const bool inside = source.contains(left + x, top + y);
@@ -128,8 +125,8 @@ STEREOSCOPE_VECTORISED void copy_colour_rows(const SampleReader source, int left
   }
 }
 
-STEREOSCOPE_VECTORISED void apply_tone(const Tone tone, std::ptrdiff_t count, float* planes) {
-#pragma GCC ivdep
+void apply_tone(const Tone tone, std::ptrdiff_t count, float* planes) {
+  STEREOSCOPE_INDEPENDENT
   for (std::ptrdiff_t i = 0; i < count; ++i) {
     store_in_planes(tone.apply({planes[i], planes[count + i], planes[2 * count + i]}), count,
                     planes + i);
@@ -137,17 +134,16 @@ STEREOSCOPE_VECTORISED void apply_tone(const Tone tone, std::ptrdiff_t count, fl
 }
 
 /// `indices` has room for three planes.
-STEREOSCOPE_VECTORISED void look_up_tone(const Tone tone, const float* __restrict curve,
-                                         const float* __restrict planes, std::ptrdiff_t count,
-                                         int* __restrict indices, float* __restrict out) {
-#pragma GCC ivdep
+void look_up_tone(const Tone tone, const float* __restrict curve, const float* __restrict planes,
+                  std::ptrdiff_t count, int* __restrict indices, float* __restrict out) {
+  STEREOSCOPE_INDEPENDENT
   for (std::ptrdiff_t i = 0; i < (count & -vector_lanes); ++i) {
     const Rgb light = tone.mix_unclamped({planes[i], planes[count + i], planes[2 * count + i]});
     indices[i] = CurveTable::index_of(light.red);
     indices[count + i] = CurveTable::index_of(light.green);
     indices[2 * count + i] = CurveTable::index_of(light.blue);
   }
-#pragma GCC unroll 4
+  STEREOSCOPE_UNROLL(4)
   for (std::ptrdiff_t i = 0; i < count; ++i) {
     const FloatPixel pixel{curve[indices[i]], curve[indices[count + i]],
                            curve[indices[2 * count + i]], 1};
@@ -196,10 +192,11 @@ void SourceBox::fill(const CpuJob& job, const Tile& tile) {
   if (pattern != Pattern::rgb) {
     // Only Malvar reads two rows away.
     const int unread = job.demosaic == Demosaic::malvar ? 0 : 1;
-    load_area(source,
-              {tile.left - demosaic_reach, tile.top - demosaic_reach + unread,
-               tile.sample_columns(), tile.sample_rows() - 2 * unread, sample_pitch},
-              samples - demosaic_reach + unread * sample_pitch);
+    vectorised<load_area>(
+        source,
+        SampleArea{tile.left - demosaic_reach, tile.top - demosaic_reach + unread,
+                   tile.sample_columns(), tile.sample_rows() - 2 * unread, sample_pitch},
+        samples - demosaic_reach + unread * sample_pitch);
   }
 
   const DifferencePlane plane(source.raw.format.size);
@@ -211,18 +208,18 @@ void SourceBox::fill(const CpuJob& job, const Tile& tile) {
                            : nullptr,
                        plane.pitch(), columns_};
     if (pattern == Pattern::rgb) {
-      copy_colour_rows(source, tile.left, tile.top + y, columns_, planes);
+      vectorised<copy_colour_rows>(source, tile.left, tile.top + y, columns_, planes);
     } else if (pattern == Pattern::mono) {
-      copy_grey_rows(rows, job.tone, planes);
+      vectorised<copy_grey_rows>(rows, job.tone, planes);
     } else {
-      demosaic_rows(rows, pattern, job.demosaic, planes);
+      vectorised<demosaic_rows>(rows, pattern, job.demosaic, planes);
     }
     float* out = colours_ + std::ptrdiff_t{y} * pitch();
     if (toned && job.curve != nullptr && pattern != Pattern::rgb) {
-      look_up_tone(job.tone, job.curve->values(), planes, count, indices_.data(), out);
+      vectorised<look_up_tone>(job.tone, job.curve->values(), planes, count, indices_.data(), out);
       continue;
     }
-    if (toned) apply_tone(job.tone, count, planes);
+    if (toned) vectorised<apply_tone>(job.tone, count, planes);
     interleave(planes, count, out);
   }
   blacken_outside(source, tile, pitch(), colours_);
@@ -230,7 +227,7 @@ void SourceBox::fill(const CpuJob& job, const Tile& tile) {
 
 // GCC would export a vectorised function from the library, whatever its visibility.
 void load_samples(const SampleReader& source, int left, int y, int count, float* out) {
-  load_area(source, {left, y, count, 1, 0}, out);
+  vectorised<load_area>(source, SampleArea{left, y, count, 1, 0}, out);
 }
 
 }  // namespace stereoscope

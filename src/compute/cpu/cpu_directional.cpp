@@ -39,7 +39,7 @@ struct Block {
   }
 };
 
-STEREOSCOPE_VECTORISED void find_line_differences(Block& block, int red_parity) {
+void find_line_differences(Block& block, int red_parity) {
   for (int y = DifferencePlane::line_reach; y < side - DifferencePlane::line_reach; ++y) {
     // The ends of a row read into its neighbours, and are never used.
     for (int x = 0; x < side; ++x) {
@@ -54,8 +54,7 @@ STEREOSCOPE_VECTORISED void find_line_differences(Block& block, int red_parity) 
 
 // These two do green sites too: whole vectors are faster than every other pixel.
 
-STEREOSCOPE_VECTORISED void blend_differences(const Block& block, float* __restrict out,
-                                              std::ptrdiff_t pitch) {
+void blend_differences(const Block& block, float* __restrict out, std::ptrdiff_t pitch) {
   for (int y = 0; y < DifferencePlane::block; ++y) {
     const int first = Block::first_of_row(y);
     for (int x = 0; x < DifferencePlane::block; ++x) {
@@ -65,8 +64,7 @@ STEREOSCOPE_VECTORISED void blend_differences(const Block& block, float* __restr
   }
 }
 
-STEREOSCOPE_VECTORISED void estimate_greens(const Block& block, const SitePlanes planes,
-                                            std::ptrdiff_t corner) {
+void estimate_greens(const Block& block, const SitePlanes planes, std::ptrdiff_t corner) {
   using Row = std::array<float, DifferencePlane::block>;
   for (int y = 0; y < DifferencePlane::block; ++y) {
     const int first = Block::first_of_row(y);
@@ -89,15 +87,15 @@ STEREOSCOPE_VECTORISED void estimate_greens(const Block& block, const SitePlanes
   }
 }
 
-STEREOSCOPE_VECTORISED void store_row_of_moments(const SitePlanes planes, std::ptrdiff_t row) {
-#pragma GCC ivdep
+void store_row_of_moments(const SitePlanes planes, std::ptrdiff_t row) {
+  STEREOSCOPE_INDEPENDENT
   for (std::ptrdiff_t x = 0; x < planes.pitch; ++x) store_moments(planes, row * planes.pitch + x);
 }
 
-STEREOSCOPE_VECTORISED void fit_row(const SitePlanes planes, std::ptrdiff_t row) {
+void fit_row(const SitePlanes planes, std::ptrdiff_t row) {
   float* out = planes.differences + 2 * row * planes.pitch + ((row ^ planes.red_parity) & 1);
   // The last site is in the margin. Its gain would lie in the next row, which another thread has.
-#pragma GCC ivdep
+  STEREOSCOPE_INDEPENDENT
   for (std::ptrdiff_t x = 0; x < planes.pitch - 1; ++x)
     fit_site(planes, row * planes.pitch + x, out + 2 * x);
 }
@@ -125,18 +123,18 @@ void estimate_differences(const SampleReader& source, Demosaic method, float* di
     for (int column = 0; column < plane.blocks.width; ++column) {
       const int left = column * DifferencePlane::block - DifferencePlane::margin;
       load(source, left - DifferencePlane::reach, top - DifferencePlane::reach, block.samples);
-      find_line_differences(block, planes.red_parity);
+      vectorised<find_line_differences>(block, planes.red_parity);
       if (method == Demosaic::best) {
-        estimate_greens(block, planes, plane.index(left, top) / 2);
+        vectorised<estimate_greens>(block, planes, plane.index(left, top) / 2);
       } else {
-        blend_differences(block, differences + plane.index(left, top), plane.pitch());
+        vectorised<blend_differences>(block, differences + plane.index(left, top), plane.pitch());
       }
     }
   });
   if (method != Demosaic::best) return;
   for_each_row(plane, SitePlanes::moments_margin,
-               [&](int row) { store_row_of_moments(planes, row); });
-  for_each_row(plane, SitePlanes::fit_margin, [&](int row) { fit_row(planes, row); });
+               [&](int row) { vectorised<store_row_of_moments>(planes, row); });
+  for_each_row(plane, SitePlanes::fit_margin, [&](int row) { vectorised<fit_row>(planes, row); });
 }
 
 }  // namespace stereoscope

@@ -13,10 +13,15 @@ namespace {
 
 /// The step is a copy, so that the compiler knows that no store changes its pointers.
 template <typename Step>
-STEREOSCOPE_VECTORISED void along_row(const Step& shared_step, int y) {
+void step_along_row(const Step& shared_step, int y) {
   const Step step = shared_step;
   STEREOSCOPE_INDEPENDENT
   for (int x = 0; x < step.planes.width; ++x) step(x, y);
+}
+
+template <typename Step>
+void along_row(const Step& step, int y) {
+  vectorised<step_along_row<Step>>(step, y);
 }
 
 template <typename Channel, std::size_t Eye, bool Vertical>
@@ -109,7 +114,7 @@ void fill_row(const Planes& shared_planes, int y) {
   }
 }
 
-STEREOSCOPE_VECTORISED void smooth_row(const Planes& planes, int y) {
+void smooth_row(const Planes& planes, int y) {
   const SmoothAlongEdges<Planes::block> smooth{planes};
   for (int x = 0; x < planes.width; x += Planes::block) smooth(x, y);
 }
@@ -139,7 +144,7 @@ class CpuMatcher final : public Matcher {
       fill_row(planes, y);
     });
     each_row([&](int y) {
-      smooth_row(planes, y);
+      vectorised<smooth_row>(planes, y);
       along_row(FindCorrectionTerms{planes}, y);
       along_row(SumCorrectionTerms{planes}, y);
     });

@@ -72,6 +72,10 @@ Winner choose(const Byte* __restrict own, Byte* __restrict totals, const Byte* _
   return make_winner(best, below, cost, above, least_of(totals, blocks));
 }
 
+/// A member function, for `vectorised`.
+template <auto Member>
+constexpr auto on_paths = [](CpuPaths* paths, auto&&... args) { (paths->*Member)(args...); };
+
 }  // namespace
 
 CpuPaths::Costs::Costs(std::size_t pixels, int stride)
@@ -113,7 +117,9 @@ CpuPaths::Band CpuPaths::band(int number) const {
   return {number, number * band_rows_, std::min((number + 1) * band_rows_, planes_.height)};
 }
 
-STEREOSCOPE_VECTORISED void CpuPaths::describe_row(int y) {
+void CpuPaths::describe_row(int y) { vectorised<on_paths<&CpuPaths::describe_pixels>>(this, y); }
+
+void CpuPaths::describe_pixels(int y) {
   const Planes planes = planes_;
   std::uint32_t* __restrict row = &left_[static_cast<std::size_t>(y) * planes.width];
   const auto describe_eye = [&](std::size_t eye, std::uint32_t no_pixel) {
@@ -156,7 +162,7 @@ inline void CpuPaths::own_costs(int x, int y, Byte* __restrict costs) const {
   }
 }
 
-STEREOSCOPE_VECTORISED void CpuPaths::save_rows(int first_x, Costs& scratch) {
+void CpuPaths::save_rows(int first_x, Costs& scratch) {
   const int width = planes_.width;
   const int columns = std::min(strip, width - first_x);
   std::array<Path, strip> paths{};
@@ -174,7 +180,7 @@ STEREOSCOPE_VECTORISED void CpuPaths::save_rows(int first_x, Costs& scratch) {
   }
 }
 
-STEREOSCOPE_VECTORISED void CpuPaths::follow_columns(Band rows, int first_x, Costs& scratch) {
+void CpuPaths::follow_columns(Band rows, int first_x, Costs& scratch) {
   const int width = planes_.width;
   const int blocks = blocks_;
   const int columns = std::min(strip, width - first_x);
@@ -212,7 +218,7 @@ STEREOSCOPE_VECTORISED void CpuPaths::follow_columns(Band rows, int first_x, Cos
   }
 }
 
-STEREOSCOPE_VECTORISED void CpuPaths::follow_row(Band rows, int y, Costs& scratch) {
+void CpuPaths::follow_row(Band rows, int y, Costs& scratch) {
   const int width = planes_.width;
   const int blocks = blocks_;
   const auto own = [&](int x) { return band_.at((y - rows.top) * width + x); };
@@ -243,13 +249,17 @@ void CpuPaths::find_winners(int threads) {
   };
 
   const int strips = divide_up(planes_.width, strip);
-  share_out(strips, [&](int item, Costs& scratch) { save_rows(item * strip, scratch); });
+  share_out(strips, [&](int item, Costs& scratch) {
+    vectorised<on_paths<&CpuPaths::save_rows>>(this, item * strip, scratch);
+  });
   for (int number = bands_ - 1; number >= 0; --number) {
     const Band rows = band(number);
-    share_out(strips,
-              [&](int item, Costs& scratch) { follow_columns(rows, item * strip, scratch); });
-    share_out(rows.end - rows.top,
-              [&](int item, Costs& scratch) { follow_row(rows, rows.top + item, scratch); });
+    share_out(strips, [&](int item, Costs& scratch) {
+      vectorised<on_paths<&CpuPaths::follow_columns>>(this, rows, item * strip, scratch);
+    });
+    share_out(rows.end - rows.top, [&](int item, Costs& scratch) {
+      vectorised<on_paths<&CpuPaths::follow_row>>(this, rows, rows.top + item, scratch);
+    });
   }
 }
 

@@ -44,6 +44,7 @@ class CpuPaths {
 
   [[nodiscard]] Band band(int number) const;
   void own_costs(int x, int y, std::uint8_t* costs) const;
+  void describe_pixels(int y);
   void save_rows(int first_x, Costs& scratch);
   void follow_columns(Band rows, int first_x, Costs& scratch);
   void follow_row(Band rows, int y, Costs& scratch);

@@ -8,6 +8,7 @@
 #include "compute/cpu/cpu_blend.hpp"
 #include "compute/cpu/cpu_box.hpp"
 #include "compute/cpu/vectorised.hpp"
+#include "os/per_thread.hpp"
 
 namespace stereoscope {
 namespace {
@@ -51,7 +52,7 @@ class Positions {
     }
     const auto down = static_cast<float>(row);
     if (inside_) {
-#pragma GCC unroll 8
+      STEREOSCOPE_UNROLL(8)
       for (std::size_t i = 0; i < tile_width; ++i)
         visit(i, x_terms_.at(i, down), y_terms_.at(i, down));
       return;
@@ -94,8 +95,8 @@ class Positions {
   std::size_t columns_;
 };
 
-STEREOSCOPE_VECTORISED void find_taps(const Positions& positions, int row, const Tile& tile,
-                                      int pitch, Taps& __restrict taps) {
+void find_taps(const Positions& positions, int row, const Tile& tile, int pitch,
+               Taps& __restrict taps) {
   const auto left = static_cast<float>(tile.left);
   const auto top = static_cast<float>(tile.top);
   positions.for_row(row, [&](std::size_t i, float x, float y) {
@@ -107,8 +108,8 @@ STEREOSCOPE_VECTORISED void find_taps(const Positions& positions, int row, const
   });
 }
 
-STEREOSCOPE_VECTORISED void render_row_with_no_box(const CpuJob& job, const Positions& positions,
-                                                   int row, std::uint8_t* out) {
+void render_row_with_no_box(const CpuJob& job, const Positions& positions, int row,
+                            std::uint8_t* out) {
   TileRow<std::array<float, 2>> places;
   positions.for_row(row, [&](std::size_t i, float x, float y) { places[i] = {x, y}; });
   std::array<float, 4 * std::size_t{tile_width}> colours;
@@ -136,7 +137,7 @@ void render_tile(const CpuJob& job, int tile_column, int tile_row) {
   const std::size_t bytes = columns * output.pixel_bytes();
   const bool has_neighbour = left + 2 * tile_width <= output.size.width;
 
-  thread_local SourceBox box;
+  auto& box = of_this_thread<SourceBox>();
   const bool boxed = tile.width * tile.height <= largest_box;
   if (boxed) box.fill(job, tile);
   const Positions positions(plan, index, left, top, columns);
@@ -147,17 +148,16 @@ void render_tile(const CpuJob& job, int tile_column, int tile_row) {
         job.surface.rows + plan.table.index(left, top + row) * output.pixel_bytes();
     // The next tile's part of this row: the processor does not follow so many rows by itself.
     for (std::size_t byte = 0; has_neighbour && byte < bytes; byte += cache_line)
-      __builtin_prefetch(place + bytes + byte, 1);
+      prefetch<true>(place + bytes + byte);
     // And a cache line of its curves.
     if (has_neighbour)
-      __builtin_prefetch(
-          &plan.curves[(index + 1) * tile_width + 2 * static_cast<std::size_t>(row)]);
+      prefetch(&plan.curves[(index + 1) * tile_width + 2 * static_cast<std::size_t>(row)]);
     std::uint8_t* out = columns == tile_width ? place : whole_row.data();
     if (boxed) {
-      find_taps(positions, row, tile, box.pitch(), taps);
+      vectorised<find_taps>(positions, row, tile, box.pitch(), taps);
       blend_row(box.colours(), box.pitch(), taps, output.depth, out);
     } else {
-      render_row_with_no_box(job, positions, row, out);
+      vectorised<render_row_with_no_box>(job, positions, row, out);
     }
     if (out != place) std::memcpy(place, out, bytes);
   }

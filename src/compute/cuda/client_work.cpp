@@ -1,44 +1,30 @@
 #include "compute/cuda/client_work.hpp"
 
-#include <cuda.h>
-
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "compute/cuda/copies.hpp"
 #include "compute/cuda/device.hpp"
-#include "compute/cuda/handles.hpp"
 
 namespace stereoscope::cuda {
 namespace {
 
 class OnDevice final : Immovable {
  public:
-  explicit OnDevice(int device) : before_(current_device()) {
-    // Even if it is the same: that gives a new thread the device's context.
-    check(cudaSetDevice(device), "select its GPU");
+  explicit OnDevice(int device) {
+    check(bare_driver().cuCtxPushCurrent(primary_context(device)), "select its GPU");
   }
-  ~OnDevice() override { use_device(before_); }
-
- private:
-  std::optional<int> before_;
+  ~OnDevice() override {
+    CUcontext ours = nullptr;
+    warn_on_failure(bare_driver().cuCtxPopCurrent(&ours), "leave its GPU");
+  }
 };
 
-/// Of the current context. False if the driver cannot.
-bool record_all_work(const Event& event) {
-  static auto* const get_context =
-      reinterpret_cast<CUresult (*)(CUcontext*)>(driver_function("cuCtxGetCurrent"));
-  static auto* const record = reinterpret_cast<CUresult (*)(CUcontext, CUevent)>(
-      driver_function("cuCtxRecordEvent", 12050));
-  if (get_context == nullptr || record == nullptr) return false;
-  CUcontext context = nullptr;
-  CUresult result = get_context(&context);
-  if (result == CUDA_SUCCESS) result = record(context, event.get());
-  if (result != CUDA_SUCCESS)
-    log::debug("cuCtxRecordEvent gave error {}", static_cast<int>(result));
+/// False if the driver cannot.
+bool record_all_work(const Event& event, int device) {
+  if (driver().record_context == nullptr) return false;
+  const CUresult result = driver().record_context(primary_context(device), event.get());
+  if (result != CUDA_SUCCESS) log::debug("cuCtxRecordEvent failed: {}", text_of(result));
   return result == CUDA_SUCCESS;
-}
-
-void wait_for_event(void* stream, const Event& event) {
-  check(cudaStreamWaitEvent(static_cast<cudaStream_t>(stream), event.get()), "join two streams");
 }
 
 class CudaClientWork final : public ClientWork {
@@ -59,18 +45,19 @@ class CudaClientWork final : public ClientWork {
     const OnDevice current(device_);
     // CUDA keeps what a destroyed event stood for until those that wait for it have gone on.
     const Event reached = make_event();
-    check(cudaEventRecord(reached.get(), static_cast<cudaStream_t>(first)), "record an event");
-    wait_for_event(then, reached);
+    record(reached, static_cast<CUstream>(first));
+    wait_for(reached, static_cast<CUstream>(then));
   }
 
   [[nodiscard]] Fence fence() const override {
     const OnDevice current(device_);
     const auto reached = std::make_shared<Event>(make_event());
     // An event that was never recorded holds nothing up.
-    if (!record_all_work(*reached)) check(cudaDeviceSynchronize(), "finish the program's work");
+    if (!record_all_work(*reached, device_))
+      check(driver().cuCtxSynchronize(), "finish the program's work");
     return [reached, device = device_](void* stream) {
       const OnDevice same(device);
-      wait_for_event(stream, *reached);
+      wait_for(*reached, static_cast<CUstream>(stream));
     };
   }
 
@@ -78,13 +65,9 @@ class CudaClientWork final : public ClientWork {
 
   void download(const Rows& rows, std::uint8_t* host, std::size_t host_stride) const override {
     const OnDevice current(device_);
-    const bool contiguous = rows.stride == rows.bytes && host_stride == rows.bytes;
-    check(contiguous ? cudaMemcpyAsync(host, rows.first, rows.bytes * rows.count, cudaMemcpyDefault,
-                                       stream_.get())
-                     : cudaMemcpy2DAsync(host, host_stride, rows.first, rows.stride, rows.bytes,
-                                         rows.count, cudaMemcpyDefault, stream_.get()),
-          "download an array");
-    check(cudaStreamSynchronize(stream_.get()), "download an array");
+    copy_rows({host, host_stride, rows.first, rows.stride, rows.bytes, rows.count}, stream_.get(),
+              "download an array");
+    check(driver().cuStreamSynchronize(stream_.get()), "download an array");
   }
 
  private:
@@ -98,7 +81,7 @@ std::shared_ptr<ClientWork> make_client_work(std::optional<int> device) {
   if (const std::string problem = device_status().problem; !problem.empty())
     throw Error({ErrorKind::device}, "{}.", problem);
   int count = 0;
-  check(cudaGetDeviceCount(&count), "count the GPUs");
+  check(bare_driver().cuDeviceGetCount(&count), "count the GPUs");
   const int chosen = device ? *device : current_device().value_or(0);
   if (chosen >= count) {
     throw Error({ErrorKind::device}, "there is no GPU {}: the last is {}. Choose another.", chosen,

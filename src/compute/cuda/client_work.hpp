@@ -32,8 +32,8 @@ class ClientWork : Immovable {
   /// Later work on `then` waits for what `first` holds now. It does not block.
   virtual void order(void* first, void* then) const = 0;
   /// Marks all the work that the process has queued on this GPU. That takes in streams that we were
-  /// never told of, and those that have been destroyed. With a driver older than CUDA 12.5, or an
-  /// older runtime, it waits for that work instead.
+  /// never told of, and those that have been destroyed. With a driver older than CUDA 12.5, it
+  /// waits for that work instead.
   [[nodiscard]] virtual Fence fence() const = 0;
 
   /// A stream of its own. Order it after whatever writes the rows for `download`.

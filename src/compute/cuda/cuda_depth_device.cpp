@@ -1,3 +1,4 @@
+#include "compute/cuda/copies.hpp"
 #include "compute/cuda/cuda_backend.hpp"
 #include "compute/cuda/cuda_targets.hpp"
 #include "compute/cuda/reprojection_kernel.hpp"
@@ -11,7 +12,8 @@ struct DepthStorage final : Immovable {
       : streams(std::move(shared)), memory(cuda::allocate_device(bytes)) {}
   // The client's work may still read it. Not `finish`: this may be another thread.
   ~DepthStorage() override {
-    cuda::warn_on_failure(cudaStreamSynchronize(streams->eyes[0].get()), "finish its work");
+    cuda::warn_on_failure(cuda::driver_for_cleanup().cuStreamSynchronize(streams->eyes[0].get()),
+                          "finish its work");
   }
 
   std::shared_ptr<PairStreams> streams;
@@ -42,18 +44,14 @@ class CudaDepthDevice final : public DepthDevice {
 
   void wait_for_eyes() override { queue().wait_for(streams_->eyes[1]); }
 
-  void reproject(const ReprojectionJob& job) override {
-    cuda::check(launch_reprojection(job, queue().get()), "compute depth");
-  }
+  void reproject(const ReprojectionJob& job) override { launch_reprojection(job, queue().get()); }
 
   void upload(void* to, const void* host, std::size_t bytes) override {
-    cuda::check(cudaMemcpyAsync(to, host, bytes, cudaMemcpyHostToDevice, queue().get()),
-                "upload a picture");
+    cuda::upload(to, host, bytes, queue().get(), "upload a picture");
   }
 
   void download(void* host, const void* from, std::size_t bytes) override {
-    cuda::check(cudaMemcpyAsync(host, from, bytes, cudaMemcpyDeviceToHost, queue().get()),
-                "download depth");
+    cuda::download(host, from, bytes, queue().get(), "download depth");
   }
 
  private:

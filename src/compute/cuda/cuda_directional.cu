@@ -1,15 +1,16 @@
 // The first passes of the demosaics that follow edges.
 #include "compute/cuda/cuda_kernels.hpp"
+#include "compute/cuda/entry.cuh"
 
 namespace stereoscope {
 namespace {
 
+using namespace difference_kernels;
+
 constexpr int side = DifferencePlane::block + 2 * DifferencePlane::reach;
-constexpr int block_side = 16;
 
 template <Demosaic Method>
-__global__ void __launch_bounds__(block_side* block_side)
-    estimate_differences(const SampleReader source, const SitePlanes planes) {
+__device__ void estimate_differences(const SampleReader& source, const SitePlanes& planes) {
   __shared__ float samples[side * side];
   __shared__ float rows[side * side];
   __shared__ float columns[side * side];
@@ -52,9 +53,6 @@ __global__ void __launch_bounds__(block_side* block_side)
   }
 }
 
-constexpr int site_columns = 32;
-constexpr int site_rows = 16;
-
 /// Calls `visit(site, row)` for this thread's site. The last of each row is in the margin, and is
 /// left out, because its gain would lie in the next row.
 template <typename Visit>
@@ -65,34 +63,31 @@ __device__ void visit_site(const SitePlanes& planes, int margin, const Visit& vi
     visit(row * planes.pitch + column, row);
 }
 
-__global__ void find_moments(const SitePlanes planes) {
+}  // namespace
+
+extern "C" __global__ void __launch_bounds__(block_side* block_side)
+    estimate_directional(const SampleReader source, const SitePlanes planes) {
+  estimate_differences<Demosaic::directional>(source, planes);
+}
+STEREOSCOPE_HAS_TYPE(estimate_directional, Estimate);
+
+extern "C" __global__ void __launch_bounds__(block_side* block_side)
+    estimate_best(const SampleReader source, const SitePlanes planes) {
+  estimate_differences<Demosaic::best>(source, planes);
+}
+STEREOSCOPE_HAS_TYPE(estimate_best, Estimate);
+
+extern "C" __global__ void find_moments(const SitePlanes planes) {
   visit_site(planes, SitePlanes::moments_margin,
              [&](int site, int /*row*/) { store_moments(planes, site); });
 }
+STEREOSCOPE_HAS_TYPE(find_moments, VisitSites);
 
-__global__ void fit_sites(const SitePlanes planes) {
+extern "C" __global__ void fit_sites(const SitePlanes planes) {
   visit_site(planes, SitePlanes::fit_margin, [&](int site, int row) {
     fit_site(planes, site, planes.differences + 2 * site + ((row ^ planes.red_parity) & 1));
   });
 }
-
-}  // namespace
-
-cudaError_t launch_differences(const SampleReader& source, Demosaic method, float* differences,
-                               cudaStream_t stream) {
-  const Size blocks = DifferencePlane(source.raw.format.size).blocks;
-  const SitePlanes planes = site_planes(source.raw.format, differences);
-  const bool best = method == Demosaic::best;
-  const auto estimate =
-      best ? estimate_differences<Demosaic::best> : estimate_differences<Demosaic::directional>;
-  estimate<<<dim3(blocks.width, blocks.height), dim3(block_side, block_side), 0, stream>>>(source,
-                                                                                           planes);
-  if (best) {
-    const dim3 grid(divide_up(planes.pitch, site_columns), planes.sites / planes.pitch / site_rows);
-    for (const auto pass : {find_moments, fit_sites})
-      pass<<<grid, dim3(site_columns, site_rows), 0, stream>>>(planes);
-  }
-  return cudaGetLastError();
-}
+STEREOSCOPE_HAS_TYPE(fit_sites, VisitSites);
 
 }  // namespace stereoscope

@@ -1,3 +1,4 @@
+#include "compute/cuda/copies.hpp"
 #include "compute/cuda/cuda_backend.hpp"
 #include "compute/cuda/cuda_kernels.hpp"
 #include "compute/cuda/device_frame.hpp"
@@ -40,20 +41,13 @@ class CudaEngine final : public Engine {
                   setup_.demosaic,
                   frame_.aligned()};
     if (auto* differences = reinterpret_cast<float*>(differences_.get())) {
-      cuda::check(launch_differences(job.source, job.demosaic, differences, stream_),
-                  "run its kernel");
+      launch_differences(job.source, job.demosaic, differences, stream_);
       job.source.differences = differences;
     }
     // Half-precision tiles serve 8-bit output; anything deeper is computed in full, uncached.
     const bool cache = is_mosaic(setup_.format.pattern) && setup_.depth == 8;
-    if (cache) {
-      cuda::check(
-          launch_cached_tiles(job, plan.most_cached_pixels, plan.most_cached_samples, stream_),
-          "run its kernel");
-    }
-    if (!cache || !plan.all_cached) {
-      cuda::check(launch_direct_tiles(job, cache, stream_), "run its kernel");
-    }
+    if (cache) launch_cached_tiles(job, plan.most_cached_pixels, plan.most_cached_samples, stream_);
+    if (!cache || !plan.all_cached) launch_direct_tiles(job, cache, stream_);
   }
 
   [[nodiscard]] std::optional<RawView> device_frame() const override { return frame_.view(); }
@@ -65,7 +59,7 @@ class CudaEngine final : public Engine {
   }
 
   EngineSetup setup_;
-  cudaStream_t stream_;
+  CUstream stream_;
   cuda::DeviceFrame frame_;
   cuda::DeviceMemory tiles_;
   cuda::DeviceMemory curves_;

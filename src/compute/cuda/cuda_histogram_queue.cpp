@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "base/error.hpp"
+#include "compute/cuda/copies.hpp"
 #include "compute/cuda/cuda_backend.hpp"
 #include "compute/cuda/device_frame.hpp"
 #include "compute/cuda/histogram_kernel.hpp"
@@ -26,14 +27,12 @@ class CudaHistogramQueue final : public HistogramQueue {
     if (frame_) frame_->upload(frame, stream_);
     Slot& slot = slots_.at(submitted_ % capacity);
     slot.format = frame.format;
-    cuda::check(cudaMemsetAsync(counts_.get(), 0, result_bytes, stream_), "clear a histogram");
-    cuda::check(launch_histogram(frame_ ? frame_->view() : frame,
-                                 reinterpret_cast<ChannelCounts*>(counts_.get()), stream_),
-                "count a histogram");
-    cuda::check(cudaMemcpyAsync(result(submitted_), counts_.get(), result_bytes,
-                                cudaMemcpyDeviceToHost, stream_),
-                "download a histogram");
-    cuda::check(cudaEventRecord(slot.done.get(), stream_), "record an event");
+    cuda::fill(counts_.get(), 0, result_bytes, stream_, "clear a histogram");
+    launch_histogram(frame_ ? frame_->view() : frame,
+                     reinterpret_cast<ChannelCounts*>(counts_.get()), stream_);
+    cuda::download(result(submitted_), counts_.get(), result_bytes, stream_,
+                   "download a histogram");
+    cuda::record(slot.done, stream_);
     ++submitted_;
   }
 
@@ -45,7 +44,7 @@ class CudaHistogramQueue final : public HistogramQueue {
 
   Histogram wait() override {
     const Slot& slot = slots_.at(taken_ % capacity);
-    cuda::check(cudaEventSynchronize(slot.done.get()), "count a histogram");
+    cuda::check(cuda::driver().cuEventSynchronize(slot.done.get()), "count a histogram");
     Histogram histogram{slot.format};
     std::memcpy(histogram.counts.data(), result(taken_++), result_bytes);
     return histogram;
@@ -61,7 +60,7 @@ class CudaHistogramQueue final : public HistogramQueue {
     return results_.get() + number % capacity * result_bytes;
   }
 
-  cudaStream_t stream_;
+  CUstream stream_;
   std::optional<cuda::DeviceFrame> frame_;
   cuda::DeviceMemory counts_ = cuda::allocate_device(result_bytes);
   cuda::PinnedMemory results_ = cuda::allocate_pinned(capacity * result_bytes);

@@ -3,11 +3,13 @@
 
 #include "compute/cuda/cuda_kernels.hpp"
 
+#include "compute/cuda/entry.cuh"
+
 namespace stereoscope {
 namespace {
 
-constexpr int rows_per_thread = 16;
-constexpr int block_rows = tile_height / rows_per_thread;
+using namespace tile_kernels;
+
 constexpr int block_threads = tile_width * block_rows;
 // As many as shared memory has room for.
 constexpr int resident_blocks = 6;
@@ -16,6 +18,8 @@ struct alignas(8) HalfPixel {
   __half2 red_green;
   __half2 blue;
 };
+
+static_assert(sizeof(HalfPixel) == cached_pixel_bytes);
 
 struct alignas(16) HalfPixelPair {
   HalfPixel left;
@@ -280,8 +284,7 @@ __device__ void remap_box(const KernelJob& job, const Tile& tile, const HalfPixe
 }
 
 template <Demosaic Method, SurfaceKind Kind>
-__global__ void __launch_bounds__(block_threads, resident_blocks)
-    cached_tiles(const KernelJob job, bool neutral_bytes) {
+__device__ __forceinline__ void cached_tiles(const KernelJob& job, bool neutral_bytes) {
   extern __shared__ float4 shared[];
   // The curves are needed last, and come from far.
   asm volatile(
@@ -317,65 +320,50 @@ __global__ void __launch_bounds__(block_threads, resident_blocks)
 }
 
 template <Demosaic Method, SurfaceKind Kind>
-__global__ void __launch_bounds__(block_threads)
-    direct_tiles(const KernelJob job, bool skip_cached) {
+struct RenderDirectly {
+  const KernelJob& job;
+
+  // Not inlined: eight unrolled copies of four demosaics would only fill the instruction cache.
+  __device__ __noinline__ void operator()(int x, int y, float source_x, float source_y) const {
+    const Rgb colour = interpolated_colour<Method>(job.source, job.tone, source_x, source_y);
+    const float white = job.surface.format.depth == 8 ? 255 : 65535;
+    const unsigned red = __float2uint_rn(colour.red * white);
+    const unsigned green = __float2uint_rn(colour.green * white);
+    const unsigned blue = __float2uint_rn(colour.blue * white);
+    if (job.surface.format.depth == 8) {
+      write_pixel<Kind>(job.surface, x, y, red | green << 8 | blue << 16 | 0xFF000000U);
+    } else {
+      write_pixel<Kind>(job.surface, x, y, uint2{red | green << 16, blue | 0xFFFF0000U});
+    }
+  }
+};
+
+template <Demosaic Method, SurfaceKind Kind>
+__device__ __forceinline__ void direct_tiles(const KernelJob& job, bool skip_cached) {
   const Tile tile = job.tiles[tile_index()];
   if (skip_cached && tile.cached != 0) return;
-  // Not inlined: eight unrolled copies of four demosaics would only fill the instruction cache.
-  for_each_output<false>(
-      job, tile, [&](int x, int y, float source_x, float source_y) __attribute__((noinline)) {
-        const Rgb colour = interpolated_colour<Method>(job.source, job.tone, source_x, source_y);
-        const float white = job.surface.format.depth == 8 ? 255 : 65535;
-        const unsigned red = __float2uint_rn(colour.red * white);
-        const unsigned green = __float2uint_rn(colour.green * white);
-        const unsigned blue = __float2uint_rn(colour.blue * white);
-        if (job.surface.format.depth == 8) {
-          write_pixel<Kind>(job.surface, x, y, red | green << 8 | blue << 16 | 0xFF000000U);
-        } else {
-          write_pixel<Kind>(job.surface, x, y, uint2{red | green << 16, blue | 0xFFFF0000U});
-        }
-      });
-}
-
-/// Calls `launch(method, kind, grid, block)`, with the first two as compile-time constants.
-template <typename Launch>
-cudaError_t dispatch(const KernelJob& job, const Launch& launch) {
-  const Size size = job.surface.format.size;
-  const dim3 grid(divide_up(size.width, tile_width), divide_up(size.height, tile_height));
-  const dim3 block(tile_width, block_rows);
-  with_method(job.demosaic, [&](auto method) {
-    switch (job.surface.kind) {
-      case SurfaceKind::cuda_array:
-        return launch(method, std::integral_constant<SurfaceKind, SurfaceKind::cuda_array>{}, grid,
-                      block);
-      case SurfaceKind::device_tiles:
-        return launch(method, std::integral_constant<SurfaceKind, SurfaceKind::device_tiles>{},
-                      grid, block);
-      default:
-        return launch(method, std::integral_constant<SurfaceKind, SurfaceKind::device_rows>{}, grid,
-                      block);
-    }
-  });
-  return cudaGetLastError();
+  for_each_output<false>(job, tile, RenderDirectly<Method, Kind>{job});
 }
 
 }  // namespace
 
-cudaError_t launch_cached_tiles(const KernelJob& job, int most_pixels, int most_samples,
-                                cudaStream_t stream) {
-  const std::size_t shared_bytes = most_pixels * sizeof(HalfPixel) + most_samples * sizeof(float);
-  const bool neutral_bytes = job.aligned && job.source.neutral_bytes() && !job.tone.active;
-  return dispatch(job, [&](auto method, auto kind, dim3 grid, dim3 block) {
-    cached_tiles<decltype(method)::value, decltype(kind)::value>
-        <<<grid, block, shared_bytes, stream>>>(job, neutral_bytes);
-  });
-}
+#define STEREOSCOPE_TILE_KERNEL(name, method, kind, ...)         \
+  extern "C" __global__ void __launch_bounds__(__VA_ARGS__)      \
+      name##_##method##_##kind(const KernelJob job, bool flag) { \
+    name<Demosaic::method, SurfaceKind::kind>(job, flag);        \
+  }                                                              \
+  STEREOSCOPE_HAS_TYPE(name##_##method##_##kind, RenderTiles)
+#define STEREOSCOPE_TILE_KERNELS(method, kind)                                         \
+  STEREOSCOPE_TILE_KERNEL(cached_tiles, method, kind, block_threads, resident_blocks); \
+  STEREOSCOPE_TILE_KERNEL(direct_tiles, method, kind, block_threads)
+#define STEREOSCOPE_DEMOSAIC_KERNELS(method)      \
+  STEREOSCOPE_TILE_KERNELS(method, device_rows);  \
+  STEREOSCOPE_TILE_KERNELS(method, device_tiles); \
+  STEREOSCOPE_TILE_KERNELS(method, cuda_array)
 
-cudaError_t launch_direct_tiles(const KernelJob& job, bool skip_cached, cudaStream_t stream) {
-  return dispatch(job, [&](auto method, auto kind, dim3 grid, dim3 block) {
-    direct_tiles<decltype(method)::value, decltype(kind)::value>
-        <<<grid, block, 0, stream>>>(job, skip_cached);
-  });
-}
+STEREOSCOPE_DEMOSAIC_KERNELS(bilinear);
+STEREOSCOPE_DEMOSAIC_KERNELS(malvar);
+STEREOSCOPE_DEMOSAIC_KERNELS(directional);
+STEREOSCOPE_DEMOSAIC_KERNELS(best);
 
 }  // namespace stereoscope

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "compute/cuda/copies.hpp"
 #include "compute/cuda/cuda_backend.hpp"
 #include "compute/cuda/match_kernels.hpp"
 #include "compute/cuda/stream.hpp"
@@ -13,8 +14,7 @@ class CudaMatcher final : public Matcher {
   CudaMatcher(const MatchSetup& setup, cuda::Stream& stream)
       : stream_(stream), planes_(setup, nullptr) {
     planes_ = {setup, allocate<std::uint8_t>(planes_.bytes)};
-    cuda::check(cudaMemsetAsync(memory_.back().get(), 0, planes_.bytes, stream.get()),
-                "clear the matcher's memory");
+    cuda::fill(memory_.back().get(), 0, planes_.bytes, stream.get(), "clear the matcher's memory");
 
     paths_.words = divide_up(setup.range.count, 4 * matching::DevicePaths::lanes);
     paths_.right_run = divide_up(planes_.width, 4 * paths_.words) + matching::DevicePaths::lanes;
@@ -29,10 +29,7 @@ class CudaMatcher final : public Matcher {
   }
 
   void match(const MatchImages& images) override {
-    cudaStream_t stream = stream_.get();
-    cuda::check(launch_before_paths(planes_, paths_, images, stream), "describe the pictures");
-    cuda::check(launch_paths(planes_, paths_, stream), "match the pictures");
-    cuda::check(launch_after_paths(planes_, images, stream), "refine the disparities");
+    matching::launch_matcher({planes_, paths_, images}, stream_.get());
   }
 
   [[nodiscard]] std::size_t memory_bytes() const override { return bytes_; }
@@ -50,7 +47,7 @@ class CudaMatcher final : public Matcher {
   [[nodiscard]] int band_rows(std::size_t row_bytes) const {
     std::size_t free = 0;
     std::size_t total = 0;
-    cuda::check(cudaMemGetInfo(&free, &total), "ask for the free memory");
+    cuda::check(cuda::driver().cuMemGetInfo(&free, &total), "ask for the free memory");
     const std::size_t limit = std::min(planes_.setup.most_cost_bytes, free / 2);
     int bands = 1;
     const auto rows = [&] { return divide_up(planes_.height, bands); };

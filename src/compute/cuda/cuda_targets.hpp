@@ -25,7 +25,7 @@ class StagingRows {
     return {SurfaceKind::device_rows, setup_.formats.at(eye), rows_.at(eye).get()};
   }
   /// These queue a copy on the eye's stream, and time it.
-  void copy_to(cudaArray_t array, std::size_t eye) const;
+  void copy_to(CUarray array, std::size_t eye) const;
   void download(std::uint8_t* host, std::size_t eye) const;
 
  private:

@@ -1,6 +1,7 @@
 #include "compute/cuda/cuda_texture_feed.hpp"
 
 #include "base/log.hpp"
+#include "compute/cuda/copies.hpp"
 #include "compute/cuda/shared_objects.hpp"
 
 namespace stereoscope {
@@ -30,19 +31,14 @@ class CudaTextureFeed final : public TextureFeed {
     stream_.finish();
     spans_.begin_pair(0);
     objects_->map();
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      cuda::check(cudaMemcpy2DToArrayAsync(objects_->array(i), 0, 0, rows[i], format_.row_bytes(),
-                                           format_.row_bytes(), format_.size.height,
-                                           cudaMemcpyDeviceToDevice, stream_.get()),
-                  "copy into a texture");
-    }
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      cuda::copy_to_array(objects_->array(i), rows[i], format_, stream_.get());
     objects_->unmap();
   }
 
   void read(void* host, const void* from, std::size_t bytes) override {
-    cuda::check(cudaMemcpyAsync(host, from, bytes, cudaMemcpyDeviceToHost, reader_.get()),
-                "download depth");
-    cuda::check(cudaStreamSynchronize(reader_.get()), "download depth");
+    cuda::download(host, from, bytes, reader_.get(), "download depth");
+    cuda::check(cuda::driver().cuStreamSynchronize(reader_.get()), "download depth");
   }
 
  private:

@@ -5,9 +5,10 @@
 #include <array>
 #include <fstream>
 
+#include "base/log.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
-#include "compute/cuda/handles.hpp"
+#include "compute/cuda/copies.hpp"
 #include "os/system.hpp"
 
 namespace stereoscope::cuda {
@@ -21,9 +22,8 @@ double upload_gb_per_s() {
   Duration best = Duration::max();
   for (int round = 0; round < 5; ++round) {
     const TimePoint start = Clock::now();
-    check(cudaMemcpyAsync(device.get(), host.get(), bytes, cudaMemcpyHostToDevice, stream.get()),
-          "time an upload");
-    check(cudaStreamSynchronize(stream.get()), "time an upload");
+    upload(device.get(), host.get(), bytes, stream.get(), "time an upload");
+    check(driver().cuStreamSynchronize(stream.get()), "time an upload");
     best = std::min(best, Clock::now() - start);
   }
   return bytes / to_milliseconds(best) / 1e6;
@@ -41,41 +41,45 @@ int pci_attribute(std::string_view address, std::string_view name) {
 bool reads_frames_in_place() {
   const std::string forced = environment_variable("STEREOSCOPE_READ_IN_PLACE");
   if (!forced.empty()) return forced != "0";
-  int device = 0;
   int integrated = 0;
-  check(cudaGetDevice(&device), "find its GPU");
-  check(cudaDeviceGetAttribute(&integrated, cudaDevAttrIntegrated, device), "describe its GPU");
+  check(bare_driver().cuDeviceGetAttribute(&integrated, CU_DEVICE_ATTRIBUTE_INTEGRATED,
+                                           current_device().value_or(0)),
+        "describe its GPU");
   return integrated != 0;
 }
 
 std::optional<int> current_device() {
-  if (int device = 0; cudaGetDevice(&device) == cudaSuccess) return device;
-  clear_error();
-  return std::nullopt;
+  if (!driver_fits() || start_driver() != CUDA_SUCCESS) return std::nullopt;
+  CUdevice device = 0;
+  return bare_driver().cuCtxGetDevice(&device) == CUDA_SUCCESS ? device : 0;
 }
 
 void use_device(std::optional<int> device) {
   // Selecting a device starts CUDA on it, which a thread that never uses it should not pay for.
-  if (device && device != current_device())
-    warn_on_failure(cudaSetDevice(*device), "select its GPU");
+  if (!device || device == current_device()) return;
+  try {
+    check(bare_driver().cuCtxSetCurrent(primary_context(*device)), "select its GPU");
+  } catch (const Error& failure) {
+    log::warn("{}", failure.what());
+  }
 }
 
 std::optional<std::size_t> device_bytes_in_use() {
   std::size_t unused = 0;
   std::size_t total = 0;
-  if (cudaMemGetInfo(&unused, &total) == cudaSuccess) return total - unused;
-  clear_error();
-  return std::nullopt;
+  const auto ask = [&] {
+    check(driver().cuMemGetInfo(&unused, &total), "ask for the free memory");
+  };
+  return current_device() && log::try_quietly(ask) ? std::optional(total - unused) : std::nullopt;
 }
 
 std::optional<PcieLink> pcie_link() {
-  int device = 0;
+  const std::optional<int> device = current_device();
   std::array<char, 32> address{};
-  if (cudaGetDevice(&device) != cudaSuccess ||
-      cudaDeviceGetPCIBusId(address.data(), address.size(), device) != cudaSuccess) {
-    clear_error();
+  if (!device ||
+      bare_driver().cuDeviceGetPCIBusId(address.data(), address.size(), *device) != CUDA_SUCCESS)
     return std::nullopt;
-  }
+  if (pci_attribute(address.data(), "max_link_width") == 0) return std::nullopt;
   // Measured first, because an idle link may narrow to save power.
   const double rate = upload_gb_per_s();
   const PcieLink link{pci_attribute(address.data(), "current_link_width"),

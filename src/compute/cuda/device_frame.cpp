@@ -1,5 +1,8 @@
 #include "compute/cuda/device_frame.hpp"
 
+#include <array>
+
+#include "compute/cuda/copies.hpp"
 #include "compute/cuda/device.hpp"
 
 namespace stereoscope::cuda {
@@ -9,25 +12,24 @@ constexpr std::size_t row_alignment = 8;
 
 /// Where kernels reach this host memory; null unless it is pinned.
 const std::uint8_t* device_address(const std::uint8_t* host) {
-  cudaPointerAttributes memory{};
-  check(cudaPointerGetAttributes(&memory, host), "look up a frame's memory");
-  return memory.type == cudaMemoryTypeHost ? static_cast<const std::uint8_t*>(memory.devicePointer)
-                                           : nullptr;
+  unsigned kind = 0;
+  CUdeviceptr address = 0;
+  std::array questions{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_DEVICE_POINTER};
+  std::array<void*, 2> answers{&kind, &address};
+  check(driver().cuPointerGetAttributes(questions.size(), questions.data(), answers.data(),
+                                        address_of(host)),
+        "look up a frame's memory");
+  return kind == CU_MEMORYTYPE_HOST ? pointer_to(address) : nullptr;
 }
 
 }  // namespace
 
 void upload_rows(const RawView& host, std::uint8_t* device, std::size_t device_stride,
-                 cudaStream_t stream) {
+                 CUstream stream) {
   const RawFormat& format = host.format;
-  const bool contiguous = format.stride() == format.row_bytes() && format.stride() == device_stride;
-  check(
-      contiguous
-          ? cudaMemcpyAsync(device, host.data, format.used_bytes(), cudaMemcpyHostToDevice, stream)
-          : cudaMemcpy2DAsync(device, device_stride, host.data, format.stride(), format.row_bytes(),
-                              static_cast<std::size_t>(format.size.height), cudaMemcpyHostToDevice,
-                              stream),
-      "upload a frame");
+  copy_rows({device, device_stride, host.data, format.stride(), format.row_bytes(),
+             static_cast<std::size_t>(format.size.height)},
+            stream, "upload a frame");
 }
 
 DeviceFrame::DeviceFrame(const RawFormat& format)
@@ -37,7 +39,7 @@ DeviceFrame::DeviceFrame(const RawFormat& format)
   view_ = {copy_.get(), copy_format_};
 }
 
-void DeviceFrame::upload(const RawView& host, cudaStream_t stream) {
+void DeviceFrame::upload(const RawView& host, CUstream stream) {
   if (const std::uint8_t* pinned = in_place_ ? device_address(host.data) : nullptr) {
     view_.data = pinned;
     view_.format.padded_stride = host.format.stride();

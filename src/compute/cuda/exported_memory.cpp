@@ -1,46 +1,24 @@
 #include "compute/cuda/exported_memory.hpp"
 
-#include <cuda.h>
-#include <unistd.h>
-
-#include "base/error.hpp"
-#include "base/log.hpp"
-#include "compute/cuda/handles.hpp"
+#include "compute/cuda/device.hpp"
+#include "compute/cuda/memory_export.hpp"
 
 namespace stereoscope::cuda {
-namespace {
 
-template <typename Function, typename... Args>
-CUresult call_driver(const char* name, Args... args) {
-  auto* function = reinterpret_cast<Function*>(driver_function(name));
-  return function != nullptr ? function(args...) : CUDA_ERROR_NOT_FOUND;
+void check_export(CUresult result, const char* function) {
+  if (result == CUDA_SUCCESS) return;
+  throw Error({ErrorKind::device, "interop"},
+              "CUDA cannot export memory here ({} gave error {}). Use another --interop.", function,
+              static_cast<int>(result));
 }
-
-template <typename Function, typename... Args>
-void require_driver(const char* name, Args... args) {
-  if (const CUresult result = call_driver<Function>(name, args...); result != CUDA_SUCCESS) {
-    throw Error({ErrorKind::device, "interop"},
-                "CUDA cannot export memory here ({} gave error {}). Use another --interop.", name,
-                static_cast<int>(result));
-  }
-}
-
-template <typename Function, typename... Args>
-void release_with(const char* name, Args... args) noexcept {
-  if (const CUresult result = call_driver<Function>(name, args...); result != CUDA_SUCCESS)
-    log::debug("{} gave error {}", name, static_cast<int>(result));
-}
-
-void close_descriptor(int descriptor) noexcept { close(descriptor); }
-
-}  // namespace
 
 /// Releases as much as has been made.
 struct ExportedMemory::Parts final : Immovable {
   ~Parts() override {
-    if (mapped) release_with<decltype(cuMemUnmap)>("cuMemUnmap", address, bytes);
-    if (address != 0) release_with<decltype(cuMemAddressFree)>("cuMemAddressFree", address, bytes);
-    if (allocation != 0) release_with<decltype(cuMemRelease)>("cuMemRelease", allocation);
+    const Driver& calls = driver_for_cleanup();
+    if (mapped) warn_on_failure(calls.cuMemUnmap(address, bytes), "unmap shared memory");
+    if (address != 0) warn_on_failure(calls.cuMemAddressFree(address, bytes), "free shared memory");
+    if (allocation != 0) warn_on_failure(calls.cuMemRelease(allocation), "free shared memory");
   }
 
   std::size_t bytes = 0;
@@ -50,42 +28,31 @@ struct ExportedMemory::Parts final : Immovable {
 };
 
 ExportedMemory::ExportedMemory(std::size_t least_bytes) : parts_(std::make_unique<Parts>()) {
-  CUmemAllocationProp kind{};
+  const Driver& calls = driver();
+  CUmemAllocationProp kind = exportable_allocation();
   kind.type = CU_MEM_ALLOCATION_TYPE_PINNED;
-  kind.requestedHandleTypes = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
   kind.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
-  check(cudaGetDevice(&kind.location.id), "find its GPU");
+  kind.location.id = current_device().value_or(0);
   std::size_t grain = 0;
-  require_driver<decltype(cuMemGetAllocationGranularity)>("cuMemGetAllocationGranularity", &grain,
-                                                          &kind, CU_MEM_ALLOC_GRANULARITY_MINIMUM);
+  check_export(calls.cuMemGetAllocationGranularity(&grain, &kind, CU_MEM_ALLOC_GRANULARITY_MINIMUM),
+               "cuMemGetAllocationGranularity");
   const std::size_t bytes = parts_->bytes = round_up(least_bytes, grain);
-  require_driver<decltype(cuMemCreate)>("cuMemCreate", &parts_->allocation, bytes, &kind, 0U);
-  require_driver<decltype(cuMemAddressReserve)>("cuMemAddressReserve", &parts_->address, bytes, 0U,
-                                                0U, 0U);
-  require_driver<decltype(cuMemMap)>("cuMemMap", parts_->address, bytes, 0U, parts_->allocation,
-                                     0U);
+  check_export(calls.cuMemCreate(&parts_->allocation, bytes, &kind, 0), "cuMemCreate");
+  check_export(calls.cuMemAddressReserve(&parts_->address, bytes, 0, 0, 0), "cuMemAddressReserve");
+  check_export(calls.cuMemMap(parts_->address, bytes, 0, parts_->allocation, 0), "cuMemMap");
   parts_->mapped = true;
   const CUmemAccessDesc access{kind.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
-  require_driver<decltype(cuMemSetAccess)>("cuMemSetAccess", parts_->address, bytes, &access, 1U);
+  check_export(calls.cuMemSetAccess(parts_->address, bytes, &access, 1), "cuMemSetAccess");
 }
 
 ExportedMemory::~ExportedMemory() = default;
 
-std::uint8_t* ExportedMemory::data() const {
-  return reinterpret_cast<std::uint8_t*>(parts_->address);  // NOLINT(*-int-to-ptr): CUDA's own type
-}
+std::uint8_t* ExportedMemory::data() const { return pointer_to(parts_->address); }
 
 std::size_t ExportedMemory::size() const { return parts_->bytes; }
 
 gl::MemoryObject ExportedMemory::import_into_gl() const {
-  int number = 0;
-  require_driver<decltype(cuMemExportToShareableHandle)>(
-      "cuMemExportToShareableHandle", &number, parts_->allocation,
-      CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, 0U);
-  UniqueHandle<int, close_descriptor> descriptor(number);
-  gl::MemoryObject memory = gl::import_memory(number, size());
-  descriptor.release();
-  return memory;
+  return export_to_gl(parts_->allocation, size());
 }
 
 }  // namespace stereoscope::cuda

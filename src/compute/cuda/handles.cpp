@@ -1,27 +1,11 @@
 #include "compute/cuda/handles.hpp"
 
-#include "base/error.hpp"
-#include "base/log.hpp"
-
 namespace stereoscope::cuda {
 namespace {
 
-/// After a fault every later call repeats it; once is enough.
-std::atomic<cudaError_t> reported = cudaSuccess;
-
-const char* remedy_for(cudaError_t error) {
-  switch (error) {
-    case cudaErrorMemoryAllocation: return "Free some memory, or use smaller frames";
-    case cudaErrorNoKernelImageForDevice:
-    case cudaErrorUnsupportedPtxVersion:
-      return "Build again on this machine, or set CMAKE_CUDA_ARCHITECTURES for its GPU";
-    default: return "Check the GPU with nvidia-smi, or try another --engine";
-  }
-}
-
 Event make_event_with(unsigned flags) {
-  cudaEvent_t event = nullptr;
-  check(cudaEventCreateWithFlags(&event, flags), "create an event");
+  CUevent event = nullptr;
+  check(driver().cuEventCreate(&event, flags), "create an event");
   return Event(event);
 }
 
@@ -36,80 +20,58 @@ class PinnedFrameMemory final : public FrameMemory {
 
 }  // namespace
 
-void clear_error() noexcept { static_cast<void>(cudaGetLastError()); }
-
-void check(cudaError_t result, const char* doing) {
-  if (result == cudaSuccess) return;
-  clear_error();
-  reported = result;
-  throw Error({ErrorKind::device}, "CUDA could not {}: {}. {}.", doing, cudaGetErrorString(result),
-              remedy_for(result));
+void destroy_event(CUevent event) noexcept {
+  warn_on_failure(driver_for_cleanup().cuEventDestroy(event), "destroy an event");
 }
 
-void warn_on_failure(cudaError_t result, const char* doing) noexcept {
-  if (result == cudaSuccess) return;
-  clear_error();
-  if (reported.exchange(result) != result) {
-    log::warn("CUDA could not {}: {}", doing, cudaGetErrorString(result));
-  }
-}
-
-void* driver_function(const char* name, [[maybe_unused]] unsigned version) {
-  void* function = nullptr;
-#if CUDART_VERSION >= 12050
-  const cudaError_t found =
-      cudaGetDriverEntryPointByVersion(name, &function, version, cudaEnableDefault);
-#else
-  const cudaError_t found = cudaGetDriverEntryPoint(name, &function, cudaEnableDefault);
-#endif
-  if (found == cudaSuccess) return function;
-  clear_error();
-  return nullptr;
-}
-
-void destroy_event(cudaEvent_t event) noexcept {
-  warn_on_failure(cudaEventDestroy(event), "destroy an event");
-}
-
-void destroy_stream(cudaStream_t stream) noexcept {
-  warn_on_failure(cudaStreamDestroy(stream), "destroy a stream");
+void destroy_stream(CUstream stream) noexcept {
+  warn_on_failure(driver_for_cleanup().cuStreamDestroy(stream), "destroy a stream");
 }
 
 void free_device(std::uint8_t* memory) noexcept {
-  warn_on_failure(cudaFree(memory), "free device memory");
+  warn_on_failure(driver_for_cleanup().cuMemFree(address_of(memory)), "free device memory");
 }
 
 void free_pinned(std::uint8_t* memory) noexcept {
-  warn_on_failure(cudaFreeHost(memory), "free pinned memory");
+  warn_on_failure(driver_for_cleanup().cuMemFreeHost(memory), "free pinned memory");
 }
 
-Event make_event() { return make_event_with(cudaEventDisableTiming | cudaEventBlockingSync); }
+Event make_event() { return make_event_with(CU_EVENT_DISABLE_TIMING | CU_EVENT_BLOCKING_SYNC); }
 
-Event make_timed_event() { return make_event_with(cudaEventDefault); }
+Event make_timed_event() { return make_event_with(CU_EVENT_DEFAULT); }
 
 bool has_happened(const Event& event) {
-  const cudaError_t state = cudaEventQuery(event.get());
-  if (state == cudaErrorNotReady) return false;
+  const CUresult state = driver().cuEventQuery(event.get());
+  if (state == CUDA_ERROR_NOT_READY) return false;
   check(state, "finish its work");
   return true;
 }
 
+void record(const Event& event, CUstream stream) {
+  check(driver().cuEventRecord(event.get(), stream), "record an event");
+}
+
+void wait_for(const Event& event, CUstream stream) {
+  check(driver().cuStreamWaitEvent(stream, event.get(), 0), "join two streams");
+}
+
 StreamHandle make_stream() {
-  cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  CUstream stream = nullptr;
+  check(driver().cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING), "create a stream");
   return StreamHandle(stream);
 }
 
 DeviceMemory allocate_device(std::size_t bytes) {
-  void* memory = nullptr;
-  check(cudaMalloc(&memory, bytes), "allocate device memory");
-  return DeviceMemory(static_cast<std::uint8_t*>(memory));
+  CUdeviceptr memory = 0;
+  if (bytes > 0) check(driver().cuMemAlloc(&memory, bytes), "allocate device memory");
+  return DeviceMemory(pointer_to(memory));
 }
 
 PinnedMemory allocate_pinned(std::size_t bytes) {
   void* memory = nullptr;
-  check(cudaHostAlloc(&memory, bytes, cudaHostAllocPortable | cudaHostAllocMapped),
-        "allocate pinned memory");
+  check(
+      driver().cuMemHostAlloc(&memory, bytes, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP),
+      "allocate pinned memory");
   return PinnedMemory(static_cast<std::uint8_t*>(memory));
 }
 
@@ -118,21 +80,11 @@ std::unique_ptr<FrameMemory> make_pinned_frame_memory(std::size_t bytes) {
 }
 
 void unpin(std::uint8_t* memory) noexcept {
-  warn_on_failure(cudaHostUnregister(memory), "unpin memory");
+  warn_on_failure(driver_for_cleanup().cuMemHostUnregister(memory), "unpin memory");
 }
 
 Pin try_to_pin(std::uint8_t* memory, std::size_t bytes) {
-  if (cudaHostRegister(memory, bytes, cudaHostRegisterDefault) == cudaSuccess) return Pin(memory);
-  clear_error();
-  return {};
-}
-
-DeviceMemory copy_to_device(std::span<const std::byte> bytes, cudaStream_t stream) {
-  DeviceMemory memory = allocate_device(bytes.size());
-  check(cudaMemcpyAsync(memory.get(), bytes.data(), bytes.size(), cudaMemcpyHostToDevice, stream),
-        "upload a table");
-  check(cudaStreamSynchronize(stream), "upload a table");
-  return memory;
+  return Pin(driver().cuMemHostRegister(memory, bytes, 0) == CUDA_SUCCESS ? memory : nullptr);
 }
 
 }  // namespace stereoscope::cuda

@@ -1,15 +1,14 @@
+#include "compute/cuda/entry.cuh"
 #include "compute/cuda/histogram_kernel.hpp"
 #include "image/unpack.hpp"
 
 namespace stereoscope {
-namespace {
 
-// A multiple of 2 and 3, so a thread stays on one channel along a row.
-constexpr int block_threads = 384;
-constexpr int rows_per_block = 4;
+using histogram_kernel::block_threads;
+using histogram_kernel::rows_per_block;
 
 /// A block takes rows of one parity, so a thread stays on one channel throughout.
-__global__ void __launch_bounds__(block_threads)
+extern "C" __global__ void __launch_bounds__(block_threads)
     count_rows(const RawView frame, ChannelCounts* counts) {
   __shared__ unsigned bins[3][histogram_bins];
   __shared__ unsigned long long sums[3];
@@ -54,13 +53,6 @@ __global__ void __launch_bounds__(block_threads)
     atomicAdd(&counts[thread].clipped, static_cast<unsigned long long>(clips[thread]));
   }
 }
-
-}  // namespace
-
-cudaError_t launch_histogram(const RawView& frame, ChannelCounts* counts, cudaStream_t stream) {
-  const dim3 grid(divide_up(frame.format.size.height, 2 * rows_per_block), 2);
-  count_rows<<<grid, block_threads, 0, stream>>>(frame, counts);
-  return cudaGetLastError();
-}
+STEREOSCOPE_HAS_TYPE(count_rows, histogram_kernel::CountRows);
 
 }  // namespace stereoscope

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "base/error.hpp"
+#include "compute/cuda/copies.hpp"
 #include "compute/cuda/cuda_targets.hpp"
 #include "compute/cuda/exported_memory.hpp"
 #include "compute/cuda/layout_kernels.hpp"
@@ -26,9 +27,7 @@ class ImportedPixels {
     // The driver may prepare the memory at the texture's first use.
     gl::read_pixel(texture.view(), 0, 0);
     const std::size_t words = memory_.size() / sizeof(std::uint32_t);
-    cuda::check(
-        launch_numbering(reinterpret_cast<std::uint32_t*>(memory_.data()), words, stream.get()),
-        "run its kernel");
+    launch_numbering(reinterpret_cast<std::uint32_t*>(memory_.data()), words, stream.get());
     stream.finish();
     const std::optional<TextureLayout> layout = layout_of(gl::read(texture.view()), words);
     if (!layout) {
@@ -82,13 +81,12 @@ class ImportedTarget final : public TextureTarget {
     for (std::size_t eye = 0; staging_ && eye < eyes(); ++eye) {
       cuda::Stream& stream = streams_.eyes.at(eye);
       setup().spans.measure(Stage::copy, lane_of(eye), stream, [&] {
-        cuda::check(launch_rows_to_tiles(surface(eye).rows, pixels_[eye].surface(), stream.get()),
-                    "copy into a texture");
+        launch_rows_to_tiles(surface(eye).rows, pixels_[eye].surface(), stream.get());
       });
     }
     // This spins, where `finish` would sleep and wake late.
     for (const cuda::Stream& stream : streams_.eyes)
-      cuda::check(cudaStreamSynchronize(stream.get()), "finish a pair");
+      cuda::check(cuda::driver().cuStreamSynchronize(stream.get()), "finish a pair");
     // Starts the GPU's change to OpenGL while the host is still queuing the draw.
     drawn_.emplace();
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cuda_runtime_api.h>
+#include <cuda.h>
 
 #include "compute/depth/match_planes.hpp"
 
@@ -28,15 +28,29 @@ struct DevicePaths {
   [[nodiscard]] constexpr int right_pitch() const { return 4 * words * right_run; }
 };
 
-/// From the pictures to the descriptors.
-cudaError_t launch_before_paths(const Planes& planes, const DevicePaths& paths,
-                                const MatchImages& images, cudaStream_t stream);
-/// From the descriptors to the winners.
-cudaError_t launch_paths(const Planes& planes, const DevicePaths& paths, cudaStream_t stream);
-/// Rejects the speckles in `checked`. It uses two planes of `terms`, but not their margins.
-cudaError_t launch_speckle_removal(const Planes& planes, cudaStream_t stream);
-/// From the winners to the results.
-cudaError_t launch_after_paths(const Planes& planes, const MatchImages& images,
-                               cudaStream_t stream);
+struct DeviceMatch {
+  Planes planes;
+  DevicePaths paths;
+  MatchImages images;
+};
+
+/// The rows that the paths cross together.
+struct DeviceBand {
+  int number;
+  int top;
+  int end;
+};
+
+/// A warp has 32 pixels of one row.
+inline constexpr Size pixel_block{DevicePaths::lanes, 8};
+inline constexpr int warps_in_block = 4;
+
+/// One step, for each pixel of `size`.
+using PixelKernel = void(DeviceMatch match, Size size);
+/// Named with their count of words, as "follow_rows_2".
+using PathKernel = void(Planes planes, DevicePaths paths, DeviceBand band);
+
+/// Queues every step from the pictures to the results.
+void launch_matcher(const DeviceMatch& match, CUstream stream);
 
 }  // namespace stereoscope::matching

@@ -12,7 +12,6 @@ using Word = std::uint32_t;
 
 constexpr Word both_halves = 0x00010001;
 constexpr Word low_bytes = 0x00FF00FF;
-constexpr int warps_in_block = 4;
 
 __device__ Word min_halves(Word one, Word other) {
 #if __CUDA_ARCH__ >= 800
@@ -241,29 +240,23 @@ class Column {
   std::array<unsigned, 4 * Words> places_;
 };
 
-struct Band {
-  int number;
-  int top;
-  int end;
-};
-
-/// Saves the path down at the start of each band but the first, as far as row `end`.
+/// Saves the path down at the start of each band but the first, as far as this one.
 template <int Words>
-__global__ void __launch_bounds__(warp_lanes* warps_in_block)
-    save_rows(const Planes planes, const DevicePaths paths, int end) {
+__device__ __forceinline__ void save_rows(const Planes& planes, const DevicePaths& paths,
+                                          const DeviceBand& last) {
   const int x = blockIdx.x * warps_in_block + threadIdx.y;
   if (x >= planes.width) return;
   const Column<Words> column(planes, paths, x);
   Path<Words> down(planes.setup.range.count);
-  for (int top = 0, band = 1; top < end; top += paths.band_rows, ++band) {
+  for (int top = 0, band = 1; top < last.top; top += paths.band_rows, ++band) {
     column.follow_down(down, top, top + paths.band_rows, [](int /*y*/) {});
     store<Words>(column.in_row(paths.saved, band), down.costs);
   }
 }
 
 template <int Words>
-__global__ void __launch_bounds__(warp_lanes* warps_in_block, Words <= 2 ? 5 : 4)
-    follow_columns(const Planes planes, const DevicePaths paths, const Band band) {
+__device__ __forceinline__ void follow_columns(const Planes& planes, const DevicePaths& paths,
+                                               const DeviceBand& band) {
   const int x = blockIdx.x * warps_in_block + threadIdx.y;
   if (x >= planes.width) return;
   const Column<Words> column(planes, paths, x);
@@ -343,8 +336,8 @@ __device__ Choice choose(const Quads<Words>& totals) {
 }
 
 template <int Words>
-__global__ void __launch_bounds__(warp_lanes* warps_in_block)
-    follow_rows(const Planes planes, const DevicePaths paths, const Band band) {
+__device__ __forceinline__ void follow_rows(const Planes& planes, const DevicePaths& paths,
+                                            const DeviceBand& band) {
   constexpr int ahead = Words <= 2 ? 8 : 4;
   constexpr int pixel_words = Words * warp_lanes;
   const int row = blockIdx.x * warps_in_block + threadIdx.y;
@@ -399,29 +392,24 @@ __global__ void __launch_bounds__(warp_lanes* warps_in_block)
       });
 }
 
-template <int Words>
-void launch_paths_of(const Planes& planes, const DevicePaths& paths, cudaStream_t stream) {
-  const dim3 block(warp_lanes, warps_in_block);
-  const int column_blocks = divide_up(planes.width, warps_in_block);
-  const int last = divide_up(planes.height, paths.band_rows) - 1;
-  if (last > 0)
-    save_rows<Words><<<column_blocks, block, 0, stream>>>(planes, paths, last * paths.band_rows);
-  for (int number = last; number >= 0; --number) {
-    const int top = number * paths.band_rows;
-    const Band band{number, top, std::min(top + paths.band_rows, planes.height)};
-    follow_columns<Words><<<column_blocks, block, 0, stream>>>(planes, paths, band);
-    follow_rows<Words>
-        <<<divide_up(band.end - top, warps_in_block), block, 0, stream>>>(planes, paths, band);
-  }
-}
+constexpr int block_threads = warp_lanes * warps_in_block;
 
 }  // namespace
 
-cudaError_t launch_paths(const Planes& planes, const DevicePaths& paths, cudaStream_t stream) {
-  constexpr std::array launchers{launch_paths_of<1>, launch_paths_of<2>, launch_paths_of<3>,
-                                 launch_paths_of<4>};
-  launchers.at(paths.words - 1)(planes, paths, stream);
-  return cudaGetLastError();
-}
+#define STEREOSCOPE_PATH_KERNEL(name, words, ...)                                           \
+  extern "C" __global__ void __launch_bounds__(__VA_ARGS__)                                 \
+      name##_##words(const Planes planes, const DevicePaths paths, const DeviceBand band) { \
+    name<words>(planes, paths, band);                                                       \
+  }                                                                                         \
+  STEREOSCOPE_HAS_TYPE(name##_##words, PathKernel)
+#define STEREOSCOPE_PATH_KERNELS(words, resident_blocks)                          \
+  STEREOSCOPE_PATH_KERNEL(save_rows, words, block_threads);                       \
+  STEREOSCOPE_PATH_KERNEL(follow_columns, words, block_threads, resident_blocks); \
+  STEREOSCOPE_PATH_KERNEL(follow_rows, words, block_threads)
+
+STEREOSCOPE_PATH_KERNELS(1, 5);
+STEREOSCOPE_PATH_KERNELS(2, 5);
+STEREOSCOPE_PATH_KERNELS(3, 4);
+STEREOSCOPE_PATH_KERNELS(4, 4);
 
 }  // namespace stereoscope::matching

@@ -130,37 +130,17 @@ struct WriteResults {
 
 }  // namespace
 
-cudaError_t launch_before_paths(const Planes& planes, const DevicePaths& paths,
-                                const MatchImages& images, cudaStream_t stream) {
-  const Size padded{planes.width + 2 * Planes::margin, planes.height + 2 * Planes::margin};
-  if (planes.setup.format.depth == 8) {
-    for_each_pixel(SplitPictures<uchar4>{planes, images}, padded, stream);
-  } else {
-    for_each_pixel(SplitPictures<ushort4>{planes, images}, padded, stream);
-  }
-  for_each_pixel(FindClearSpans{planes}, {warp_lanes, planes.height + planes.width}, stream);
-  for_each_pixel(Describe{planes, paths}, {paths.right_pitch(), planes.height}, stream);
-  return cudaGetLastError();
-}
-
-cudaError_t launch_after_paths(const Planes& planes, const MatchImages& images,
-                               cudaStream_t stream) {
-  const Size size{planes.width, planes.height};
-  static_assert(no_claim == 0xFFFFFFFF);
-  cudaError_t result =
-      cudaMemsetAsync(planes.claims, 0xFF, sizeof(std::uint32_t) * planes.cells(), stream);
-  if (result != cudaSuccess) return result;
-  for_each_pixel(Claim{planes}, size, stream);
-  for_each_pixel(CheckWinner{planes}, size, stream);
-  for_each_pixel(Fill{planes}, {warp_lanes, planes.height}, stream);
-  for_each_pixel(SmoothAlongEdges<1>{planes}, size, stream);
-  for_each_pixel(FindCorrectionTerms{planes}, size, stream);
-  for_each_pixel(SumCorrectionTerms{planes}, size, stream);
-  for_each_pixel(Refine{planes}, size, stream);
-  result = launch_speckle_removal(planes, stream);
-  if (result != cudaSuccess) return result;
-  for_each_pixel(WriteResults{planes, images}, size, stream);
-  return cudaGetLastError();
-}
+STEREOSCOPE_PIXEL_KERNEL(split_pictures_8, SplitPictures<uchar4>{match.planes, match.images});
+STEREOSCOPE_PIXEL_KERNEL(split_pictures_16, SplitPictures<ushort4>{match.planes, match.images});
+STEREOSCOPE_PIXEL_KERNEL(find_clear_spans, FindClearSpans{match.planes});
+STEREOSCOPE_PIXEL_KERNEL(describe_pixels, Describe{match.planes, match.paths});
+STEREOSCOPE_PIXEL_KERNEL(claim_partners, Claim{match.planes});
+STEREOSCOPE_PIXEL_KERNEL(check_winners, CheckWinner{match.planes});
+STEREOSCOPE_PIXEL_KERNEL(fill_rows, Fill{match.planes});
+STEREOSCOPE_PIXEL_KERNEL(smooth_along_edges, SmoothAlongEdges<1>{match.planes});
+STEREOSCOPE_PIXEL_KERNEL(find_correction_terms, FindCorrectionTerms{match.planes});
+STEREOSCOPE_PIXEL_KERNEL(sum_correction_terms, SumCorrectionTerms{match.planes});
+STEREOSCOPE_PIXEL_KERNEL(refine_disparities, Refine{match.planes});
+STEREOSCOPE_PIXEL_KERNEL(write_results, WriteResults{match.planes, match.images});
 
 }  // namespace stereoscope::matching

@@ -87,17 +87,16 @@ struct RejectSpeckles : Patches {
   }
 };
 
+/// It uses two planes of `terms`, but not their margins.
+__device__ Patches patches_of(const Planes& planes) {
+  return {planes.checked, planes.terms[0], planes.terms[1], planes};
+}
+
 }  // namespace
 
-cudaError_t launch_speckle_removal(const Planes& planes, cudaStream_t stream) {
-  const Patches patches{planes.checked, planes.terms[0], planes.terms[1], planes};
-  const Size size{planes.width, planes.height};
-  const Size whole_warps{divide_up(size.width, warp_lanes) * warp_lanes, size.height};
-  for_each_pixel(StartRuns{patches}, whole_warps, stream);
-  for_each_pixel(JoinRuns{patches}, size, stream);
-  for_each_pixel(CountRuns{patches}, whole_warps, stream);
-  for_each_pixel(RejectSpeckles{patches}, size, stream);
-  return cudaGetLastError();
-}
+STEREOSCOPE_PIXEL_KERNEL(start_runs, StartRuns{patches_of(match.planes)});
+STEREOSCOPE_PIXEL_KERNEL(join_runs, JoinRuns{patches_of(match.planes)});
+STEREOSCOPE_PIXEL_KERNEL(count_runs, CountRuns{patches_of(match.planes)});
+STEREOSCOPE_PIXEL_KERNEL(reject_speckles, RejectSpeckles{patches_of(match.planes)});
 
 }  // namespace stereoscope::matching

@@ -25,8 +25,9 @@ class PairMap : public SharedObjects {
   PairStreams& streams_;
 };
 
-void destroy_surface(cudaSurfaceObject_t surface) noexcept {
-  cuda::warn_on_failure(cudaDestroySurfaceObject(surface), "destroy a surface");
+void destroy_surface(CUsurfObject surface) noexcept {
+  cuda::warn_on_failure(cuda::driver_for_cleanup().cuSurfObjectDestroy(surface),
+                        "destroy a surface");
 }
 
 /// The engine writes the textures themselves.
@@ -41,14 +42,14 @@ class SurfaceTarget final : public TextureTarget {
 
   Surface surface(std::size_t eye) override {
     Bound& bound = bound_.at(eye);
-    if (cudaArray_t array = map_.array(eye); array != bound.array) {
+    if (CUarray array = map_.array(eye); array != bound.array) {
       // The last pair's kernel may still be using the old object.
       streams_.eyes.at(eye).finish();
-      cudaResourceDesc description{};
-      description.resType = cudaResourceTypeArray;
-      description.res.array.array = array;  // NOLINT(*-union-access): CUDA's own type
-      cudaSurfaceObject_t object = 0;
-      cuda::check(cudaCreateSurfaceObject(&object, &description), "write to a texture");
+      CUDA_RESOURCE_DESC description{};
+      description.resType = CU_RESOURCE_TYPE_ARRAY;
+      description.res.array.hArray = array;  // NOLINT(*-union-access): CUDA's own type
+      CUsurfObject object = 0;
+      cuda::check(cuda::driver().cuSurfObjectCreate(&object, &description), "write to a texture");
       bound = {array, SurfaceObject(object)};
     }
     return {SurfaceKind::cuda_array, texture(eye).format(), nullptr, bound.object.get()};
@@ -57,9 +58,9 @@ class SurfaceTarget final : public TextureTarget {
   void publish() override { map_.close(); }
 
  private:
-  using SurfaceObject = UniqueHandle<cudaSurfaceObject_t, destroy_surface>;
+  using SurfaceObject = UniqueHandle<CUsurfObject, destroy_surface>;
   struct Bound {
-    cudaArray_t array = nullptr;
+    CUarray array = nullptr;
     SurfaceObject object;
   };
 

@@ -1,11 +1,13 @@
 #pragma once
 
-#include <cuda_runtime_api.h>
+#include <cuda.h>
 
 #include "compute/maths/reprojection.hpp"
 
 namespace stereoscope {
 
-cudaError_t launch_reprojection(const ReprojectionJob& job, cudaStream_t stream);
+using ReprojectionKernel = void(ReprojectionJob job);
+
+void launch_reprojection(const ReprojectionJob& job, CUstream stream);
 
 }  // namespace stereoscope

@@ -1,72 +1,69 @@
 #include "compute/cuda/shared_objects.hpp"
 
-// Before CUDA's header, which would otherwise bring in the system's OpenGL header.
-#include <glad/gl.h>
-
-#include <cuda_gl_interop.h>
-
 #include "base/error.hpp"
+#include "compute/cuda/device.hpp"
 #include "compute/gl/context.hpp"
+#include "os/advice.hpp"
 
 namespace stereoscope {
 
 bool prefer_gpu_of_gl_context() {
   unsigned count = 0;
   int device = 0;
-  if (cudaGLGetDevices(&count, &device, 1, cudaGLDeviceListAll) != cudaSuccess || count == 0) {
-    cuda::clear_error();
+  if (cuda::bare_driver().cuGLGetDevices(&count, &device, 1, CU_GL_DEVICE_LIST_ALL) !=
+          CUDA_SUCCESS ||
+      count == 0)
     return false;
-  }
-  int current = 0;
-  cuda::check(cudaGetDevice(&current), "find its GPU");
-  cuda::check(cudaSetDevice(device), "select the display's GPU");
+  const std::optional<int> current = cuda::current_device();
+  cuda::check(cuda::bare_driver().cuCtxSetCurrent(cuda::primary_context(device)),
+              "select the display's GPU");
   return device != current;
 }
 
 SharedObjects::~SharedObjects() {
   if (mapped_) {
-    cuda::warn_on_failure(cudaGraphicsUnmapResources(static_cast<int>(resources_.size()),
-                                                     resources_.data(), stream_.get()),
-                          "unmap a texture");
+    cuda::warn_on_failure(
+        cuda::driver_for_cleanup().cuGraphicsUnmapResources(
+            static_cast<unsigned>(resources_.size()), resources_.data(), stream_.get()),
+        "unmap a texture");
   }
-  for (cudaGraphicsResource_t resource : resources_) {
-    cuda::warn_on_failure(cudaGraphicsUnregisterResource(resource), "release a texture");
+  for (CUgraphicsResource resource : resources_) {
+    cuda::warn_on_failure(cuda::driver_for_cleanup().cuGraphicsUnregisterResource(resource),
+                          "release a texture");
   }
 }
 
-void SharedObjects::adopt(cudaError_t result, cudaGraphicsResource_t resource) {
-  if (result != cudaSuccess) {
-    cuda::clear_error();
-    throw Error(
-        {ErrorKind::device, "interop"},
-        "CUDA cannot share memory with OpenGL on {} ({}). On a hybrid laptop, start with "
-        "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia; else use --engine gl or "
-        "--interop host.",
-        gl::context_info().renderer, cudaGetErrorString(result));
+void SharedObjects::adopt(CUresult result, CUgraphicsResource resource) {
+  if (result != CUDA_SUCCESS) {
+    throw Error({ErrorKind::device, "interop"},
+                "CUDA cannot share memory with OpenGL on {} ({}). On a hybrid laptop, {}; else use "
+                "--engine gl or --interop host.",
+                gl::context_info().renderer, cuda::text_of(result), advice::draw_on_nvidia_gpu);
   }
   resources_.push_back(resource);
-  cuda::check(cudaGraphicsResourceSetMapFlags(resource, cudaGraphicsMapFlagsWriteDiscard),
+  cuda::check(cuda::driver().cuGraphicsResourceSetMapFlags(
+                  resource, CU_GRAPHICS_MAP_RESOURCE_FLAGS_WRITE_DISCARD),
               "set up a texture");
 }
 
 void SharedObjects::add(const gl::Texture& texture) {
-  cudaGraphicsResource_t resource = nullptr;
-  const cudaError_t result = cudaGraphicsGLRegisterImage(&resource, texture.get(), GL_TEXTURE_2D,
-                                                         cudaGraphicsRegisterFlagsSurfaceLoadStore);
+  CUgraphicsResource resource = nullptr;
+  const CUresult result = cuda::driver().cuGraphicsGLRegisterImage(
+      &resource, texture.get(), GL_TEXTURE_2D, CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST);
   adopt(result, resource);
 }
 
 void SharedObjects::add(const gl::Buffer& buffer) {
-  cudaGraphicsResource_t resource = nullptr;
-  const cudaError_t result =
-      cudaGraphicsGLRegisterBuffer(&resource, buffer.get(), cudaGraphicsRegisterFlagsWriteDiscard);
+  CUgraphicsResource resource = nullptr;
+  const CUresult result = cuda::driver().cuGraphicsGLRegisterBuffer(
+      &resource, buffer.get(), CU_GRAPHICS_REGISTER_FLAGS_WRITE_DISCARD);
   adopt(result, resource);
 }
 
 void SharedObjects::map() {
   spans_.measure(Stage::map_wait, lane_, stream_, [&] {
-    cuda::check(cudaGraphicsMapResources(static_cast<int>(resources_.size()), resources_.data(),
-                                         stream_.get()),
+    cuda::check(cuda::driver().cuGraphicsMapResources(static_cast<unsigned>(resources_.size()),
+                                                      resources_.data(), stream_.get()),
                 "map a texture");
     mapped_ = true;
   });
@@ -75,25 +72,27 @@ void SharedObjects::map() {
 void SharedObjects::unmap() {
   spans_.measure(Stage::unmap, lane_, stream_, [&] {
     mapped_ = false;
-    cuda::check(cudaGraphicsUnmapResources(static_cast<int>(resources_.size()), resources_.data(),
-                                           stream_.get()),
+    cuda::check(cuda::driver().cuGraphicsUnmapResources(static_cast<unsigned>(resources_.size()),
+                                                        resources_.data(), stream_.get()),
                 "unmap a texture");
   });
 }
 
-cudaArray_t SharedObjects::array(std::size_t index) const {
-  cudaArray_t mapped = nullptr;
-  cuda::check(cudaGraphicsSubResourceGetMappedArray(&mapped, resources_.at(index), 0, 0),
-              "reach a texture");
+CUarray SharedObjects::array(std::size_t index) const {
+  CUarray mapped = nullptr;
+  cuda::check(
+      cuda::driver().cuGraphicsSubResourceGetMappedArray(&mapped, resources_.at(index), 0, 0),
+      "reach a texture");
   return mapped;
 }
 
 std::uint8_t* SharedObjects::pointer(std::size_t index) const {
-  void* mapped = nullptr;
+  CUdeviceptr mapped = 0;
   std::size_t bytes = 0;
-  cuda::check(cudaGraphicsResourceGetMappedPointer(&mapped, &bytes, resources_.at(index)),
-              "reach a pixel buffer");
-  return static_cast<std::uint8_t*>(mapped);
+  cuda::check(
+      cuda::driver().cuGraphicsResourceGetMappedPointer(&mapped, &bytes, resources_.at(index)),
+      "reach a pixel buffer");
+  return cuda::pointer_to(mapped);
 }
 
 }  // namespace stereoscope

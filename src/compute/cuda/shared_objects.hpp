@@ -29,16 +29,16 @@ class SharedObjects : Immovable {
   void unmap();
 
   // Valid until `unmap`; each map may give another.
-  [[nodiscard]] cudaArray_t array(std::size_t index) const;
+  [[nodiscard]] CUarray array(std::size_t index) const;
   [[nodiscard]] std::uint8_t* pointer(std::size_t index) const;
 
  private:
-  void adopt(cudaError_t result, cudaGraphicsResource_t resource);
+  void adopt(CUresult result, CUgraphicsResource resource);
 
   cuda::Stream& stream_;
   SpanRecorder& spans_;
   Lane lane_;
-  std::vector<cudaGraphicsResource_t> resources_;
+  std::vector<CUgraphicsResource> resources_;
   bool mapped_ = false;
 };
 

@@ -1,6 +1,7 @@
 // The routes on which each eye renders into device rows and goes its own way from there.
 #include <deque>
 
+#include "compute/cuda/copies.hpp"
 #include "compute/cuda/cuda_targets.hpp"
 #include "compute/cuda/shared_objects.hpp"
 
@@ -8,9 +9,7 @@ namespace stereoscope {
 namespace {
 
 void queue_download(std::uint8_t* host, const Surface& device, const cuda::Stream& stream) {
-  cuda::check(cudaMemcpyAsync(host, device.rows, device.format.bytes(), cudaMemcpyDeviceToHost,
-                              stream.get()),
-              "download a picture");
+  cuda::download(host, device.rows, device.format.bytes(), stream.get(), "download a picture");
 }
 
 class DownloadTarget final : public HostTarget {
@@ -41,7 +40,8 @@ struct DeviceStorage final : Immovable {
       : streams(std::move(shared)), rows(setup, *streams) {}
   // The client's work may still read the rows. Not `finish`: this may be another thread.
   ~DeviceStorage() override {
-    cuda::warn_on_failure(cudaStreamSynchronize(streams->eyes[0].get()), "finish its work");
+    cuda::warn_on_failure(cuda::driver_for_cleanup().cuStreamSynchronize(streams->eyes[0].get()),
+                          "finish its work");
   }
 
   std::shared_ptr<PairStreams> streams;
@@ -105,14 +105,11 @@ StagingRows::StagingRows(const TargetSetup& setup, PairStreams& streams)
     rows_.push_back(cuda::allocate_device(format.bytes()));
 }
 
-void StagingRows::copy_to(cudaArray_t array, std::size_t eye) const {
+void StagingRows::copy_to(CUarray array, std::size_t eye) const {
   const ImageFormat& format = setup_.formats.at(eye);
   cuda::Stream& stream = streams_.eyes.at(eye);
   setup_.spans.measure(Stage::copy, lane_of(eye), stream, [&] {
-    cuda::check(cudaMemcpy2DToArrayAsync(array, 0, 0, rows_.at(eye).get(), format.row_bytes(),
-                                         format.row_bytes(), format.size.height,
-                                         cudaMemcpyDeviceToDevice, stream.get()),
-                "copy into a texture");
+    cuda::copy_to_array(array, rows_.at(eye).get(), format, stream.get());
   });
 }
 

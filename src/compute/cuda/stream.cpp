@@ -13,17 +13,17 @@ constexpr Duration anchor_lifetime = std::chrono::seconds(2);
 TimePoint DeviceClock::time_of(const Event& event) {
   if (Clock::now() - anchor_time_ > anchor_lifetime) anchor();
   float elapsed_ms = 0;
-  check(cudaEventElapsedTime(&elapsed_ms, anchor_event_.get(), event.get()), "read an event");
+  check(driver().elapsed_time(&elapsed_ms, anchor_event_.get(), event.get()), "read an event");
   return anchor_time_ + from_milliseconds(elapsed_ms);
 }
 
 void DeviceClock::anchor() {
-  check(cudaEventRecord(anchor_event_.get(), idle_stream_.get()), "record an event");
+  record(anchor_event_, idle_stream_.get());
   // Waking from a sleep would add its delay to every time, so look at first.
   const TimePoint patience = Clock::now() + std::chrono::microseconds(500);
   while (!has_happened(anchor_event_) && Clock::now() < patience) {
   }
-  check(cudaEventSynchronize(anchor_event_.get()), "read the GPU's clock");
+  check(driver().cuEventSynchronize(anchor_event_.get()), "read the GPU's clock");
   anchor_time_ = Clock::now();
 }
 
@@ -33,13 +33,13 @@ Stream::Stream(DeviceClock& clock) : clock_(clock) {
 
 void Stream::wait_for(Stream& other) {
   waiting_ = true;
-  check(cudaEventRecord(other.reached_.get(), other.get()), "record an event");
-  check(cudaStreamWaitEvent(get(), other.reached_.get()), "join two streams");
+  record(other.reached_, other.get());
+  cuda::wait_for(other.reached_, get());
 }
 
 WorkQueue::Mark Stream::mark() {
   waiting_ = false;
-  check(cudaEventRecord(marks_.at(next_mark_ % mark_capacity).get(), get()), "record an event");
+  record(marks_.at(next_mark_ % mark_capacity), get());
   return next_mark_++;
 }
 
@@ -55,10 +55,10 @@ bool Stream::starts_at_once() {
 }
 
 void Stream::finish() {
-  if (cudaStreamQuery(get()) == cudaSuccess) return;
-  // cudaStreamSynchronize would spin a core.
-  check(cudaEventRecord(reached_.get(), get()), "finish its work");
-  check(cudaEventSynchronize(reached_.get()), "finish its work");
+  if (driver().cuStreamQuery(get()) == CUDA_SUCCESS) return;
+  // cuStreamSynchronize would spin a core.
+  check(driver().cuEventRecord(reached_.get(), get()), "finish its work");
+  check(driver().cuEventSynchronize(reached_.get()), "finish its work");
 }
 
 void Stream::open_range(const char* name) { nvtxRangePushA(name); }

@@ -26,7 +26,7 @@ class Stream final : public WorkQueue {
  public:
   explicit Stream(DeviceClock& clock);
 
-  [[nodiscard]] cudaStream_t get() const { return stream_.get(); }
+  [[nodiscard]] CUstream get() const { return stream_.get(); }
 
   /// Orders this stream's later work after what `other` holds now. Does not block.
   void wait_for(Stream& other);

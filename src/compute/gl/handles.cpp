@@ -102,8 +102,8 @@ void upload(const Buffer& to, const BufferLease& from, std::size_t offset, std::
   check("upload a frame");
 }
 
-MemoryObject import_memory(int descriptor, std::size_t bytes) {
-  if (GLAD_GL_EXT_memory_object == 0 || GLAD_GL_EXT_memory_object_fd == 0) {
+MemoryObject make_memory_object(bool can_import) {
+  if (GLAD_GL_EXT_memory_object == 0 || !can_import) {
     throw Error({ErrorKind::device, "interop"},
                 "OpenGL on {} cannot import memory. Use another --interop.",
                 context_info().renderer);
@@ -112,8 +112,6 @@ MemoryObject import_memory(int descriptor, std::size_t bytes) {
   const GLint dedicated = GL_TRUE;
   glMemoryObjectParameterivEXT(memory.get(), GL_DEDICATED_MEMORY_OBJECT_EXT, &dedicated);
   check("create a memory object");
-  glImportMemoryFdEXT(memory.get(), bytes, GL_HANDLE_TYPE_OPAQUE_FD_EXT, descriptor);
-  check("import CUDA's memory");
   return memory;
 }
 

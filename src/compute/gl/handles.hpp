@@ -40,8 +40,8 @@ std::unique_ptr<FrameMemory> make_mapped_frame_memory(std::size_t bytes);
 /// Queues a copy of part of a frame's memory; from a mapped buffer, it does not block.
 void upload(const Buffer& to, const BufferLease& from, std::size_t offset, std::size_t bytes);
 
-/// Another API's memory, named by a file descriptor. OpenGL closes that, unless this throws.
-MemoryObject import_memory(int descriptor, std::size_t bytes);
+/// For importing another API's memory. Throws unless the driver `can_import` that kind of handle.
+MemoryObject make_memory_object(bool can_import);
 
 unsigned texel_format(int depth);
 

@@ -10,6 +10,7 @@
 #include "compute/cuda/device_frame.hpp"
 #include "compute/cuda/stream.hpp"
 #include "compute/maths/remap_plan.hpp"
+#include "compute/opencv/cuda_runtime.hpp"
 #include "compute/opencv/opencv_bayer.hpp"
 #include "compute/opencv/opencv_input.hpp"
 

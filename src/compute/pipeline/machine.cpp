@@ -11,6 +11,7 @@
 #include "compute/gl/context.hpp"
 #include "compute/gl/gl_backend.hpp"
 #include "compute/opencv/opencv_engine.hpp"
+#include "os/advice.hpp"
 
 namespace stereoscope {
 namespace {
@@ -18,7 +19,7 @@ namespace {
 std::string cuda_problem(const Machine& machine) { return machine.cuda.problem; }
 
 std::string gl_problem(const Machine& machine) {
-  if (!machine.gl) return "there is no display. Set DISPLAY, or run under xvfb-run";
+  if (!machine.gl) return fmt::format("there is no display. {}", advice::find_a_display);
   if (machine.gl->compute) return {};
   return fmt::format("it needs OpenGL 4.3, and {} has {}. Update the driver", machine.gl->renderer,
                      machine.gl->version);

@@ -56,7 +56,7 @@ bool has_write_ahead_log(const std::string& database) {
 }  // namespace
 
 Database::Database(InputFile file) : file_(std::move(file)) {
-  std::string path = std::filesystem::absolute(file_.name()).string();
+  std::string path = absolute_name(file_.name()).string();
   if (!has_write_ahead_log(path)) {
     path = "/database";
     system_name_ = fmt::format("stereoscope-{}", fmt::ptr(this));

@@ -161,7 +161,7 @@ void parse_mat(std::string_view content, std::size_t max_bytes, Document& docume
   // matio would print its complaints. Its callback's type differs between versions.
   [[maybe_unused]] static const int silenced = Mat_LogInitFunc("", [](int, auto*) {});
   // matio reads only files.
-  TemporaryFile copy;
+  TemporaryFile copy(TemporaryFile::Reader::library);
   copy.append(content);
   const UniqueHandle<mat_t*, close_mat> file(Mat_Open(copy.path().c_str(), MAT_ACC_RDONLY));
   if (!file) refuse_damaged_mat(document);

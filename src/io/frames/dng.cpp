@@ -15,7 +15,7 @@ class DngFile final : public FrameFile {
  public:
   explicit DngFile(std::string path) : path_(std::move(path)) {
     raw_.set_dataerror_handler(nullptr, nullptr);
-    require(raw_.open_file(path_.c_str()));
+    require(raw_.open_file(std::filesystem::path(path_).c_str()));
     const libraw_data_t& data = raw_.imgdata;
     format_ = {{data.sizes.width, data.sizes.height},
                find_pattern(),

@@ -34,7 +34,8 @@ Paths without_strays(Paths paths) {
   std::erase_if(paths, [](const fs::path& path) {
     std::error_code ignored;
     return path.filename().string().starts_with('.') ||
-           is_one_of(kind_of(path), stray_extensions) || !fs::is_regular_file(path, ignored);
+           is_one_of(kind_of(path), stray_extensions) ||
+           type_of(path, ignored) != fs::file_type::regular;
   });
   const auto is_frame = [](const fs::path& path) {
     return is_one_of(kind_of(path), frame_extensions);
@@ -97,7 +98,7 @@ void order_by_time(Paths& paths, const std::string& source) {
 Paths find_files(const std::string& source) {
   std::error_code ignored;
   Paths paths;
-  if (fs::is_directory(source, ignored)) {
+  if (type_of(source, ignored) == fs::file_type::directory) {
     paths = list_folder(source);
     // EuRoC and KITTI keep a camera's frames one level down.
     const fs::path data = fs::path(source) / "data";
@@ -127,8 +128,10 @@ std::string first_file_name(const std::string& source) {
 Paths list_frame_files(const std::string& source) {
   Paths paths = find_files(source);
   keep_commonest_kind(paths, source);
-  std::ranges::sort(paths, natural_less,
-                    [](const fs::path& path) -> const std::string& { return path.native(); });
+  std::vector<std::string> names =
+      transformed(paths, [](const fs::path& path) { return path.string(); });
+  std::ranges::sort(names, natural_less);
+  paths.assign(names.begin(), names.end());
   order_by_time(paths, source);
   return paths;
 }

@@ -41,7 +41,8 @@ class JpegDecoder : Immovable {
     if (setjmp(escape_) != 0) return false;
     jpeg_create_decompress(&state_);
     state_.progress = &progress_;
-    jpeg_mem_src(&state_, reinterpret_cast<const unsigned char*>(bytes_.data()), bytes_.size());
+    jpeg_mem_src(&state_, reinterpret_cast<const unsigned char*>(bytes_.data()),
+                 static_cast<std::uint32_t>(bytes_.size()));
     jpeg_read_header(&state_, TRUE);
     if (Size{static_cast<int>(state_.image_width), static_cast<int>(state_.image_height)} != size)
       fail("its headers disagree");

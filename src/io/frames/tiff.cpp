@@ -215,6 +215,16 @@ struct MemoryFile {
   }
 };
 
+/// In the characters that the system's paths have.
+template <typename Char>
+TIFF* open_by_name(const Char* name) {
+  if constexpr (std::is_same_v<Char, char>) {
+    return TIFFOpen(name, "rm");
+  } else {
+    return TIFFOpenW(name, "rm");
+  }
+}
+
 /// Mono or RGB, of 8 or 16 bits. Throws if that passes the limits or cannot be decoded.
 RawFormat page_format(TIFF* tiff, std::string_view name) {
   const Page page(tiff);
@@ -317,7 +327,7 @@ class TiffFile final : public FrameFile {
 
 std::unique_ptr<FrameFile> open_tiff(InputFile file) {
   tiff::listen_to_library();
-  tiff::Handle handle(TIFFOpen(file.name().c_str(), "rm"));
+  tiff::Handle handle(tiff::open_by_name(std::filesystem::path(file.name()).c_str()));
   const std::uint8_t* version = nullptr;
   if (has_extension(file.name(), ".dng") ||
       (handle && TIFFGetField(handle.get(), TIFFTAG_DNGVERSION, &version) != 0)) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/cv_threads.hpp"
+#include "os/sleep.hpp"
 #include "os/thread.hpp"
 
 namespace stereoscope::health {
@@ -45,7 +46,7 @@ bool LiveHealth::offer(const FramePair& pair) {
 }
 
 void LiveHealth::release_frames() {
-  while (owner_ == Owner::copier) std::this_thread::sleep_for(100us);
+  while (owner_ == Owner::copier) sleep_for(100us);
 }
 
 std::optional<Update> LiveHealth::poll() {

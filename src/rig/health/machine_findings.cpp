@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "os/advice.hpp"
 
 namespace stereoscope::health {
 namespace {
@@ -10,8 +11,8 @@ namespace {
 Finding other_gpu_finding(const MachineFacts& facts) {
   const bool on_nvidia = contains(to_lower(facts.gl_renderer), "nvidia");
   std::string remedy =
-      "On a hybrid laptop, set __NV_PRIME_RENDER_OFFLOAD=1 and __GLX_VENDOR_LIBRARY_NAME=nvidia; "
-      "on a desktop, plug the monitor into the NVIDIA card.";
+      fmt::format("On a hybrid laptop, {}; on a desktop, plug the monitor into the NVIDIA card.",
+                  advice::draw_on_nvidia_gpu);
   if (on_nvidia)
     remedy = "Let CUDA see the display's GPU (CUDA_VISIBLE_DEVICES). WSL cannot share at all.";
   if (facts.gl_in_software)
@@ -24,16 +25,14 @@ Finding other_gpu_finding(const MachineFacts& facts) {
 }
 
 Finding vsync_finding(const MachineFacts& facts) {
-  return {
-      Code::vsync_ignored,
-      fmt::format(
-          "Vsync is on, but {} does not wait for the display's refresh. So a timer paces the "
-          "frames and they may tear.",
-          facts.gl_renderer),
-      facts.gl_in_software
-          ? "A virtual or remote display has no refresh. Use a real one, with its GPU's driver."
-          : "Unset __GL_SYNC_TO_VBLANK and vblank_mode, and allow vsync in the driver's and the "
-            "compositor's settings."};
+  return {Code::vsync_ignored,
+          fmt::format(
+              "Vsync is on, but {} does not wait for the display's refresh. So a timer paces the "
+              "frames and they may tear.",
+              facts.gl_renderer),
+          facts.gl_in_software
+              ? "A virtual or remote display has no refresh. Use a real one, with its GPU's driver."
+              : fmt::format("{}.", advice::allow_vsync)};
 }
 
 Finding narrow_link_finding(const cuda::PcieLink& link, const std::string& device) {

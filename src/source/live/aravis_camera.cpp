@@ -4,9 +4,9 @@
 #include <cstring>
 #include <map>
 #include <span>
-#include <thread>
 #include <utility>
 
+#include "os/sleep.hpp"
 #include "source/live/aravis.hpp"
 #include "source/live/aravis_clock.hpp"
 
@@ -96,7 +96,7 @@ struct AravisLastState {
 void release_last(ArvDevice* device) {
   const TimePoint deadline = Clock::now() + std::chrono::seconds(5);
   while (g_atomic_int_get(&G_OBJECT(device)->ref_count) > 1 && Clock::now() < deadline)
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    sleep_for(std::chrono::milliseconds(1));
   g_object_unref(device);
 }
 

@@ -53,13 +53,23 @@ std::vector<FoundCamera> find_aravis_cameras() {
 }
 #endif
 
+#ifndef STEREOSCOPE_WITH_V4L2
+CameraOpener v4l2_opener(const std::string& path) {
+  throw Error({ErrorKind::camera}, "{} cannot be opened: {}.", path,
+              why_missing(OptionalPart::v4l2));
+}
+
+std::vector<FoundCamera> find_v4l2_cameras() { return {}; }
+#endif
+
 std::optional<CameraOpener> opener_for(const std::string& source, std::optional<Pattern> pattern) {
   if (std::optional<CameraOpener> stream = stream_opener(source, pattern)) return stream;
   constexpr std::string_view scheme = "aravis:";
   if (source.starts_with(scheme)) return aravis_opener(source.substr(scheme.size()));
   std::error_code absent;
-  const std::string target = std::filesystem::weakly_canonical(source, absent);
-  if (target.starts_with("/dev/video") || target.starts_with("/dev/v4l/"))
+  const std::string target = std::filesystem::weakly_canonical(source, absent).generic_string();
+  if (target.starts_with("/dev/video") || target.starts_with("/dev/v4l/") ||
+      source.starts_with("/dev/video"))
     return v4l2_opener(source);
   return std::nullopt;
 }

@@ -49,7 +49,7 @@ bool is_folder(const fs::path& path) {
   return fs::is_directory(path, ignored);
 }
 
-fs::path above(const fs::path& folder) { return (folder / "..").lexically_normal(); }
+fs::path above(const fs::path& folder) { return normal_name(folder / ".."); }
 
 /// Empty unless both are folders.
 Paths eye_folders(const Listing& listing, const std::string& left, const std::string& right) {
@@ -282,7 +282,7 @@ bool is_named_rectified(const DataSet& found, const Listing& listing) {
   const fs::path first = first_file_name(is_folder(eye) ? eye.string() : listing.folder.string());
   const std::string names = to_lower(
       (fs::absolute(listing.folder) / "").lexically_normal().parent_path().filename().string() +
-      '/' + (is_folder(eye) ? eye.lexically_relative(listing.folder).string() : "") + '/' +
+      '/' + (is_folder(eye) ? eye.lexically_relative(listing.folder).generic_string() : "") + '/' +
       first.string());
   return std::ranges::any_of(split(names, "/_-. "), [](std::string_view word) {
     return is_one_of(word, "rect rectified undistorted");

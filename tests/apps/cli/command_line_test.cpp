@@ -1,7 +1,4 @@
 // The program as people and their scripts run it.
-#include <sys/stat.h>
-
-#include <csignal>
 #include <nlohmann/json.hpp>
 #include <opencv2/imgcodecs.hpp>
 
@@ -96,11 +93,13 @@ TEST_F(CommandLine, NoOutputReplacesAnInput) {
 
 TEST_F(CommandLine, NoOutputReplacesAnotherOrTheSettings) {
   const std::string config = write("settings.toml", "fps = 5\n");
-  std::filesystem::create_symlink("take", path("link"));
-  for (const Words& words : {Words{"demo", "--record", path("take"), "--stats", path("link")},
-                             {"demo", "--trace", path("take"), "--screenshot", path("./take")},
-                             {"export", "demo", "-o", path("a.mp4"), "--trace", path("a.mp4")},
-                             {"demo", "--config", config, "--stats", config}})
+  const bool links = on_linux();
+  if (links) std::filesystem::create_symlink("take", path("link"));
+  for (const Words& words :
+       {Words{"demo", "--record", path("take"), "--stats", path(links ? "link" : "TAKE")},
+        {"demo", "--trace", path("take"), "--screenshot", path("./take")},
+        {"export", "demo", "-o", path("a.mp4"), "--trace", path("a.mp4")},
+        {"demo", "--config", config, "--stats", config}})
     expect_failure(run_stereoscope(words), 2, "both name");
   EXPECT_EQ(
       on_pair("export", {"-o", path("out"), "--stats", "/dev/null", "--trace", "/dev/null"}).status,
@@ -111,7 +110,11 @@ TEST_F(CommandLine, ExportKeepsASourceAmidAnEarlierExport) {
   const std::string frame = Samples::flat({{64, 48}}, 9, 9, 9).pgm();
   for (const char* name : {"left_000000.png", "left_000001.png", "right_000000.png"})
     write(std::string("out/") + name, frame);
-  std::filesystem::create_symlink(path("out/left_000001.png"), path("link.png"));
+  std::filesystem::create_hard_link(path("out/left_000001.png"), path("link.png"));
+  if (on_linux()) {
+    std::filesystem::remove(path("link.png"));
+    std::filesystem::create_symlink(path("out/left_000001.png"), path("link.png"));
+  }
   for (const std::string& source : {path("out/left_000001.png"), path("link.png")}) {
     expect_failure(run_stereoscope({"export", "-q", source, "-o", path("out"), "--overwrite"}), 1,
                    "left_000001.png is an input");
@@ -119,6 +122,7 @@ TEST_F(CommandLine, ExportKeepsASourceAmidAnEarlierExport) {
 }
 
 TEST_F(CommandLine, AReportToAnOpenDescriptorFollowsWhatIsThere) {
+  SKIP_FOR(needs_linux("descriptors"));
   const std::string frame = write("one.pgm", Samples::flat({{64, 48}}, 9, 9, 9).pgm());
   for (const char* name : {"/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"}) {
     ASSERT_EQ(run({"sh", "-c", R"({ echo earlier; "$@"; echo later; } >"$0")", path("log"),
@@ -132,6 +136,7 @@ TEST_F(CommandLine, AReportToAnOpenDescriptorFollowsWhatIsThere) {
 }
 
 TEST_F(CommandLine, AReportGoesThroughALinkOrToStandardOutput) {
+  SKIP_FOR(needs_linux("symbolic links"));
   std::filesystem::create_symlink("real.json", path("link.json"));
   for (const bool target_exists : {false, true}) {
     if (target_exists) write("real.json", "old");
@@ -172,7 +177,7 @@ TEST_F(CommandLine, CtrlCEndsTheViewerWithItsFilesWritten) {
   SKIP_FOR(display_problem());
   Process viewer({program(), path("left.raw"), "--size", "64x48", "--stats", path("stats.json")});
   ASSERT_TRUE(eventually([&] { return !find_window("Stereoscope .*kernels").empty(); }));
-  viewer.signal(SIGINT);
+  viewer.signal(Signal::interrupt);
   const Outcome outcome = viewer.wait();
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_TRUE(json::parse(read_file(path("stats.json"))).contains("pairs_shown"));
@@ -180,10 +185,11 @@ TEST_F(CommandLine, CtrlCEndsTheViewerWithItsFilesWritten) {
 
 TEST_F(CommandLine, CtrlCWaitsForAReportThatIsSlowToWrite) {
   SKIP_FOR(display_problem());
-  ASSERT_EQ(mkfifo(path("slow").c_str(), S_IRWXU), 0);
+  SKIP_FOR(needs_linux("named pipes"));
+  make_fifo(path("slow"));
   Process viewer({program(), path("left.raw"), "--size", "64x48", "--stats", path("slow")});
   ASSERT_TRUE(eventually([&] { return !find_window("Stereoscope .*kernels").empty(); }));
-  viewer.signal(SIGINT);
+  viewer.signal(Signal::interrupt);
   ASSERT_TRUE(eventually([&] { return contains(viewer.log(), "still writing"); }));
   EXPECT_TRUE(json::parse(run({"cat", path("slow")}).out).contains("pairs_shown"));
   EXPECT_EQ(viewer.wait().status, 0);
@@ -238,6 +244,7 @@ TEST_F(CommandLine, InfoSaysWhatWasUnderstood) {
 }
 
 TEST_F(CommandLine, AnyFolderNameStaysTextInJson) {
+  SKIP_FOR(needs_linux("freedom in names"));
   const std::string folder = path("say \"hi\"\\\n");
   EXPECT_EQ(result_of(on_pair("export", {"--json", "-o", folder})).at("folder"), folder);
   EXPECT_EQ(result_of(on_pair("export", {"--json", "-o", path("latin \xE9")})).at("folder"),

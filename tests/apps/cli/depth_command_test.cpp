@@ -1,5 +1,4 @@
 // The files of `stereoscope depth`, read with OpenCV and plyfile.
-#include <csignal>
 #include <nlohmann/json.hpp>
 #include <opencv2/calib3d.hpp>
 #include <opencv2/imgcodecs.hpp>
@@ -53,7 +52,7 @@ class DepthCommand : public testing::Test, public Folder {
     std::set<std::string> names;
     std::error_code absent;
     for (const auto& entry : std::filesystem::directory_iterator(path("out"), absent))
-      names.insert(entry.path().filename());
+      names.insert(entry.path().filename().string());
     return names;
   }
   [[nodiscard]] cv::Mat picture(const std::string& name) const {
@@ -285,12 +284,12 @@ TEST_F(DepthCommand, AnInterruptedRunLeavesWholeFiles) {
   write_walls({15});
   for (int pair = 1; pair < 2000; ++pair) {
     for (const char* eye : {"left", "right"})
-      std::filesystem::create_symlink(fmt::format("{}0.png", eye),
-                                      path(fmt::format("{}{}.png", eye, pair)));
+      std::filesystem::create_hard_link(path(fmt::format("{}0.png", eye)),
+                                        path(fmt::format("{}{}.png", eye, pair)));
   }
   Process process({program(), "depth", path("left*"), path("right*"), "-o", path("out")});
   ASSERT_TRUE(eventually([&] { return written().contains("disparity_000001.pfm"); }));
-  process.signal(SIGINT);
+  process.signal(Signal::interrupt);
   expect_refusal(process.wait(), 1, "interrupted after");
   for (const std::string& name : written()) {
     if (is_one_of(name, "geometry.json times.csv")) continue;
@@ -301,7 +300,7 @@ TEST_F(DepthCommand, AnInterruptedRunLeavesWholeFiles) {
 TEST_F(DepthCommand, AFolderOfThatNameIsStillASource) {
   write_walls({15});
   std::filesystem::create_directory(path("depth"));
-  std::filesystem::copy(path("left0.png"), path("depth"));
+  write("depth/left0.png", read_file(path("left0.png")));
   // Only the window takes this option.
   expect_refusal(run_here({"depth", "--vsync", "sometimes"}), 2, "--vsync cannot be");
   EXPECT_EQ(depth_of_walls({}).status, 0);
@@ -366,7 +365,9 @@ class RealSquares : public DepthCommand {
     std::vector<cv::String> lefts;
     cv::glob(folder + "/left*", lefts);
     for (const std::string& left : lefts) {
-      const std::array corners{corners_in(left), corners_in(replaced(left, "/left", "/right"))};
+      const std::array corners{
+          corners_in(left),
+          corners_in(replaced(std::filesystem::path(left).generic_string(), "/left", "/right"))};
       if (corners[0].empty() || corners[1].empty()) continue;
       for (const std::size_t eye : {0, 1}) seen.at(eye).push_back(corners.at(eye));
     }

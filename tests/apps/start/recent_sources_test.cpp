@@ -22,15 +22,16 @@ class RecentSources : public testing::Test, public Folder {
 };
 
 TEST_F(RecentSources, OneComesBackFromAnyFolderWithItsFramesAndCalibration) {
-  for (const char* name : {"a [1]/left \"0\".raw", "a [1]/right0.raw", "a [1]/rig.yml"})
-    write(name, "x");
+  const std::string left = on_linux() ? "left \"0\".raw" : "left '0'.raw";
+  for (const std::string& name : {left, std::string("right0.raw"), std::string("rig.yml")})
+    write("a [1]/" + name, "x");
   {
     const WorkingFolder inside(path("a [1]"));
-    remember({"left \"0\".raw", "right*.raw", "--size", "64x48", "--bayer", "rggb,bggr", "--calib",
-              "rig.yml", "--record", "take.mcap", "--layout", "anaglyph"});
+    remember({left, "right*.raw", "--size", "64x48", "--bayer", "rggb,bggr", "--calib", "rig.yml",
+              "--record", "take.mcap", "--layout", "anaglyph"});
   }
   const Options options = read_recent_sources(file).at(0).applied_to({});
-  EXPECT_EQ(options.sources.at(0), path("a [1]/left \"0\".raw"));
+  EXPECT_EQ(std::filesystem::path(options.sources.at(0)), path("a [1]/" + left));
   EXPECT_THAT(expand_glob(options.sources.at(1)), ElementsAre(path("a [1]/right0.raw")));
   EXPECT_EQ(get_option(options, "size"), "64x48");
   EXPECT_EQ(get_option(options, "bayer"), "rggb,bggr");
@@ -51,7 +52,8 @@ TEST_F(RecentSources, PasswordsPipesAndTheDemoAreLeftOut) {
   remember({"aravis:1", "--set", "Password=secret"});
   remember({"-"});
   remember({"demo"});
-  remember({"latin \xE9.raw"});
+  // Only on Linux can a name be other than Unicode.
+  if (on_linux()) remember({"latin \xE9.raw"});
   EXPECT_THAT(first_sources(), ElementsAre("rtsp://127.0.0.1/open"));
 }
 

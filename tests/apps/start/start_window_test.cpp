@@ -1,5 +1,4 @@
 // The windows that come before the viewer, worked through the X server.
-#include <csignal>
 #include <opencv2/core.hpp>
 
 #include "apps/start/start_page.hpp"
@@ -62,7 +61,7 @@ class BeforeTheViewer : public testing::Test, public Folder {
     xdotool({"sleep", "0.5"});
   }
   Outcome quit() {
-    process->signal(SIGINT);
+    process->signal(Signal::interrupt);
     return process->wait();
   }
 
@@ -187,6 +186,7 @@ TEST_F(StartScreen, ATypedFileIsSettledAndRememberedAndAFailureComesBack) {
 }
 
 TEST_F(StartScreen, ATerminalGetsItAndEnterOpensTheDemo) {
+  SKIP_FOR(needs_linux("terminals"));
   SKIP_FOR(run({"script", "--version"}).status == 0 ? "" : "script is not installed");
   process.emplace(Words{"env", "XDG_STATE_HOME=" + path("state"), "PROGRAM=" + program(), "script",
                         "-qec", "exec \"$PROGRAM\"", "/dev/null"});

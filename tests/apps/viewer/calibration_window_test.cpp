@@ -1,5 +1,4 @@
 // `calibrate` on the demo's board, whose true rig is known.
-#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "base/optional_parts.hpp"
@@ -53,6 +52,7 @@ class DemoCalibration : public testing::Test, public Folder {
 };
 
 TEST_F(DemoCalibration, NeedsNoDisplay) {
+  SKIP_FOR(needs_linux("way to have no display"));
   std::vector<std::string> words = command("demo", "rig.yml");
   words.insert(words.begin(), {"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY"});
   expect_true_rig(result_of(run(words)));
@@ -84,7 +84,7 @@ TEST_F(DemoCalibration, KeysTakeAndUndoAndTooFewViewsAreRefusedAndKept) {
   xdotool({"key", "space", "Return", "Return", "BackSpace", "ctrl+Return"});
   ASSERT_TRUE(comes_to_log("removed view")) << process->log();
   ASSERT_TRUE(comes_to_log("views is refused")) << process->log();
-  process->signal(SIGINT);
+  process->signal(Signal::interrupt);
   const Outcome outcome = process->wait();
   EXPECT_EQ(outcome.status, 3);
   const nlohmann::json verdict = nlohmann::json::parse(outcome.out);

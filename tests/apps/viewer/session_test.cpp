@@ -1,5 +1,4 @@
 // A window's life beyond one source: dropped files, readings, and a display that stalls.
-#include <csignal>
 #include <nlohmann/json.hpp>
 #include <opencv2/imgcodecs.hpp>
 #include <thread>
@@ -200,8 +199,9 @@ TEST_F(Session, CaptureGoesOnWhileASwapBlocksAndTheNextPairIsNew) {
 TEST_F(Session, CtrlCEndsTheProgramWhileASwapBlocksForTenSeconds) {
   testing::GTEST_FLAG(death_test_style) = "threadsafe";
   const auto block = [&](FrameSource& /*source*/) {
-    std::filesystem::remove_all(path());
-    kill(getpid(), SIGINT);
+    std::error_code in_use;
+    std::filesystem::remove_all(path(), in_use);
+    interrupt_this_process();
     std::this_thread::sleep_for(std::chrono::seconds(10));
     std::abort();
   };

@@ -35,8 +35,7 @@ struct Held {
     resident_mb = std::min(resident_mb, resident_megabytes());
     device_mb =
         std::min(device_mb, static_cast<double>(cuda::device_bytes_in_use().value_or(0)) / 1e6);
-    descriptors = std::min(descriptors,
-                           std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}));
+    descriptors = std::min<std::ptrdiff_t>(descriptors, open_handles());
   }
 };
 

@@ -10,11 +10,16 @@
 #include "source/player.hpp"
 #include "support/counting.hpp"
 #include "support/on_engine.hpp"
+#include "support/screen.hpp"
 
 namespace stereoscope::test {
 namespace {
 
-void press(const std::string& key) { EXPECT_EQ(run({"xdotool", "key", key}).status, 0); }
+void press(const std::string& key) {
+  // With no window manager, Wine's window does not get the focus by itself.
+  if (!on_linux()) xdotool({"windowfocus", find_window("Stereoscope")});
+  EXPECT_EQ(run({"xdotool", "key", key}).status, 0);
+}
 
 class Viewing : public OnEngine {
  protected:

@@ -1,5 +1,4 @@
 // The real program in a real window, worked through the X server and read back from it.
-#include <csignal>
 #include <nlohmann/json.hpp>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
@@ -114,7 +113,7 @@ TEST_F(RealWindow, AStillPairIsProcessedOnceUnlessItIsRecorded) {
     // The probe of the refresh takes many frames, in which a playing source gives many pairs.
     EXPECT_TRUE(title_comes_to_say(" Hz"));
     EXPECT_TRUE(title_comes_to_say(recording ? " fps" : "| still |"));
-    viewer.signal(SIGINT);
+    viewer.signal(Signal::interrupt);
     const int delivered = result_of(viewer.wait())["pairs_delivered"];
     EXPECT_EQ(delivered > 1, recording) << delivered;
   }
@@ -276,7 +275,7 @@ TEST_F(RealWindow, QuadBufferIsHadOrRefused) {
 }
 
 TEST_F(RealWindow, SavedSettingsGiveTheSamePicture) {
-  const std::string odd_name = "rig #1, \"Bob's\" \\ é.yml";
+  const std::string odd_name = on_linux() ? "rig #1, \"Bob's\" \\ é.yml" : "rig #1, Bob's é.yml";
   write(odd_name,
         "M1: [400,0,200,0,400,200,0,0,1]\nD1: [-0.2,0,0,0,0]\nM2: [400,0,200,0,400,200,0,0,1]\nD2: "
         "[-0.2,0,0,0,0]\nR: [0,0,0.02]\nT: [-0.1,0,0]\n");

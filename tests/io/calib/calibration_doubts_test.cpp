@@ -177,7 +177,7 @@ TEST_F(Doubts, AGivenViewOfASmallPatchIsNamed) {
   EXPECT_THAT(load({ros_with(rig, 0, usual[0], zoom * usual[2]),
                     ros_with(rig, 1, usual[1], zoom * usual[3])})
                   .report.warnings,
-              Contains(testing::ContainsRegex("shows only [5-8]% of its frame")));
+              Contains(has_pattern("shows only [5-8]% of its frame")));
 }
 
 TEST_F(Doubts, AComputedViewOfASmallPatchIsWidened) {

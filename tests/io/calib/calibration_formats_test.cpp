@@ -129,12 +129,14 @@ TEST_F(CalibrationFormats, ADecimalCommaLocaleChangesNothing) {
                : "the locales package is missing");
   const TestRig rig;
   const std::vector<Texts> files = every_format(rig);
-  setenv("LOCPATH", path().c_str(), 1);
-  ASSERT_NE(std::setlocale(LC_NUMERIC, "de_DE.UTF-8"), nullptr);
+  set_variable("LOCPATH", path());
+  // The second is its name on Windows.
+  ASSERT_TRUE(std::setlocale(LC_NUMERIC, "de_DE.UTF-8") || std::setlocale(LC_NUMERIC, "German"));
+  ASSERT_STREQ(std::localeconv()->decimal_point, ",");
   for (const Texts& texts : files)
     EXPECT_LT(distance(load(texts).tables, rig.opencv_tables()), same_maps) << texts[0];
   EXPECT_NE(std::setlocale(LC_NUMERIC, "C"), nullptr);
-  unsetenv("LOCPATH");
+  set_variable("LOCPATH", "");
   // NOLINTEND(concurrency-mt-unsafe)
 }
 
@@ -217,7 +219,7 @@ TEST_F(CalibrationFormats, FilesPastTheLimitsAreRefused) {
   EXPECT_THAT(
       refusal({replaced(TestRig{}.opencv(), "image_width: 640", "image_width: 2000000000")}),
       HasSubstr("image_width"));
-  std::filesystem::resize_file(write("huge.yml", ""), std::uintmax_t{4} << 30);
+  make_huge(write("huge.yml", ""), std::uintmax_t{4} << 30);
   EXPECT_THAT(error_of([&] { load_calibration({.calib = {path("huge.yml")}}, {}); }),
               HasSubstr("limit"));
 }

@@ -34,10 +34,10 @@ TEST(RealCalibrations, LoadQuietlyOrSayWhatIsWrong) {
       {"image_common_mono8", "one camera"},
       {"image_proc_mono", "one camera"},
       {"fisheye_unlabelled", "^refused: .*ambiguous"},
-      {"jaringson", "^/.*is empty; assuming no distortion"},
-      {"fourwheel", "^/.*no key says left or right"},
-      {"d2slam_omni", "^/.*degrees apart"},
-      {"beatboxing", "^/.*46 degrees apart"},
+      {"jaringson", "^(Z:)?/.*is empty; assuming no distortion"},
+      {"fourwheel", "^(Z:)?/.*no key says left or right"},
+      {"d2slam_omni", "^(Z:)?/.*degrees apart"},
+      {"beatboxing", "^(Z:)?/.*46 degrees apart"},
       {"lczstarry", "^refused: .*focal length of -530"},
       {"mahimaaapatel", "^refused: .*empty view"}};
   // The next test has these.
@@ -45,11 +45,11 @@ TEST(RealCalibrations, LoadQuietlyOrSayWhatIsWrong) {
                                        "own_keys", "plain_text", "rectified", "slam"};
   int sets = 0;
   for (const fs::directory_entry& format : fs::directory_iterator(data("calib"))) {
-    if (measured.contains(format.path().filename())) continue;
+    if (measured.contains(format.path().filename().string())) continue;
     for (const fs::directory_entry& set : fs::directory_iterator(format)) {
-      const std::string name = set.path().filename();
+      const std::string name = set.path().filename().string();
       EXPECT_THAT(complaints_about(set),
-                  testing::ContainsRegex(expected.contains(name) ? expected.at(name) : "^$"))
+                  has_pattern(expected.contains(name) ? expected.at(name) : "^$"))
           << name;
       ++sets;
     }

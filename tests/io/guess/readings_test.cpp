@@ -139,7 +139,7 @@ TEST_F(Guess, AHugeFileIsOnlySampled) {
   const RawFormat format{{216, 132}, Pattern::rggb};
   const std::string file = write("huge.raw", frames_of(format));
   // With no disk behind it. To read it all would take hours.
-  std::filesystem::resize_file(file, format.frame_bytes() * 30'000'000);
+  make_huge(file, format.frame_bytes() * 30'000'000);
   EXPECT_EQ(guess_readings(InputFile(file), {format.size}).at(0).format.size, format.size);
 }
 
@@ -226,7 +226,7 @@ TEST_F(Guess, RawsMadeFromRealPicturesAreMostlyFirst) {
     const int frames = random() % 3 == 0 ? static_cast<int>(2 + random() % 3) : 1;
     const std::filesystem::path& picture = pictures.at(random() % pictures.size());
     cv::Mat3f scene;
-    cv::imread(picture).convertTo(scene, CV_32F, 1.0 / 255);
+    cv::imread(picture.string()).convertTo(scene, CV_32F, 1.0 / 255);
     // Half are linear, as a sensor's samples are.
     if (random() % 2 == 0) cv::pow(scene, 2.2, scene);
     const std::vector<Reading> readings =

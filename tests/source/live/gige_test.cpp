@@ -1,9 +1,7 @@
 // GigE Vision over real sockets, against Aravis's fake cameras. Those bind a broadcast address, so
 // these tests run only where loopback is the only network: see tests/in-private-network.
 #include <arv.h>
-#include <net/if.h>
 
-#include <csignal>
 #include <nlohmann/json.hpp>
 #include <opencv2/imgcodecs.hpp>
 #include <thread>
@@ -23,9 +21,8 @@ using Words = std::vector<std::string>;
 constexpr const char* fake_camera = "arv-fake-gv-camera-0.8";
 
 std::string network_problem() {
-  const std::unique_ptr<struct if_nameindex, void (*)(struct if_nameindex*)> interfaces(
-      if_nameindex(), if_freenameindex);
-  if (setting("STEREOSCOPE_PRIVATE_NETWORK").empty() || interfaces.get()[1].if_index != 0)
+  if (setting("STEREOSCOPE_PRIVATE_NETWORK").empty() ||
+      split(run({"ip", "-oneline", "link"}).out, "\n").size() != 1)
     return "this needs tests/in-private-network, and the right to make a network namespace";
   return run({"sh", "-c", "command -v \"$0\"", fake_camera}).status == 0
              ? ""
@@ -129,7 +126,7 @@ TEST_F(GigE, LostPacketsAreCountedWithheldAndExplained) {
   // The fakes draw diagonal ramps, so in a whole frame each row is the one above, moved by one.
   for (const auto& file : std::filesystem::directory_iterator(path("out"))) {
     if (file.path().extension() != ".png") continue;
-    const cv::Mat frame = cv::imread(file.path());
+    const cv::Mat frame = cv::imread(file.path().string());
     EXPECT_EQ(
         cv::norm(frame(cv::Rect(1, 0, 319, 239)), frame(cv::Rect(0, 1, 319, 239)), cv::NORM_INF), 0)
         << file;
@@ -200,11 +197,10 @@ TEST_F(GigE, TheWindowChangesSettingsMarksALostEyeAndStillQuits) {
     EXPECT_TRUE(plays_with(words)) << words;
   }
   power_off(0);
-  EXPECT_TRUE(eventually([&] {
-    return testing::Value(title(), testing::ContainsRegex("STALE ([2-9]|[0-9]{2,}) s"));
-  }));
+  EXPECT_TRUE(eventually(
+      [&] { return testing::Value(title(), has_pattern("STALE ([2-9]|[0-9]{2,}) s")); }));
   const TimePoint interrupted = Clock::now();
-  viewer.signal(SIGINT);
+  viewer.signal(Signal::interrupt);
   const Outcome outcome = viewer.wait();
   // The program's own deadline, not a speed: without it, letting go of the camera takes 5 s.
   EXPECT_LT(Clock::now() - interrupted, std::chrono::seconds(4));
@@ -243,7 +239,7 @@ TEST_F(GigE, CtrlCWithALostCameraStillGivesTheResult) {
   Process exporting(on_pair("export", {"--size", "64x48", "-o", path("out")}));
   ASSERT_TRUE(eventually([&] { return std::filesystem::exists(path("out/right_000002.png")); }));
   power_off(1);
-  exporting.signal(SIGINT);
+  exporting.signal(Signal::interrupt);
   EXPECT_GE(result_of(exporting.wait()).at("pairs_written"), 3);
 }
 

@@ -1,6 +1,4 @@
 // rtsp:// against GStreamer's RTSP server on the loopback, and gst: against gst-launch-1.0.
-#include <sys/stat.h>
-
 #include "base/passwords.hpp"
 #include "capture/capture_core.hpp"
 #include "io/video/libraries.hpp"
@@ -49,7 +47,8 @@ TEST(StreamSoak, APipesMemoryStaysFlat) {
   SKIP_FOR(video_problem());
   VideoFolder folder;
   folder.make_video("-c:v libx264 a.mkv", 25);
-  ASSERT_EQ(mkfifo(folder.path("pipe").c_str(), S_IRWXU), 0);
+  SKIP_FOR(needs_linux("named pipes"));
+  make_fifo(folder.path("pipe"));
   const Process writer({"ffmpeg", "-nostdin", "-y", "-stream_loop", "-1", "-i",
                         folder.path("a.mkv"), "-c", "copy", "-f", "matroska", folder.path("pipe")});
   EXPECT_LT(heap_growth({folder.path("pipe")}, soak_pairs(2000)), 0.3);
@@ -63,9 +62,7 @@ class Rtsp : public testing::Test, public VideoFolder {
                                                        : "GStreamer's RTSP server is not built");
   }
 
-  static std::string server_program() {
-    return std::filesystem::path(program()).replace_filename("rtsp_server");
-  }
+  static std::string server_program() { return beside_the_tests("rtsp_server"); }
 
   /// On the port that it had before, if it has run.
   void serve(const std::string& pipeline) {

@@ -53,9 +53,11 @@ TEST_F(BagStorages, EachGivesItsPixelsTimesAndCameraInfo) {
   write_bags("whole");
   const std::size_t files_before = files();
   std::vector<std::string> bags{path("ros1-split/take_*.bag")};
-  for (const auto& bag : fs::directory_iterator(path())) bags.push_back(bag.path());
+  for (const auto& bag : fs::directory_iterator(path())) bags.push_back(bag.path().string());
   EXPECT_EQ(bags.size(), 15);
   for (const std::string& bag : bags) {
+    // Windows allows no such name.
+    if (bag.find('?') != std::string::npos && !on_linux()) continue;
     SCOPED_TRACE(bag);
     EXPECT_TRUE(is_recording(bag));
     EXPECT_EQ(play(bag), first_numbers(pairs));
@@ -159,7 +161,7 @@ TEST(BagRefusals, NameTheCauseAndTheRemedy) {
   EXPECT_THAT(error_for("text.db3", std::string(5000, 'x')), HasSubstr("cannot be read as a bag"));
   // A frame that states 2^60 bytes.
   EXPECT_THAT(error_for("huge.db3.zstd", {"\x28\xB5\x2F\xFD\xC0\x58\0\0\0\0\0\0\0\x10\0\0\0", 17}),
-              HasSubstr("TMPDIR"));
+              HasSubstr("Set TMP"));
 }
 
 }  // namespace

@@ -120,7 +120,7 @@ TEST(BagImages, APackedMessageIsJudgedByItsFieldsBeforeItIsUnpacked) {
     writer.add_chunk(1, {&message, 1});
     writer.finish();
     file.publish();
-    return error_of([&] { play_all(file.path()); });
+    return error_of([&] { play_all(file.path().string()); });
   };
   EXPECT_THAT(error_for(30'000), HasSubstr("30000x30000"));
   EXPECT_THAT(error_for(8), HasSubstr("unpacks to more than"));

@@ -110,9 +110,9 @@ TEST_F(Peers, WeReadEveryLayoutAndEncodingOfTheirs) {
   int bags = 0;
   for (const auto& bag : fs::directory_iterator(path("bags"))) {
     SCOPED_TRACE(bag.path());
-    EXPECT_TRUE(is_recording(bag.path()));
+    EXPECT_TRUE(is_recording(bag.path().string()));
     std::vector<Played> pairs;
-    EXPECT_THAT(log_of([&] { pairs = play_all(bag.path()); }),
+    EXPECT_THAT(log_of([&] { pairs = play_all(bag.path().string()); }),
                 AllOf(HasSubstr("1 of 7 frames left out"), Not(HasSubstr("damaged")),
                       Not(HasSubstr("cut short"))));
     EXPECT_EQ(numbers_of(pairs), first_numbers(bag_pairs));

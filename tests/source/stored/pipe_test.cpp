@@ -1,6 +1,4 @@
 // Standard input and named pipes, fed by FFmpeg.
-#include <sys/stat.h>
-
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <stereoscope/capture.hpp>
@@ -59,6 +57,7 @@ TEST_F(Pipes, ContainersGiveFfmpegsPixelsAndTimes) {
 }
 
 TEST_F(Pipes, OneProgramCanFeedBothEyesAndALostFrameShiftsNothing) {
+  SKIP_FOR(needs_linux("named pipes"));
   SKIP_FOR(video_problem());
   make_video("-vf scale=512:192 -c:v ffv1 -pix_fmt bgr0 both.mkv");
   // It opens the right eye's pipe first, and a frame is more than a pipe holds.
@@ -74,6 +73,7 @@ TEST_F(Pipes, OneProgramCanFeedBothEyesAndALostFrameShiftsNothing) {
 }
 
 TEST_F(Pipes, FastStreamsThatStateNoRateStayInStep) {
+  SKIP_FOR(needs_linux("named pipes"));
   SKIP_FOR(video_problem());
   make_video("-vf setpts=N/100/TB -r 100 -c:v libx264 -qp 0 l.ts", 8);
   output_of("ffmpeg -i l.ts -vf \"select='n-3'\" -vsync 0 -c:v libx264 -qp 0 r.ts");
@@ -83,6 +83,7 @@ TEST_F(Pipes, FastStreamsThatStateNoRateStayInStep) {
 }
 
 TEST_F(Pipes, ADamagedJpegTakesOnlyItsOwnPairWithIt) {
+  SKIP_FOR(needs_linux("named pipes"));
   SKIP_FOR(video_problem());
   make_video("-q:v 2 %d.jpg", 4);
   output_of("cat ?.jpg >r.mjpeg; (cat 1.jpg; head -c 1500 2.jpg; cat 3.jpg 4.jpg) >l.mjpeg");
@@ -108,7 +109,8 @@ TEST_F(Pipes, TheWindowAndTheRecorderTakeEyesInTurn) {
 }
 
 TEST_F(Pipes, ASilentWriterDoesNotHoldUpTheEnd) {
-  ASSERT_EQ(mkfifo(path("pipe").c_str(), S_IRWXU), 0);
+  SKIP_FOR(needs_linux("named pipes"));
+  make_fifo(path("pipe"));
   std::fstream writer(path("pipe"), std::ios::in | std::ios::out);
   writer << std::string(64 * 64 + 100, 'x') << std::flush;
   StereoCapture capture(parse_options({path("pipe"), "--size", "64x64", "--engine", "cpu"}));

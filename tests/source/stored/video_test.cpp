@@ -268,6 +268,7 @@ TEST_F(VideoFiles, WhatIsNoVideoIsRefusedByName) {
 }
 
 TEST_F(VideoFiles, TheProgramLoadsFfmpegOnlyForAVideo) {
+  SKIP_FOR(needs_linux("LD_DEBUG"));
   make_video("a.mkv %d.png");
   EXPECT_THAT(shell("LD_DEBUG=files stereoscope info a.mkv").err, HasSubstr("libavformat"));
   EXPECT_THAT(shell("LD_DEBUG=files stereoscope info 1.png").err,

@@ -4,10 +4,10 @@
 #include <deque>
 #include <list>
 
-#include "apps/viewer/present_clock.hpp"
+#include "apps/viewer/posix/present_wayland.hpp"
 #include "apps/viewer/window.hpp"
 #include "base/error.hpp"
-#include "os/system.hpp"
+#include "os/posix/system.hpp"
 
 namespace stereoscope {
 namespace {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <system_error>
 
 #include "base/error.hpp"
@@ -44,23 +45,35 @@ bool is_standard_output(const std::filesystem::path& path) {
 
 void reserve_standard_output() { reserved_output(); }
 
-StandardOutput::StandardOutput()
-    : descriptor_(reserved_output()), flags_(fcntl(descriptor_, F_GETFL)) {
-  if (flags_ < 0 || fcntl(descriptor_, F_SETFL, flags_ | O_NONBLOCK) < 0) fail_standard_output();
+std::error_code print_to_standard_output(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0)
+    return {};
+  return {errno, std::generic_category()};
+}
+
+struct StandardOutput::Writer {
+  int descriptor = reserved_output();
+  int flags = fcntl(descriptor, F_GETFL);
+};
+
+StandardOutput::StandardOutput() : writer_(std::make_unique<Writer>()) {
+  if (writer_->flags < 0 || fcntl(writer_->descriptor, F_SETFL, writer_->flags | O_NONBLOCK) < 0)
+    fail_standard_output();
 }
 
 // The shell may hand the same pipe to another program.
-StandardOutput::~StandardOutput() { fcntl(descriptor_, F_SETFL, flags_); }
+StandardOutput::~StandardOutput() { fcntl(writer_->descriptor, F_SETFL, writer_->flags); }
 
 bool StandardOutput::write(std::string_view bytes, const std::stop_token& stop) const {
   constexpr int longest_wait_ms = 50;
   while (!bytes.empty() && !stop.stop_requested()) {
-    if (const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size()); written >= 0) {
+    if (const ssize_t written = ::write(writer_->descriptor, bytes.data(), bytes.size());
+        written >= 0) {
       bytes.remove_prefix(static_cast<std::size_t>(written));
     } else if (errno == EPIPE || errno == ECONNRESET) {
       return false;
     } else if (errno == EAGAIN || errno == EINTR) {
-      pollfd wanted{descriptor_, POLLOUT};
+      pollfd wanted{writer_->descriptor, POLLOUT};
       poll(&wanted, 1, longest_wait_ms);
     } else {
       fail_standard_output();

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "base/error.hpp"
+#include "os/native_file.hpp"
 
 namespace stereoscope {
 namespace {
@@ -27,28 +28,34 @@ int open_for_reading(const std::string& source) {
 
 }  // namespace
 
+struct InputPipe::Reader {
+  NativeFile file;
+};
+
 bool is_pipe(const std::string& source) {
   std::error_code absent;
   return source == "-" || std::filesystem::is_fifo(source, absent);
 }
 
 InputPipe::InputPipe(const std::string& source)
-    : name_(name_of(source)), descriptor_(open_for_reading(source)) {
-  if (descriptor_ < 0) {
+    : name_(name_of(source)), reader_(std::make_unique<Reader>()) {
+  reader_->file = NativeFile(open_for_reading(source));
+  if (reader_->file.handle() < 0) {
     throw Error("cannot open {}: {}. Check its permissions.", name_,
                 std::generic_category().message(errno));
   }
 }
 
-InputPipe::~InputPipe() { close(descriptor_); }
+InputPipe::~InputPipe() = default;
 
 std::size_t InputPipe::read(std::span<std::uint8_t> bytes, const std::stop_token& stop) const {
   constexpr int longest_wait_ms = 50;
+  const auto descriptor = static_cast<int>(reader_->file.handle());
   while (!stop.stop_requested()) {
     // Until its first writer has come, a named pipe reads as ended, but does not poll so.
-    pollfd wanted{descriptor_, POLLIN};
+    pollfd wanted{descriptor, POLLIN};
     if (poll(&wanted, 1, longest_wait_ms) <= 0) continue;
-    const ssize_t got = ::read(descriptor_, bytes.data(), bytes.size());
+    const ssize_t got = ::read(descriptor, bytes.data(), bytes.size());
     if (got >= 0) return static_cast<std::size_t>(got);
     if (errno != EINTR && errno != EAGAIN) {
       throw Error("cannot read {}: {}. Check what feeds it.", name_,

@@ -11,6 +11,7 @@
 #include <memory>
 
 #include "base/error.hpp"
+#include "os/posix/system.hpp"
 
 namespace stereoscope {
 namespace {
@@ -83,6 +84,11 @@ void* loaded_symbol(const char* library, const char* name) {
   const std::unique_ptr<void, int (*)(void*)> loaded(dlopen(library, RTLD_LAZY | RTLD_NOLOAD),
                                                      dlclose);
   return loaded ? dlsym(loaded.get(), name) : nullptr;
+}
+
+bool has_desktop() {
+  return !environment_variable("DISPLAY").empty() ||
+         !environment_variable("WAYLAND_DISPLAY").empty();
 }
 
 bool stderr_is_terminal() { return isatty(STDERR_FILENO) != 0; }
