@@ -5,7 +5,7 @@
 # Libraries under the LGPL must stay DLLs, so that a user can replace them.
 
 # In the order of building. Each entry is NAME-VERSION:LICENCE:ITS_FILES.
-# shellcheck disable=SC2034
+# shellcheck disable=SC2034,SC2054
 readonly windows_libraries=(
   zlib-1.3.1:Zlib:LICENSE
   bzip2-1.0.8:bzip2-1.0.6:LICENSE

@@ -18,7 +18,7 @@ std::string setting(const char* name) {
 
 namespace {
 
-// NOLINTNEXTLINE(*-const-or-ref-data-members): GoogleMock's own
+// NOLINTNEXTLINE(*-const-or-ref-data-members,*-identifier-naming): GoogleMock's own
 MATCHER_P(HasPattern, expression, "") {
   return std::regex_search(arg, std::regex(expression, std::regex::extended));
 }

@@ -10,7 +10,7 @@ using namespace std::chrono_literals;
 /// A compositor at 50 Hz, whose refreshes are 3 ms past each multiple of 20.
 class Dwm : public testing::Test {
  protected:
-  PresentReport swap(Duration drawn, Duration fence) {
+  PresentReport present(Duration drawn, Duration fence) {
     clock_.before_swap(++swaps_);
     now_ = TimePoint(fence);
     clock_.after_fence(TimePoint(drawn));
@@ -30,33 +30,33 @@ class Dwm : public testing::Test {
 };
 
 TEST_F(Dwm, AFrameIsTakenAtTheFirstRefreshAfterItWasDrawn) {
-  EXPECT_EQ(swap(1010ms, 1011ms).time, TimePoint(1023ms));
+  EXPECT_EQ(present(1010ms, 1011ms).time, TimePoint(1023ms));
   // The swap blocked until that refresh.
-  EXPECT_EQ(swap(1030ms, 1044ms).time, TimePoint(1043ms));
+  EXPECT_EQ(present(1030ms, 1044ms).time, TimePoint(1043ms));
   // The compositor's last refresh is long past, or is its next one.
-  EXPECT_EQ(swap(9010ms, 9011ms).time, TimePoint(9023ms));
-  EXPECT_EQ(swap(990ms, 991ms).time, TimePoint(1003ms));
-  EXPECT_EQ(swap(1010ms, 1011ms).period, 20ms);
+  EXPECT_EQ(present(9010ms, 9011ms).time, TimePoint(9023ms));
+  EXPECT_EQ(present(990ms, 991ms).time, TimePoint(1003ms));
+  EXPECT_EQ(present(1010ms, 1011ms).period, 20ms);
   EXPECT_EQ(clock_.name(), "DwmGetCompositionTimingInfo");
 }
 
 TEST_F(Dwm, TheFenceServesWhereTheCompositorSaysNothingOfThisWindow) {
   vsync_ = false;
-  EXPECT_EQ(swap(1010ms, 1011ms).time, TimePoint(1011ms));
+  EXPECT_EQ(present(1010ms, 1011ms).time, TimePoint(1011ms));
   vsync_ = true;
   monitor_hertz_ = 144;
-  EXPECT_EQ(swap(1010ms, 1012ms).time, TimePoint(1012ms));
+  EXPECT_EQ(present(1010ms, 1012ms).time, TimePoint(1012ms));
   monitor_hertz_ = 50;
   timing_.reset();
-  EXPECT_EQ(swap(1010ms, 1013ms).time, TimePoint(1013ms));
-  EXPECT_FALSE(swap(1010ms, 1013ms).period);
+  EXPECT_EQ(present(1010ms, 1013ms).time, TimePoint(1013ms));
+  EXPECT_FALSE(present(1010ms, 1013ms).period);
   EXPECT_EQ(clock_.name(), "fence");
 }
 
 TEST_F(Dwm, ARateThatWindowsRoundsDownIsTheSameMonitor) {
   timing_->period = period_of(59.94);
   monitor_hertz_ = 59;
-  EXPECT_EQ(swap(1010ms, 1011ms).period, period_of(59.94));
+  EXPECT_EQ(present(1010ms, 1011ms).period, period_of(59.94));
 }
 
 }  // namespace

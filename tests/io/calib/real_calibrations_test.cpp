@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 /// The refusal, or the warnings.
 std::string complaints_about(const fs::path& path) {
   CalibrationOptions options;
-  (contains(path.string(), "/remap/") ? options.maps : options.calib).push_back(path);
+  (contains(path.generic_string(), "/remap/") ? options.maps : options.calib).push_back(path);
   std::string warnings;
   const std::string refusal =
       error_of([&] { warnings = join(load_calibration(options, {}).report.warnings, "\n"); });
