@@ -5,6 +5,19 @@
 #include "why_no_cuda.hpp"
 
 namespace stereoscope {
+namespace {
+
+[[maybe_unused]] std::string with_remedy(const std::string& cause,
+                                         [[maybe_unused]] const char* remedy) {
+#ifdef STEREOSCOPE_REMEDY_FOR_MISSING_PARTS
+  // For a system that has none of Debian's packages.
+  return cause + ". " + STEREOSCOPE_REMEDY_FOR_MISSING_PARTS;
+#else
+  return cause + ". " + remedy;
+#endif
+}
+
+}  // namespace
 
 std::string why_missing(OptionalPart part) {
   const std::map<OptionalPart, std::string> missing{
@@ -13,70 +26,64 @@ std::string why_missing(OptionalPart part) {
 #endif
 #ifndef STEREOSCOPE_WITH_OPENCV_CUDA
       {OptionalPart::opencv_cuda,
-       "this build's OpenCV has no CUDA modules. Build with `scripts/run --full`"},
+       with_remedy("this build's OpenCV has no CUDA modules", "Build with `scripts/run --full`")},
 #endif
 #ifndef STEREOSCOPE_WITH_ARAVIS
       {OptionalPart::aravis,
-       "this build has no Aravis, which GigE Vision and USB3 Vision cameras need. Install "
-       "libaravis-dev and build again with -DSTEREOSCOPE_ARAVIS=ON"},
+       with_remedy("this build has no Aravis, which GigE Vision and USB3 Vision cameras need",
+                   "Install libaravis-dev and build again with -DSTEREOSCOPE_ARAVIS=ON")},
 #endif
 #ifndef STEREOSCOPE_WITH_LIBRAW
       {OptionalPart::libraw,
-       "this build has no LibRaw, which DNG files need. Install libraw-dev and build again with "
-       "-DSTEREOSCOPE_LIBRAW=ON"},
+       with_remedy("this build has no LibRaw, which DNG files need",
+                   "Install libraw-dev and build again with -DSTEREOSCOPE_LIBRAW=ON")},
 #endif
 #ifndef STEREOSCOPE_WITH_MATIO
       {OptionalPart::matio,
-       "this build has no matio, which MATLAB's .mat files need. Install libmatio-dev and build "
-       "again with -DSTEREOSCOPE_MATIO=ON"},
+       with_remedy("this build has no matio, which MATLAB's .mat files need",
+                   "Install libmatio-dev and build again with -DSTEREOSCOPE_MATIO=ON")},
 #endif
 #ifndef STEREOSCOPE_WITH_ARUCO
       {OptionalPart::aruco,
-       "this build's OpenCV has no ArUco, which ChArUco boards need. Install "
-       "libopencv-contrib-dev and build again"},
+       with_remedy("this build's OpenCV has no ArUco, which ChArUco boards need",
+                   "Install libopencv-contrib-dev and build again")},
 #endif
 #ifndef STEREOSCOPE_WITH_APRILTAG
       {OptionalPart::apriltag,
-       "this build has no AprilTag, which AprilGrid boards need. Install libapriltag-dev and "
-       "build again with -DSTEREOSCOPE_APRILTAG=ON"},
+       with_remedy("this build has no AprilTag, which AprilGrid boards need",
+                   "Install libapriltag-dev and build again with -DSTEREOSCOPE_APRILTAG=ON")},
 #endif
 #ifndef STEREOSCOPE_WITH_FFMPEG
-      {OptionalPart::ffmpeg,
-       "this build has no FFmpeg, which video and rtsp:// need. Install libavformat-dev and "
-       "libswscale-dev, and build again with -DSTEREOSCOPE_FFMPEG=ON"},
+      {OptionalPart::ffmpeg, with_remedy("this build has no FFmpeg, which video and rtsp:// need",
+                                         "Install libavformat-dev and libswscale-dev, and build "
+                                         "again with -DSTEREOSCOPE_FFMPEG=ON")},
 #endif
 #ifndef STEREOSCOPE_WITH_RTSP_SERVER
       {OptionalPart::rtsp_server,
-       "this build has no RTSP server, which --to rtsp:// needs. Install libgstrtspserver-1.0-dev "
-       "and build again with -DSTEREOSCOPE_RTSP_SERVER=ON"},
+       with_remedy(
+           "this build has no RTSP server, which --to rtsp:// needs",
+           "Install libgstrtspserver-1.0-dev and build again with -DSTEREOSCOPE_RTSP_SERVER=ON")},
 #endif
 #ifndef STEREOSCOPE_WITH_FASTDDS
-      {OptionalPart::fastdds,
-       "this build has no Fast DDS, which ros2: needs. Install libfastrtps-dev or libfastdds-dev, "
-       "and build again with -DSTEREOSCOPE_FASTDDS=ON"},
+      {OptionalPart::fastdds, with_remedy("this build has no Fast DDS, which ros2: needs",
+                                          "Install libfastrtps-dev or libfastdds-dev, and build "
+                                          "again with -DSTEREOSCOPE_FASTDDS=ON")},
 #endif
 #ifndef STEREOSCOPE_WITH_CERES
       {OptionalPart::ceres,
-       "this build has no Ceres, which `calibrate` needs. Install libceres-dev and build again "
-       "with -DSTEREOSCOPE_CERES=ON"},
+       with_remedy("this build has no Ceres, which `calibrate` needs",
+                   "Install libceres-dev and build again with -DSTEREOSCOPE_CERES=ON")},
 #endif
 #ifndef STEREOSCOPE_WITH_GSTREAMER
-      {OptionalPart::gstreamer,
-       "this build has no GStreamer, which gst: needs. Install libgstreamer-plugins-base1.0-dev "
-       "and build again with -DSTEREOSCOPE_GSTREAMER=ON"},
+      {OptionalPart::gstreamer, with_remedy("this build has no GStreamer, which gst: needs",
+                                            "Install libgstreamer-plugins-base1.0-dev and build "
+                                            "again with -DSTEREOSCOPE_GSTREAMER=ON")},
 #endif
 #ifndef STEREOSCOPE_WITH_V4L2
       {OptionalPart::v4l2, "this build has no V4L2, which webcams need. Only Linux has it"},
 #endif
   };
-  if (!missing.contains(part)) return "";
-  const std::string& text = missing.at(part);
-#ifdef STEREOSCOPE_REMEDY_FOR_MISSING_PARTS
-  // For a system that has none of the packages above.
-  if (part != OptionalPart::cuda && part != OptionalPart::v4l2)
-    return text.substr(0, text.find(". ") + 2) + STEREOSCOPE_REMEDY_FOR_MISSING_PARTS;
-#endif
-  return text;
+  return missing.contains(part) ? missing.at(part) : "";
 }
 
 }  // namespace stereoscope

@@ -10,11 +10,6 @@
 namespace stereoscope {
 namespace {
 
-bool makes_same_pairs(const WorkerRecipe& one, const WorkerRecipe& other) {
-  return one.mode == other.mode && one.output == other.output && one.matching == other.matching &&
-         std::ranges::equal(one.setup.eyes, other.setup.eyes, {}, &EyeSetup::plan, &EyeSetup::plan);
-}
-
 void attach(const WorkerResult& result, StereoPair& pair) {
   attach_pictures(*result.pictures, pair);
   if (result.maps) pair.depth = *result.maps;

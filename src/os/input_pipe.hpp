@@ -10,6 +10,10 @@
 
 namespace stereoscope {
 
+inline bool is_standard_input(const std::string& source) {
+  return source == "-" || source == "/dev/stdin";
+}
+
 /// Whether this is "-", for standard input, or names a pipe.
 bool is_pipe(const std::string& source);
 

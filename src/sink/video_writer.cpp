@@ -74,7 +74,7 @@ std::string video_frame_header(Duration time, std::size_t bytes) {
       bytes);
 }
 
-/// FFmpeg 4 has only the first name of this option, and the newest releases only the second.
+/// FFmpeg 4 has only the first name of this option, and FFmpeg 9 only the second.
 std::string_view frame_rate_option() {
   const NewFile nowhere("/dev/null", IfExists::refuse);
   return ChildProcess({"ffmpeg", "-vsync", "passthrough", "-version"}, nowhere).wait()

@@ -5,6 +5,7 @@
 #include "apps/start/reading_chooser.hpp"
 #include "apps/start/start_page.hpp"
 #include "base/log.hpp"
+#include "capture/open_source.hpp"
 #include "capture/options/option_table.hpp"
 #include "capture/options/options.hpp"
 #include "os/system.hpp"
@@ -69,7 +70,6 @@ bool Launcher::launch(const Open& open, const std::stop_token& stop) {
     const std::optional<Options> chosen = start_->choose(*screen, std::exchange(trouble, {}), stop);
     if (!chosen) break;
     try {
-      const auto is_camera = [](const std::string& name) { return opener_for(name).has_value(); };
       if (std::ranges::any_of(chosen->sources, is_camera)) start_->wait_for_search();
       screen.reset();
       if (open_source(*chosen, open, stop)) return true;

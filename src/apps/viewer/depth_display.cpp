@@ -131,17 +131,16 @@ void DepthDisplay::release_frames() {
 void DepthDisplay::follow_capture() {
   StereoPipeline& pipeline = capture_.pipeline();
   const Options& options = capture_.input().options();
-  const ModeRequest mode = worker_mode_for(pipeline, options.mode.engine);
-  PipelineSetup setup = pipeline.rectified_setup();
-  if (recipe_ && recipe_->mode == mode && recipe_->matching == options.matching &&
-      shape_changes_ == capture_.shape_changes() &&
-      std::ranges::equal(recipe_->setup.eyes, setup.eyes, {}, &EyeSetup::plan, &EyeSetup::plan))
+  WorkerRecipe recipe{.setup = pipeline.rectified_setup(),
+                      .mode = worker_mode_for(pipeline, options.mode.engine),
+                      .matching = options.matching};
+  if (recipe_ && shape_changes_ == capture_.shape_changes() && makes_same_pairs(*recipe_, recipe))
     return;
   use(nullptr);
   shape_changes_ = capture_.shape_changes();
   if (!worker_) worker_.emplace(wake_);
-  use(std::make_shared<WorkerRecipe>(
-      WorkerRecipe{std::move(setup), mode, capture_.depth_geometry(), options.matching}));
+  recipe.geometry = capture_.depth_geometry();
+  use(std::make_shared<WorkerRecipe>(std::move(recipe)));
   failure_.clear();
 }
 

@@ -35,22 +35,20 @@ std::optional<TimePoint> NvidiaClock::next_refresh() {
   return std::nullopt;
 }
 
-void NvidiaClock::after_fence(TimePoint drawn) {
-  ++fences_;
-  report_ = {swap_, driver_.now()};
-  if (swap_ < ask_from_) return;
+std::optional<RefreshClock::Refreshes> NvidiaClock::refreshes_around(TimePoint /*now*/,
+                                                                     std::uint64_t swap) {
+  if (swap < ask_from_) return std::nullopt;
   // Finding the period takes a trip to the X server.
   if (!last_refresh_) period_ = driver_.period();
   const std::optional<TimePoint> next = next_refresh();
   const std::optional<TimePoint> last = std::exchange(last_refresh_, next);
-  if (next && last && is_whole_periods(*next - *last, period_)) {
-    ++answers_;
-    // With no refresh since drawing ended, the fence has passed ahead of the flip.
-    report_->time = *next - period_ >= drawn ? *next - period_ : *next;
-  } else if (!next || last) {
+  if (next && last && is_whole_periods(*next - *last, period_))
+    return Refreshes{*next - period_, *next};
+  if (!next || last) {
     last_refresh_.reset();
-    ask_from_ = swap_ + swaps_after_no_answer;
+    ask_from_ = swap + swaps_after_no_answer;
   }
+  return std::nullopt;
 }
 
 std::unique_ptr<PresentClock> open_nvidia_clock(const Window& window) {

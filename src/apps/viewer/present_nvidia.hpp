@@ -3,13 +3,13 @@
 #include <functional>
 #include <utility>
 
-#include "apps/viewer/present_clock.hpp"
+#include "apps/viewer/present_refresh.hpp"
 
 namespace stereoscope {
 
 /// Presentation times from GLX_NV_delay_before_swap, which can tell when the next refresh is. Where
 /// the driver does not answer, as with vsync off or a variable refresh rate, they are the fence's.
-class NvidiaClock final : public PresentClock {
+class NvidiaClock final : public RefreshClock {
  public:
   struct Driver {
     /// Sleeps until this long before the next refresh. False, at once, if it is later than that.
@@ -18,29 +18,18 @@ class NvidiaClock final : public PresentClock {
     std::function<TimePoint()> now = Clock::now;
   };
 
-  explicit NvidiaClock(Driver driver) : driver_(std::move(driver)) {}
-
-  [[nodiscard]] std::string_view name() const override {
-    return 2 * answers_ > fences_ ? "GLX_NV_delay_before_swap" : "fence";
-  }
-  [[nodiscard]] bool needs_fence() const override { return true; }
-  void before_swap(std::uint64_t number) override { swap_ = number; }
-  void after_fence(TimePoint drawn) override;
-  std::optional<PresentReport> next_report() override {
-    return std::exchange(report_, std::nullopt);
-  }
+  explicit NvidiaClock(Driver driver)
+      : RefreshClock("GLX_NV_delay_before_swap"), driver_(std::move(driver)) {}
 
  private:
+  [[nodiscard]] TimePoint now() const override { return driver_.now(); }
+  std::optional<Refreshes> refreshes_around(TimePoint now, std::uint64_t swap) override;
   std::optional<TimePoint> next_refresh();
 
   Driver driver_;
   Duration period_{};
-  std::uint64_t swap_ = 0;
-  std::optional<PresentReport> report_;
   std::optional<TimePoint> last_refresh_;
   std::uint64_t ask_from_ = 0;  ///< The first swap to ask the driver about again.
-  std::uint64_t fences_ = 0;
-  std::uint64_t answers_ = 0;
 };
 
 /// As `open_present_clock`.

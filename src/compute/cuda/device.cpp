@@ -41,11 +41,7 @@ int pci_attribute(std::string_view address, std::string_view name) {
 bool reads_frames_in_place() {
   const std::string forced = environment_variable("STEREOSCOPE_READ_IN_PLACE");
   if (!forced.empty()) return forced != "0";
-  int integrated = 0;
-  check(bare_driver().cuDeviceGetAttribute(&integrated, CU_DEVICE_ATTRIBUTE_INTEGRATED,
-                                           current_device().value_or(0)),
-        "describe its GPU");
-  return integrated != 0;
+  return attribute_of(current_device().value_or(0), CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0;
 }
 
 std::optional<int> current_device() {

@@ -42,17 +42,13 @@ bool explain(CUresult error, DeviceStatus& status) {
 void describe_gpu(DeviceStatus& status) {
   check(start_driver(), "start");
   const int device = current_device().value_or(0);
-  const auto attribute = [&](CUdevice_attribute which) {
-    int value = 0;
-    check(bare_driver().cuDeviceGetAttribute(&value, which, device), "describe its GPU");
-    return value;
-  };
   std::array<char, 256> name{};
   check(bare_driver().cuDeviceGetName(name.data(), name.size(), device), "describe its GPU");
   status.name = name.data();
-  status.capability = fmt::format("{}.{}", attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
-                                  attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
-  status.integrated = attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0;
+  status.capability =
+      fmt::format("{}.{}", attribute_of(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
+                  attribute_of(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
+  status.integrated = attribute_of(device, CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0;
 }
 
 /// Counts a black frame, or throws.

@@ -103,6 +103,12 @@ const Driver& driver_for_cleanup() noexcept {
   return bare_driver();
 }
 
+int attribute_of(int device, CUdevice_attribute which) {
+  int value = 0;
+  check(bare_driver().cuDeviceGetAttribute(&value, which, device), "describe its GPU");
+  return value;
+}
+
 std::string text_of(CUresult result) {
   const char* text = nullptr;
   if (bare_driver().cuGetErrorString(result, &text) == CUDA_SUCCESS) return text;

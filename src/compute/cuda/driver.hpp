@@ -110,6 +110,9 @@ CUcontext primary_context(int device);
 /// Starts the thread's context again if a client's cudaDeviceReset has ended it.
 void revive_context();
 
+/// It needs no context.
+int attribute_of(int device, CUdevice_attribute which);
+
 std::string text_of(CUresult result);
 
 /// A call to the driver failed.

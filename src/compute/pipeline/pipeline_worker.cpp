@@ -33,6 +33,11 @@ PipelineSetup setup_for_worker(const WorkerRecipe& recipe) {
 
 }  // namespace
 
+bool makes_same_pairs(const WorkerRecipe& one, const WorkerRecipe& other) {
+  return one.mode == other.mode && one.output == other.output && one.matching == other.matching &&
+         std::ranges::equal(one.setup.eyes, other.setup.eyes, {}, &EyeSetup::plan, &EyeSetup::plan);
+}
+
 ModeRequest worker_mode_for(const StereoPipeline& shown, std::optional<EngineKind> chosen) {
   const bool on_cuda =
       shown.machine().cuda.problem.empty() && uses_cuda(chosen.value_or(EngineKind::cuda));
@@ -54,7 +59,8 @@ class PipelineWorker::Stages {
       BufferLease own = pipeline_.pool().try_acquire();
       if (!own)
         throw Error({ErrorKind::device},
-                    "the GPU has failed, and takes no more pairs. Start again.");
+                    "the {} engine has failed, and takes no more pairs. Start again.",
+                    name_of(pipeline_.mode().engine));
       std::copy_n(frame.view().data, frame.format.used_bytes(), own.data() + frame.offset);
       frame.buffer = std::move(own);
     }

@@ -21,6 +21,9 @@ struct WorkerRecipe {
   bool on_host = false;
 };
 
+/// For two recipes of one shape of the capture.
+bool makes_same_pairs(const WorkerRecipe& one, const WorkerRecipe& other);
+
 /// `cuda` if that works, unless the user has `chosen` an engine without it.
 ModeRequest worker_mode_for(const StereoPipeline& shown, std::optional<EngineKind> chosen);
 

@@ -10,19 +10,15 @@
 
 #include "base/error.hpp"
 #include "os/native_file.hpp"
+#include "os/stream_errors.hpp"
 
 namespace stereoscope {
 namespace {
 
-/// Opened anew, a pipe whose writer has gone would never report its end.
-bool is_standard_input(const std::string& source) {
-  return source == "-" || source == "/dev/stdin";
-}
-
 int open_for_reading(const std::string& source) {
+  // Opened anew, a pipe whose writer has gone would never report its end.
   if (!is_standard_input(source)) return open(source.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-  if (isatty(STDIN_FILENO) != 0)
-    throw UsageError("standard input is a terminal. Pipe frames in, as `TOOL | stereoscope -`");
+  if (isatty(STDIN_FILENO) != 0) refuse_terminal_input();
   return fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
 }
 
@@ -57,10 +53,7 @@ std::size_t InputPipe::read(std::span<std::uint8_t> bytes, const std::stop_token
     if (poll(&wanted, 1, longest_wait_ms) <= 0) continue;
     const ssize_t got = ::read(descriptor, bytes.data(), bytes.size());
     if (got >= 0) return static_cast<std::size_t>(got);
-    if (errno != EINTR && errno != EAGAIN) {
-      throw Error("cannot read {}: {}. Check what feeds it.", name_,
-                  std::generic_category().message(errno));
-    }
+    if (errno != EINTR && errno != EAGAIN) fail_input_pipe(name_, {errno, std::generic_category()});
   }
   return 0;
 }

@@ -9,26 +9,17 @@
 #include <cstdio>
 #include <system_error>
 
-#include "base/error.hpp"
+#include "os/stream_errors.hpp"
 
 namespace stereoscope {
 namespace {
 
-[[noreturn]] void fail_standard_output() {
-  throw Error({ErrorKind::output, "to"},
-              "cannot write to standard output: {}. Check where it leads, and the free space.",
-              std::generic_category().message(errno));
-}
-
 int reserved_output() {
   static const int reserved = [] {
-    if (isatty(STDOUT_FILENO) != 0) {
-      throw UsageError({.option = "to"},
-                       "--to - writes video, and standard output is a terminal. Add `| ffplay -` "
-                       "or `> FILE.y4m`");
-    }
+    if (isatty(STDOUT_FILENO) != 0) refuse_terminal_output();
     const int copy = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-    if (copy < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) fail_standard_output();
+    if (copy < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
+      fail_standard_output({errno, std::generic_category()});
     return copy;
   }();
   return reserved;
@@ -58,7 +49,7 @@ struct StandardOutput::Writer {
 
 StandardOutput::StandardOutput() : writer_(std::make_unique<Writer>()) {
   if (writer_->flags < 0 || fcntl(writer_->descriptor, F_SETFL, writer_->flags | O_NONBLOCK) < 0)
-    fail_standard_output();
+    fail_standard_output({errno, std::generic_category()});
 }
 
 // The shell may hand the same pipe to another program.
@@ -76,7 +67,7 @@ bool StandardOutput::write(std::string_view bytes, const std::stop_token& stop) 
       pollfd wanted{writer_->descriptor, POLLOUT};
       poll(&wanted, 1, longest_wait_ms);
     } else {
-      fail_standard_output();
+      fail_standard_output({errno, std::generic_category()});
     }
   }
   return true;

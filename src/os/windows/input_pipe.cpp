@@ -4,17 +4,11 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "os/stream_errors.hpp"
 #include "os/windows/blocking_calls.hpp"
 #include "os/windows/win32.hpp"
 
 namespace stereoscope {
-namespace {
-
-bool is_standard_input(const std::string& source) {
-  return source == "-" || source == "/dev/stdin";
-}
-
-}  // namespace
 
 /// What one read left.
 struct PipeBuffer {
@@ -58,7 +52,7 @@ InputPipe::InputPipe(const std::string& source)
   if (!is_standard_input(source)) {
     reader_->buffer->file = NativeFile::open_to_read(source, error);
   } else if (win32::is_console(GetStdHandle(STD_INPUT_HANDLE))) {
-    throw UsageError("standard input is a terminal. Pipe frames in, as `TOOL | stereoscope -`");
+    refuse_terminal_input();
   } else {
     reader_->buffer->file = win32::duplicate(GetStdHandle(STD_INPUT_HANDLE), error);
   }
@@ -77,7 +71,7 @@ std::size_t InputPipe::read(std::span<std::uint8_t> bytes, const std::stop_token
     if (!reader_->calls.finish(stop)) return 0;
   }
   if (buffer.unread.empty() && buffer.error && buffer.error != std::errc::broken_pipe)
-    throw Error("cannot read {}: {}. Check what feeds it.", name_, buffer.error.message());
+    fail_input_pipe(name_, buffer.error);
   const std::size_t count = std::min(bytes.size(), buffer.unread.size());
   std::copy_n(buffer.unread.begin(), count, bytes.begin());
   buffer.unread = buffer.unread.subspan(count);

@@ -12,17 +12,9 @@ namespace {
 namespace fs = std::filesystem;
 using win32::error_unless;
 using win32::handle_of;
+using win32::open_with;
 
 constexpr std::size_t most_bytes_in_a_call = 1 << 24;
-
-NativeFile open_with(const fs::path& path, DWORD access, DWORD disposition, std::error_code& error,
-                     DWORD flags = FILE_ATTRIBUTE_NORMAL) {
-  HANDLE file = CreateFileW(win32::long_name(path).c_str(), access,
-                            FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-                            disposition, flags, nullptr);
-  error = error_unless(file != INVALID_HANDLE_VALUE);
-  return win32::adopt(file);
-}
 
 /// For asking about a file or a folder.
 NativeFile open_to_ask(const fs::path& path, std::error_code& error) {

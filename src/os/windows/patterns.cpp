@@ -77,6 +77,7 @@ std::vector<std::wstring> names_in(const std::wstring& folder) {
   return names;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once for each folder of the pattern
 void add_matches(const std::wstring& start, std::wstring_view rest,
                  std::vector<std::filesystem::path>& paths) {
   const std::size_t wild = rest.find_first_of(L"*?[");
@@ -101,7 +102,8 @@ std::vector<std::wstring> choices_in(const std::wstring& pattern) {
   for (std::size_t i = 0; i < pattern.size(); ++i) {
     if (const std::size_t end = end_of_set(pattern, i); end != nowhere) i = end;
     if (pattern[i] == L'{' ? depth++ == 0 : pattern[i] == L',' && depth == 1) borders.push_back(i);
-    if (pattern[i] != L'}' || depth == 0 || --depth > 0) continue;
+    if (pattern[i] != L'}' || depth == 0) continue;
+    if (--depth > 0) continue;
     borders.push_back(i);
     std::vector<std::wstring> choices;
     for (std::size_t k = 1; k < borders.size(); ++k) {
@@ -114,6 +116,7 @@ std::vector<std::wstring> choices_in(const std::wstring& pattern) {
   return {};
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once for each pair of braces
 void expand(const std::wstring& pattern, std::vector<std::filesystem::path>& paths) {
   if (const std::vector<std::wstring> choices = choices_in(pattern); !choices.empty()) {
     for (const std::wstring& choice : choices) expand(choice, paths);

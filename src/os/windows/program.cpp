@@ -40,7 +40,7 @@ BOOL WINAPI on_console_event(DWORD event) {
 void free_words(wchar_t** words) noexcept { LocalFree(static_cast<void*>(words)); }
 
 /// The help puts patterns in single quotes, which cmd.exe passes on.
-std::string without_quotes_of_pattern(std::string word) {
+std::string without_quotes_of_pattern(const std::string& word) {
   const bool quoted = word.size() > 2 && word.starts_with('\'') && word.ends_with('\'');
   return quoted && word.find_first_of("*?[{") != std::string::npos && !is_taken(word)
              ? word.substr(1, word.size() - 2)

@@ -4,26 +4,16 @@
 
 #include <cstdio>
 
-#include "base/error.hpp"
+#include "os/stream_errors.hpp"
 #include "os/windows/blocking_calls.hpp"
 #include "os/windows/win32.hpp"
 
 namespace stereoscope {
 namespace {
 
-[[noreturn]] void fail_standard_output(std::error_code error) {
-  throw Error({ErrorKind::output, "to"},
-              "cannot write to standard output: {}. Check where it leads, and the free space.",
-              error.message());
-}
-
 std::shared_ptr<const NativeFile> reserved_output() {
   static const auto reserved = [] {
-    if (win32::is_console(GetStdHandle(STD_OUTPUT_HANDLE))) {
-      throw UsageError({.option = "to"},
-                       "--to - writes video, and standard output is a terminal. Add `| ffplay -` "
-                       "or `> FILE.y4m`");
-    }
+    if (win32::is_console(GetStdHandle(STD_OUTPUT_HANDLE))) refuse_terminal_output();
     std::error_code error;
     auto copy =
         std::make_shared<NativeFile>(win32::duplicate(GetStdHandle(STD_OUTPUT_HANDLE), error));

@@ -77,8 +77,7 @@ Duration thread_cpu_time() { return cpu_time(GetThreadTimes, GetCurrentThread())
 std::tm local_time() {
   const std::time_t now = std::time(nullptr);
   std::tm local{};
-  localtime_s(&local, &now);
-  return local;
+  return localtime_s(&local, &now) == 0 ? local : std::tm{};
 }
 
 bool stderr_is_terminal() { return win32::is_console(GetStdHandle(STD_ERROR_HANDLE)); }

@@ -15,12 +15,9 @@ std::error_code TemporaryFile::create(Reader reader) {
       FILE_ATTRIBUTE_TEMPORARY | (reader == Reader::library ? 0 : FILE_FLAG_DELETE_ON_CLOSE);
   for (;;) {
     path_ = folder_ / fmt::format("stereoscope.{}.{}.tmp", process_id(), made++);
-    HANDLE file = CreateFileW(win32::long_name(path_).c_str(), GENERIC_READ | GENERIC_WRITE,
-                              FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-                              CREATE_NEW, flags, nullptr);
-    const std::error_code error = win32::error_unless(file != INVALID_HANDLE_VALUE);
+    std::error_code error;
+    file_ = win32::open_with(path_, GENERIC_READ | GENERIC_WRITE, CREATE_NEW, error, flags);
     if (error == std::errc::file_exists) continue;
-    file_ = win32::adopt(file);
     lingers_ = !error && reader == Reader::library;
     return error;
   }

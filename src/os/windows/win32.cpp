@@ -9,6 +9,15 @@ constexpr std::size_t longest_path = 32'768;
 
 }  // namespace
 
+NativeFile open_with(const std::filesystem::path& path, DWORD access, DWORD disposition,
+                     std::error_code& error, DWORD flags) {
+  HANDLE file = CreateFileW(long_name(path).c_str(), access,
+                            FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                            disposition, flags, nullptr);
+  error = error_unless(file != INVALID_HANDLE_VALUE);
+  return adopt(file);
+}
+
 NativeFile duplicate(HANDLE file, std::error_code& error, bool inherited) {
   HANDLE copy = INVALID_HANDLE_VALUE;
   // As a source, that value would stand for this process.

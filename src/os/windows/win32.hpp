@@ -21,6 +21,9 @@ using Handle = UniqueHandle<HANDLE, close_handle>;
 
 inline HANDLE handle_of(const NativeFile& file) { return reinterpret_cast<HANDLE>(file.handle()); }
 inline NativeFile adopt(HANDLE file) { return NativeFile(reinterpret_cast<std::intptr_t>(file)); }
+/// Others may read, write and delete the file meanwhile, as on Linux.
+NativeFile open_with(const std::filesystem::path& path, DWORD access, DWORD disposition,
+                     std::error_code& error, DWORD flags = FILE_ATTRIBUTE_NORMAL);
 /// A handle of our own to what this one stands for.
 NativeFile duplicate(HANDLE file, std::error_code& error, bool inherited = false);
 bool is_console(HANDLE file);

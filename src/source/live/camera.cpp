@@ -68,9 +68,11 @@ std::optional<CameraOpener> opener_for(const std::string& source, std::optional<
   if (source.starts_with(scheme)) return aravis_opener(source.substr(scheme.size()));
   std::error_code absent;
   const std::string target = std::filesystem::weakly_canonical(source, absent).generic_string();
-  if (target.starts_with("/dev/video") || target.starts_with("/dev/v4l/") ||
-      source.starts_with("/dev/video"))
-    return v4l2_opener(source);
+  // The name as given counts too: Windows puts a drive before the target.
+  const auto is_device = [](const std::string& name) {
+    return name.starts_with("/dev/video") || name.starts_with("/dev/v4l/");
+  };
+  if (is_device(source) || is_device(target)) return v4l2_opener(source);
   return std::nullopt;
 }
 

@@ -110,10 +110,10 @@ TEST_F(CommandLine, ExportKeepsASourceAmidAnEarlierExport) {
   const std::string frame = Samples::flat({{64, 48}}, 9, 9, 9).pgm();
   for (const char* name : {"left_000000.png", "left_000001.png", "right_000000.png"})
     write(std::string("out/") + name, frame);
-  std::filesystem::create_hard_link(path("out/left_000001.png"), path("link.png"));
   if (on_linux()) {
-    std::filesystem::remove(path("link.png"));
     std::filesystem::create_symlink(path("out/left_000001.png"), path("link.png"));
+  } else {
+    std::filesystem::create_hard_link(path("out/left_000001.png"), path("link.png"));
   }
   for (const std::string& source : {path("out/left_000001.png"), path("link.png")}) {
     expect_failure(run_stereoscope({"export", "-q", source, "-o", path("out"), "--overwrite"}), 1,

@@ -2,14 +2,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <opencv2/core/affine.hpp>
-#include <opencv2/core/quaternion.hpp>
 #include <regex>
 
-#include "base/optional_parts.hpp"
 #include "base/text.hpp"
 #include "rig/geometry/stereo_geometry.hpp"
-#include "support/calibrating.hpp"
+#include "support/small_rig.hpp"
 
 namespace stereoscope::test {
 namespace {
@@ -17,45 +14,6 @@ namespace {
 // NOLINTBEGIN(bugprone-suspicious-missing-comma): some files take several lines
 
 using Files = std::vector<std::pair<std::string, std::string>>;
-
-const TestRig& small_rig() {
-  static const TestRig rig{
-      {80, 60}, {{{65.5, 0, 41, 0, 66, 29, 0, 0, 1}, {67.5, 0, 39, 0, 68, 31, 0, 0, 1}}}};
-  return rig;
-}
-
-/// The rig's values by name. H is left to right; A and B go from each camera to a body; "i" marks
-/// an inverse, and "q" a quaternion as x, y, z, w.
-std::map<std::string, cv::Mat> rig_values() {
-  const TestRig& rig = small_rig();
-  std::map<std::string, cv::Mat> values;
-  const auto add_pose = [&](const std::string& name, const cv::Affine3d& pose) {
-    const cv::Quatd q = cv::Quatd::createFromRotMat(pose.rotation());
-    values[name] = cv::Mat(pose.matrix);
-    values[name + "R"] = cv::Mat(pose.rotation());
-    values[name + "r"] = cv::Mat(pose.rvec()).t();
-    values[name + "T"] = cv::Mat(pose.translation()).t();
-    values[name + "q"] = cv::Mat(cv::Vec4d(q.x, q.y, q.z, q.w)).t();
-  };
-  const cv::Affine3d between(rig.turn, rig.shift);
-  const cv::Affine3d to_body(cv::Vec3d(0.3, -1.1, 0.9), cv::Vec3d(0.2, 0.5, -0.3));
-  for (const auto& [name, pose] :
-       {std::pair{"H", between}, {"A", to_body}, {"B", to_body * between.inv()}}) {
-    add_pose(name, pose);
-    add_pose(name + std::string("i"), pose.inv());
-  }
-  for (const std::size_t eye : {0, 1}) {
-    const std::string number = std::to_string(eye + 1);
-    const cv::Matx33d& k = rig.matrices.at(eye);
-    values["K" + number] = cv::Mat(k);
-    values["M" + number] = cv::Mat(k + cv::Matx33d(0, 0, 1, 0, 0, 1, 0, 0, 0)).t();  // MATLAB's
-    values["F" + number] = cv::Mat(cv::Vec4d(k(0, 0), k(1, 1), k(0, 2), k(1, 2))).t();
-    values["D" + number] = cv::Mat(rig.distortions.at(eye)).t();
-    values["R" + number] = rig.rectification().at(eye);
-    values["P" + number] = rig.rectification().at(eye + 2);
-  }
-  return values;
-}
 
 /// Fills in "$K1" as a list, "$K1:rows", ":print" or ":matlab" as text, and "$K1:4" as one number.
 std::string filled(std::string text) {
@@ -400,61 +358,6 @@ TEST_F(CalibrationShapes, RectifiedFramesGetGeometryAndNoWarp) {
                                "1]\ndoffs=3\nbaseline=200\n"}}));
   const cv::Vec4d point = cv::Matx44d(offset.q.value().data()) * cv::Vec4d(40, 30, 7, 1);
   EXPECT_NEAR(point[2] / point[3], 200.0 * 70 / (7 + 3), 1e-9);
-}
-
-// MATLAB's level 5 format, written by hand.
-
-std::string mat_element(std::uint32_t type, std::string data) {
-  const std::array tag{type, static_cast<std::uint32_t>(data.size())};
-  data.resize((data.size() + 7) / 8 * 8);
-  return std::string(reinterpret_cast<const char*>(tag.data()), sizeof tag) + data;
-}
-
-std::string mat_array(char kind, const std::string& name, std::array<int, 2> sides,
-                      const std::string& content) {
-  return mat_element(
-      14, mat_element(6, kind + std::string(7, '\0')) +
-              mat_element(5, {reinterpret_cast<const char*>(sides.data()), sizeof sides}) +
-              mat_element(1, name) + content);
-}
-
-std::string mat_matrix(const std::string& name, const std::string& value) {
-  const cv::Mat columns = rig_values().at(value).t();
-  return mat_array(6, name, {columns.cols, columns.rows},
-                   mat_element(9, {columns.ptr<char>(), columns.total() * sizeof(double)}));
-}
-
-std::string mat_file(const std::string& variables, char version = 1) {
-  return fmt::format("{:124}", "MATLAB 5.0 MAT-file") + '\0' + version + "IM" + variables;
-}
-
-TEST_F(CalibrationShapes, MatFilesAreReadOrTheLineThatExportsThemIsGiven) {
-  const auto load_mat = [&](const std::string& content) {
-    return load_calibration({.calib = {write("rig.mat", content)}}, {{80, 60}, {80, 60}});
-  };
-  const auto refusal_of = [&](const std::string& content) {
-    return error_of([&] { load_mat(content); });
-  };
-  const std::string whole =
-      mat_file(mat_array(1, "K", {1, 2}, mat_matrix("", "K1") + mat_matrix("", "K2")) +
-               mat_matrix("D0", "D1") + mat_matrix("D1", "D2") + mat_matrix("R", "HR") +
-               mat_matrix("T", "HT"));
-  if (!why_missing(OptionalPart::matio).empty()) {
-    EXPECT_THAT(refusal_of(whole), HasSubstr("libmatio-dev"));
-    return;
-  }
-  EXPECT_LT(distance(load_mat(whole).tables, small_rig().opencv_tables()), same_maps);
-  EXPECT_THAT(refusal_of(whole.substr(0, 300)), HasSubstr("damaged"));
-  EXPECT_THAT(refusal_of(mat_file(mat_array(1, "c", {1 << 30, 1 << 30}, ""))),
-              HasSubstr("damaged"));
-  std::string nested;
-  for (int level = 0; level < 100; ++level) nested = mat_array(1, "c", {1, 1}, nested);
-  EXPECT_THAT(refusal_of(mat_file(nested)), HasSubstr("nests"));
-  const std::string object = mat_element(
-      14, mat_element(6, '\21' + std::string(7, '\0')) + mat_element(1, "stereoParams") +
-              mat_element(1, "MCOS") + mat_element(1, "stereoParameters") + mat_matrix("", "HT"));
-  EXPECT_THAT(refusal_of(mat_file(object)), HasSubstr("stereoParametersToOpenCV"));
-  EXPECT_THAT(refusal_of(mat_file("", 2)), HasSubstr("'-v7'"));
 }
 
 // NOLINTEND(bugprone-suspicious-missing-comma)

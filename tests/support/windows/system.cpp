@@ -73,7 +73,8 @@ void send_console_event(std::intptr_t event) {
 }
 
 Process::Process(std::vector<std::string> command) {
-  folder_.write("words", join(command, {"", 1}) + '\0');
+  command.emplace_back();
+  folder_.write("words", join(command, std::string(1, '\0')));
   const std::wstring bridge = win32::to_wide(setting("STEREOSCOPE_WINE_BRIDGE"));
   std::wstring line = win32::command_line_of({"bridge", folder_.path()});
   STARTUPINFOW start{sizeof start};
@@ -84,6 +85,7 @@ Process::Process(std::vector<std::string> command) {
     id_ = await_number(folder_.path("id"));
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): its paths are known to be valid
 Process::~Process() {
   signal(Signal::kill);
   wait();
