@@ -5,7 +5,7 @@
 . "$(dirname "${BASH_SOURCE[0]}")/dependencies.sh"
 
 # build PRESET TARGET [CMAKE_OPTION...]
-# The tests are configured only once their packages are there.
+# The tests are configured only once their packages are there. STEREOSCOPE_WERROR=1 makes warnings errors.
 build() {
   local preset=$1 target=$2 folder=$project_root/build/$1 options=() found choice before=
   shift 2
@@ -18,6 +18,7 @@ build() {
     prepare_dependencies tests
     options+=(-DSTEREOSCOPE_TESTS=ON)
   fi
+  [[ -z ${STEREOSCOPE_WERROR:-} ]] || options+=(-DSTEREOSCOPE_WERROR=ON)
   # Only scripts/test turns it on, as its Python may be gone by the next build.
   options+=(-DSTEREOSCOPE_PYTHON=OFF)
   # CMake would keep the paths that it found last time.

@@ -34,6 +34,19 @@ offered() {
   done
 }
 
+# without_conflicts PACKAGE...: prints those that apt can install together. One conflict makes it refuse all.
+without_conflicts() {
+  local package kept=()
+  for package; do
+    if apt-get --simulate install --no-install-recommends "${kept[@]}" "$package" &>/dev/null; then
+      kept+=("$package")
+      echo "$package"
+    else
+      say "$package conflicts with other packages; going on without it"
+    fi
+  done
+}
+
 # install_what_apt_offers [tests]: does nothing without apt or root.
 install_what_apt_offers() {
   has apt-get && has dpkg-query || return 0
@@ -49,7 +62,8 @@ install_what_apt_offers() {
     missing=("${driver_packages[@]}")
   fi
   mapfile -t wanted < <(offered "${missing[@]}" | while read -r entry; do is_installed "$entry" || echo "$entry"; done)
-  if ((${#wanted[@]})) && as_root true; then
+  if ((${#wanted[@]})) && as_root true && ! install_packages "${wanted[@]}"; then
+    mapfile -t wanted < <(without_conflicts "${wanted[@]}")
     install_packages "${wanted[@]}" || say "apt could not install these; going on without them"
   fi
 }

@@ -21,11 +21,12 @@ new_root() {
   install_packages mmdebstrap
   say "Making a new root, $1"
   rm -rf --one-file-system "$root"
-  mkdir -p "$platforms" "$kept"/shared/{apt/partial,ccache,conda}
+  # apt locks its downloads, so roots that run side by side cannot share them.
+  mkdir -p "$platforms" "$root-apt/partial" "$kept"/shared/{ccache,conda}
   chown 1000:1000 "$kept"/shared/{ccache,conda}
   trap '(($?)) || rm -rf --one-file-system "$root"' EXIT
   local packages=(ca-certificates iproute2 mount passwd xz-utils "${@:3}")
-  mmdebstrap --quiet --variant=apt --include="${packages[*]}" "$2" "$root" "deb $mirror $2 main"
+  mmdebstrap --quiet --dpkgopt=force-unsafe-io --variant=apt --include="${packages[*]}" "$2" "$root" "deb $mirror $2 main"
   # The network is this machine's, so its proxy and its certificates are too.
   apt-config dump | grep -i '^Acquire::.*proxy' >"$root/etc/apt/apt.conf.d/proxy" || true
   cp -r /usr/local/share/ca-certificates "$root/usr/local/share"
@@ -60,10 +61,10 @@ in_root() {
     pivot_root . mnt
     /bin/umount --lazy /mnt
     "$@"
-    exit' bash "$root" "$(printf '%s\n' "$kept/shared:/shared" "$kept/shared/apt:/var/cache/apt/archives" "${shown[@]}")" \
+    exit' bash "$root" "$(printf '%s\n' "$kept/shared:/shared" "$root-apt:/var/cache/apt/archives" "${shown[@]}")" \
     /usr/bin/setpriv --reuid "$1" --regid "$1" --clear-groups /usr/bin/env -i -C "$home" HOME="$home" LANG=C.UTF-8 \
     PATH=/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin CCACHE_{DIR=/shared/ccache,CONFIGPATH=/etc/ccache.conf} CONDA_PKGS_DIRS=/shared/conda \
-    SSL_CERT_FILE=$certificates PIP_CERT=$certificates ${CI:+CI=true} \
+    SSL_CERT_FILE=$certificates PIP_CERT=$certificates ${CI:+CI=true STEREOSCOPE_WERROR=1} \
     ${http_proxy:+"http_proxy=$http_proxy"} ${https_proxy:+"https_proxy=$https_proxy"} "${@:2}"
 }
 
