@@ -30,6 +30,10 @@ add_library(deflate::deflate UNKNOWN IMPORTED)
 set_target_properties(deflate::deflate PROPERTIES IMPORTED_LOCATION ${STEREOSCOPE_DEFLATE_LIBRARY}
   INTERFACE_INCLUDE_DIRECTORIES ${STEREOSCOPE_DEFLATE_HEADERS})
 find_package(OpenCV 4.5 REQUIRED COMPONENTS core imgproc imgcodecs calib3d features2d video)
+if(OpenCV_VERSION VERSION_LESS 4.5.5)
+  # Its points and sizes have copy constructors, so GCC takes them for costly to copy.
+  target_compile_options(stereoscope_options INTERFACE "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-range-loop-construct>")
+endif()
 
 # stereoscope_optional_module(NAME MODULE CHOICE)
 # Sets with_NAME. CHOICE is AUTO, ON or OFF; AUTO asks again on every run until the module is found.
