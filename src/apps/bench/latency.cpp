@@ -85,7 +85,8 @@ class LatencySuite {
   }
 
   void add(const std::string& name, double p50, double p99) {
-    log::debug("{}: {:.3f} ms", name, p50);
+    // The table comes only at the end, which with every engine is minutes away.
+    log::info("{}: {:.3f} ms", name, p50);
     rows_.push_back({name, workload_.format().size, {{"p50_ms", p50}, {"p99_ms", p99}}});
   }
 
