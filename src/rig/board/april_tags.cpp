@@ -2,7 +2,10 @@
 
 #ifdef STEREOSCOPE_WITH_APRILTAG
 #include <apriltag/apriltag.h>
+// Debian 11's copy does not say so itself.
+extern "C" {
 #include <apriltag/tag36h11.h>
+}
 
 #include <memory>
 
