@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 namespace stereoscope {
@@ -24,6 +25,9 @@ class SharedLibrary {
   std::string remedy_;
   void* handle_;
 };
+
+/// Of the loaded library or program that holds this function or variable.
+std::filesystem::path folder_of_library(const void* address);
 
 }  // namespace stereoscope
 

@@ -8,6 +8,8 @@ import io
 import itertools
 import json
 import os
+import re
+import shutil
 import signal
 import sys
 import time
@@ -347,6 +349,16 @@ def sends_large_frames_past_a_stalled_subscriber():
     for image in images.values():
         assert before < stamp_of(image) < time.time_ns()
         assert np.array_equal(pixels_of(image), sent)
+
+
+def warns_of_a_fast_cdr_from_elsewhere():
+    with Running("ldd", PROGRAM) as ldd:
+        shutil.copy(re.search(r"=> (.*/libfastcdr\S*)", ldd.finish())[1], ".")
+    for environment in ({}, {"LD_LIBRARY_PATH": os.getcwd()}):
+        with start("publish", "demo", "--frames", 1, "--to", "ros2:/rig", **environment) as program:
+            program.finish()
+            assert (f"Fast CDR from {os.getcwd()}," in program.log()) == bool(environment)
+            assert ("may crash" in program.log()) == bool(environment)
 
 
 if __name__ == "__main__":

@@ -76,6 +76,13 @@ def collect(node, kind, topic, qos=RELIABLE):
     return messages
 
 
+def without_ros_libraries():
+    """rclpy's packages put their libraries first, for this Python and for all that it starts."""
+    folders = os.environ.get("LD_LIBRARY_PATH", "").split(":")
+    others = ":".join(each for each in folders if not each.startswith(sys.prefix))
+    return os.environ | {"LD_LIBRARY_PATH": others, "_ROS_WHEELS_BOOTSTRAP_COMPLETE": ""}
+
+
 class Running:
     """A program that is interrupted, and at last killed, unless it has ended."""
 
@@ -86,7 +93,7 @@ class Running:
             stdout=subprocess.PIPE,
             stderr=self.errors,
             text=True,
-            env=os.environ | environment,
+            env=without_ros_libraries() | environment,
         )
 
     def __enter__(self):

@@ -1,3 +1,5 @@
+#include <fastcdr/Cdr.h>
+
 #include <algorithm>
 #include <atomic>
 #include <fastdds/dds/domain/DomainParticipantFactory.hpp>
@@ -16,6 +18,7 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "io/dds/fast_dds_versions.hpp"
+#include "os/shared_library.hpp"
 
 namespace stereoscope::dds {
 namespace {
@@ -38,6 +41,18 @@ class DebugLog final : public fast::LogConsumer {
     log::debug("Fast DDS: {}", entry.message);
   }
 };
+
+/// Fast CDR 2.2 and 2.3 have one file name and differ inside. A shell in which ROS is sourced puts
+/// ROS's first, and the system's Fast DDS then overruns its stack.
+void warn_of_foreign_cdr() {
+  const auto dds = folder_of_library(reinterpret_cast<const void*>(&fast::Log::Flush));
+  const auto cdr = folder_of_library(&eprosima::fastcdr::Cdr::DEFAULT_ENDIAN);
+  if (std::error_code unknown; std::filesystem::equivalent(dds, cdr, unknown) || unknown) return;
+  log::warn(
+      "Fast DDS comes from {}, but its Fast CDR from {}, and may crash. Start with `env -u "
+      "LD_LIBRARY_PATH`, or build Stereoscope in a shell where ROS is sourced.",
+      dds.string(), cdr.string());
+}
 
 rtps::Locator_t locator_of(const std::string& host) {
   std::string address = host;
@@ -288,6 +303,7 @@ std::unique_ptr<Writer> FastParticipant::make_writer(const Topic& topic, int dep
 std::shared_ptr<Participant> join_network(const Network& network) {
   static std::once_flag once;
   std::call_once(once, [] {
+    warn_of_foreign_cdr();
     fast::Log::ClearConsumers();
     fast::Log::RegisterConsumer(std::make_unique<DebugLog>());
   });

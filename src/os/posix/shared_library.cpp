@@ -26,4 +26,10 @@ void* SharedLibrary::find(const char* name) const { return dlsym(handle_, name);
 
 void* SharedLibrary::symbol(const char* name) const { return found_or_throw(find(name), remedy_); }
 
+std::filesystem::path folder_of_library(const void* address) {
+  Dl_info library{};
+  if (dladdr(address, &library) == 0) return {};
+  return std::filesystem::path(library.dli_fname).parent_path();
+}
+
 }  // namespace stereoscope

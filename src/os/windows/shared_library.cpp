@@ -42,4 +42,15 @@ void* SharedLibrary::symbol(const char* name) const {
   return found;
 }
 
+std::filesystem::path folder_of_library(const void* address) {
+  HMODULE module = nullptr;
+  GetModuleHandleExW(
+      GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+      static_cast<const wchar_t*>(address), &module);
+  constexpr DWORD longest_path = 32'768;
+  std::wstring name(longest_path, L'\0');
+  name.resize(GetModuleFileNameW(module, name.data(), longest_path));
+  return std::filesystem::path(name).parent_path();
+}
+
 }  // namespace stereoscope

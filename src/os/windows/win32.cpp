@@ -1,13 +1,9 @@
 #include "os/windows/win32.hpp"
 
 #include "base/text.hpp"
+#include "os/shared_library.hpp"
 
 namespace stereoscope::win32 {
-namespace {
-
-constexpr std::size_t longest_path = 32'768;
-
-}  // namespace
 
 NativeFile open_with(const std::filesystem::path& path, DWORD access, DWORD disposition,
                      std::error_code& error, DWORD flags) {
@@ -87,13 +83,7 @@ bool is_pipe_name(const std::filesystem::path& path) {
 }
 
 std::filesystem::path own_folder() {
-  HMODULE module = nullptr;
-  GetModuleHandleExW(
-      GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
-      reinterpret_cast<const wchar_t*>(&own_folder), &module);
-  std::wstring name(longest_path, L'\0');
-  name.resize(GetModuleFileNameW(module, name.data(), longest_path));
-  return std::filesystem::path(name).parent_path();
+  return folder_of_library(reinterpret_cast<const void*>(&own_folder));
 }
 
 }  // namespace stereoscope::win32

@@ -36,6 +36,7 @@ TEST_F(Rclpy, IsListedExportedAndRecorded) { check("shows_what_a_driver_publishe
 TEST_F(Rclpy, HasUsInPlaceOfImageProc) { check("stands_in_for_image_proc_beside_a_driver"); }
 TEST_F(Rclpy, LosesMessagesAndRestarts) { check("pairs_truly_through_loss_and_restarts"); }
 TEST_F(Rclpy, StallsAndHoldsUpNoOther) { check("sends_large_frames_past_a_stalled_subscriber"); }
+TEST_F(Rclpy, AFastCdrFromElsewhereIsNamed) { check("warns_of_a_fast_cdr_from_elsewhere"); }
 
 dds::Network network_with(std::map<std::string, std::string> variables) {
   return ros::network_from([&](const char* name) { return variables[name]; });
