@@ -42,6 +42,11 @@ std::vector<Marker> detect_aruco_markers(const MarkerDictionary& dictionary,
   cv::aruco::DetectorParameters wanted;
   // The picture comes in several sizes, so one size of window is enough.
   wanted.adaptiveThreshWinSizeMin = wanted.adaptiveThreshWinSizeMax = 11;
+#if CV_VERSION_MAJOR * 100 + CV_VERSION_MINOR < 406
+  // These drop an outline that they found only once. 10 is rounded up to 11.
+  wanted.adaptiveThreshWinSizeMin = 10;
+  wanted.adaptiveThreshWinSizeStep = 1;
+#endif
   // By default a marker is lost if the white round it is narrow.
   wanted.minMarkerDistanceRate = 0.02;
   MarkerCorners corners;
