@@ -278,8 +278,9 @@ TEST_F(RtspStreams, APasswordIsAskedForAndNeverShown) {
   std::vector<std::string> words = publishing({"--to", "rtsp://me@:0", "-v"});
   words.insert(words.begin(), {"env", "STEREOSCOPE_RTSP_PASSWORD=s3cr@t"});
   const std::string place = serve(words) + "/stereo";
-  expect_refusal("ffmpeg -i rtsp://" + place + " -frames:v 1 -f null -", 1, "401");
-  expect_refusal("ffmpeg -i rtsp://me:wrong@" + place + " -frames:v 1 -f null -", 1, "401");
+  // FFmpeg's status of failure depends on its version.
+  for (const std::string& address : {place, "me:wrong@" + place})
+    expect_refusal("ffmpeg -i rtsp://" + address + " -frames:v 1 -f null - || exit 1", 1, "401");
   expect_pairs(play("rtsp://me:s3cr%40t@" + place, "tcp"), 8);
   EXPECT_THAT(stop_serving(), Not(HasSubstr("s3cr")));
 

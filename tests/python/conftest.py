@@ -1,4 +1,6 @@
+import json
 import os
+import subprocess
 
 import pytest
 
@@ -13,6 +15,13 @@ def rig(tmp_path_factory):
 @pytest.fixture(scope="session")
 def exported(rig):
     return list(rig.exported(rig.folder / "exported"))
+
+
+@pytest.fixture(scope="session")
+def ceres():
+    machine = json.loads(subprocess.check_output(["stereoscope", "info", "--json"]))["machine"]
+    if problem := machine["optional_parts"]["ceres"]["problem"]:
+        (pytest.fail if "STEREOSCOPE_NO_SKIP" in os.environ else pytest.skip)(problem)
 
 
 @pytest.fixture

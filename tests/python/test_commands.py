@@ -53,6 +53,7 @@ def test_check_finds_what_the_program_finds(rig):
     assert "--" not in json.dumps(report)
 
 
+@pytest.mark.usefixtures("ceres")
 def test_calibrate_finds_the_demos_baseline(tmp_path):
     output = tmp_path / "rig.yml"
     report = stereoscope.calibrate(
@@ -62,6 +63,7 @@ def test_calibrate_finds_the_demos_baseline(tmp_path):
     assert_allclose(numpy.linalg.norm(stereoscope.read_calibration(output).T), 0.12, rtol=0.01)
 
 
+@pytest.mark.usefixtures("ceres")
 def test_a_refused_calibration_raises_and_writes_nothing(rig, tmp_path):
     options = {"size": rig.size, "frames": 2, "board": "chess:9x6:25mm"}
     with pytest.raises(stereoscope.RefusedError) as failure:

@@ -65,7 +65,7 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def printed(folder):
+def printed(folder, ceres):
     lines = "".join(blocks("sh")).splitlines()
     if not has_private_network():
         lines.remove("stereoscope list")  # It broadcasts.
