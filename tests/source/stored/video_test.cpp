@@ -130,8 +130,9 @@ TEST_F(VideoFiles, TheStatedLayoutPutsEachEyeInItsPlace) {
            halves + ";[r][l]hstack' -metadata:s:v stereo_mode=right_left",
            halves + ";[r][l]vstack' -metadata:s:v stereo_mode=bottom_top",
            "-vf stereo3d=sbsl:icl -metadata:s:v stereo_mode=col_interleaved_lr",
-           halves + ";[r]setpts=N*0.04/TB[a];[l]setpts=(N+0.5)*0.04/TB[b];[a][b]interleave' -r 50 "
-                    "-metadata:s:v stereo_mode=block_rl",
+           // FFmpeg 4's filters for alternate frames lose some.
+           halves + ";[r][l]vstack' -f rawvideo -pix_fmt bgr0 - | ffmpeg -f rawvideo -pix_fmt bgr0 "
+                    "-s 64x48 -r 50 -i - -metadata:s:v stereo_mode=block_rl",
            halves + "' -map '[l]' -map '[r]'",
            halves + "' -map '[r]' -map '[l]' -metadata:s:0 title=Right -metadata:s:1 title=Left"}) {
     output_of("ffmpeg -i plain.mkv " + words + " -c:v ffv1 a.mkv");
