@@ -167,6 +167,7 @@ class AravisCamera final : public Camera {
     // The stream goes first: it writes to the buffers until it does.
     stream_.reset();
     lent_.clear();
+    last_filled_ = {};
     usb_buffers_.clear();
   }
 
@@ -182,8 +183,9 @@ class AravisCamera final : public Camera {
       buffer.reset(
           arv_stream_timeout_pop_buffer(stream_.get(), std::max<std::int64_t>(wait.count(), 0)));
     }
+    last_filled_ = buffer ? std::move(lent_.extract(buffer.get()).mapped()) : BufferLease();
     if (!buffer) return {lent_.empty() ? Grab::Result::no_buffer : Grab::Result::nothing};
-    return examine(buffer.get(), std::move(lent_.extract(buffer.get()).mapped()), Clock::now());
+    return examine(buffer.get(), last_filled_, Clock::now());
   }
 
   void fire_trigger() override { features_.call("fire its trigger", arv_camera_software_trigger); }
@@ -246,6 +248,9 @@ class AravisCamera final : public Camera {
   std::optional<aravis::CameraClock> clock_;
   std::map<std::uint8_t*, Owned<ArvBuffer>> usb_buffers_;
   std::map<ArvBuffer*, BufferLease> lent_;
+  /// Aravis's USB thread forgets a buffer just after handing it over. One that was lent again in
+  /// that moment would never come back, so the last one rests until the next frame.
+  BufferLease last_filled_;
   Owned<ArvStream> stream_;
 };
 
