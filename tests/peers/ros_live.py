@@ -352,12 +352,14 @@ def sends_large_frames_past_a_stalled_subscriber():
 
 
 def warns_of_a_fast_cdr_from_elsewhere():
+    folder = Path("ros_lib").resolve()
+    folder.mkdir()
     with Running("ldd", PROGRAM) as ldd:
-        shutil.copy(re.search(r"=> (.*/libfastcdr\S*)", ldd.finish())[1], ".")
-    for environment in ({}, {"LD_LIBRARY_PATH": os.getcwd()}):
+        shutil.copy(re.search(r"=> (.*/libfastcdr\S*)", ldd.finish())[1], folder)
+    for environment in ({}, {"LD_LIBRARY_PATH": str(folder)}):
         with start("publish", "demo", "--frames", 1, "--to", "ros2:/rig", **environment) as program:
             program.finish()
-            assert (f"Fast CDR from {os.getcwd()}," in program.log()) == bool(environment)
+            assert (f"Fast CDR from {folder}," in program.log()) == bool(environment)
             assert ("may crash" in program.log()) == bool(environment)
 
 
