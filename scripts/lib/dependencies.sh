@@ -87,7 +87,7 @@ use_system() {
 
 # use_conda [tests]
 use_conda() {
-  conda_prefix=$(conda_environment libraries tools "$@") || exit
+  conda_prefix=$(conda_environment libraries tools plugins "$@") || exit
   add_glad "$conda_prefix"
   export PATH=$conda_prefix/bin:$PATH CC=$conda_prefix/bin/gcc CXX=$conda_prefix/bin/g++
   # ROS and others put the system's libraries here.
