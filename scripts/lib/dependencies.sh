@@ -89,6 +89,9 @@ use_system() {
 use_conda() {
   conda_prefix=$(conda_environment libraries tools plugins "$@") || exit
   add_glad "$conda_prefix"
+  # matio's pkg-config file asks for HDF5's, which conda-forge lacks. We use nothing of HDF5 itself.
+  [[ -e $conda_prefix/lib/pkgconfig/hdf5.pc ]] ||
+    printf 'Name: hdf5\nDescription: for matio\nVersion: 1.8\n' >"$conda_prefix/lib/pkgconfig/hdf5.pc"
   export PATH=$conda_prefix/bin:$PATH CC=$conda_prefix/bin/gcc CXX=$conda_prefix/bin/g++
   # ROS and others put the system's libraries here.
   unset PKG_CONFIG_PATH CMAKE_PREFIX_PATH
