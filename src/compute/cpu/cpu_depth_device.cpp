@@ -4,6 +4,7 @@
 #include "compute/depth/matcher.hpp"
 #include "compute/depth_device.hpp"
 #include "compute/maths/reprojection.hpp"
+#include "image/frame_pool.hpp"
 #include "os/parallel.hpp"
 
 namespace stereoscope {

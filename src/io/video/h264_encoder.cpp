@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "base/error.hpp"
 #include "base/log.hpp"
@@ -97,7 +98,9 @@ std::vector<EncoderKind> encoders_to_try(const VideoFormat& format, const Encode
     return !GstRef<GstElementFactory>(
         gstreamer().gst_element_factory_find(std::string(kind.name).c_str()));
   });
-  if (format.full_colour) std::ranges::stable_partition(kinds, &EncoderKind::has_full_colour);
+  // Not stable_partition, whose subrange Clang 14 cannot compile.
+  if (format.full_colour)
+    std::ranges::stable_sort(kinds, std::greater(), &EncoderKind::has_full_colour);
   return kinds;
 }
 
