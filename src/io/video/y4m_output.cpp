@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+
 #include <utility>
 
 #include "io/video/video_output.hpp"
