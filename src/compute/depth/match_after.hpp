@@ -248,7 +248,9 @@ constexpr void write_result(const Planes& planes, const MatchImages& images, int
   const int here = planes.index(x, y);
   const std::uint8_t confidence = planes.confidence[here];
   const bool sure = (planes.checked[here] != rejected) | (confidence >= least_speckle_confidence);
-  const bool border = setup.warped & (planes.grey[0][here] == 0) & !planes.clear(0, x, y);
+  const bool black = setup.warped & (planes.grey[0][here] == 0);
+  const bool clear = planes.clear(0, x, y);
+  const bool border = black & !clear;
   const float disparity = planes.refined[here] + static_cast<float>(setup.range.least);
   images.disparity[pixel] =
       sure | (setup.fill & !border) ? disparity : std::numeric_limits<float>::infinity();

@@ -73,7 +73,9 @@ struct Planes {
     return setup.vertical ? std::ptrdiff_t{x} * height + y : std::ptrdiff_t{y} * width + x;
   }
   [[nodiscard]] constexpr bool clear(std::size_t eye, int x, int y) const {
-    return clear_rows[eye][y].holds(x) & clear_columns[eye][x].holds(y);
+    const bool in_row = clear_rows[eye][y].holds(x);
+    const bool in_column = clear_columns[eye][x].holds(y);
+    return in_row & in_column;
   }
   /// Patches of one surface with no more pixels than this are speckles.
   [[nodiscard]] constexpr int most_speckle() const { return 20 + width * height / 150; }
