@@ -11,7 +11,6 @@
 namespace stereoscope::test {
 namespace {
 
-namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 using Words = std::vector<std::string>;
 

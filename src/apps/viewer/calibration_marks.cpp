@@ -1,5 +1,7 @@
 #include "apps/viewer/calibration_marks.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "apps/viewer/widgets.hpp"

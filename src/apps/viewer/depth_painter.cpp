@@ -1,5 +1,6 @@
 #include "apps/viewer/depth_painter.hpp"
 
+#include <fmt/format.h>
 #include <glad/gl.h>
 
 #include <numeric>

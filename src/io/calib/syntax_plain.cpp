@@ -1,4 +1,6 @@
 // Rows of numbers, with or without names, as print, savetxt and MATLAB leave them.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/text.hpp"

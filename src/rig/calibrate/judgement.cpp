@@ -1,5 +1,7 @@
 #include "rig/calibrate/judgement.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 

@@ -1,5 +1,7 @@
 #include "rig/calibrate/next_steps.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <opencv2/core.hpp>

@@ -3,6 +3,7 @@
 #include "apps/cli/command_line.hpp"
 #include "apps/cli/help.hpp"
 #include "apps/cli/help_pages.hpp"
+#include "base/names.hpp"
 #include "base/text.hpp"
 #include "capture/options/option_words.hpp"
 #include "support/testing.hpp"

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <numeric>
 #include <random>
+#include <utility>
 
 #include "apps/viewer/frame_loop.hpp"
 
